@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+
+# An optional local copy of the data sets, tried before their URLs.
+ifneq ($(wildcard ../shared/data),)
+export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
+endif
+
+.PHONY: run reproduce-tables test lint bench agreement seeds clean
+.NOTPARALLEL:
+
+run: $(VENV)/.installed
+	$(BIN)/elmbench run configs/quick.yaml
+
+reproduce-tables: $(VENV)/.installed
+	$(BIN)/elmbench run configs/trop.yaml
+
+test: $(VENV)/.installed
+	$(BIN)/pytest
+
+lint: $(VENV)/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy elmbench
+	$(BIN)/lint-imports --no-cache
+
+bench: $(VENV)/.peers
+	$(BIN)/python benchmarks/speed.py
+
+agreement seeds: $(VENV)/.installed
+	$(BIN)/python benchmarks/$@.py
+
+clean:
+	rm -rf $(VENV) build dist .mypy_cache .pytest_cache .ruff_cache .hypothesis
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) ".[gp,dev]"
+	touch $@
+
+$(VENV)/.peers: $(VENV)/.installed
+	$(INSTALL) ".[peers]"
+	touch $@

@@ -1,0 +1,41 @@
+"""Fast extreme learning machines, and a benchmark that reproduces their papers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `elmbench --help` does not wait for scikit-learn.
+_EXPORTS = {
+    "ELMRegressor": "models.elm",
+    "GPRegressor": "models.gp",
+    "InputError": "errors",
+    "MLPRegressor": "models.mlp",
+    "OPELMRegressor": "models.pruned",
+    "RidgeRegressor": "models.ridge",
+    "SVMRegressor": "models.svm",
+    "TROPELMRegressor": "models.pruned",
+    "run": "api",
+}
+__all__ = list(_EXPORTS)
+
+if TYPE_CHECKING:
+    from elmbench.api import run as run
+    from elmbench.errors import InputError as InputError
+    from elmbench.models.elm import ELMRegressor as ELMRegressor
+    from elmbench.models.gp import GPRegressor as GPRegressor
+    from elmbench.models.mlp import MLPRegressor as MLPRegressor
+    from elmbench.models.pruned import OPELMRegressor as OPELMRegressor
+    from elmbench.models.pruned import TROPELMRegressor as TROPELMRegressor
+    from elmbench.models.ridge import RidgeRegressor as RidgeRegressor
+    from elmbench.models.svm import SVMRegressor as SVMRegressor
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'elmbench' has no attribute {name!r}")
+    return getattr(import_module(f"elmbench.{_EXPORTS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*globals(), *_EXPORTS])

@@ -1,0 +1,31 @@
+"""Errors that users can mend, and the wording they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause; the command prints it and exits with status 2."""
+
+
+class ParameterError(ValueError):
+    """An estimator's argument has a bad value."""
+
+    def __init__(self, parameter: str, message: str) -> None:
+        super().__init__(parameter, message)
+        self.parameter = parameter
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """A message for a name that is not among `known`, with the nearest one that is."""
+    choices = {choice.lower(): choice for choice in known}
+    if nearest := get_close_matches(str(name).lower(), choices, n=1):
+        return f"unknown {kind} {name!r}; did you mean {choices[nearest[0]]!r}?"
+    return f"unknown {kind} {name!r}; choose from: {', '.join(choices.values()) or '(none)'}"
+
+
+def missing_extra(subject: str, extra: str) -> str:
+    return f"{subject} needs the '{extra}' extra: in a clone of elmbench, run pip install \".[{extra}]\""

@@ -1,0 +1,127 @@
+"""The fast solver: the size and λ of `reference`, found by screening λ and confirmed by exact passes."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array
+from elmbench.solvers.design import Design
+from elmbench.solvers.nested import NestedRidge
+from elmbench.solvers.ranking import Ranking
+from elmbench.solvers.screen import Screen
+from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size, gcv
+
+#: Another λ is worth trying when it may lower the criterion by this share.
+_WORTHWHILE = 1e-3
+_FINEST_STEP = 1 / 8  # decades
+
+Factory = Callable[[float], NestedRidge]
+Scorer = Callable[[NestedRidge], tuple[Array, float]]
+
+
+def select_unpenalised(design: Design, ranking: Ranking) -> Selection:
+    """OP-ELM: one exact pass at λ = 0. Neurons past the rank are dependent and change nothing."""
+    neurons = ranking.order[: ranking.rank]
+    while True:
+        try:
+            models = NestedRidge(design, neurons, design.gram[neurons][:, neurons], 0.0)
+            break
+        except np.linalg.LinAlgError as error:  # LAPACK rounds otherwise than the ranking did
+            neurons = neurons[: error.args[1] - 1]
+    path = models.press()
+    path = path[np.minimum(np.arange(len(ranking.order)), len(neurons) - 1)]
+    return Selection(0.0, models.weights(best_size(path.mean(axis=1))), path)
+
+
+def select_penalised(design: Design, ranking: Ranking, criterion: str) -> Selection:
+    """TROP-ELM: minimise PRESS (Eq. 19), or GCV, over the size and λ. The path is that of the chosen λ."""
+    factory = partial(NestedRidge, design, ranking.order, design.gram[ranking.order][:, ranking.order])
+    loosest = _loosest(factory)
+    if criterion == "gcv":
+        scored = _scan(factory, loosest, partial(_gcv_scores, float(np.vdot(design.Y, design.Y))))
+        models, scores = min(scored, key=lambda pair: pair[1].min())
+        return Selection(models.penalty, models.weights(best_size(scores)), models.press())
+    models, path = _confirm(_scan(factory, loosest, Screen(loosest)))
+    return Selection(models.penalty, models.weights(best_size(path.mean(axis=1))), path)
+
+
+def _loosest(factory: Factory) -> NestedRidge:
+    """The models at the smallest λ that outweighs the rounding of HᵀH, which grows with the rows."""
+    penalty = LAMBDA_MIN
+    while True:
+        try:
+            return factory(penalty)
+        except np.linalg.LinAlgError:
+            if penalty >= LAMBDA_MAX:
+                raise
+            penalty *= 10
+
+
+def _gcv_scores(total: float, models: NestedRidge) -> tuple[Array, float]:
+    squared_error, n = models.squared_error(total), models.design.n
+    return gcv(squared_error, models.degrees(), n), float(squared_error.min()) / n
+
+
+def _scan(factory: Factory, loosest: NestedRidge, scorer: Scorer) -> list[tuple[NestedRidge, Array]]:
+    """Score all sizes at each decade of λ, then between decades wherever a lower minimum may lie."""
+    scored: dict[float, tuple[NestedRidge, Array]] = {}
+    lowest: dict[float, float] = {}
+
+    def visit(exponent: float, models: NestedRidge | None = None) -> float:
+        models = models or factory(10.0**exponent)
+        scores, bound = scorer(models)
+        scored[exponent], lowest[exponent] = (models, scores), float(scores.min())
+        return bound
+
+    first, last = round(np.log10(loosest.penalty)), round(np.log10(LAMBDA_MAX))
+    visit(first, loosest)
+    # λ·trace((HᵀH)⁻¹) bounds the degrees of freedom that λ removes: far below one, it changes nothing.
+    idle = int(np.log10(0.1 / np.sum(loosest.inverse**2)) - first)
+    for decade in range(min(first + max(idle, 1), last), last + 1):
+        if visit(decade) > min(lowest.values()):
+            break
+
+    step = 1.0
+    while (step := step / 2) >= _FINEST_STEP:
+        for exponent in _promising(lowest, step):
+            visit(exponent)
+    return list(scored.values())
+
+
+def _promising(lowest: dict[float, float], step: float) -> list[float]:
+    """Midpoints of the gaps of two steps in which the score may dip below the best so far."""
+    exponents = sorted(lowest)
+    values = [lowest[exponent] for exponent in exponents]
+    goal = min(values) * (1 - _WORTHWHILE)
+    midpoints = []
+    for i in range(len(values) - 1):
+        if exponents[i + 1] - exponents[i] == 2 * step:
+            low = i if values[i] <= values[i + 1] else i + 1
+            # A parabola dips below its lowest sample by at most an eighth of its rise to a neighbour.
+            # Allow more, since the minimum over sizes has kinks.
+            rise = max(values[max(low - 1, 0) : low + 2]) - values[low]
+            if values[low] - min(rise / 4, 0.1 * values[low]) < goal:
+                midpoints.append(exponents[i] + step)
+    return midpoints
+
+
+def _confirm(scored: list[tuple[NestedRidge, Array]]) -> tuple[NestedRidge, Array]:
+    """Exact passes at the most promising λ, until the estimates, corrected by the last pass, promise no gain."""
+    estimates = np.array([scores for _, scores in scored]) + 1e-300
+    exact: dict[int, Array] = {}
+    hopes, best = estimates.min(axis=1), np.inf
+    while hopes[choice := int(hopes.argmin())] < best * (1 - _WORTHWHILE):
+        exact[choice] = scored[choice][0].press()
+        press = exact[choice].mean(axis=1)
+        best = min(best, float(press.min()))
+        if best < 1e-12:  # an exact fit, where the estimates are only rounding
+            break
+        # An error of a few percent is the screen's at every λ. A larger one comes from a row that it did
+        # not watch, and may be absent elsewhere.
+        with np.errstate(over="ignore"):
+            correction = np.minimum(press / estimates[choice], 1.1)
+        hopes = (estimates * correction).min(axis=1)
+        hopes[list(exact)] = np.inf
+    choice = min(exact, key=lambda index: exact[index].mean(axis=1).min())
+    return scored[choice][0], exact[choice]

@@ -1,0 +1,85 @@
+"""The ridge fits of all sizes at one λ, from one Cholesky factor.
+
+With the neurons in ranked order, factor HᵀH + λI = LLᵀ. The leading k × k block of L is the factor of
+the first k neurons. So with Z = H L⁻ᵀ and t = L⁻¹HᵀY, the model of size k has
+
+    fit = Σ_{j≤k} zⱼ tⱼ        leverage = 1/n + Σ_{j≤k} zⱼ²
+
+and running sums give the PRESS (Eq. 18 and 19 of Miche et al.) of every size for the price of one.
+"""
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from elmbench.solvers.arrays import Array, Indices, Scratch, running_difference
+from elmbench.solvers.design import Design
+from elmbench.solvers.selection import MIN_SLACK, loo_residuals
+
+
+class NestedRidge:
+    """The models on the first 1, 2, ..., m of `neurons`, all with the penalty λ."""
+
+    def __init__(self, design: Design, neurons: Indices, gram: Array, penalty: float) -> None:
+        """`gram` (m, m) is the design's, in the order of `neurons`."""
+        self.design, self.neurons, self.penalty = design, neurons, penalty
+        self.inverse = _inverse_factor(gram, penalty)
+        self.t = self.inverse @ design.moments[neurons]
+        #: Maps the neurons' centred outputs to Zᵀ.
+        self.whitener = self.inverse * design.gain[neurons]
+
+    def weights(self, size: int) -> Array:
+        """Output weights (size, q) of one model."""
+        return self.inverse[:size, :size].T @ self.t[:size]
+
+    def degrees(self) -> Array:
+        """Trace (m,) of each size's hat matrix: 1 + k − λ‖L⁻¹‖²."""
+        return 1.0 + np.cumsum(1.0 - self.penalty * np.einsum("ij,ij->i", self.inverse, self.inverse))
+
+    def squared_error(self, total: float) -> Array:
+        """Each size's residual sum (m,) over all outputs, given ‖Y‖²: ‖Y‖² − ‖t‖² − λ‖weights‖²."""
+        explained = np.cumsum(np.vecdot(self.t, self.t))
+        for t in self.t.T:
+            weights = np.cumsum(self.inverse.T * t, axis=1)
+            explained += self.penalty * np.einsum("ik,ik->k", weights, weights)
+        return np.maximum(total - explained, 0.0)
+
+    def residuals(self, centred: Array, Y: Array, scratch: Scratch) -> tuple[Array, Array]:
+        """Residuals (m, q, b) and 1 − leverage (m, 1, b) of every size on b training rows.
+
+        `centred` (m, b), the neurons' centred outputs on those rows, is overwritten. Y is (b, q).
+        """
+        Z = blas.dtrmm(1.0, self.whitener, centred.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+        # Fit and leverage lie side by side so that one running sum serves both.
+        sums = scratch((len(Z), Y.shape[1] + 1, len(Y)))
+        np.square(Z, out=sums[:, 0])
+        np.multiply(Z[:, None], self.t[:, :, None], out=sums[:, 1:])
+        running_difference(np.append(np.full(len(Y), 1.0 - 1.0 / self.design.n), Y.T), sums.reshape(len(Z), -1))
+        return sums[:, 1:], sums[:, :1]
+
+    def loo(self, residuals: Array, slack: Array, Y: Array) -> Array:
+        """Leave-one-out residuals (m, q, b) from what `residuals` returns, which is overwritten."""
+        if slack[-1].min() > MIN_SLACK:  # leverage only grows with the size
+            return np.divide(residuals, slack, out=residuals)
+        smaller = Y.T / (1.0 - 1.0 / self.design.n)
+        for k in range(len(residuals)):
+            smaller = residuals[k] = loo_residuals(residuals[k], slack[k], smaller)
+        return residuals
+
+    def press(self) -> Array:
+        """The exact leave-one-out MSE (m, q) of every size: one pass over the rows."""
+        total, scratch = np.zeros_like(self.t), Scratch()
+        for rows, centred in self.design.centred_blocks(self.neurons):
+            Y = self.design.Y[rows]
+            loo = self.loo(*self.residuals(centred, Y, scratch), Y)
+            total += np.vecdot(loo, loo)
+        return total / self.design.n
+
+
+def _inverse_factor(gram: Array, penalty: float) -> Array:
+    """L⁻¹ (m, m). Raises `LinAlgError` if rounding has left `gram` + λI indefinite."""
+    shifted = gram.copy()
+    shifted.ravel()[:: len(gram) + 1] += penalty
+    factor, failed = lapack.dpotrf(shifted.T, lower=1, overwrite_a=1)
+    if failed:
+        raise np.linalg.LinAlgError(f"the Gram matrix is singular at neuron {failed}", failed)
+    return lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]

@@ -1,0 +1,82 @@
+"""Algorithms 1 and 2 of Miche et al. (2011) to the letter: the yardstick for speed and the oracle for tests.
+
+H (n, m) holds the ranked neurons' outputs and Y (n, q) the targets. Both are centred, so the
+unpenalised intercept only adds 1/n to each row's leverage.
+"""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from elmbench.solvers.arrays import Array
+from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size, gcv, loo_residuals
+
+
+def press(H: Array, Y: Array) -> tuple[Array, Array, Array]:
+    """Algorithm 1 (Eq. 18): the weights (k, q), the residuals (n, q) and 1 − leverage (n, 1)."""
+    C = np.linalg.inv(H.T @ H)
+    P = H @ C
+    weights = C @ (H.T @ Y)
+    D = 1 - 1 / len(H) - np.einsum("ij,ij->i", P, H)
+    return weights, Y - H @ weights, D[:, None]
+
+
+class TikhonovPress:
+    """Algorithm 2 (Eq. 19): one SVD, after which a call gives what `press` gives, at any λ."""
+
+    def __init__(self, H: Array, Y: Array) -> None:
+        self.Y = Y
+        self.U, self.S, self.Vt = np.linalg.svd(H, full_matrices=False)
+        self.A, self.B = H @ self.Vt.T, self.U.T @ Y
+
+    def __call__(self, penalty: float) -> tuple[Array, Array, Array]:
+        shrink = self.S / (self.S**2 + penalty)
+        C = self.A * shrink
+        D = 1 - 1 / len(C) - np.einsum("ij,ij->i", C, self.U)
+        return self.Vt.T @ (shrink[:, None] * self.B), self.Y - C @ self.B, D[:, None]
+
+
+def select_unpenalised(H: Array, Y: Array, rank: int) -> Selection:
+    """OP-ELM: Algorithm 1 for every size. Neurons past `rank` are dependent and change nothing."""
+    loo = Y / (1 - 1 / len(Y))
+    fits, path = [], []
+    for k in range(1, H.shape[1] + 1):
+        if k <= rank:
+            weights, residuals, slack = press(H[:, :k], Y)
+            loo = loo_residuals(residuals, slack, loo)
+            fits.append(weights)
+        path.append(np.mean(loo**2, axis=0))
+    return Selection(0.0, fits[best_size(np.mean(path, axis=1)) - 1], np.array(path))
+
+
+def select_penalised(H: Array, Y: Array, criterion: str) -> Selection:
+    """TROP-ELM: Algorithm 2 for every size, each with its own λ."""
+    loo = Y / (1 - 1 / len(Y))
+    fits, scores, path = [], [], []
+    for k in range(1, H.shape[1] + 1):
+        model = TikhonovPress(H[:, :k], Y)
+        penalty, score = _nelder_mead(model, criterion, loo)
+        weights, residuals, slack = model(penalty)
+        loo = loo_residuals(residuals, slack, loo)
+        fits.append((penalty, weights))
+        scores.append(score)
+        path.append(np.mean(loo**2, axis=0))
+    return Selection(*fits[best_size(np.array(scores)) - 1], np.array(path))
+
+
+def _nelder_mead(model: TikhonovPress, criterion: str, smaller: Array) -> tuple[float, float]:
+    """The λ that the downhill simplex on ln λ finds from λ = 1, and its score."""
+
+    def score(log_penalty: Array) -> float:
+        _, residuals, slack = model(float(np.exp(log_penalty[0])))
+        if criterion == "gcv":
+            return float(gcv(np.sum(residuals**2, axis=0), float(np.sum(1 - slack)), len(slack)).mean())
+        return float(np.mean(loo_residuals(residuals, slack, smaller) ** 2))
+
+    found = minimize(
+        score,
+        x0=[0.0],
+        method="Nelder-Mead",
+        bounds=[(np.log(LAMBDA_MIN), np.log(LAMBDA_MAX))],
+        options={"initial_simplex": [[0.0], [1.0]], "xatol": 0.01, "fatol": np.inf},
+    )
+    return float(np.exp(found.x[0])), float(found.fun)

@@ -1,0 +1,58 @@
+"""Estimates of PRESS whose cost does not depend on the number of rows.
+
+GCV gives every row the mean leverage, so it is blind to the few rows that a model extrapolates to, and
+those often decide PRESS. The screen treats the rows of highest leverage exactly and only the others as
+GCV does. It merely proposes values of λ: what is reported comes from an exact pass.
+"""
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array, Indices, Scratch
+from elmbench.solvers.nested import NestedRidge
+from elmbench.solvers.selection import gcv
+
+#: Up to this many rows, all are treated exactly.
+ALL_ROWS = 200
+_MIN_WATCHED, _MAX_WATCHED = 32, 400
+_HIGH_LEVERAGE = 0.2
+_SKETCH = 12
+
+
+class Screen:
+    """Built from the least penalised models, under which each row's leverage is at its highest."""
+
+    def __init__(self, loosest: NestedRidge) -> None:
+        design = loosest.design
+        self.n = design.n
+        rows = np.arange(self.n) if self.n <= ALL_ROWS else _high_leverage_rows(loosest)
+        self._centred = design.centred_rows(rows, loosest.neurons)
+        self._Y = design.Y[rows]
+        self._scratch = Scratch()
+        self._total = float(np.vdot(design.Y, design.Y))
+
+    def __call__(self, models: NestedRidge) -> tuple[Array, float]:
+        """Each size's estimated PRESS (m,), and a lower bound on PRESS at this or any larger λ.
+
+        Both are means over the outputs. The bound is the training error, which grows with λ.
+        """
+        watched, q = self._Y.shape
+        residuals, slack = models.residuals(self._centred.copy(), self._Y, self._scratch)
+        squared_error = watched_error = np.vecdot(residuals, residuals).sum(axis=1)
+        loo = models.loo(residuals, slack, self._Y)
+        estimate = np.vecdot(loo, loo).sum(axis=1)
+        if others := self.n - watched:
+            squared_error = models.squared_error(self._total)
+            degrees = models.degrees() - (watched - slack.sum(axis=(1, 2)))
+            estimate += others * gcv(np.maximum(squared_error - watched_error, 0.0), degrees, others)
+        return estimate / (self.n * q), float(squared_error.min()) / (self.n * q)
+
+
+def _high_leverage_rows(models: NestedRidge) -> Indices:
+    """Rows with a large ‖z‖², estimated from a few mixtures of z's entries at a fraction of the cost."""
+    m = len(models.neurons)
+    mixer = (np.arange(m) % _SKETCH == np.arange(_SKETCH)[:, None]) @ models.whitener
+    leverage = np.empty(models.design.n)
+    for rows, mixed in models.design.project(mixer, models.neurons):
+        np.einsum("ij,ij->j", mixed, mixed, out=leverage[rows])
+    count = min(max(int(np.sum(leverage > _HIGH_LEVERAGE)), _MIN_WATCHED), _MAX_WATCHED, len(leverage))
+    return np.argpartition(leverage, -count)[-count:]

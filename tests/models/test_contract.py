@@ -1,0 +1,83 @@
+"""What every registered estimator promises."""
+
+from pkgutil import resolve_name
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.utils import get_tags
+from sklearn.utils.estimator_checks import check_estimator
+
+from elmbench.experiment.registry import METHODS
+
+#: Shorter searches for the slow baselines; the code paths are the same.
+QUICK = {
+    "mlp": {"folds": 2, "restarts": 1, "max_iter": 12},
+    "svm": {"folds": 2, "tune_rows": 40},
+    "gp": {"max_iter": 5},
+}
+
+
+@pytest.fixture(params=METHODS)
+def estimator(request):
+    method = METHODS[request.param]
+    if method.unavailable():
+        pytest.skip(method.unavailable())
+    return resolve_name(method.estimator)(random_state=0, **QUICK.get(request.param, {}))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learn_checks(estimator):
+    check_estimator(estimator)
+
+
+def test_units_do_not_matter(estimator, problem):
+    X, y = problem(300)
+    expected = clone(estimator).fit(X, y).predict(X)
+    # libsvm stops at a tolerance, so rounding in its input shows in its output.
+    tolerance = 0.02 if "SVM" in type(estimator).__name__ else 1e-4
+    raw = X * [1e6, 1, 1e-6, 1] + [0, 1000, 0, 0]
+    np.testing.assert_allclose(clone(estimator).fit(raw, y + 1000).predict(raw) - 1000, expected, atol=tolerance)
+    np.testing.assert_allclose(clone(estimator).fit(X, y * 1e-8).predict(X) * 1e8, expected, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    "kind", ["redundant columns", "repeated rows", "wide", "few rows", "constant inputs", "lone category"]
+)
+def test_degenerate_inputs_fit_at_least_as_well_as_the_mean(estimator, problem, kind):
+    X, y = problem(*{"wide": (20, 150), "few rows": (50, 3)}.get(kind, (120, 3)))
+    if kind == "redundant columns":
+        X = np.column_stack([X, X[:, 0], np.full(len(X), 0.1), X[:, 0] - 2 * X[:, 1]])
+    elif kind == "repeated rows":
+        X, y = np.tile(X[:10], (12, 1)), np.tile(y[:10], 12)
+    elif kind == "constant inputs":
+        X = np.full_like(X, 0.3)
+    elif kind == "lone category":
+        X = np.column_stack([X, np.arange(len(X)) == 5])
+    assert np.mean((estimator.fit(X, y).predict(X) - y) ** 2) <= 1.1 * y.var()
+
+
+def test_a_constant_target(estimator, problem):
+    X, _ = problem(40)
+    np.testing.assert_allclose(estimator.fit(X, np.full(40, 7.3)).predict(X + 0.1), 7.3, atol=0.01)
+
+
+def test_nothing_of_a_first_fit_remains(estimator, problem):
+    X, y = problem(60, 3)
+    expected = clone(estimator).fit(X, y).predict(X)
+    np.testing.assert_array_equal(estimator.fit(*problem(40, 5, seed=1)).fit(X, y).predict(X), expected)
+
+
+def test_holes_and_infinities(estimator, problem):
+    X, y = problem(40)
+    X[3, 1] = np.inf
+    with pytest.raises(ValueError, match="infinity, first in row 3, column 1"):
+        estimator.fit(X, y)
+    X[3, 1] = np.nan
+    if get_tags(estimator).input_tags.allow_nan:
+        assert np.isfinite(estimator.fit(X, y).predict(X)).all()
+    else:
+        with pytest.raises(ValueError, match=r"multi-elm.*imputer"):
+            estimator.fit(X, y)
+        with pytest.raises(ValueError, match=r"multi-elm.*imputer"):
+            estimator.fit(X[4:], y[4:]).predict(X)
