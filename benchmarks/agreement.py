@@ -1,0 +1,27 @@
+"""The fast solver's PRESS over the reference solver's, on the same neurons, for all 110 splits of `trop`."""
+
+import numpy as np
+from common import PAPER_SETS, print_rows, training_sets
+from joblib import Parallel, delayed
+
+from elmbench import OPELMRegressor, TROPELMRegressor
+
+
+def ratios(X, y, seed):
+    return [
+        model(random_state=seed).fit(X, y).loo_mse_ / model(solver="reference", random_state=seed).fit(X, y).loo_mse_
+        for model in (OPELMRegressor, TROPELMRegressor)
+    ]
+
+
+def main():
+    rows = []
+    for name in PAPER_SETS:
+        op, trop = np.transpose(Parallel(-1)(delayed(ratios)(*split) for split in training_sets(name, 10)))
+        within = f"{np.sum((op <= 1.01) & (trop <= 1.01))} of {len(trop)}"
+        rows.append([name, *(f"{ratio:.4f}" for ratio in (op.max(), trop.min(), trop.max())), within])
+    print_rows("PRESS, fast over reference", ["Data set", "OP worst", "TROP best", "TROP worst", "Within 1%"], rows)
+
+
+if __name__ == "__main__":
+    main()

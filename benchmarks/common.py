@@ -1,0 +1,43 @@
+"""What the benchmarks share: the paper's data, a stopwatch and table output."""
+
+from time import perf_counter
+
+import numpy as np
+
+from elmbench.cli.output import show
+from elmbench.data.catalogue import load_dataset
+from elmbench.experiment.config import load_config
+from elmbench.experiment.plan import plan_trials
+from elmbench.report.table import Cell, Table, number
+from elmbench.solvers.scaling import Scaler
+
+TROP = load_config("trop")[0]
+PAPER_SETS = [entry.name for entry in TROP.datasets]
+LARGEST = ["abalone", "ailerons", "elevators", "computer", "bank"]
+
+
+def training_sets(name, repeats):
+    """Standardised training inputs, targets and model seed of each split, as `elmbench run trop` draws them."""
+    for trial in plan_trials(TROP, load_dataset(name), repeats):
+        X, y = trial.split.dataset.X[trial.split.train], trial.split.dataset.y[trial.split.train]
+        yield Scaler.fit(X).transform(X), (y - y.mean()) / y.std(), trial.seed
+
+
+def race(contenders, rounds=7, patience=1.0):
+    """Median seconds of each callable. They take turns, so that a drift in the machine's speed hits all alike.
+
+    One that has used `patience` seconds sits out the later rounds.
+    """
+    times = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, contender in contenders.items():
+            if sum(times[name]) < patience:
+                start = perf_counter()
+                contender()
+                times[name].append(perf_counter() - start)
+    return {name: float(np.median(seconds)) for name, seconds in times.items()}
+
+
+def print_rows(title, header, rows, notes=()):
+    cells = [[Cell(value) if isinstance(value, str) else number(value) for value in row] for row in rows]
+    show([Table("benchmark", title, header, cells, notes)])

@@ -1,0 +1,5 @@
+# The TROP-ELM paper's six methods and four tables in under a minute, with no download.
+name: quick
+datasets: [diabetes, friedman1, sines]
+splits: {repeats: 3}
+methods: [svm, mlp, gp, elm, op-elm, trop-elm]

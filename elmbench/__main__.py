@@ -1,0 +1,3 @@
+from elmbench.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From scores to findings: summaries, and the papers' printed figures."""

@@ -1,0 +1,36 @@
+"""`elmbench.run`: the command as a function."""
+
+import os
+from collections.abc import Sequence
+
+import pandas as pd
+
+from elmbench.experiment.config import ConfigLike
+from elmbench.experiment.options import Options
+from elmbench.experiment.runner import Runner
+from elmbench.report.write import write_report
+
+
+def run(
+    config: ConfigLike,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    datasets: str | Sequence[str] | None = None,
+    methods: str | Sequence[str] | None = None,
+    repeats: int | None = None,
+    jobs: int | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    force: bool = False,
+) -> pd.DataFrame:
+    """Do what `elmbench run` does, and return the scores of the fits asked for, one row each.
+
+    `config` is a path, the name of a shipped config, or a mapping with a config's keys. The other
+    arguments are the command's flags. Bad input raises `InputError`; a fit that fails is a row.
+    """
+    options = Options(
+        out=out, datasets=datasets, methods=methods, repeats=repeats, jobs=jobs, seed=seed, timeout=timeout, force=force
+    )
+    finished = Runner(config, options).run()
+    write_report(finished.run, finished.run.folder)
+    return finished.scores

@@ -1,0 +1,45 @@
+"""The command line. Commands import what they need when they run, so that `--help` answers at once."""
+
+import logging
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from elmbench import __version__
+from elmbench.cli import datasets, methods, run
+from elmbench.cli.output import NoticeHandler, notify
+from elmbench.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(run.run)
+app.command()(methods.methods)
+app.add_typer(datasets.app, name="datasets")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"elmbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Benchmark extreme learning machines and reproduce their papers. Start with: elmbench run quick"""
+
+
+def main() -> None:
+    logger = logging.getLogger("elmbench")
+    logger.handlers, logger.propagate = [NoticeHandler()], False
+    logger.setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(prog_name="elmbench")
+    except InputError as error:
+        notify(f"error: {error}")
+        sys.exit(2)

@@ -1,0 +1,13 @@
+"""elmbench methods"""
+
+from elmbench.cli.output import show
+
+
+def methods() -> None:
+    """List the methods that a config can name."""
+    from elmbench.experiment.registry import METHODS
+    from elmbench.report.table import Cell, Table
+
+    rows = [[Cell(name), Cell(method.about)] for name, method in METHODS.items()]
+    notes = [f"{obstacle}." for method in METHODS.values() if (obstacle := method.unavailable())]
+    show([Table("methods", "Methods", ["Name", "What it is"], rows, notes, stubs=2)])

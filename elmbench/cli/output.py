@@ -1,0 +1,54 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from elmbench.report.table import Table
+
+
+def notify(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+class NoticeHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notify(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+def show(tables: Iterable["Table"]) -> None:
+    from rich.console import Console
+
+    from elmbench.report.render import print_table
+
+    console = Console(highlight=False, markup=False, emoji=False)
+    for table in tables:
+        print_table(table, console)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal; in a log, a line at each tenth."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = ("fits", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task("")
+
+    def update(done: int, total: int) -> None:
+        if console.is_terminal:
+            bar.start()
+            bar.update(task, completed=done, total=total)
+        elif done and 10 * done // total > 10 * (done - 1) // total:
+            notify(f"{done}/{total} fits")
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()

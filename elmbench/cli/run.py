@@ -1,0 +1,68 @@
+"""elmbench run"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from elmbench.cli.output import notify, progress_bar, show
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from elmbench.experiment.runner import Runner
+
+
+def run(
+    config: Annotated[str, typer.Argument(help="A YAML file, or a shipped config such as quick or trop.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run's folder [default: results/runs/NAME].")
+    ] = None,
+    datasets: Annotated[str | None, typer.Option(metavar="A,B", help="Only these of the config's data sets.")] = None,
+    methods: Annotated[str | None, typer.Option(metavar="A,B", help="Only these of the config's methods.")] = None,
+    repeats: Annotated[int | None, typer.Option(metavar="N", help="Splits of each data set.")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes [default: one a core].")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the config's seed.")] = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Fit again what is already stored.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
+    ] = False,
+) -> None:
+    """Fit a config's methods on its data sets, and write the scores and tables."""
+    from elmbench.experiment.options import Options
+    from elmbench.experiment.runner import Runner
+    from elmbench.report.write import write_report
+
+    options = Options(
+        out=out, datasets=datasets, methods=methods, repeats=repeats, jobs=jobs, seed=seed, timeout=timeout, force=force
+    )
+    runner = Runner(config, options)
+    if dry_run:
+        _describe(runner)
+        return
+    try:
+        with progress_bar() as progress:
+            finished = runner.run(progress)
+    except KeyboardInterrupt:
+        notify(f"interrupted: finished fits are kept in {runner.folder}, and the same command resumes")
+        raise typer.Exit(130) from None
+    show(write_report(finished.run, runner.folder))
+    notify(f"scores and tables are in {runner.folder}")
+    if _report_failures(finished.scores):
+        raise typer.Exit(1)
+
+
+def _describe(runner: "Runner") -> None:
+    pending = runner.pending()
+    print(f"{runner.config.name}: {len(runner.selected)} fits, {len(pending)} to run, into {runner.folder}")
+    print("data sets:", ", ".join(dict.fromkeys(fit.dataset for fit in runner.selected)))
+    print("methods:", ", ".join(dict.fromkeys(fit.recipe.name for fit in runner.selected)))
+
+
+def _report_failures(scores: "pd.DataFrame") -> bool:
+    failed = scores[scores.status.isin(["failed", "timeout"])]
+    for (method, status), fits in failed.groupby(["method", "status"]):
+        first = fits.iloc[0]
+        notify(f"{status}: {len(fits)} fit(s) of {method}, the first on {first.dataset}: {first.message}")
+    return not failed.empty

@@ -1,0 +1,73 @@
+"""The named data sets, as `datasets/catalogue.yaml` describes them."""
+
+import csv
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+import yaml
+
+from elmbench.data.arff import parse_arff
+from elmbench.data.builtin import BUILTIN
+from elmbench.data.dataset import Dataset
+from elmbench.data.download import RemoteFile, fetch
+from elmbench.errors import InputError, unknown
+from elmbench.files import shipped
+from elmbench.solvers.arrays import Array
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One data set. The catalogue's header explains the fields."""
+
+    name: str
+    title: str
+    rows: int
+    inputs: int
+    about: str
+    credit: str
+    licence: str
+    file: RemoteFile | None = None
+    codes: dict[str, float] = field(default_factory=dict)
+    columns: list[int] | None = None
+
+
+@cache
+def catalogue() -> dict[str, Entry]:
+    content = yaml.safe_load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"))
+
+    def build(name: str, fields: dict[str, Any]) -> Entry:
+        if path := fields.pop("file", None):
+            urls = (content["mirrors"][key] + quote(there, safe="()") for key, there in fields.pop("at").items())
+            fields["file"] = RemoteFile(path, fields.pop("sha256"), tuple(urls))
+        return Entry(name, **fields)
+
+    return {name: build(name, fields) for name, fields in content["datasets"].items()}
+
+
+def find_entry(name: str) -> Entry:
+    if name not in catalogue():
+        raise InputError(unknown("data set", name, catalogue()))
+    return catalogue()[name]
+
+
+def load_dataset(name: str) -> Dataset:
+    """A catalogued data set, downloaded first if need be."""
+    entry = find_entry(name)
+    X, y = _decode(entry, entry.file) if entry.file else BUILTIN[name]()
+    return Dataset(name, entry.title, X, y)
+
+
+def _decode(entry: Entry, file: RemoteFile) -> tuple[Array, Array]:
+    text = fetch(file).decode("ascii")
+    if file.path.endswith(".arff"):
+        rows = parse_arff(text, file.path)[1]
+    else:
+        rows = list(csv.reader(text.splitlines()[1:], delimiter=";"))
+    codes = {"?": np.nan, **entry.codes}
+    table = np.array([[float(codes.get(cell, cell)) for cell in row] for row in rows[: entry.rows]])
+    if entry.columns:
+        table = table[:, entry.columns]
+    return np.ascontiguousarray(table[:, :-1]), table[:, -1].copy()

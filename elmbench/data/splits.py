@@ -1,0 +1,43 @@
+"""Random divisions into training and test rows."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from elmbench.data.dataset import Dataset
+from elmbench.data.digest import derive_seed, digest_arrays
+from elmbench.errors import InputError
+from elmbench.solvers.arrays import Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The rows of `dataset` that train and those that test."""
+
+    dataset: Dataset
+    train: Indices
+    test: Indices
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_arrays(self.train, self.test)
+
+
+def share_of(total: int, fraction: float) -> int:
+    """floor(fraction × total) for the fraction that the float stands for: 0.35 of 180 is 63, not 62."""
+    return int(Fraction(fraction).limit_denominator(10**9) * total)
+
+
+def draw_split(dataset: Dataset, seed: int, repeat: int, train_fraction: float) -> Split:
+    """One permutation, which depends only on the seed, the data set's name and size, and the repeat."""
+    n = len(dataset.y)
+    n_train = share_of(n, train_fraction)
+    if n_train < 2 or n_train == n:
+        raise InputError(
+            f"a train_fraction of {train_fraction:.6g} gives {dataset.name} {n_train} training and "
+            f"{n - n_train} test rows; at least 2 and 1 are needed"
+        )
+    order = np.random.RandomState(derive_seed("split", seed, dataset.name, repeat)).permutation(n)
+    return Split(dataset, order[:n_train], order[n_train:])

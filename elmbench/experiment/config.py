@@ -1,0 +1,91 @@
+"""Find a config, read it, and report its first fault with file and line."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from elmbench.data.catalogue import catalogue
+from elmbench.errors import InputError, unknown
+from elmbench.experiment.schema import Config, Named
+from elmbench.experiment.yaml_loader import Location, Source, load_yaml
+from elmbench.files import shipped
+
+ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def find_config(name: str | os.PathLike[str]) -> Path:
+    """The file of that path, or else the shipped config called `trop`, `trop.yaml` or `configs/trop.yaml`."""
+    if os.path.exists(name) and not os.path.isdir(name):
+        return Path(name)
+    known = {path.stem: path for path in sorted(shipped("configs").glob("*.yaml"))}
+    stem = Path(name).as_posix().removeprefix("configs/").removesuffix(".yaml")
+    if stem not in known:
+        raise InputError(f"there is no file {os.fspath(name)}, and " + unknown("shipped config", stem, known))
+    return known[stem]
+
+
+def load_config(config: ConfigLike) -> tuple[Config, Source]:
+    """A config from a path, a shipped name or a mapping. Its methods are checked when they are resolved."""
+    if isinstance(config, Mapping):
+        content, source, default_name = dict(config), Source(), "run"
+    else:
+        path = find_config(config)
+        (content, source), default_name = load_yaml(path), path.stem
+    if not isinstance(content, dict):
+        raise source.error((), "a config is a mapping with the keys `datasets` and `methods`")
+    try:
+        parsed = Config.model_validate({"name": default_name, **content})
+    except ValidationError as error:
+        raise _first_fault(error, source) from error
+
+    _check_unique(parsed.datasets, "datasets", source)
+    _check_unique(parsed.methods, "methods", source)
+    for index, dataset in enumerate(parsed.datasets):
+        if dataset.name not in catalogue():
+            raise source.error(("datasets", index, "name"), unknown("data set", dataset.name, catalogue()))
+    names = [dataset.name for dataset in parsed.datasets]
+    for index, method in enumerate(parsed.methods):
+        for place, override in enumerate(method.overrides):
+            if override.dataset is not None and override.dataset not in names:
+                location = ("methods", index, "overrides", place, "dataset")
+                raise source.error(location, unknown("data set of this config", override.dataset, names))
+    return parsed, source
+
+
+def _check_unique(items: Sequence[Named], key: str, source: Source) -> None:
+    seen = set()
+    for index, item in enumerate(items):
+        if item.name in seen:
+            raise source.error((key, index), f"{item.name!r} is in {key} twice; each needs its own name")
+        seen.add(item.name)
+
+
+def _first_fault(error: ValidationError, source: Source) -> InputError:
+    # A misspelt key also makes the right one go missing: report the cause.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    location: Location = fault["loc"]
+    key = next((part for part in reversed(location) if isinstance(part, str)), "config")
+    if fault["type"] == "extra_forbidden":
+        return source.error(location, unknown("key", key, _keys_at(location[:-1])))
+    if fault["type"] == "missing":
+        return source.error(location, f"the key {key!r} is missing")
+    if fault["type"] == "value_error":
+        return source.error(location, f"{key}: {fault['msg'].removeprefix('Value error, ')}")
+    wanted = {"model_type": "should be a mapping of keys to values", "too_short": "should list at least one item"}
+    message = wanted.get(fault["type"], fault["msg"].removeprefix("Input "))
+    given = "nothing" if fault["input"] is None else f"{fault['input']!r:.60}"
+    return source.error(location, f"{key} {message}, not {given}")
+
+
+def _keys_at(location: Location) -> list[str]:
+    """The keys that the schema allows in the mapping at `location`."""
+    section: Any = Config
+    for part in location:
+        if isinstance(part, str):
+            section = section.model_fields[part].annotation
+            while not (isinstance(section, type) and issubclass(section, BaseModel)):
+                section = get_args(section)[0]
+    return list(section.model_fields)

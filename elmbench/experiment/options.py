@@ -1,0 +1,30 @@
+"""How to run a config: the flags of `elmbench run`."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+from elmbench.errors import InputError
+
+
+@dataclass(frozen=True)
+class Options:
+    out: str | os.PathLike[str] | None = None
+    datasets: str | Sequence[str] | None = None
+    methods: str | Sequence[str] | None = None
+    repeats: int | None = None
+    jobs: int | None = None
+    seed: int | None = None
+    timeout: float | None = None
+    force: bool = False
+
+    def __post_init__(self) -> None:
+        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0)):
+            if (value := getattr(self, name)) is None:
+                continue
+            if not isinstance(value, Integral) or int(value) < least:
+                raise InputError(f"--{name} must be an integer of at least {least}, not {value!r}")
+            object.__setattr__(self, name, int(value))  # a NumPy integer would hash to another seed
+        if self.timeout is not None and not self.timeout > 0:
+            raise InputError(f"--timeout must be a positive number of seconds, not {self.timeout!r}")

@@ -1,0 +1,16 @@
+"""What became of one fit."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+STATUSES = ("ok", "failed", "timeout", "skipped")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`values` holds the fit's columns of scores.csv; `message` says why a fit that is not ok has none."""
+
+    status: str
+    values: dict[str, float] = field(default_factory=dict)
+    message: str = ""
+    machine: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,153 @@
+"""Carry out a config's plan in a run folder, fitting only what the folder does not hold."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import pandas as pd
+from filelock import FileLock, Timeout
+from loky import cpu_count
+
+from elmbench.errors import InputError, unknown
+from elmbench.experiment.config import ConfigLike, load_config
+from elmbench.experiment.local import run_locally
+from elmbench.experiment.manifest import build_manifest
+from elmbench.experiment.options import Options
+from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.plan import Fit, plan_dataset
+from elmbench.experiment.recipe import Recipes
+from elmbench.experiment.records import Records
+from elmbench.experiment.scores import build_scores
+from elmbench.experiment.stored import NewerFormatError, StoredRun, read_manifest
+from elmbench.files import file_name
+
+log = logging.getLogger("elmbench")
+
+#: Called with the number of fits done and the number to do.
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`run` is the whole folder; `scores` are the rows that this call asked for."""
+
+    run: StoredRun
+    scores: pd.DataFrame
+
+
+class Runner:
+    """Building one checks the config and loads the data, but writes nothing to the run folder."""
+
+    def __init__(self, config: ConfigLike, options: Options) -> None:
+        self.config, source = load_config(config)
+        if options.seed is not None:
+            self.config = self.config.model_copy(update={"seed": options.seed})
+        self.options = options
+        self.folder = Path(options.out or Path("results", "runs", file_name(self.config.name)))
+        self.records = Records(self.folder)
+        self.methods = [Recipes(method, source, ("methods", i)) for i, method in enumerate(self.config.methods)]
+
+        datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets])
+        methods = _choose("method", options.methods, [method.config.name for method in self.methods])
+        repeats = options.repeats or self.config.splits.repeats
+        self._plan = self._plan_with_earlier(datasets, max(repeats, self.config.splits.repeats))
+        self.selected = [fit for fit in self._plan if fit.among(datasets, methods, repeats)]
+        self._outcomes = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
+
+    def pending(self) -> list[Fit]:
+        """The selected fits that have no stored success, longest first."""
+        done = set() if self.options.force else {key for key, found in self._outcomes.items() if found.status == "ok"}
+        distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
+        return sorted(distinct.values(), key=lambda fit: -fit.cost)
+
+    def run(self, progress: Progress | None = None) -> Finished:
+        with _own(self.folder):
+            try:
+                self._fit(self.pending(), progress or (lambda done, total: None))
+            except KeyboardInterrupt:
+                self._write_summary()
+                raise
+            return Finished(self._write_summary(), build_scores(self._results(self.selected)))
+
+    def _plan_with_earlier(self, datasets: Sequence[str], repeats: int) -> list[Fit]:
+        """Plan the data sets of earlier runs in this folder too, so that a subset leaves their scores in place."""
+        earlier: Sequence[str] = []
+        try:
+            earlier = list(read_manifest(self.folder)["datasets"])
+        except NewerFormatError:
+            raise
+        except InputError:
+            pass  # a first run, or a damaged summary that this run will write again from the records
+        plan = []
+        for entry in self.config.datasets:
+            if entry.name in datasets:
+                plan += plan_dataset(self.config, entry, self.methods, repeats)
+            elif entry.name in earlier:
+                with suppress(InputError):  # its records stay, and return to the tables with the data
+                    plan += plan_dataset(self.config, entry, self.methods, repeats)
+        return plan
+
+    def _fit(self, fits: list[Fit], progress: Progress) -> None:
+        obstacles = {method: method.unavailable() for method in {fit.recipe.method for fit in fits}}
+        for obstacle in filter(None, obstacles.values()):
+            log.warning("%s. Its fits are skipped.", obstacle)
+        for fit in fits:
+            if reason := obstacles[fit.recipe.method]:
+                self._outcomes[fit.key] = Outcome("skipped", message=reason)
+        stored = len(self.selected) - len(fits)
+        fits = [fit for fit in fits if not obstacles[fit.recipe.method]]
+        log.info("%s: %d fits to run, %d already stored", self.config.name, len(fits), stored)
+        if not fits:
+            return
+        progress(0, len(fits))
+        with closing(run_locally(fits, self.options.jobs or cpu_count(), self.options.timeout)) as results:
+            for done, (fit, outcome) in enumerate(results, 1):
+                self.records.write(fit.key, outcome)
+                self._outcomes[fit.key] = outcome
+                progress(done, len(fits))
+
+    def _results(self, fits: Sequence[Fit]) -> list[tuple[Fit, Outcome]]:
+        return [(fit, self._outcomes[fit.key]) for fit in fits if fit.key in self._outcomes]
+
+    def _write_summary(self) -> StoredRun:
+        selected = set(self.selected)
+        fits = [fit for fit in self._plan if fit in selected or fit.key in self._outcomes]
+        results = self._results(fits)
+        manifest = build_manifest(self.config, self.methods, fits, (outcome for _, outcome in results))
+        run = StoredRun(self.folder, build_scores(results), manifest | {"n_scores": len(results)})
+        run.write()
+        return run
+
+
+def _choose(kind: str, chosen: str | Sequence[str] | None, known: list[str]) -> list[str]:
+    if chosen is None:
+        return known
+    if isinstance(chosen, str):
+        chosen = [chosen] if chosen in known else [name.strip() for name in chosen.split(",") if name.strip()]
+    for name in chosen or [""]:
+        if name not in known:
+            raise InputError("in this config, " + unknown(kind, name, known))
+    return list(chosen)
+
+
+@contextmanager
+def _own(folder: Path) -> Iterator[None]:
+    """Make the run folder, prove that it is writable, and keep a second run out of it."""
+    lock = FileLock(folder / ".lock", timeout=0)
+    try:
+        if (folder / "scores.csv").exists() and not (folder / "fits").is_dir():
+            raise InputError(f"{folder} holds scores that no run left there, such as a baseline; choose another --out")
+        (folder / "fits").mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder / "fits").close()
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another run is using {folder}; wait for it, or choose another --out") from None
+    except OSError as error:
+        raise InputError(f"cannot write to the folder {folder}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,132 @@
+"""A table in the terminal, Markdown, CSV and LaTeX. Users' names stay plain text in each."""
+
+import csv
+import re
+import textwrap
+from io import StringIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from elmbench.files import csv_text
+from elmbench.report.table import Cell, Table
+
+#: Characters of small type that fit the text width of LaTeX's article class.
+_LATEX_WIDTH = 72
+
+_LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+}
+_LATEX |= {
+    char: f"$\\{name}$"
+    for char, name in zip(
+        "αβγδελμσ", ["alpha", "beta", "gamma", "delta", "epsilon", "lambda", "mu", "sigma"], strict=True
+    )
+}
+
+
+def print_table(table: Table, console: Console) -> None:
+    """In as many panels as the terminal's width needs. The best entry is bold and starred."""
+    console.print(Text(table.title, style="bold"))
+    for panel in table.panels(console.width):
+        shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+        for i in panel:
+            shown.add_column(Text(table.header[i]), justify="left" if table.is_text(i) else "right", overflow="fold")
+        for row in table.rows:
+            shown.add_row(*(Text(f"*{row[i].text}", "bold") if row[i].best else Text(row[i].text) for i in panel))
+        console.print(shown, "")
+    starred = ["* marks the best entry."] if any(cell.best for row in table.rows for cell in row) else []
+    if notes := [*starred, *table.notes]:
+        console.print(Text(textwrap.fill(" ".join(notes), console.width, break_on_hyphens=False)), "", sep="\n")
+
+
+def to_markdown(table: Table) -> str:
+    def line(cells: list[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    def shown(cell: Cell) -> str:
+        return f"**{_markdown(cell.text)}**" if cell.best else _markdown(cell.text)
+
+    lines = [
+        f"**{_markdown(table.title)}**",
+        "",
+        line([_markdown(title) for title in table.header]),
+        line(["---" if table.is_text(i) else "--:" for i in range(len(table.header))]),
+        *(line([shown(cell) for cell in row]) for row in table.rows),
+    ]
+    if table.notes:
+        lines += ["", _markdown(" ".join(table.notes))]
+    return "\n".join(lines) + "\n"
+
+
+def _markdown(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"([\\`*_|\[\]~$])", r"\\\1", text)
+
+
+def to_csv(table: Table) -> str:
+    """Every row is labelled in full, and a last row names the best of each column."""
+    rows: list[list[object]] = [[csv_text(title) for title in table.header]]
+    best: list[list[str]] = [[] for _ in table.header]
+    label = ""
+    for row in table.rows:
+        label = row[0].text or label
+        rows.append([csv_text(label), *(csv_text(c.text) if c.value is None else c.value for c in row[1:])])
+        for names, cell in zip(best, row, strict=True):
+            names += [label] * (cell.best and label not in names)
+    if any(best):
+        rows.append(["best", *(csv_text(", ".join(names)) for names in best[1:])])
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def to_latex(table: Table) -> str:
+    r"""Floats to \input, which need no package. A table too large for a page goes on in further floats."""
+
+    def shown(cell: Cell) -> str:
+        return rf"\textbf{{{_latex(cell.text)}}}" if cell.best else _latex(cell.text)
+
+    floats: list[list[str]] = [[]]
+    for panel in table.panels(_LATEX_WIDTH):
+        for start in range(0, max(len(table.rows), 1), 36):
+            lines = [
+                rf"\begin{{tabular}}{{{''.join('l' if table.is_text(i) else 'r' for i in panel)}}}\hline",
+                " & ".join(_latex(table.header[i]) for i in panel) + r" \\ \hline",
+                *(" & ".join(shown(row[i]) for i in panel) + r" \\" for row in table.rows[start : start + 36]),
+                r"\hline\end{tabular}\par\medskip",
+            ]
+            if floats[-1] and len(floats[-1]) + len(lines) > 44:
+                floats.append([])
+            floats[-1] += lines
+    floats[-1].append(rf"\parbox{{\linewidth}}{{{_latex(' '.join(table.notes))}}}")
+    caption = _latex(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers its tables itself
+    return "".join(
+        "\n".join(
+            [
+                r"\begin{table}[htbp]\centering\footnotesize",
+                rf"\caption{{{caption}{' (continued)' if index else ''}}}\smallskip",
+                *lines,
+                "\\end{table}\n",
+            ]
+        )
+        for index, lines in enumerate(floats)
+    )
+
+
+def _latex(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(char, char) for char in text))

@@ -1,0 +1,64 @@
+"""A table as data."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`text` is shown to people; CSV gets `value`, unrounded, if there is one."""
+
+    text: str = ""
+    value: float | None = None
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """`name` names its files. The first `stubs` columns label the rows; an empty first label continues a row."""
+
+    name: str
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = field(default_factory=list)
+    stubs: int = 1
+
+    def is_text(self, column: int) -> bool:
+        return column < self.stubs or all(row[column].value is None for row in self.rows)
+
+    def panels(self, width: int) -> Iterator[list[int]]:
+        """Groups of columns, each beginning with the stubs, that fit into `width` characters."""
+        widths = [
+            max(len(title), *(len(row[i].text) + row[i].best for row in self.rows), 0) + 2
+            for i, title in enumerate(self.header)
+        ]
+        stubs = list(range(self.stubs))
+        panel = list(stubs)
+        for column in range(self.stubs, len(widths)):
+            if panel != stubs and sum(widths[i] for i in panel) + widths[column] - 2 > width:
+                yield panel
+                panel = list(stubs)
+            panel.append(column)
+        yield panel
+
+
+def format_number(value: float, digits: int = 3) -> str:
+    """Significant digits, with a short exponent outside 0.01 to 999."""
+    if not math.isfinite(value):
+        return "n/a" if math.isnan(value) else str(value)
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -2 <= int(exponent) < 3:
+        return f"{value:.{max(digits - 1 - int(exponent), 0)}f}"
+    return f"{mantissa}e{int(exponent)}"
+
+
+def number(value: float, digits: int = 3) -> Cell:
+    return Cell(format_number(value, digits), value)
+
+
+def count(value: float) -> Cell:
+    return Cell(f"{value:.0f}", value)

@@ -1,0 +1,110 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
+
+from elmbench.experiment import runner
+from elmbench.experiment.fit import carry_out
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+MIRROR = Path(os.environ.get("ELMBENCH_MIRROR") or "no-mirror").resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _offline(tmp_path_factory):
+    """No test reaches the network, the user's cache or, unless it asks for `mirror`, the real data."""
+    with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
+        patch.setenv("ELMBENCH_OFFLINE", "1")
+        patch.setenv("ELMBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("OMP_NUM_THREADS", "1")
+        patch.setenv("COLUMNS", "80")
+        patch.delenv("ELMBENCH_MIRROR", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ELMBENCH_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def mirror(monkeypatch):
+    if not (MIRROR / "abalone.arff").exists():
+        pytest.skip("needs the real data: set ELMBENCH_MIRROR to a folder that holds it")
+    monkeypatch.setenv("ELMBENCH_MIRROR", str(MIRROR))
+
+
+@pytest.fixture
+def fitted(monkeypatch):
+    """Runs fits in this process, which saves starting workers, and lists them."""
+    fits = []
+
+    def run_here(planned, *options):
+        for fit in planned:
+            fits.append(fit)
+            yield fit, carry_out(fit)
+
+    monkeypatch.setattr(runner, "run_locally", run_here)
+    return fits
+
+
+@pytest.fixture
+def write():
+    def write_file(name, text):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    return write_file
+
+
+@pytest.fixture
+def command():
+    """Runs elmbench in a process of its own."""
+    return lambda *words: subprocess.run(
+        [sys.executable, "-m", "elmbench", *words], capture_output=True, text=True, timeout=240, check=False
+    )
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, fitted):
+    """Runs elmbench in this process."""
+    import logging
+    import signal
+
+    from elmbench.cli import main
+
+    def call(*words):
+        monkeypatch.setattr(sys, "argv", ["elmbench", *words])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(words, ended.value.code, *capsys.readouterr())
+
+    handler = signal.getsignal(signal.SIGTERM)
+    yield call
+    signal.signal(signal.SIGTERM, handler)
+    logger = logging.getLogger("elmbench")
+    logger.handlers, logger.propagate = [], True
+
+
+@pytest.fixture
+def problem():
+    """A smooth noisy regression problem."""
+
+    def make(n=200, d=4, seed=0, noise=0.1):
+        rng = np.random.RandomState(seed)
+        X = rng.standard_normal((n, d))
+        return X, np.sin(X[:, 0]) + 0.5 * X[:, -1] ** 2 + X[:, d // 2] + noise * rng.standard_normal(n)
+
+    return make
