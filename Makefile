@@ -16,6 +16,7 @@ run: $(VENV)/.installed
 
 reproduce-tables: $(VENV)/.installed
 	$(BIN)/elmbench run configs/trop.yaml
+	$(BIN)/elmbench run configs/multi.yaml
 
 test: $(VENV)/.installed
 	$(BIN)/pytest
@@ -28,6 +29,7 @@ lint: $(VENV)/.installed
 
 bench: $(VENV)/.peers
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/missing.py
 
 agreement seeds: $(VENV)/.installed
 	$(BIN)/python benchmarks/$@.py

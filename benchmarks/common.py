@@ -5,9 +5,9 @@ from time import perf_counter
 import numpy as np
 
 from elmbench.cli.output import show
-from elmbench.data.catalogue import load_dataset
 from elmbench.experiment.config import load_config
 from elmbench.experiment.plan import plan_trials
+from elmbench.experiment.schema import DatasetConfig
 from elmbench.report.table import Cell, Table, number
 from elmbench.solvers.scaling import Scaler
 
@@ -18,7 +18,7 @@ LARGEST = ["abalone", "ailerons", "elevators", "computer", "bank"]
 
 def training_sets(name, repeats):
     """Standardised training inputs, targets and model seed of each split, as `elmbench run trop` draws them."""
-    for trial in plan_trials(TROP, load_dataset(name), repeats):
+    for trial in plan_trials(TROP, DatasetConfig(name=name), repeats):
         X, y = trial.split.dataset.X[trial.split.train], trial.split.dataset.y[trial.split.train]
         yield Scaler.fit(X).transform(X), (y - y.mean()) / y.std(), trial.seed
 

@@ -11,6 +11,7 @@ _EXPORTS = {
     "GPRegressor": "models.gp",
     "InputError": "errors",
     "MLPRegressor": "models.mlp",
+    "MultiELMRegressor": "models.multi",
     "OPELMRegressor": "models.pruned",
     "RidgeRegressor": "models.ridge",
     "SVMRegressor": "models.svm",
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from elmbench.models.elm import ELMRegressor as ELMRegressor
     from elmbench.models.gp import GPRegressor as GPRegressor
     from elmbench.models.mlp import MLPRegressor as MLPRegressor
+    from elmbench.models.multi import MultiELMRegressor as MultiELMRegressor
     from elmbench.models.pruned import OPELMRegressor as OPELMRegressor
     from elmbench.models.pruned import TROPELMRegressor as TROPELMRegressor
     from elmbench.models.ridge import RidgeRegressor as RidgeRegressor

@@ -22,6 +22,7 @@ def run(
     seed: int | None = None,
     timeout: float | None = None,
     force: bool = False,
+    save_predictions: bool = False,
 ) -> pd.DataFrame:
     """Do what `elmbench run` does, and return the scores of the fits asked for, one row each.
 
@@ -29,7 +30,15 @@ def run(
     arguments are the command's flags. Bad input raises `InputError`; a fit that fails is a row.
     """
     options = Options(
-        out=out, datasets=datasets, methods=methods, repeats=repeats, jobs=jobs, seed=seed, timeout=timeout, force=force
+        out=out,
+        datasets=datasets,
+        methods=methods,
+        repeats=repeats,
+        jobs=jobs,
+        seed=seed,
+        timeout=timeout,
+        force=force,
+        save_predictions=save_predictions,
     )
     finished = Runner(config, options).run()
     write_report(finished.run, finished.run.folder)

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
 from elmbench.errors import InputError
@@ -15,6 +16,10 @@ def shipped(*parts: str) -> Path:
     package = Path(__file__).resolve().parent
     root = package / "shipped" if (package / "shipped").is_dir() else package.parent
     return root.joinpath(*parts)
+
+
+def is_shipped(folder: Path) -> bool:
+    return folder.resolve().is_relative_to(shipped("results", "baselines"))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -29,6 +34,33 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_derived(folder: Path, group: str, files: Iterable[tuple[str, str | bytes]], stamp: str = "") -> None:
+    """Write files by their paths from `folder`, and remove those that this group had before and has no more.
+
+    An index tells them from files that the user put there. `is_current` recognises the `stamp`.
+    """
+    earlier, names = _index(folder, group)[1:], []
+    for name, content in files:
+        write_atomically(folder / name, content)
+        names.append(name)
+    stale = set(earlier) - set(names)
+    for path in folder.glob("*/*") if stale else ():
+        if path.relative_to(folder).as_posix() in stale:
+            path.unlink()
+    if names or earlier:
+        write_atomically(folder / f".{group}", "\n".join([stamp, *names]))
+
+
+def is_current(folder: Path, group: str, stamp: str) -> bool:
+    index = _index(folder, group)
+    return index[0] == stamp and all((folder / name).exists() for name in index[1:])
+
+
+def _index(folder: Path, group: str) -> list[str]:
+    path = folder / f".{group}"
+    return (decode_text(path.read_bytes()) if os.path.isfile(path) else "").split("\n")
 
 
 def decode_text(content: bytes) -> str:

@@ -1,1 +1,1 @@
-"""From scores to findings: summaries, and the papers' printed figures."""
+"""From scores to findings: summaries, significance tests, and the papers' figures and claims."""

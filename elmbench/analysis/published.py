@@ -1,12 +1,18 @@
 """The papers' tables as printed, and which of their cells cannot be right."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from elmbench.analysis.summary import Case, geometric_mean, summarise
 from elmbench.experiment.stored import StoredRun
+from elmbench.experiment.yaml_loader import load_yaml
 from elmbench.files import shipped
+
+PAPERS = ("trop-elm-2011", "multi-elm-2021")
 
 
 @dataclass(frozen=True)
@@ -20,29 +26,51 @@ class Printed:
     def value(self) -> float:
         return float(self.text)
 
+    @property
+    def last_digit(self) -> float:
+        """The unit to which it was rounded."""
+        return 10.0 ** int(Decimal(self.text).as_tuple().exponent)
 
-def _rows(name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader(shipped("results", "published", name).read_text(encoding="utf-8").splitlines()))
+
+@cache
+def about(paper: str) -> dict[str, Any]:
+    """The paper's citation, metric, misprints and claims."""
+    return dict(load_yaml(shipped("results", "published", f"{paper}.yaml"))[0])
 
 
 @cache
 def printed(paper: str, quantity: str) -> dict[tuple[Case, str], Printed]:
-    """The paper's `mse`, `mse_std`, `seconds` or `n_neurons`, by case and method."""
-    misprints = {
-        (row["dataset"], row["method"]): row["reason"]
-        for row in _rows("misprints.csv")
-        if (row["paper"], row["quantity"]) == (paper, quantity)
-    }
-    return {
-        (Case(row["dataset"]), row["method"]): Printed(row[quantity], misprints.get((row["dataset"], row["method"])))
-        for row in _rows(f"{paper}.csv")
-        if row[quantity]
-    }
+    """The paper's cells of one quantity, by case and method. A cell that is of no method has the method ""."""
+    facts, cells = about(paper), {}
+    for row in csv.DictReader(shipped("results", "published", f"{paper}.csv").read_text(encoding="utf-8").splitlines()):
+        rate = float(row.get("missing_rate", 0))
+        for method, text in _cells(row, quantity, facts.get("columns", {})):
+            place = (row["dataset"], rate, method, quantity)
+            reasons = [
+                m["reason"]
+                for m in facts["misprints"]
+                if (m["dataset"], m.get("rate", 0), m.get("method", ""), m["quantity"]) == place
+            ]
+            for dataset in facts.get("datasets", {}).get(row["dataset"], [row["dataset"]]):
+                cells[Case(dataset, "mcar" if rate else "none", rate), method] = Printed(text, *reasons)
+    return cells
+
+
+def _cells(row: dict[str, str], quantity: str, columns: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if row.get(quantity):
+        yield row.get("method", ""), row[quantity]
+    for column, meaning in columns.items():
+        if meaning["quantity"] == quantity:
+            yield from ((method, row[column]) for method in meaning["methods"])
+
+
+def paper_cases(paper: str) -> list[Case]:
+    return list(dict.fromkeys(case for case, _ in printed(paper, "mse")))
 
 
 def ratios_to_printed(run: StoredRun, paper: str) -> dict[str, dict[Case, float]]:
     """For each method, its mean MSE over the printed one in each case. Misprinted cells are left out."""
-    ours = summarise(run.scores, "mse")
+    ours = summarise(run.scores, about(paper)["metric"])
     ratios: dict[str, dict[Case, float]] = {}
     for (case, method), cell in printed(paper, "mse").items():
         if (case, method) in ours and not cell.misprint:

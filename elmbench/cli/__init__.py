@@ -8,12 +8,16 @@ from typing import Annotated
 import typer
 
 from elmbench import __version__
-from elmbench.cli import datasets, methods, run
+from elmbench.cli import baseline, datasets, methods, results, run
 from elmbench.cli.output import NoticeHandler, notify
 from elmbench.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(run.run)
+app.command()(results.report)
+app.command()(results.audit)
+app.command()(results.compare)
+app.add_typer(baseline.app, name="baseline")
 app.command()(methods.methods)
 app.add_typer(datasets.app, name="datasets")
 

@@ -25,17 +25,28 @@ def run(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the config's seed.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Fit again what is already stored.")] = False,
+    save_predictions: Annotated[
+        bool, typer.Option("--save-predictions", help="Keep each fit's test predictions.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
     ] = False,
 ) -> None:
-    """Fit a config's methods on its data sets, and write the scores and tables."""
+    """Fit a config's methods on its data sets, and write the scores and the report."""
     from elmbench.experiment.options import Options
     from elmbench.experiment.runner import Runner
     from elmbench.report.write import write_report
 
     options = Options(
-        out=out, datasets=datasets, methods=methods, repeats=repeats, jobs=jobs, seed=seed, timeout=timeout, force=force
+        out=out,
+        datasets=datasets,
+        methods=methods,
+        repeats=repeats,
+        jobs=jobs,
+        seed=seed,
+        timeout=timeout,
+        force=force,
+        save_predictions=save_predictions,
     )
     runner = Runner(config, options)
     if dry_run:
@@ -48,7 +59,7 @@ def run(
         notify(f"interrupted: finished fits are kept in {runner.folder}, and the same command resumes")
         raise typer.Exit(130) from None
     show(write_report(finished.run, runner.folder))
-    notify(f"scores and tables are in {runner.folder}")
+    notify(f"scores, tables and report.html are in {runner.folder}")
     if _report_failures(finished.scores):
         raise typer.Exit(1)
 

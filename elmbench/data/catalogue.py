@@ -35,16 +35,23 @@ class Entry:
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
-    content = yaml.safe_load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"))
+def _content() -> dict[str, Any]:
+    return yaml.safe_load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"))
 
+
+def mirror_url(mirror: str, path: str) -> str:
+    return str(_content()["mirrors"][mirror]) + quote(path, safe="/()")
+
+
+@cache
+def catalogue() -> dict[str, Entry]:
     def build(name: str, fields: dict[str, Any]) -> Entry:
         if path := fields.pop("file", None):
-            urls = (content["mirrors"][key] + quote(there, safe="()") for key, there in fields.pop("at").items())
+            urls = (mirror_url(key, there) for key, there in fields.pop("at").items())
             fields["file"] = RemoteFile(path, fields.pop("sha256"), tuple(urls))
         return Entry(name, **fields)
 
-    return {name: build(name, fields) for name, fields in content["datasets"].items()}
+    return {name: build(name, dict(fields)) for name, fields in _content()["datasets"].items()}
 
 
 def find_entry(name: str) -> Entry:

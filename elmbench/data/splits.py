@@ -14,15 +14,16 @@ from elmbench.solvers.arrays import Indices
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """The rows of `dataset` that train and those that test."""
+    """The rows of `dataset` that train and those that test. `origin` tells apart splits that bring their own rows."""
 
     dataset: Dataset
     train: Indices
     test: Indices
+    origin: str = ""
 
     @cached_property
     def digest(self) -> str:
-        return digest_arrays(self.train, self.test)
+        return self.origin or digest_arrays(self.train, self.test)
 
 
 def share_of(total: int, fraction: float) -> int:

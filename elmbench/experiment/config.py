@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from elmbench.data.authors import authors_files
 from elmbench.data.catalogue import catalogue
 from elmbench.errors import InputError, unknown
 from elmbench.experiment.schema import Config, Named
@@ -46,13 +47,26 @@ def load_config(config: ConfigLike) -> tuple[Config, Source]:
     for index, dataset in enumerate(parsed.datasets):
         if dataset.name not in catalogue():
             raise source.error(("datasets", index, "name"), unknown("data set", dataset.name, catalogue()))
-    names = [dataset.name for dataset in parsed.datasets]
-    for index, method in enumerate(parsed.methods):
-        for place, override in enumerate(method.overrides):
-            if override.dataset is not None and override.dataset not in names:
-                location = ("methods", index, "overrides", place, "dataset")
-                raise source.error(location, unknown("data set of this config", override.dataset, names))
+        if parsed.splits.source == "authors" and dataset.name not in authors_files():
+            raise source.error(("datasets", index), f"the authors published no splits of {dataset.name}")
+    _check_overrides(parsed, source)
     return parsed, source
+
+
+def _check_overrides(config: Config, source: Source) -> None:
+    """An override that applies nowhere is a slip."""
+    missing = {dataset.name: dataset.missing or config.missing for dataset in config.datasets}
+    rates = {name: given.rates if given else [0.0] for name, given in missing.items()}
+    for index, method in enumerate(config.methods):
+        for place, override in enumerate(method.overrides):
+            location = ("methods", index, "overrides", place)
+            if override.dataset is not None and override.dataset not in rates:
+                raise source.error((*location, "dataset"), unknown("data set of this config", override.dataset, rates))
+            known = {rate for name in rates if override.dataset in (None, name) for rate in rates[name]}
+            if override.rate is not None and override.rate not in known:
+                raise source.error(
+                    (*location, "rate"), f"no fit has the rate {override.rate:g}; there are {sorted(known)}"
+                )
 
 
 def _check_unique(items: Sequence[Named], key: str, source: Source) -> None:

@@ -18,6 +18,7 @@ class Options:
     seed: int | None = None
     timeout: float | None = None
     force: bool = False
+    save_predictions: bool = False
 
     def __post_init__(self) -> None:
         for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0)):

@@ -11,6 +11,6 @@ class Outcome:
     """`values` holds the fit's columns of scores.csv; `message` says why a fit that is not ok has none."""
 
     status: str
-    values: dict[str, float] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
     message: str = ""
     machine: dict[str, Any] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""A config's method, resolved and checked: all that a worker needs to build its estimator."""
+"""A config's method, resolved: all that a worker needs to build its estimator."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +7,10 @@ from pkgutil import resolve_name
 from typing import Any
 
 from elmbench.data.digest import digest_values
-from elmbench.errors import ParameterError, unknown
 from elmbench.experiment.machine import versions
-from elmbench.experiment.registry import METHODS, Method
-from elmbench.experiment.schema import MethodConfig
-from elmbench.experiment.yaml_loader import Location, Source
+from elmbench.experiment.plugins import Plugin
+from elmbench.experiment.registry import Method
+from elmbench.experiment.schema import Treatment
 
 NUMERICAL_PACKAGES = ("numpy", "scipy", "scikit-learn")
 
@@ -22,59 +21,27 @@ class Recipe:
 
     name: str
     method: Method
+    plugin: Plugin | None
     params: dict[str, Any]
     resolved: dict[str, Any]
+    treatment: Treatment
+    takes_nan: bool
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything about the method that can change a score, and so not with its name."""
         packages = versions((*NUMERICAL_PACKAGES, *self.method.packages))
-        return digest_values(self.method.estimator, self.method.version, self.resolved, packages)
+        # Going without the mask shows in the fit's key instead, so that such a fit serves every rate.
+        treatment = self.treatment.model_dump(exclude_defaults=True, exclude={"unmasked"})
+        optional = filter(None, [treatment, self.plugin and self.plugin.digest])
+        return digest_values(self.method.estimator, self.method.version, self.resolved, packages, *optional)
 
-    def build(self, seed: int) -> Any:
+    def load(self) -> Any:
+        """The estimator's class, with all that it needs imported."""
         if self.method.preload:
             import_module(self.method.preload)
-        return resolve_name(self.method.estimator)(**{"random_state": seed, **self.params})
+        return self.plugin.load() if self.plugin else resolve_name(self.method.estimator)
 
-
-class Recipes:
-    """One method of a config, with its overrides. Building this checks every parameter."""
-
-    def __init__(self, config: MethodConfig, source: Source, location: Location) -> None:
-        self.config, self._source, self._location = config, source, location
-        key = config.method or config.name
-        if key not in METHODS:
-            raise source.error((*location, "method"), unknown("method", key, METHODS))
-        self.method = METHODS[key]
-        self.title = self.method.title if config.name == key else config.name
-        self.default = self._resolve([])
-        for index in range(len(config.overrides)):
-            self._resolve([index])
-
-    def on(self, dataset: str) -> Recipe:
-        """The recipe for one data set. Of several matching overrides the later wins."""
-        matching = [i for i, override in enumerate(self.config.overrides) if override.dataset in (None, dataset)]
-        return self._resolve(matching) if matching else self.default
-
-    def _resolve(self, overrides: list[int]) -> Recipe:
-        params = dict(self.config.params)
-        places: dict[str, Location] = {key: ("params", key) for key in params}
-        for index in overrides:
-            params |= self.config.overrides[index].params
-            places |= {key: ("overrides", index, "params", key) for key in self.config.overrides[index].params}
-        try:
-            estimator = _checked(resolve_name(self.method.estimator), params)
-        except ParameterError as error:
-            location = (*self._location, *places.get(error.parameter, ()))
-            raise self._source.error(location, f"{self.config.name}: {error}") from error
-        return Recipe(self.config.name, self.method, params, estimator.get_params(deep=False))
-
-
-def _checked(estimator_class: type, params: dict[str, Any]) -> Any:
-    known = estimator_class().get_params()
-    for key in params:
-        if key not in known:
-            raise ParameterError(key, unknown("parameter", key, known))
-    estimator = estimator_class(**params)
-    estimator.check_params()
-    return estimator
+    def build(self, seed: int, **chosen: Any) -> Any:
+        seeded = {"random_state": seed} if "random_state" in self.resolved else {}
+        return self.load()(**(seeded | self.params | chosen))

@@ -3,11 +3,15 @@
 import json
 import logging
 from dataclasses import asdict
+from io import BytesIO
 from pathlib import Path
+
+import numpy as np
 
 from elmbench.data.digest import digest_values
 from elmbench.experiment.outcome import Outcome
 from elmbench.files import write_atomically
+from elmbench.solvers.arrays import Array
 
 log = logging.getLogger("elmbench")
 
@@ -30,7 +34,17 @@ class Records:
         log.warning("the record %s is corrupt, so its fit counts as not done", path)
         return None
 
-    def write(self, key: str, outcome: Outcome) -> None:
+    def read_predictions(self, key: str) -> Array | None:
+        try:
+            return np.load(self.folder / f"{key}.npy", allow_pickle=False)
+        except (OSError, ValueError, EOFError):
+            return None
+
+    def write(self, key: str, outcome: Outcome, predictions: Array | None = None) -> None:
+        if predictions is not None:
+            array = BytesIO()
+            np.save(array, predictions)
+            write_atomically(self.folder / f"{key}.npy", array.getvalue())
         content = asdict(outcome)
         record = {"outcome": content, "check": digest_values(key, content)}
         write_atomically(self.folder / f"{key}.json", json.dumps(record))

@@ -47,10 +47,14 @@ METHODS = {
     "elm": Method("elmbench:ELMRegressor", "ELM", "random hidden layer, least squares"),
     "op-elm": Method("elmbench:OPELMRegressor", "OP-ELM", "neurons ranked by MRSR, pruned by leave-one-out"),
     "trop-elm": Method("elmbench:TROPELMRegressor", "TROP-ELM", "OP-ELM with a ridge penalty"),
+    "multi-elm": Method("elmbench:MultiELMRegressor", "Multi-ELM", "ELM for rows with missing inputs", cost=0.5),
     "svm": Method("elmbench:SVMRegressor", "SVM", "RBF support vector machine, cross-validated", cost=3),
     "mlp": Method("elmbench:MLPRegressor", "MLP", "one tanh layer, L-BFGS, cross-validated", cost=3),
     "gp": Method(
         "elmbench:GPRegressor", "GP", "exact Gaussian process", cost=5, extra="gp", preload="elmbench.models.gp_torch"
     ),
     "ridge": Method("elmbench:RidgeRegressor", "Ridge", "linear, penalty by leave-one-out"),
+    "hist-gb": Method(
+        "sklearn.ensemble:HistGradientBoostingRegressor", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
+    ),
 }

@@ -12,13 +12,15 @@ from filelock import FileLock, Timeout
 from loky import cpu_count
 
 from elmbench.errors import InputError, unknown
+from elmbench.experiment.baselines import RUNS
 from elmbench.experiment.config import ConfigLike, load_config
 from elmbench.experiment.local import run_locally
 from elmbench.experiment.manifest import build_manifest
+from elmbench.experiment.methods import resolve_methods
 from elmbench.experiment.options import Options
 from elmbench.experiment.outcome import Outcome
-from elmbench.experiment.plan import Fit, plan_dataset
-from elmbench.experiment.recipe import Recipes
+from elmbench.experiment.plan import Fit, check_holes, plan_dataset
+from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
 from elmbench.experiment.scores import build_scores
 from elmbench.experiment.stored import NewerFormatError, StoredRun, read_manifest
@@ -46,20 +48,25 @@ class Runner:
         if options.seed is not None:
             self.config = self.config.model_copy(update={"seed": options.seed})
         self.options = options
-        self.folder = Path(options.out or Path("results", "runs", file_name(self.config.name)))
+        self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
-        self.methods = [Recipes(method, source, ("methods", i)) for i, method in enumerate(self.config.methods)]
+        self.methods = resolve_methods(self.config, source)
 
         datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets])
-        methods = _choose("method", options.methods, [method.config.name for method in self.methods])
+        names = [name for method in self.methods for name in (method.config.name, method.name)]
+        chosen = _choose("method", options.methods, names)
+        methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]
         repeats = options.repeats or self.config.splits.repeats
         self._plan = self._plan_with_earlier(datasets, max(repeats, self.config.splits.repeats))
         self.selected = [fit for fit in self._plan if fit.among(datasets, methods, repeats)]
+        check_holes(self.selected, self.methods)
         self._outcomes = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
 
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""
         done = set() if self.options.force else {key for key, found in self._outcomes.items() if found.status == "ok"}
+        if self.options.save_predictions:
+            done = {key for key in done if self.records.read_predictions(key) is not None}
         distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
         return sorted(distinct.values(), key=lambda fit: -fit.cost)
 
@@ -97,15 +104,15 @@ class Runner:
         for fit in fits:
             if reason := obstacles[fit.recipe.method]:
                 self._outcomes[fit.key] = Outcome("skipped", message=reason)
-        stored = len(self.selected) - len(fits)
+        stored = len({fit.key for fit in self.selected}) - len(fits)
         fits = [fit for fit in fits if not obstacles[fit.recipe.method]]
         log.info("%s: %d fits to run, %d already stored", self.config.name, len(fits), stored)
         if not fits:
             return
         progress(0, len(fits))
         with closing(run_locally(fits, self.options.jobs or cpu_count(), self.options.timeout)) as results:
-            for done, (fit, outcome) in enumerate(results, 1):
-                self.records.write(fit.key, outcome)
+            for done, (fit, (outcome, predictions)) in enumerate(results, 1):
+                self.records.write(fit.key, outcome, predictions if self.options.save_predictions else None)
                 self._outcomes[fit.key] = outcome
                 progress(done, len(fits))
 
@@ -116,9 +123,10 @@ class Runner:
         selected = set(self.selected)
         fits = [fit for fit in self._plan if fit in selected or fit.key in self._outcomes]
         results = self._results(fits)
-        manifest = build_manifest(self.config, self.methods, fits, (outcome for _, outcome in results))
-        run = StoredRun(self.folder, build_scores(results), manifest | {"n_scores": len(results)})
+        manifest = build_manifest(self.config, self.methods, fits, results)
+        run = StoredRun(self.folder, build_scores(results), manifest)
         run.write()
+        write_predictions(self.folder, [fit for fit, outcome in results if outcome.status == "ok"], self.records)
         return run
 
 

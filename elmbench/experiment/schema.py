@@ -1,6 +1,6 @@
 """What a config may say. docs/configs.md describes each key."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -15,6 +15,18 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _rate(value: float) -> float:
+    if not 0 <= value < 1:
+        raise ValueError(f"a rate must be at least 0 and below 1 (0.15 for 15%), not {value:g}")
+    return float(value)
+
+
+Rate = Annotated[float, AfterValidator(_rate)]
+Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
 Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(_printable)]
 
 
@@ -36,36 +48,81 @@ class Named(Section):
 class Splits(Section):
     repeats: int = Field(default=10, ge=1, le=100_000)
     train_fraction: float = Field(default=2 / 3, gt=0, lt=1)
+    source: Literal["random", "authors"] = "random"
+
+    @model_validator(mode="after")
+    def _authors_are_fixed(self) -> Self:
+        if self.source == "authors" and (self.repeats > 10 or self.train_fraction != 2 / 3):
+            raise ValueError("the authors published 10 splits, each with two thirds of the rows for training")
+        return self
+
+
+class Missing(Section):
+    mechanism: Annotated[list[Literal["mcar", "mar", "mnar"]], BeforeValidator(_as_list), Field(min_length=1)] = [
+        "mcar"
+    ]
+    rates: Annotated[list[Rate], BeforeValidator(_as_list), Field(min_length=1)]
+
+    def masks(self) -> list[tuple[str, float]]:
+        """Each mechanism with each rate above 0. At 0 all mechanisms are one: no mask."""
+        return list(dict.fromkeys((mechanism, rate) for mechanism in self.mechanism for rate in self.rates if rate))
 
 
 class DatasetConfig(Named):
-    pass
+    missing: Missing | None = None
 
 
 class Override(Section):
-    """Parameters for one data set."""
+    """Parameters for one data set, one missing rate, or both."""
 
     dataset: Name | None = None
+    rate: Rate | None = None
     params: dict[str, Any]
 
 
-class MethodConfig(Named):
+class Treatment(Section):
+    """What is done around an estimator."""
+
+    imputer: Literal["mean", "knn", "iterative"] | None = None
+    indicators: bool = False
+    train_on: Literal["all", "complete"] = "all"
+    unmasked: bool = False
+    tune: Grid = {}
+
+
+class MethodConfig(Treatment, Named):
+    title: Name | None = None
     method: str | None = None
+    estimator: str | None = None
     params: dict[str, Any] = {}
+    sweep: Grid = {}
     overrides: list[Override] = []
 
     @model_validator(mode="before")
     @classmethod
     def _name_after_method(cls, value: Any) -> Any:
-        if isinstance(value, dict) and "name" not in value and isinstance(value.get("method"), str):
-            return {"name": value["method"], **value}
+        if isinstance(value, dict) and "name" not in value:
+            named = value.get("method") or value.get("estimator")
+            return {"name": named.rpartition(":")[2], **value} if isinstance(named, str) else value
         return value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.method and self.estimator:
+            raise ValueError("give either `method` or `estimator`, not both")
+        if self.indicators and not self.imputer:
+            raise ValueError("`indicators` needs an `imputer`")
+        fixed = {*self.params, *(key for override in self.overrides for key in override.params)}
+        if twice := (fixed & {*self.sweep, *self.tune}) | (self.sweep.keys() & self.tune.keys()):
+            raise ValueError(f"{min(twice)!r} may be in only one of `params`, `sweep` and `tune`")
+        return self
 
 
 class Config(Section):
     name: Name
     seed: int = Field(0, ge=0)
-    paper: Literal["trop-elm-2011"] | None = None
+    paper: Literal["trop-elm-2011", "multi-elm-2021"] | None = None
     datasets: list[DatasetConfig] = Field(min_length=1)
     splits: Splits = Splits()
+    missing: Missing | None = None
     methods: list[MethodConfig] = Field(min_length=1)

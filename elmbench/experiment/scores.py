@@ -1,5 +1,6 @@
 """scores.csv: one row a fit."""
 
+import math
 from collections.abc import Iterable
 from io import StringIO
 
@@ -12,10 +13,11 @@ from elmbench.files import csv_text, from_csv_text
 
 #: A case is one column of a table; with the method and the repeat it names a fit.
 CASE = ["dataset", "missing_mechanism", "missing_rate"]
+MECHANISMS = ["none", "mcar", "mar", "mnar"]
 KEY = [*CASE, "method", "repeat"]
 _REQUIRED = [*KEY, "status", "mse", "fit_seconds", "predict_seconds", "n_neurons"]
-COLUMNS = [*_REQUIRED, "mse_standardized", "mae", "r2", "machine", "message"]
-_TEXT = ["dataset", "missing_mechanism", "method", "status", "machine", "message"]
+COLUMNS = [*_REQUIRED, "mse_standardized", "mae", "r2", "n_secondary", "tuned", "machine", "message"]
+_TEXT = ["dataset", "missing_mechanism", "method", "status", "tuned", "machine", "message"]
 _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
 
 
@@ -23,8 +25,8 @@ def build_scores(results: Iterable[tuple[Fit, Outcome]]) -> pd.DataFrame:
     rows = [
         {
             "dataset": fit.dataset,
-            "missing_mechanism": "none",
-            "missing_rate": 0.0,
+            "missing_mechanism": fit.trial.mechanism,
+            "missing_rate": fit.trial.rate,
             "method": fit.recipe.name,
             "repeat": fit.trial.repeat,
             "status": outcome.status,
@@ -34,7 +36,7 @@ def build_scores(results: Iterable[tuple[Fit, Outcome]]) -> pd.DataFrame:
         }
         for fit, outcome in results
     ]
-    scores = pd.DataFrame(rows, columns=COLUMNS).astype(_TYPES)
+    scores = pd.DataFrame([{"tuned": "", **row} for row in rows], columns=COLUMNS).astype(_TYPES)
     seconds = ["fit_seconds", "predict_seconds"]
     scores[seconds] = scores[seconds].round(7)
     return scores.sort_values(KEY, ignore_index=True)
@@ -55,9 +57,10 @@ def parse_scores(text: str) -> pd.DataFrame:
     done = scores.status == "ok"
     faults = {
         "has an unknown status": ~scores.status.isin(STATUSES),
+        "has an unknown missing_mechanism": ~scores.missing_mechanism.isin(MECHANISMS),
         "repeats an earlier fit": scores.duplicated(KEY),
         "is ok but lacks a score or a time": done
-        & ~scores[["mse", "fit_seconds", "predict_seconds"]].ge(0).all(axis=1),
+        & ~scores[["mse", "fit_seconds", "predict_seconds"]].map(lambda x: 0 <= x < math.inf).all(axis=1),
     }
     for fault, rows in faults.items():
         if rows.any():

@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from elmbench.errors import InputError
-from elmbench.experiment.manifest import FORMAT_VERSION
+from elmbench.experiment.manifest import FORMAT_VERSION, mask_name
 from elmbench.experiment.scores import format_scores, parse_scores
 from elmbench.files import decode_text, write_atomically
 
@@ -37,12 +37,19 @@ class StoredRun:
 class _Config(BaseModel):
     name: str
     seed: int
+    splits: dict[str, Any]
 
 
 class _Method(BaseModel):
     title: str
     estimator: str
     params: dict[str, Any]
+
+
+class _Mask(BaseModel):
+    digest: str
+    missing_cells: int
+    incomplete_rows: int
 
 
 class _Dataset(BaseModel):
@@ -52,6 +59,7 @@ class _Dataset(BaseModel):
     n_train: int
     n_test: int
     splits: dict[int, str]
+    masks: dict[str, dict[int, _Mask]]
 
 
 class _Manifest(BaseModel):
@@ -63,6 +71,7 @@ class _Manifest(BaseModel):
     machines: dict[str, dict[str, Any]]
     methods: dict[str, _Method]
     datasets: dict[str, _Dataset]
+    loo_paths: dict[str, dict[str, str]]
 
 
 class NewerFormatError(InputError):
@@ -94,11 +103,12 @@ def read_run(folder: Path) -> StoredRun:
         scores = parse_scores(text)
         if len(scores) != manifest.get("n_scores", len(scores)):
             raise ValueError(f"it has {len(scores)} rows, and the manifest counts {manifest['n_scores']}")
-        for dataset, method, repeat in zip(scores.dataset, scores.method, scores.repeat, strict=True):
-            if method not in manifest["methods"] or str(repeat) not in manifest["datasets"].get(dataset, {}).get(
-                "splits", ()
-            ):
-                raise ValueError(f"the manifest does not list repeat {repeat} of {method} on {dataset}")
+        for row in scores.itertuples():
+            dataset = manifest["datasets"].get(row.dataset, {"splits": {}, "masks": {}})
+            masks = dataset["masks"].get(mask_name(row.missing_mechanism, row.missing_rate), {})
+            listed = str(row.repeat) in dataset["splits"] and (row.missing_rate == 0 or str(row.repeat) in masks)
+            if not listed or row.method not in manifest["methods"]:
+                raise ValueError(f"the manifest does not list repeat {row.repeat} of {row.method} on {row.dataset}")
     except ValueError as error:
         raise InputError(f"{path} is damaged: {str(error).strip()}") from error
     return StoredRun(folder, scores, manifest)

@@ -6,9 +6,11 @@ import numpy as np
 
 from elmbench.models.base import MultiOutputRegressor, check_choice, check_count
 from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
-from elmbench.solvers.layer import ACTIVATIONS
+from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
+from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size
 
 
 class ELMRegressor(MultiOutputRegressor):
@@ -18,7 +20,7 @@ class ELMRegressor(MultiOutputRegressor):
 
     Parameters
     ----------
-    n_neurons : size of the hidden layer.
+    n_neurons : size of the hidden layer, or "auto" to keep the first of 200 that leave-one-out error favours.
     activation : "sigmoid" (logistic), "tanh", "threshold", "sine", "rbf" or "linear".
     init : "paper" draws weights on (−1, 1) and biases on (0, 1); "scaled" from N(0, 1/d) and N(0, 1).
     standardize : whether to standardise the inputs by the training rows.
@@ -33,7 +35,7 @@ class ELMRegressor(MultiOutputRegressor):
 
     def __init__(
         self,
-        n_neurons: int = 100,
+        n_neurons: int | str = 100,
         *,
         activation: str = "sigmoid",
         init: str = "paper",
@@ -48,17 +50,28 @@ class ELMRegressor(MultiOutputRegressor):
 
     def check_params(self) -> None:
         super().check_params()
-        check_count("n_neurons", self.n_neurons)
+        check_count("n_neurons", self.n_neurons, others=("auto", None))
         check_choice("activation", self.activation, ACTIVATIONS)
         check_choice("init", self.init, INITS)
 
     def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        self.layer_ = draw_plain(X, self.input_scaler_, self.n_neurons, self.activation, self.init, rng)
+        self.layer_ = self._draw(X, rng)
+        self._fit_output(self.layer_, X, Y)
+
+    def _draw(self, X: Array, rng: np.random.RandomState) -> HiddenLayer:
+        size = min(MAX_NEURONS, max(1, len(X) - 2)) if isinstance(self.n_neurons, str | None) else self.n_neurons
+        return draw_plain(X, self.input_scaler_, size, self.activation, self.init, rng)
+
+    def _fit_output(self, neurons: Neurons, X: Array, Y: Array) -> None:
+        if isinstance(self.n_neurons, str | None) and len(X) > 1:
+            self.output_weights_, self.output_bias_, _ = fit_best_size(Design(neurons, X, Y))
+            self.layer_ = self.layer_.subset(np.arange(len(self.output_weights_)))
+        else:
+            problem = LeastSquares(len(neurons), Y.shape[1])
+            for rows in row_blocks(len(X)):
+                problem.add(neurons.outputs(X[rows]), Y[rows])
+            self.output_weights_, self.output_bias_ = problem.solve()
         self.n_neurons_ = len(self.layer_)
-        problem = LeastSquares(self.n_neurons_, Y.shape[1])
-        for rows in row_blocks(len(X)):
-            problem.add(self.layer_.outputs(X[rows]), Y[rows])
-        self.output_weights_, self.output_bias_ = problem.solve()
 
     def _predict(self, X: Array) -> Array:
         return self.layer_.outputs(X).T @ self.output_weights_ + self.output_bias_

@@ -14,7 +14,7 @@ from elmbench.files import csv_text
 from elmbench.report.table import Cell, Table
 
 #: Characters of small type that fit the text width of LaTeX's article class.
-_LATEX_WIDTH = 72
+_LATEX_WIDTH = 68
 
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -45,7 +45,11 @@ def print_table(table: Table, console: Console) -> None:
     for panel in table.panels(console.width):
         shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
         for i in panel:
-            shown.add_column(Text(table.header[i]), justify="left" if table.is_text(i) else "right", overflow="fold")
+            shown.add_column(
+                Text(table.header[i]), justify="left" if i in table.text_columns else "right", overflow="fold"
+            )
+        spaced = table.is_prose and any(sum(len(cell.text) for cell in row) > console.width for row in table.rows)
+        shown.leading = int(spaced)
         for row in table.rows:
             shown.add_row(*(Text(f"*{row[i].text}", "bold") if row[i].best else Text(row[i].text) for i in panel))
         console.print(shown, "")
@@ -65,7 +69,7 @@ def to_markdown(table: Table) -> str:
         f"**{_markdown(table.title)}**",
         "",
         line([_markdown(title) for title in table.header]),
-        line(["---" if table.is_text(i) else "--:" for i in range(len(table.header))]),
+        line(["---" if i in table.text_columns else "--:" for i in range(len(table.header))]),
         *(line([shown(cell) for cell in row]) for row in table.rows),
     ]
     if table.notes:
@@ -99,13 +103,15 @@ def to_latex(table: Table) -> str:
     r"""Floats to \input, which need no package. A table too large for a page goes on in further floats."""
 
     def shown(cell: Cell) -> str:
+        if table.is_prose:
+            return rf"{{\raggedright {_latex(cell.text)}\par}}"
         return rf"\textbf{{{_latex(cell.text)}}}" if cell.best else _latex(cell.text)
 
     floats: list[list[str]] = [[]]
     for panel in table.panels(_LATEX_WIDTH):
         for start in range(0, max(len(table.rows), 1), 36):
             lines = [
-                rf"\begin{{tabular}}{{{''.join('l' if table.is_text(i) else 'r' for i in panel)}}}\hline",
+                rf"\begin{{tabular}}{{{_latex_columns(table, panel)}}}\hline",
                 " & ".join(_latex(table.header[i]) for i in panel) + r" \\ \hline",
                 *(" & ".join(shown(row[i]) for i in panel) + r" \\" for row in table.rows[start : start + 36]),
                 r"\hline\end{tabular}\par\medskip",
@@ -126,6 +132,14 @@ def to_latex(table: Table) -> str:
         )
         for index, lines in enumerate(floats)
     )
+
+
+def _latex_columns(table: Table, panel: list[int]) -> str:
+    if not table.is_prose:
+        return "".join("l" if i in table.text_columns else "r" for i in panel)
+    weights = [max(len(row[i].text) for row in table.rows) ** 0.5 for i in panel]
+    shares = [0.88 * weight / sum(weights) for weight in weights]
+    return "".join(rf"p{{{share:.2f}\linewidth}}" for share in shares)
 
 
 def _latex(text: str) -> str:

@@ -1,93 +1,98 @@
-"""A run's tables, laid out as in Miche et al. (2011): a row a method, a column a data set."""
+"""A run's tables, numbered as in the paper that its config names, or else as in the TROP-ELM paper."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from elmbench.analysis.gaps import mask_counts
 from elmbench.analysis.published import overall_ratios, printed, ratios_to_printed
-from elmbench.analysis.summary import Case, cases, summarise
-from elmbench.experiment.scores import CASE
+from elmbench.analysis.summary import Case, geometric_mean, mean_ranks, shared_times, standings, summarise
 from elmbench.experiment.stored import StoredRun
+from elmbench.report.grid import Grid, method_titles, printed_cell
 from elmbench.report.table import Cell, Table, count, number
+
+_SPREAD = {"mean": "mean", "sd": "std"}
+_MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 
 
 def run_tables(run: StoredRun) -> list[Table]:
-    grid = Grid(run)
-    tables = [
-        _datasets(run),
-        grid.table("mse", "Table 2. Test MSE in the target's units", "mse", {"mean": "mean", "sd": "std"}),
-        grid.table("time", "Table 3. Mean seconds for one fit", "fit_seconds", {"": "mean"}, notes=_time_notes(run)),
-        grid.table("neurons", "Table 4. Mean number of neurons kept", "n_neurons", {"": "mean"}, show=count),
-        grid.table(
-            "mse-robust", "Test MSE of the median and the worst split", "mse", {"median": "median", "worst": "max"}
-        ),
-    ]
-    if paper := run.manifest["config"].get("paper"):
-        tables.append(_beside_paper(grid, paper))
-    return [table for table in tables if table.rows]
+    grid, paper = Grid(run), run.manifest["config"].get("paper")
+    mse = grid.table("mse", "Test MSE in the target's units", "mse", _SPREAD)
+    time = grid.table("time", "Mean seconds for one fit", "fit_seconds", {"": "mean"}, _time_notes(run))
+    robust = grid.table(
+        "mse-robust", "Test MSE of the median and the worst split", "mse", {"median": "median", "worst": "max"}
+    )
+    if paper == "multi-elm-2021":
+        title = "Test MSE of the standardised target"
+        standardised = grid.table("mse-standardized", title, "mse_standardized", _SPREAD, paper=printed(paper, "mse"))
+        predict = grid.table("predict-time", "Mean seconds to predict the test rows", "predict_seconds", {"": "mean"})
+        numbered, others = (
+            [_datasets(run), _masks(grid, paper), _sizes(grid), standardised],
+            [time, predict, mse, robust],
+        )
+    else:
+        neurons = grid.table("neurons", "Mean number of neurons kept", "n_neurons", {"": "mean"}, show=count)
+        numbered, others = [_datasets(run), mse, time, neurons], [robust, _masks(grid, None)]
+        others += [_beside_paper(grid, paper)] if paper else []
+    numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
+    return [table for table in (*numbered, *others, overview(run)) if table.rows]
 
 
-class Grid:
-    """The methods and cases of a run."""
-
-    def __init__(self, run: StoredRun) -> None:
-        self.run, self.cases = run, cases(run)
-        self.titles = {name: method["title"] for name, method in run.manifest["methods"].items()}
-        self.header = [self.case_title(case) for case in self.cases]
-        statuses = run.scores.groupby([*CASE, "method"]).status.first()
-        self._status = {(Case(*key[:3]), key[3]): status for key, status in statuses.items()}
-
-    def case_title(self, case: Case) -> str:
-        return str(self.run.manifest["datasets"][case.dataset]["title"])
-
-    def n_splits(self, case: Case) -> int:
-        return len(self.run.manifest["datasets"][case.dataset]["splits"])
-
-    def table(
-        self,
-        name: str,
-        title: str,
-        column: str,
-        statistics: dict[str, str],
-        notes: Sequence[str] = (),
-        show: Callable[[float], Cell] = number,
-    ) -> Table:
-        """One row for each method and statistic (label: name), with the lowest of each column marked."""
-        summary = summarise(self.run.scores, column)
-        methods = [m for m in self.titles if column != "n_neurons" or any((case, m) in summary for case in self.cases)]
-
-        def cell(case: Case, method: str, statistic: str) -> Cell:
-            if (case, method) not in summary:
-                status = self._status.get((case, method), "not run")
-                return Cell("n/a" if status == "ok" else status)
-            found = summary[case, method]
-            rivals = [summary[case, m][statistic] for m in methods if (case, m) in summary]
-            best = statistic != "std" and len(rivals) > 1 and found[statistic] == min(rivals)
-            shown = replace(show(found[statistic]), best=best)
-            partial = found["count"] < self.n_splits(case)
-            return replace(shown, text=f"{shown.text} (n={found['count']})") if partial else shown
-
-        labelled = len(statistics) > 1
+def overview(run: StoredRun) -> Table:
+    """All cases in one line a method."""
+    relative, titles, rows = standings(run), method_titles(run), []
+    if not relative.empty:
+        methods = list(relative)
+        ranks, times = mean_ranks(relative), shared_times(run, methods)
+        ratios = {method: geometric_mean(relative[method]) for method in methods}
         rows = [
-            [
-                Cell("" if place else self.titles[method]),
-                *[Cell(label)] * labelled,
-                *(cell(case, method, statistic) for case in self.cases),
-            ]
-            for method in methods
-            for place, (label, statistic) in enumerate(statistics.items())
+            [Cell(titles[m]), Cell(f"{ranks[m]:.2f}", ranks[m]), number(ratios[m]), number(times[m])]
+            for m in sorted(methods, key=ranks.get)
         ]
-        counts = sorted({self.n_splits(case) for case in self.cases})
-        basis = f"Over {' or '.join(map(str, counts))} split{'s' * (counts != [1])}"
-        basis += ", or n where not all fits succeeded." if any("(n=" in c.text for row in rows for c in row) else "."
-        header = ["Method", *["Statistic"] * labelled, *self.header]
-        return Table(name, title, header, rows, [basis, *notes], stubs=1 + labelled)
+    note = f"Over the {len(relative)} case(s) that all these methods have. The ratio and the time are geometric means."
+    return Table("overview", "Mean ranks", ["Method", "Mean rank", "MSE over the best", "Fit seconds"], rows, [note])
 
 
 def _datasets(run: StoredRun) -> Table:
     datasets = list(run.manifest["datasets"].values())
     labels = {"Inputs": "inputs", "Training rows": "n_train", "Test rows": "n_test"}
     rows = [[Cell(label), *(count(dataset[key]) for dataset in datasets)] for label, key in labels.items()]
-    return Table("datasets", "Table 1. Data sets", ["Size", *(dataset["title"] for dataset in datasets)], rows)
+    rows.append([Cell("All rows"), *(count(dataset["n_train"] + dataset["n_test"]) for dataset in datasets)])
+    return Table("datasets", "Data sets", ["Size", *(dataset["title"] for dataset in datasets)], rows)
+
+
+def _masks(grid: Grid, paper: str | None) -> Table:
+    masked = {case: title for case, title in zip(grid.cases, grid.header, strict=True) if case.rate}
+    labels = {
+        "incomplete_rows": "Incomplete rows",
+        "complete_rows": "Complete rows",
+        "missing_entries": "Missing cells",
+    }
+    rows = []
+    for quantity, summary in mask_counts(grid.run).items() if masked else ():
+        rows.append([Cell(labels[quantity]), Cell("ours"), *(count(summary[case, ""]["mean"]) for case in masked)])
+        if paper:
+            rows.append(
+                [Cell(), Cell("paper"), *(printed_cell(printed(paper, quantity).get((case, ""))) for case in masked)]
+            )
+    notes = ["Means over the masks drawn, for the whole table.", *[_MISPRINT_NOTE] * bool(paper)]
+    return Table("masks", "Missing values", ["Count", "Source", *masked.values()], rows, notes, stubs=2)
+
+
+def _sizes(grid: Grid) -> Table:
+    """The sizes of the first method that has secondary ELMs."""
+    sizes = {
+        label: summarise(grid.run.scores, column)
+        for label, column in (("Primary", "n_neurons"), ("Secondary", "n_secondary"))
+    }
+    owners = [method for method in grid.titles if any(name == method for _, name in sizes["Secondary"])]
+    rows = [
+        [
+            Cell(label),
+            *(count(found["mean"]) if (found := summary.get((case, method))) else Cell() for case in grid.cases),
+        ]
+        for method in owners[:1]
+        for label, summary in sizes.items()
+    ]
+    return Table("neurons", "Neurons", ["ELM", *grid.header], rows)
 
 
 def _time_notes(run: StoredRun) -> list[str]:
@@ -96,7 +101,7 @@ def _time_notes(run: StoredRun) -> list[str]:
     limits: dict[tuple[str, int], list[str]] = {}
     for method in run.manifest["methods"].values():
         for key in ("tune_rows", "max_rows"):
-            if limit := method["params"].get(key):
+            if isinstance(limit := method["params"].get(key), int):
                 limits.setdefault((key, limit), []).append(method["title"])
     for (key, limit), titles in limits.items():
         verb = "tuned" if key == "tune_rows" else "fitted"
@@ -110,17 +115,15 @@ def _beside_paper(grid: Grid, paper: str) -> Table:
 
     def cells(case: Case, method: str) -> list[Cell]:
         mean = number(ours[case, method]["mean"]) if (case, method) in ours else Cell()
-        if not (cell := theirs.get((case, method))):
-            return [mean, Cell(), Cell()]
         ratio = ratios[method].get(case)
-        return [mean, Cell(cell.text + "?" * bool(cell.misprint), cell.value), number(ratio) if ratio else Cell()]
+        return [mean, printed_cell(theirs.get((case, method))), number(ratio) if ratio else Cell()]
 
     rows = []
     for method in filter(ratios.__contains__, grid.titles):
         columns = [[Cell(grid.titles[method]), Cell(), Cell()], [Cell("ours"), Cell("paper"), Cell("ratio")]]
         columns += [cells(case, method) for case in grid.cases]
         rows += list(zip(*columns, [Cell(), Cell(), number(overall[method])], strict=True))
-    note = "? marks a printed figure that cannot be right. All: the geometric mean of the ratios, without those."
+    notes = [_MISPRINT_NOTE, "All: the geometric mean of the ratios, without those."]
     return Table(
-        "mse-paper", "Mean test MSE beside the paper's", ["Method", "Source", *grid.header, "All"], rows, [note], 2
+        "mse-paper", "Mean test MSE beside the paper's", ["Method", "Source", *grid.header, "All"], rows, notes, 2
     )

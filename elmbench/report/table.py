@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,15 @@ class Table:
     notes: Sequence[str] = field(default_factory=list)
     stubs: int = 1
 
-    def is_text(self, column: int) -> bool:
-        return column < self.stubs or all(row[column].value is None for row in self.rows)
+    @cached_property
+    def text_columns(self) -> set[int]:
+        """The columns without numbers, which are aligned left."""
+        return {i for i in range(len(self.header)) if all(row[i].value is None for row in self.rows)}
+
+    @property
+    def is_prose(self) -> bool:
+        """All stubs: sentences that wrap, rather than numbers that move to another panel."""
+        return self.stubs == len(self.header)
 
     def panels(self, width: int) -> Iterator[list[int]]:
         """Groups of columns, each beginning with the stubs, that fit into `width` characters."""

@@ -1,27 +1,75 @@
-"""Write what is derived from a run's scores into a folder."""
+"""Write what is derived from scores into a folder: `tables/`, `figures/` and `report.html`."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from elmbench import __version__
+from elmbench.analysis.compare import Comparison
+from elmbench.data.digest import digest_values
 from elmbench.experiment.stored import StoredRun
-from elmbench.files import write_atomically
+from elmbench.files import is_current, write_derived
+from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
+from elmbench.report.compare_tables import comparison_tables
+from elmbench.report.html import failures, provenance, to_html
 from elmbench.report.render import to_csv, to_latex, to_markdown
 from elmbench.report.run_tables import run_tables
 from elmbench.report.table import Table
 
+if TYPE_CHECKING:
+    from elmbench.report.figures import Picture
+
 _FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}
-_INDEX = ".derived"
 
 
-def write_report(run: StoredRun, folder: Path) -> list[Table]:
-    """Write `tables/`, and return the tables."""
-    tables = run_tables(run)
-    files = {f"tables/{table.name}.{suffix}": render(table) for table in tables for suffix, render in _FORMATS.items()}
-    for name, content in files.items():
-        write_atomically(folder / name, content)
-    # Remove what an earlier config left, but never a file that the user put there.
-    earlier = (folder / _INDEX).read_text(errors="replace").split() if (folder / _INDEX).exists() else []
-    for path in folder.glob("*/*.*"):
-        if (name := path.relative_to(folder).as_posix()) in earlier and name not in files:
-            path.unlink()
-    write_atomically(folder / _INDEX, "\n".join(files))
+def write_report(run: StoredRun, folder: Path, force: bool = False) -> list[Table]:
+    """Returns the run's tables. Figures take seconds, so a report of these very scores is left as it is."""
+    tables, stamp = run_tables(run), digest_values(run.texts(), __version__)
+    if force or not is_current(folder, "report", stamp):
+        from elmbench.report.figures import draw_figures
+
+        pictures, papers = draw_figures(run), audited_papers(run)
+        audit = [claims_table(run, paper) for paper in papers] + [
+            t for paper in papers for t in cell_tables(run, paper)
+        ]
+        statuses = ", ".join(f"{count} {status}" for status, count in run.scores.status.value_counts().items())
+        sizes = [len(run.manifest[key]) for key in ("methods", "datasets")]
+        summary = f"{sizes[0]} method(s) on {sizes[1]} data set(s). Fits: {statuses}."
+        sections: dict[str, Sequence[object]] = {
+            "Tables": [*failures(run), *tables],
+            "Figures": pictures,
+            "Audit": audit,
+            "Provenance": [provenance(run, "This run")],
+        }
+        html = to_html(f"elmbench run: {run.name}", summary, sections)
+        write_derived(folder, "report", _files([*tables, *audit], pictures, html), stamp)
     return tables
+
+
+def write_comparison(comparison: Comparison, folder: Path) -> None:
+    from elmbench.report.figures import draw_figures
+
+    run, baseline = comparison.run, comparison.baseline
+    tables, pictures = comparison_tables(comparison), draw_figures(comparison.merged, with_paper=False)
+    sources = [provenance(run, "The run"), provenance(baseline, "The baseline")]
+    sections: dict[str, Sequence[object]] = {
+        "Tables": [*failures(run), *tables],
+        "Figures": pictures,
+        "Provenance": sources,
+    }
+    summary = (
+        f"{sum(pairing.n_pairs for pairing in comparison.pairings)} pairs of fits on the same data, splits and masks."
+    )
+    html = to_html(
+        f"elmbench: {run.name} against {baseline.folder.resolve().name}", summary, sections, comparison.warnings
+    )
+    write_derived(folder, "report", _files(tables, pictures, html))
+
+
+def _files(tables: Sequence[Table], pictures: Sequence["Picture"], html: str) -> Iterator[tuple[str, str | bytes]]:
+    for table in tables:
+        yield from ((f"tables/{table.name}.{suffix}", render(table)) for suffix, render in _FORMATS.items())
+    for picture in pictures:
+        yield f"figures/{picture.name}.png", picture.png
+        yield f"figures/{picture.name}.pdf", picture.pdf
+    yield "report.html", html

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from elmbench.solvers.arrays import Array, Indices, Scratch, row_blocks
-from elmbench.solvers.layer import HiddenLayer
+from elmbench.solvers.layer import Neurons
 
 #: A larger H is computed again on each pass instead of being held.
 CACHE_BYTES = 128 * 2**20
@@ -18,7 +18,7 @@ class Design:
     `moments` = HᵀY (m, q). A constant neuron has the gain 0.
     """
 
-    def __init__(self, layer: HiddenLayer, X: Array, Y: Array) -> None:
+    def __init__(self, layer: Neurons, X: Array, Y: Array) -> None:
         self.layer, self.X, self.Y = layer, X, Y
         self.n, m = len(X), len(layer)
         self._cache: list[Array] = []

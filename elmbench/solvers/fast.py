@@ -7,10 +7,10 @@ import numpy as np
 
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.design import Design
-from elmbench.solvers.nested import NestedRidge
+from elmbench.solvers.nested import NestedRidge, least_penalised
 from elmbench.solvers.ranking import Ranking
 from elmbench.solvers.screen import Screen
-from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size, gcv
+from elmbench.solvers.selection import LAMBDA_MAX, Selection, best_size, gcv
 
 #: Another λ is worth trying when it may lower the criterion by this share.
 _WORTHWHILE = 1e-3
@@ -37,25 +37,13 @@ def select_unpenalised(design: Design, ranking: Ranking) -> Selection:
 def select_penalised(design: Design, ranking: Ranking, criterion: str) -> Selection:
     """TROP-ELM: minimise PRESS (Eq. 19), or GCV, over the size and λ. The path is that of the chosen λ."""
     factory = partial(NestedRidge, design, ranking.order, design.gram[ranking.order][:, ranking.order])
-    loosest = _loosest(factory)
+    loosest = least_penalised(factory)
     if criterion == "gcv":
         scored = _scan(factory, loosest, partial(_gcv_scores, float(np.vdot(design.Y, design.Y))))
         models, scores = min(scored, key=lambda pair: pair[1].min())
         return Selection(models.penalty, models.weights(best_size(scores)), models.press())
     models, path = _confirm(_scan(factory, loosest, Screen(loosest)))
     return Selection(models.penalty, models.weights(best_size(path.mean(axis=1))), path)
-
-
-def _loosest(factory: Factory) -> NestedRidge:
-    """The models at the smallest λ that outweighs the rounding of HᵀH, which grows with the rows."""
-    penalty = LAMBDA_MIN
-    while True:
-        try:
-            return factory(penalty)
-        except np.linalg.LinAlgError:
-            if penalty >= LAMBDA_MAX:
-                raise
-            penalty *= 10
 
 
 def _gcv_scores(total: float, models: NestedRidge) -> tuple[Array, float]:

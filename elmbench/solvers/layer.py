@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import Protocol
 
 import numpy as np
 
@@ -34,6 +35,27 @@ ACTIVATIONS: dict[str, Callable[[Array], object]] = {
     "sine": lambda a: np.sin(a, out=a),
     "rbf": lambda a: np.exp(a, out=a),
 }
+
+
+class Neurons(Protocol):
+    """Anything that turns rows X (n, d) into m outputs each, as Hᵀ (m, n)."""
+
+    def __len__(self) -> int: ...
+
+    def outputs(self, X: Array, out: Array | None = None) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Columns:
+    """For an H that is already computed: the outputs are the columns given."""
+
+    count: int
+
+    def __len__(self) -> int:
+        return self.count
+
+    def outputs(self, X: Array, out: Array | None = None) -> Array:
+        return np.positive(X.T, out=out, order="C")
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,14 @@ the first k neurons. So with Z = H L⁻ᵀ and t = L⁻¹HᵀY, the model of siz
 and running sums give the PRESS (Eq. 18 and 19 of Miche et al.) of every size for the price of one.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from elmbench.solvers.arrays import Array, Indices, Scratch, running_difference
 from elmbench.solvers.design import Design
-from elmbench.solvers.selection import MIN_SLACK, loo_residuals
+from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, MIN_SLACK, loo_residuals
 
 
 class NestedRidge:
@@ -73,6 +75,18 @@ class NestedRidge:
             loo = self.loo(*self.residuals(centred, Y, scratch), Y)
             total += np.vecdot(loo, loo)
         return total / self.design.n
+
+
+def least_penalised(factory: Callable[[float], NestedRidge]) -> NestedRidge:
+    """The models at the smallest λ that outweighs the rounding of HᵀH, which grows with the rows."""
+    penalty = LAMBDA_MIN
+    while True:
+        try:
+            return factory(penalty)
+        except np.linalg.LinAlgError:
+            if penalty >= LAMBDA_MAX:
+                raise
+            penalty *= 10
 
 
 def _inverse_factor(gram: Array, penalty: float) -> Array:

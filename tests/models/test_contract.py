@@ -1,4 +1,4 @@
-"""What every registered estimator promises."""
+"""What each of our registered estimators promises."""
 
 from pkgutil import resolve_name
 
@@ -18,7 +18,7 @@ QUICK = {
 }
 
 
-@pytest.fixture(params=METHODS)
+@pytest.fixture(params=[name for name, method in METHODS.items() if method.estimator.startswith("elmbench:")])
 def estimator(request):
     method = METHODS[request.param]
     if method.unavailable():

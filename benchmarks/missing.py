@@ -1,0 +1,66 @@
+"""Multi-ELM's cost: beside KNN imputation on white wine, and on a wide table with almost no complete row."""
+
+import tracemalloc
+
+import numpy as np
+from common import print_rows, race
+from sklearn.impute import KNNImputer, SimpleImputer
+from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
+
+from elmbench import ELMRegressor, MultiELMRegressor
+from elmbench.data.catalogue import load_dataset
+from elmbench.data.dataset import Dataset
+from elmbench.data.masks import draw_holes
+from elmbench.data.splits import draw_split
+from elmbench.solvers.scaling import Scaler
+
+
+def wide_table():
+    """7,500 rows, so 5,000 train: 40 inputs made of 8 factors and noise."""
+    rng = np.random.RandomState(0)
+    X = rng.standard_normal((7500, 8)) @ rng.standard_normal((8, 40)) + rng.standard_normal((7500, 40))
+    Z = X / X.std(axis=0)
+    return Dataset("wide", "Wide", X, Z[:, :4].sum(axis=1) + np.sin(Z[:, 4]) + 0.3 * rng.standard_normal(7500))
+
+
+def measure(dataset, rate, layer, **multi):
+    split = draw_split(dataset, 0, 0, 2 / 3)
+    X = np.where(draw_holes(dataset, 0, 0, "mcar", rate).hidden, np.nan, dataset.X)
+    X, y = Scaler.fit(X[split.train]).transform(X), dataset.y / dataset.y[split.train].std()
+    layer = {**layer, "standardize": False, "random_state": 0}
+    models = {
+        "Multi-ELM": MultiELMRegressor(**layer, **multi),
+        "KNN + ELM": make_pipeline(KNNImputer(), ELMRegressor(**layer)),
+        "mean + ELM": make_pipeline(SimpleImputer(), ELMRegressor(**layer)),
+    }
+
+    def error(model):
+        return np.mean((model.fit(X[split.train], y[split.train]).predict(X[split.test]) - y[split.test]) ** 2)
+
+    seconds = race({name: lambda model=model: error(model) for name, model in models.items()}, rounds=3, patience=5)
+    for name, model in models.items():
+        tracemalloc.start()
+        mse, peak = error(model), tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield [
+            f"{dataset.title} {rate:.0%}",
+            name,
+            seconds[name],
+            seconds[name] / seconds["KNN + ELM"],
+            peak / 1e6,
+            mse,
+        ]
+
+
+def main():
+    wine = measure(
+        load_dataset("wine_white"), 0.15, {"n_neurons": 33, "activation": "tanh", "init": "scaled"}, n_secondary=214
+    )
+    header = ["Data", "Method", "Seconds", "Over KNN", "Peak MB", "MSE"]
+    print_rows("Fit and predict with missing values", header, [*wine, *measure(wide_table(), 0.2, {})])
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,88 @@
+"""Tests of whether two methods differ: within a data set, and across data sets."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from elmbench.solvers.arrays import Array
+
+ALPHA = 0.05
+#: With fewer data sets, even a clean sweep has a two-sided Wilcoxon p above `ALPHA`.
+MIN_DATASETS = 6
+
+
+class PairedTest(NamedTuple):
+    """The geometric mean of the ratios, its 95% interval and the p-value. One pair gives only the ratio."""
+
+    ratio: float
+    low: float | None
+    high: float | None
+    p_value: float | None
+
+    @property
+    def verdict(self) -> str:
+        """For a score that is better when lower. A tie means that no difference was detected."""
+        if self.p_value is None or self.p_value >= ALPHA:
+            return "tie"
+        return "better" if self.ratio < 1 else "worse"
+
+
+def log_ratios(scores: ArrayLike, control: ArrayLike) -> Array:
+    """ln(scores / control). Two zeros are equal, one zero is 1e-12 of its partner, and rounding counts as 0."""
+    a, b = np.asarray(scores, dtype=float), np.asarray(control, dtype=float)
+    floor = np.maximum(1e-12 * np.maximum(a, b), np.finfo(float).tiny)
+    logs = np.log(np.where(a > 0, a, floor)) - np.log(np.where(b > 0, b, floor))
+    return np.where(np.abs(logs) < 1e-8, 0.0, logs)
+
+
+def corrected_t_test(logs: Array, test_over_train: float) -> PairedTest:
+    """Nadeau and Bengio's corrected resampled t-test on J log ratios.
+
+    The splits share rows, so the mean's variance is (1/J + n_test/n_train)·s², not s²/J. With
+    `test_over_train` = 0 this is the plain t-test. If all ratios are equal, p is 1 for a ratio of 1, else 0.
+    """
+    mean, pairs = float(np.mean(logs)), len(logs)
+    ratio = _exp(mean)
+    if pairs < 2:
+        return PairedTest(ratio, None, None, None)
+    error = float(np.sqrt((1 / pairs + test_over_train) * np.var(logs, ddof=1)))
+    if error == 0:
+        return PairedTest(ratio, ratio, ratio, float(mean == 0))
+    margin = stats.t.ppf(1 - ALPHA / 2, pairs - 1) * error
+    return PairedTest(
+        ratio, _exp(mean - margin), _exp(mean + margin), float(2 * stats.t.sf(abs(mean) / error, pairs - 1))
+    )
+
+
+def _exp(value: float) -> float:
+    return float(np.exp(min(value, 700.0)))
+
+
+def wilcoxon(logs: Array) -> float | None:
+    """Two-sided signed-rank p for one log ratio a data set, or None if there are too few to ever reject."""
+    if len(logs) < MIN_DATASETS:
+        return None
+    return float(stats.wilcoxon(logs[logs != 0]).pvalue) if np.count_nonzero(logs) > 1 else 1.0
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's step-down adjustment."""
+    order = np.argsort(p_values)
+    adjusted = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)[np.argsort(order)].tolist()
+
+
+def critical_difference(n_methods: int, n_datasets: int) -> float:
+    """Nemenyi's least difference of mean ranks that is significant at `ALPHA`."""
+    q = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / np.sqrt(2)
+    return float(q * np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
+
+
+def friedman(mean_ranks: ArrayLike, n_datasets: int) -> float:
+    """The p-value of Friedman's test, without the correction for ties, which can only lower it."""
+    ranks = np.asarray(mean_ranks, dtype=float)
+    k = len(ranks)
+    return float(stats.chi2.sf(12 * n_datasets / (k * (k + 1)) * np.sum((ranks - (k + 1) / 2) ** 2), k - 1))

@@ -1,0 +1,73 @@
+"""Finding stored runs and baselines by name, and saving a run as a baseline."""
+
+import logging
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from elmbench.errors import InputError, unknown
+from elmbench.experiment.stored import StoredRun, read_run
+from elmbench.files import file_name, is_shipped, shipped
+
+RUNS, BASELINES = Path("results", "runs"), Path("results", "baselines")
+
+log = logging.getLogger("elmbench")
+
+
+def _stored_in(folder: Path) -> dict[str, Path]:
+    return {path.name: path for path in sorted(folder.glob("*")) if _is_stored(path)}
+
+
+def _is_stored(folder: Path) -> bool:
+    return os.path.exists(folder / "manifest.json") or os.path.exists(folder / "scores.csv")
+
+
+def baselines() -> dict[str, Path]:
+    """By name. One in ./results/baselines hides a shipped one."""
+    return _stored_in(shipped("results", "baselines")) | _stored_in(BASELINES)
+
+
+def open_run(reference: str, baseline: bool = False) -> StoredRun:
+    """Open a folder, a run's name or a baseline's name. With `baseline`, a bare name never means a run."""
+    name = reference.removeprefix("baseline:")
+    known = baselines()
+    found = {f"baseline:{name}": known[file_name(name)]} if file_name(name) in known else {}
+    if name == reference and not (baseline and found):
+        if _is_stored(Path(name)) or (os.path.isdir(name) and not found and not _is_stored(RUNS / file_name(name))):
+            found[name if os.sep in name else f".{os.sep}{name}"] = Path(name)
+        elif not baseline and _is_stored(RUNS / file_name(name)):
+            found[str(RUNS / file_name(name))] = RUNS / file_name(name)
+    if len(found) > 1:
+        raise InputError(f"{name!r} is both a baseline and a run: write {' or '.join(found)}")
+    if not found:
+        if baseline or name != reference:
+            raise InputError(unknown("baseline", name, known))
+        raise InputError(unknown("run or baseline", name, [*_stored_in(RUNS), *known]))
+    [folder] = found.values()
+    log.info("opened %s", f"the shipped baseline {name}" if is_shipped(folder) and folder.is_absolute() else folder)
+    return read_run(folder)
+
+
+def output_folder(run: StoredRun) -> Path:
+    """Where to write what is derived from a run: its own folder, unless it is a baseline, which stays as it is."""
+    is_baseline = is_shipped(run.folder) or run.folder.resolve().parent == BASELINES.resolve()
+    return Path("results", "reports", run.folder.resolve().name) if is_baseline else run.folder
+
+
+def save_baseline(run: StoredRun, name: str, force: bool) -> Path:
+    """Copy the run's scores and manifest to ./results/baselines/NAME."""
+    if file_name(name) != name:
+        raise InputError(f"a baseline's name is letters, digits, '_', '-' and '.', not {name!r}")
+    if name in baselines() and not force:
+        raise InputError(f"there is already a baseline {name!r}; choose another name, or replace it with --force")
+    if not (run.scores.status == "ok").any():
+        raise InputError(f"{run.folder} has no successful fit to save")
+    if unfinished := int((run.scores.status != "ok").sum()):
+        log.warning("%d of the run's fits did not succeed, and are saved as such", unfinished)
+    # An error's text may name a folder, and baselines get committed.
+    messages = run.scores.message.map(
+        lambda text: re.sub(r"(?<![\w.])(?:[A-Za-z]:)?(?:[/\\][^/\\'\":]+)+[/\\]", "", text)
+    )
+    replace(run, folder=BASELINES / name, scores=run.scores.assign(message=messages)).write()
+    return BASELINES / name

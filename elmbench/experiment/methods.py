@@ -1,0 +1,150 @@
+"""From a config's methods to recipes. Every import and parameter is checked here, before any fit."""
+
+import inspect
+import json
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import Any
+
+from sklearn.utils import get_tags
+
+from elmbench.errors import InputError, ParameterError, unknown
+from elmbench.experiment.plugins import Plugin, entry_points, find_plugin
+from elmbench.experiment.recipe import Recipe
+from elmbench.experiment.registry import METHODS, Method
+from elmbench.experiment.schema import Config, MethodConfig, Treatment
+from elmbench.experiment.yaml_loader import Location, Source
+
+MAX_COMBINATIONS = 1000
+
+
+def combinations(grid: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
+
+
+def resolve_methods(config: Config, source: Source) -> list["Recipes"]:
+    """One for each method, and for each combination of values in its `sweep`."""
+    resolved: dict[str, Recipes] = {}
+    for index, entry in enumerate(config.methods):
+        location = ("methods", index)
+        for key, grid in (("sweep", entry.sweep), ("tune", entry.tune)):
+            if prod(map(len, grid.values())) > MAX_COMBINATIONS:
+                raise source.error((*location, key), f"{key} may have at most {MAX_COMBINATIONS} combinations")
+        method, plugin = _find(entry, source, location)
+        for swept in combinations(entry.sweep):
+            recipes = Recipes(entry, method, plugin, swept, source, location)
+            if resolved.setdefault(recipes.name, recipes) is not recipes:
+                raise source.error(location, f"{recipes.name!r} is in methods twice; each needs its own name")
+    return list(resolved.values())
+
+
+def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Method, Plugin | None]:
+    key = entry.method or entry.name
+    if not entry.estimator and key in METHODS:
+        return METHODS[key], None
+    if not (reference := entry.estimator or entry_points().get(key)):
+        raise source.error((*location, "method"), unknown("method", key, [*METHODS, *entry_points()]))
+    try:
+        plugin = find_plugin(reference, source.folder)
+    except InputError as error:
+        raise source.error((*location, "estimator"), f"{entry.name}: {error}") from error
+    return Method(PurePath(reference).name, entry.name, "", cost=1), plugin
+
+
+class Recipes:
+    """One method of a run, with its overrides."""
+
+    def __init__(
+        self,
+        config: MethodConfig,
+        method: Method,
+        plugin: Plugin | None,
+        swept: dict[str, Any],
+        source: Source,
+        location: Location,
+    ) -> None:
+        self.config, self.method = config, method
+        self._plugin, self._swept, self._source, self._location = plugin, swept, source, location
+        suffix = "".join(f"[{key}={_text(value)}]" for key, value in swept.items())
+        self.name = config.name + suffix
+        self.title = (config.title or (method.title if METHODS.get(config.name) is method else config.name)) + suffix
+        self._resolved: dict[tuple[int, ...], Recipe] = {}
+        self.default = self._resolve(())
+        for index in range(len(config.overrides)):
+            self._resolve((index,))
+
+    def on(self, dataset: str, rate: float) -> Recipe:
+        """The recipe for one data set and missing rate. Of several matching overrides the later wins."""
+        overrides = enumerate(self.config.overrides)
+        return self._resolve(
+            tuple(i for i, it in overrides if it.dataset in (None, dataset) and it.rate in (None, rate))
+        )
+
+    def error(self, message: str, *place: str | int) -> InputError:
+        return self._source.error((*self._location, *place), f"{self.config.name}: {message}")
+
+    def _resolve(self, overrides: tuple[int, ...]) -> Recipe:
+        if overrides in self._resolved:
+            return self._resolved[overrides]
+        layers: list[tuple[Location, dict[str, Any]]] = [(("params",), self.config.params)]
+        layers += [(("overrides", index, "params"), self.config.overrides[index].params) for index in overrides]
+        layers += [(("sweep",), self._swept)]
+        params = {key: value for _, values in layers for key, value in values.items()}
+        places = {key: (*place, key) for place, values in [*layers, (("tune",), self.config.tune)] for key in values}
+
+        factory = self._plugin.load() if self._plugin else resolve_name(self.method.estimator)
+        try:
+            estimators = [_checked(factory, params | tried) for tried in combinations(self.config.tune)]
+        except ParameterError as error:
+            raise self.error(str(error), *places.get(error.parameter, ())) from error
+        except Exception as error:
+            raise self.error(f"{type(error).__name__}: {error}", "params") from error
+        treatment = Treatment(**{key: getattr(self.config, key) for key in Treatment.model_fields})
+        resolved = _defaults(factory) | params
+        recipe = Recipe(self.name, self.method, self._plugin, params, resolved, treatment, _takes_nan(estimators[0]))
+        return self._resolved.setdefault(overrides, recipe)
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) and value.isprintable() else json.dumps(value, default=repr)
+
+
+def _defaults(factory: Any) -> dict[str, Any]:
+    """Plain defaults only: the text of another object may hold its address, and the source's digest covers it."""
+
+    def plain(value: Any) -> bool:
+        return (
+            all(map(plain, value)) if isinstance(value, list | tuple) else isinstance(value, str | int | float | None)
+        )
+
+    named = [
+        p for p in inspect.signature(factory).parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
+    ]
+    return {p.name: p.default if plain(p.default) else None for p in named}
+
+
+def _checked(factory: Any, params: dict[str, Any]) -> Any:
+    known = _defaults(factory)
+    open_ended = any(p.kind is p.VAR_KEYWORD for p in inspect.signature(factory).parameters.values())
+    for key in params:
+        if key not in known and not open_ended:
+            raise ParameterError(key, unknown("parameter", key, known))
+    estimator = factory(**(({"random_state": 0} if "random_state" in known else {}) | params))
+    for required in ("fit", "predict"):
+        if not callable(getattr(estimator, required, None)):
+            raise TypeError(f"{type(estimator).__name__} has no {required} method")
+    if hasattr(estimator, "check_params"):
+        estimator.check_params()
+    elif hasattr(estimator, "_parameter_constraints"):  # scikit-learn's own estimators check only in fit
+        estimator._validate_params()
+    return estimator
+
+
+def _takes_nan(estimator: Any) -> bool:
+    try:
+        return bool(get_tags(estimator).input_tags.allow_nan)
+    except AttributeError:
+        return False

@@ -1,0 +1,90 @@
+"""The audit as tables: the printed cells beside ours, the misprints, and the claims."""
+
+from elmbench.analysis.claims import Judgement, judge_paper
+from elmbench.analysis.gaps import Gap, gaps
+from elmbench.analysis.published import PAPERS, about
+from elmbench.experiment.stored import StoredRun
+from elmbench.report.grid import method_titles, printed_cell
+from elmbench.report.table import Cell, Table, count, number
+
+_QUANTITIES = {
+    "mse": "mean MSE",
+    "mse_std": "standard deviation of the MSE",
+    "seconds": "seconds for one fit",
+    "n_neurons": "neurons kept",
+    "incomplete_rows": "incomplete rows",
+    "complete_rows": "complete rows",
+    "missing_entries": "missing cells",
+}
+
+
+def audited_papers(run: StoredRun) -> list[str]:
+    """The papers of whose cells the run has at least one."""
+    return [paper for paper in PAPERS if "mse" in gaps(run, paper)]
+
+
+def cell_tables(run: StoredRun, paper: str) -> list[Table]:
+    found, short = gaps(run, paper), about(paper)["short"]
+    tables = [_cells(run, paper, quantity, cells) for quantity, cells in found.items()]
+    misprints = [
+        [
+            Cell(", ".join(filter(None, [gap.case.title(run, False), gap.method, _QUANTITIES[quantity]]))),
+            Cell(gap.theirs.text),
+            Cell(gap.theirs.misprint),
+        ]
+        for quantity, cells in found.items()
+        for gap in cells
+        if gap.theirs.misprint
+    ]
+    if misprints:
+        tables.append(
+            Table(
+                f"audit-{paper}-misprints",
+                f"{short}: misprints",
+                ["Cell", "Printed", "Why it cannot be right"],
+                misprints,
+                stubs=3,
+            )
+        )
+    return tables
+
+
+def claims_table(run: StoredRun, paper: str) -> Table:
+    def row(judgement: Judgement) -> list[Cell]:
+        basis = f"Rule: {judgement.rule}. This run: {judgement.evidence}."
+        return [Cell(judgement.claim.says), Cell(judgement.verdict), Cell(basis)]
+
+    rows = [row(judgement) for judgement in judge_paper(run, paper)]
+    header = ["Claim", "Verdict", "Basis"]
+    return Table(
+        f"audit-{paper}-claims",
+        f"{about(paper)['short']}: claims",
+        header,
+        rows,
+        [f"{about(paper)['citation']}."],
+        stubs=3,
+    )
+
+
+def _cells(run: StoredRun, paper: str, quantity: str, cells: list[Gap]) -> Table:
+    titles, of_method = method_titles(run), any(gap.method for gap in cells)
+    rows = [
+        [
+            *[Cell(titles.get(gap.method, ""))] * of_method,
+            Cell(gap.case.title(run, False)),
+            printed_cell(gap.theirs),
+            number(gap.ours) if of_method and quantity != "n_neurons" else count(gap.ours),
+            number(gap.ours / gap.theirs.value),
+            *[Cell() if gap.errors is None else Cell(f"{gap.errors:+.1f}", gap.errors)] * (quantity != "seconds"),
+        ]
+        for gap in sorted(cells, key=lambda gap: list(titles).index(gap.method) if gap.method else 0)
+    ]
+    header = [*["Method"] * of_method, "Data set", "Paper", "Ours", "Ratio", *["Gap"] * (quantity != "seconds")]
+    notes = [
+        "The paper's times are from another machine."
+        if quantity == "seconds"
+        else "Gap: ours less the paper's, in standard errors."
+    ]
+    notes += ["? marks a misprint."] * any(gap.theirs.misprint for gap in cells)
+    title = f"{about(paper)['short']}: {_QUANTITIES[quantity]}"
+    return Table(f"audit-{paper}-{quantity.replace('_', '-')}", title, header, rows, notes, stubs=1 + of_method)

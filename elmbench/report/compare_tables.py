@@ -1,0 +1,100 @@
+"""A comparison as tables, and as JSON."""
+
+import json
+from dataclasses import asdict
+
+from elmbench.analysis.compare import Comparison, Overall, Pairing
+from elmbench.analysis.significance import MIN_DATASETS
+from elmbench.report.run_tables import overview
+from elmbench.report.table import Cell, Table, count, format_number, number
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    tables = [_method_table(comparison, overall, index) for index, overall in enumerate(comparison.overall, 1)]
+    rows = [
+        [
+            Cell(overall.method),
+            Cell(overall.control),
+            Cell(f"{overall.wins}/{overall.ties}/{overall.losses}"),
+            number(overall.ratio),
+            _p_value(overall.p_value),
+            Cell(overall.verdict),
+        ]
+        for overall in comparison.overall
+    ]
+    notes = [
+        "W/T/L: wins, ties and losses. Ratio: geometric mean of the ratios of means. "
+        "p: two-sided Wilcoxon test, Holm-adjusted."
+    ]
+    if any(overall.p_value is None for overall in comparison.overall):
+        notes.append(f"With fewer than {MIN_DATASETS} data sets that test can never reach p < 0.05, so it is not made.")
+    tables.append(
+        Table("across", "Across the data sets", ["Method", "Control", "W/T/L", "Ratio", "p", "Verdict"], rows, notes)
+    )
+    return [table for table in (*tables, overview(comparison.merged)) if table.rows]
+
+
+def _method_table(comparison: Comparison, overall: Overall, index: int) -> Table:
+    def row(pairing: Pairing) -> list[Cell]:
+        test = pairing.test
+        interval = (
+            "" if test.low is None or test.high is None else f"{format_number(test.low)} to {format_number(test.high)}"
+        )
+        title = pairing.case.title(comparison.run)
+        return [
+            Cell(title),
+            count(pairing.n_pairs),
+            number(test.ratio),
+            Cell(interval),
+            _p_value(test.p_value),
+            Cell(test.verdict),
+            number(pairing.time_ratio),
+        ]
+
+    rows = [row(pairing) for pairing in comparison.pairings if pairing.method == overall.method]
+    title = f"{overall.method} against {overall.control} of the baseline {comparison.baseline.folder.resolve().name}"
+    note = (
+        "Ratio: geometric mean of the splits' MSE ratios; below 1 is better. p: corrected resampled t-test. "
+        "A tie means that no difference was detected. Time: ratio of mean fit times."
+    )
+    return Table(
+        f"comparison-{index}",
+        title,
+        ["Data set", "Pairs", "Ratio", "95% interval", "p", "Verdict", "Time"],
+        rows,
+        [note],
+    )
+
+
+def _p_value(p: float | None) -> Cell:
+    return Cell("n/a") if p is None else number(p, 2)
+
+
+def comparison_json(comparison: Comparison) -> str:
+    comparisons = [
+        {
+            "dataset": pairing.case.dataset,
+            "missing_mechanism": pairing.case.mechanism,
+            "missing_rate": pairing.case.rate,
+            "metric": pairing.metric,
+            "method": pairing.method,
+            "control": pairing.control,
+            "n_pairs": pairing.n_pairs,
+            "ratio": pairing.test.ratio,
+            "ratio_low": pairing.test.low,
+            "ratio_high": pairing.test.high,
+            "p_value": pairing.test.p_value,
+            "verdict": pairing.test.verdict,
+            "time_ratio": pairing.time_ratio,
+        }
+        for pairing in comparison.pairings
+    ]
+    content = {
+        "run": comparison.run.name,
+        "baseline": comparison.baseline.folder.resolve().name,
+        "comparisons": comparisons,
+        "overall": [asdict(overall) for overall in comparison.overall],
+        "mean_ranks": {row[0].text: row[1].value for row in overview(comparison.merged).rows},
+        "warnings": comparison.warnings,
+    }
+    return json.dumps(content, indent=1, allow_nan=False)

@@ -1,0 +1,38 @@
+"""A run's figures. Each is drawn only if the run has what it shows."""
+
+import warnings
+from dataclasses import dataclass
+from io import BytesIO
+
+import matplotlib
+
+from elmbench.experiment.stored import StoredRun
+from elmbench.report.figures import errors, overall, paper
+from elmbench.report.figures.style import SETTINGS, Drawing, Palette
+
+OF_SCORES = (overall.accuracy_against_time, overall.critical_difference, errors.per_split, errors.against_missing_rate)
+OF_PAPER = (paper.irrelevant_input, paper.loo_against_neurons)
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    caption: str
+    png: bytes
+    pdf: bytes
+
+
+def draw_figures(run: StoredRun, with_paper: bool = True) -> list[Picture]:
+    palette = Palette(run)
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        drawings = (draw(run, palette) for draw in (*OF_SCORES, *OF_PAPER * with_paper))
+        return [_save(drawing) for drawing in drawings if drawing]
+
+
+def _save(drawing: Drawing) -> Picture:
+    png, pdf = BytesIO(), BytesIO()
+    drawing.figure.savefig(png, format="png", dpi=150)
+    drawing.figure.set_layout_engine("none")  # the layout is the slow part, and is done
+    drawing.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return Picture(drawing.name, drawing.caption, png.getvalue(), pdf.getvalue())

@@ -1,0 +1,88 @@
+"""Figures that sum a run up in one point a method."""
+
+import pandas as pd
+
+from elmbench.analysis import significance
+from elmbench.analysis.summary import geometric_mean, mean_ranks, shared_times, standings
+from elmbench.experiment.stored import StoredRun
+from elmbench.report.figures.style import Drawing, Palette, new_figure, plain_ticks
+
+
+def pareto_front(points: dict[str, tuple[float, float]]) -> list[str]:
+    """The points, from left to right, that no other beats in both coordinates."""
+    front: list[str] = []
+    for name in sorted(points, key=points.__getitem__):
+        if not front or points[name][1] < points[front[-1]][1]:
+            front.append(name)
+    return front
+
+
+def accuracy_against_time(run: StoredRun, palette: Palette) -> Drawing | None:
+    if (relative := standings(run)).empty:
+        return None
+    times = shared_times(run, list(relative))
+    points = {method: (times[method], geometric_mean(relative[method])) for method in relative}
+    figure = new_figure(max(3.6, 0.2 * len(points) + 0.5))
+    axes = figure.subplots()
+    axes.step(
+        *zip(*(points[method] for method in pareto_front(points)), strict=True),
+        "--",
+        where="post",
+        color="#777777",
+        linewidth=1,
+    )
+    for method, point in points.items():
+        axes.plot(*point, markersize=9, markeredgecolor="white", markeredgewidth=0.5, **palette(method))
+    axes.set(xscale="log", yscale="log", xlabel="Seconds for one fit", ylabel="Test error over the best method's")
+    axes.grid()
+    plain_ticks(axes.xaxis, 8)
+    plain_ticks(axes.yaxis, 7)
+    palette.legend(figure, sorted(points, key=lambda method: -points[method][1]), beside=True)
+    caption = (
+        f"Accuracy against time, as geometric means over {len(relative)} case(s). The dashed line is the Pareto front."
+    )
+    return Drawing("accuracy-time", caption, figure)
+
+
+def cliques(ranks: pd.Series, difference: float) -> list[tuple[float, float]]:
+    """The longest runs of sorted ranks that lie within `difference` of each other."""
+    runs: list[tuple[float, float]] = []
+    for first in ranks:
+        last = ranks[ranks - first < difference].max()
+        if (ranks.between(first, last)).sum() > 1 and (not runs or last > runs[-1][1]):
+            runs.append((first, last))
+    return runs
+
+
+def critical_difference(run: StoredRun, palette: Palette) -> Drawing | None:
+    relative = standings(run)
+    if (n := relative.index.nunique()) < 2:
+        return None
+    ranks = mean_ranks(relative).sort_values()
+    k = len(ranks)
+    difference, p = significance.critical_difference(k, n), significance.friedman(ranks, n)
+    bars = cliques(ranks, difference)
+
+    figure = new_figure(0.24 * k + 0.12 * len(bars) + 0.9)
+    axes = figure.subplots()
+    top = 0.5 * len(bars) + 0.8
+    for place, (method, rank) in enumerate(ranks.items()):
+        colour = palette(method)["color"]
+        axes.plot([rank, rank, 0.8], [0, top + place, top + place], color=colour, linewidth=1)
+        axes.plot(rank, top + place, **palette(method))
+    for place, bar in enumerate(bars):
+        axes.plot(bar, [0.5 * (place + 1)] * 2, color="black", linewidth=3, solid_capstyle="round")
+    axes.set_yticks(
+        [top + place for place in range(k)], [f"{palette.title(m)} ({rank:.2f})" for m, rank in ranks.items()]
+    )
+    axes.set(xlim=(0.8, k + 0.2), ylim=(top + k - 0.4, 0), xticks=range(1, k + 1, 1 + k // 16))
+    axes.set_xlabel(f"Mean rank (critical difference {difference:.2f})")
+    axes.xaxis.set_label_position("top")
+    axes.tick_params(top=True, labeltop=True, bottom=False, labelbottom=False, left=False)
+    for side, spine in axes.spines.items():
+        spine.set_visible(side == "top")
+    caption = (
+        f"Mean ranks over {n} data sets. A bar joins methods that Nemenyi's test does not tell apart. "
+        f"Friedman's test: p = {p:.2g}."
+    )
+    return Drawing("critical-difference", caption, figure)

@@ -1,0 +1,102 @@
+"""The look that the figures share: one colour and marker a method, and plain-text labels."""
+
+from collections.abc import Iterable
+from itertools import cycle
+from typing import Any, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from elmbench.experiment.stored import StoredRun
+from elmbench.report.grid import method_titles
+
+WIDTH = 7.0
+SETTINGS = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "#e6e6e6",
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a name with dollar signs is not a formula
+    "text.usetex": False,
+}
+
+# Okabe and Ito's colours, then some of Paul Tol's: both are made for colour-blind readers.
+_LOOKS = [
+    *(("#D55E00", "o"), ("#0072B2", "s"), ("#999999", "v"), ("#009E73", "D"), ("#E69F00", "^"), ("#CC79A7", "P")),
+    *(("#000000", "*"), ("#56B4E9", "X"), ("#332288", "h"), ("#882255", "<"), ("#999933", ">"), ("#44AA99", "p")),
+]
+#: Methods that seldom meet share a look.
+_FIXED = {
+    **{"trop-elm": 0, "op-elm": 1, "elm": 2, "gp": 3, "svm": 4, "mlp": 5, "hist-gb": 8},
+    **{"multi-elm": 0, "knn-refit": 1, "unmasked": 2, "iterative-refit": 3, "mean-refit": 4, "mean-indicators": 5},
+}
+
+
+class Drawing(NamedTuple):
+    name: str
+    caption: str
+    figure: Figure
+
+
+class Palette:
+    """Known methods look the same in every run; the others take the looks that are left, in order."""
+
+    def __init__(self, run: StoredRun) -> None:
+        self._titles = method_titles(run)
+        places: dict[str, int] = {}
+        for name in self._titles:
+            if name in _FIXED and _FIXED[name] not in places.values():
+                places[name] = _FIXED[name]
+        spare = [place for place in (*range(6, len(_LOOKS)), *range(6)) if place not in places.values()]
+        others = [name for name in self._titles if name not in places]
+        self._places = _FIXED | places | dict(zip(others, cycle(spare), strict=False))
+
+    def __call__(self, method: str) -> dict[str, Any]:
+        colour, marker = _LOOKS[self._places[method]]
+        return {"color": colour, "marker": marker}
+
+    def title(self, method: str) -> str:
+        return shortened(self._titles[method])
+
+    def legend(self, figure: Figure, methods: Iterable[str], beside: bool = False) -> None:
+        shown = list(methods)
+        handles = [Line2D([], [], linestyle="none", **self(method)) for method in shown]
+        labels = [self.title(method) for method in shown]
+        columns = 1 if beside else max(1, min(len(labels), 90 // (max(map(len, labels)) + 8)))
+        figure.legend(handles, labels, loc="outside right center" if beside else "outside lower center", ncols=columns)
+
+
+def shortened(text: str, length: int = 34) -> str:
+    return text if len(text) <= length else f"{text[: length // 2 - 1]}…{text[-length // 2 :]}"
+
+
+def new_figure(height: float) -> Figure:
+    return Figure(figsize=(WIDTH, height), layout="constrained")
+
+
+def panels(figure: Figure, count: int, columns: int, **sharing: Any) -> list[Axes]:
+    grid = figure.subplots(-(-count // columns), columns, squeeze=False, **sharing).ravel().tolist()
+    for spare in grid[count:]:
+        spare.remove()
+    return grid[:count]
+
+
+def plain_ticks(axis: Axis, most: int = 6) -> None:
+    """Round ticks as plain numbers, also on a logarithmic axis of any span. Call it once the data is drawn."""
+    low, high = sorted(axis.get_view_interval())
+    if axis.get_scale() == "log" and high > 4 * low:
+        subs = (1, 2, 5) if high < 10 ** (most / 3) * low else (1, 3) if high < 10 ** (most / 2) * low else (1,)
+        axis.set_major_locator(LogLocator(subs=subs, numticks=most if len(subs) == 1 else 99))
+    else:
+        axis.set_major_locator(MaxNLocator(most - 1))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(
+        FuncFormatter(lambda value, _: f"{value:.4g}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e"))
+    )

@@ -1,0 +1,51 @@
+"""report.html: one file with no outside reference."""
+
+import json
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+from jinja2 import Environment
+
+from elmbench.experiment.stored import StoredRun
+from elmbench.report.table import Cell, Table
+
+
+def to_html(title: str, summary: str, sections: Mapping[str, Sequence[object]], warnings: Sequence[str] = ()) -> str:
+    """`sections` holds the tables and pictures under each heading."""
+    environment = Environment(autoescape=True, trim_blocks=True)
+    environment.filters["base64"] = lambda content: b64encode(content).decode()
+    template = environment.from_string((files("elmbench.report") / "report.html.jinja").read_text(encoding="utf-8"))
+    filled = {heading: items for heading, items in sections.items() if items}
+    return template.render(title=title, summary=summary, warnings=warnings, sections=filled)
+
+
+def provenance(run: StoredRun, title: str) -> Table:
+    def listed(values: Mapping[str, object]) -> str:
+        return ", ".join(
+            f"{key} {value if isinstance(value, str) else json.dumps(value, default=repr)}"
+            for key, value in values.items()
+        )
+
+    manifest = run.manifest
+    facts = [
+        ("Seed and splits", listed({"seed": manifest["config"]["seed"], **manifest["config"]["splits"]})),
+        ("Packages", listed(manifest["packages"])),
+        *(("Machine", listed(machine)) for machine in manifest["machines"].values()),
+        *(
+            (method["title"], f"{method['estimator']}: {listed(method['params'])}")
+            for method in manifest["methods"].values()
+        ),
+        ("Data digests", listed({name: dataset["digest"] for name, dataset in manifest["datasets"].items()})),
+    ]
+    return Table("provenance", title, ["Item", "Value"], [[Cell(item), Cell(value)] for item, value in facts], stubs=2)
+
+
+def failures(run: StoredRun) -> list[Table]:
+    groups = run.scores[run.scores.status != "ok"].groupby(["method", "status"])
+    rows = [
+        [Cell(method), Cell(f"{len(fits)} {status}"), Cell(fits.message.iloc[0])] for (method, status), fits in groups
+    ]
+    return [Table("failures", "Fits that did not succeed", ["Method", "Fits", "First message"], rows, stubs=3)] * bool(
+        rows
+    )

@@ -1,0 +1,65 @@
+# What goes with the printed tables in trop-elm-2011.csv. docs/audit.md explains the keys of a claim.
+citation: Miche et al. (2011), TROP-ELM, Neurocomputing 74, 2413-2421
+short: TROP-ELM paper
+metric: mse
+
+misprints:
+  - {dataset: ailerons, method: svm, quantity: mse, reason: above the target's variance of 9.2e-8}
+  - {dataset: ailerons, method: mlp, quantity: mse, reason: above the target's variance of 9.2e-8}
+  - {dataset: ailerons, method: op-elm, quantity: mse, reason: "above the target's variance of 9.2e-8; probably 2.8e-8"}
+  - {dataset: auto_price, method: op-elm, quantity: mse, reason: "above the target's variance of 3.4e7; probably 9.5e6"}
+  - {dataset: bank, method: svm, quantity: mse, reason: above the target's variance of 2.3e-2}
+  - {dataset: elevators, method: svm, quantity: mse, reason: above the target's variance of 5.6e-6}
+  - {dataset: bank, method: op-elm, quantity: mse_std, reason: a thousandth of the mean is implausibly small}
+  - {dataset: breast_cancer, method: svm, quantity: mse_std, reason: implausibly small for 65 test rows}
+
+claims:
+  - says: TROP-ELM's MSE is on average 27% below OP-ELM's
+    method: trop-elm
+    against: op-elm
+    over: mean
+    at_most: 0.73
+  - says: Its standard deviation is on average 52% below OP-ELM's
+    method: trop-elm
+    against: op-elm
+    statistic: std
+    over: mean
+    at_most: 0.48
+  - says: It is never worse than OP-ELM
+    method: trop-elm
+    against: op-elm
+    measure: test
+  - says: It is as good as the GP on six data sets
+    method: trop-elm
+    against: gp
+    measure: test
+    datasets: [ailerons, elevators, auto_price, breast_cancer, bank, boston]
+  - says: It takes less than ten times OP-ELM's time
+    method: trop-elm
+    against: op-elm
+    column: fit_seconds
+    at_most: 10
+  - says: It is usually two to three orders of magnitude faster than the GP
+    method: gp
+    against: trop-elm
+    column: fit_seconds
+    over: most
+    at_least: 100
+  - says: OP-ELM keeps the numbers of neurons in Table 4
+    method: op-elm
+    measure: printed
+    column: n_neurons
+    at_least: 0.667
+    at_most: 1.5
+  - says: TROP-ELM keeps the numbers of neurons in Table 4
+    method: trop-elm
+    measure: printed
+    column: n_neurons
+    at_least: 0.667
+    at_most: 1.5
+  - says: TROP-ELM keeps all its neurons on Computer and Stocks
+    method: trop-elm
+    measure: printed
+    column: n_neurons
+    datasets: [computer, stocks]
+    at_least: 0.95
