@@ -38,6 +38,12 @@ def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ELMBENCH_CACHE", str(tmp_path / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def _figures_only_where_tested(request, monkeypatch):
+    if not request.node.get_closest_marker("figures"):
+        monkeypatch.setattr("elmbench.report.figures.draw_figures", lambda *_, **__: [])
+
+
 @pytest.fixture
 def mirror(monkeypatch):
     if not (MIRROR / "abalone.arff").exists():

@@ -2,6 +2,7 @@
 citation: Chi et al. (2021), A Multi-ELM Model for Incomplete Data, ESANN 2021
 short: Multi-ELM paper
 metric: mse_standardized
+configs: [multi]
 
 # The paper leaves open which Abalone target it used and whether imputed rows were trained on,
 # so a printed figure stands beside every reading.

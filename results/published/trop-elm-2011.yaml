@@ -2,6 +2,7 @@
 citation: Miche et al. (2011), TROP-ELM, Neurocomputing 74, 2413-2421
 short: TROP-ELM paper
 metric: mse
+configs: [trop, penalties]
 
 misprints:
   - {dataset: ailerons, method: svm, quantity: mse, reason: above the target's variance of 9.2e-8}
@@ -63,3 +64,24 @@ claims:
     column: n_neurons
     datasets: [computer, stocks]
     at_least: 0.95
+  - says: The cascade is much cheaper than the elastic net
+    method: elastic-net
+    against: trop-elm
+    column: fit_seconds
+    at_least: 10
+  - says: The cascade is much cheaper than the composite absolute penalty
+    method: cap
+    against: trop-elm
+    column: fit_seconds
+    at_least: 10
+  - says: The cascade is much cheaper than Owen's reverse Huber penalty
+    method: berhu
+    against: trop-elm
+    column: fit_seconds
+    at_least: 10
+  - says: GCV selects the same models as PRESS
+    method: trop-gcv
+    against: trop-elm
+    measure: equal
+    column: n_neurons
+    at_least: 0.9

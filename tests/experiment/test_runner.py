@@ -120,3 +120,12 @@ def test_folders_that_a_run_must_not_touch(fitted, write):
         elmbench.run(CONFIG, out="newer")
     assert Path("baseline/scores.csv").read_text() == "precious"
     assert not fitted
+
+
+def test_extra_repeats_and_successes_outlast_later_runs(fitted, monkeypatch):
+    elmbench.run(CONFIG, datasets="sines", repeats=4)
+    elmbench.run(CONFIG, datasets="diabetes")
+    assert len(read_run(FOLDER).scores) == 12
+    monkeypatch.setattr(elmbench.ELMRegressor, "fit", lambda *_: 1 / 0)
+    assert "failed" in set(elmbench.run(CONFIG, save_predictions=True).status)
+    assert set(elmbench.run(CONFIG).status) == {"ok"}

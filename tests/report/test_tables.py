@@ -14,7 +14,7 @@ from elmbench.report.render import print_table, to_csv, to_latex, to_markdown
 from elmbench.report.run_tables import run_tables
 from elmbench.report.table import format_number
 
-NAMES = ["<script>", "a_b%&", "a|b", "[red]x", "=1+1", "../x", r"\input{x}$^~#", "NA", "007", "'λ*"]
+NAMES = ["<script>", "a_b%&", "a|b", "[red]x", "=1+1", "../x", r"\input{x}$^~#", "NA", "007", "'λ*", "ν≤ℓ é 中--"]
 
 
 @pytest.fixture
@@ -49,6 +49,7 @@ def test_a_cell_says_when_it_rests_on_fewer_splits(run):
     run.scores.loc[run.scores.method == "007", "status"] = "timeout"
     cells = {row[0].text: row[2].text for row in table(run, "mse").rows}
     assert cells["NA"].endswith("(n=2)")
+    assert "remarks,,NA: n=2" in to_csv(table(run, "mse"))
     assert cells["007"] == "timeout"
 
 

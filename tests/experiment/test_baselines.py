@@ -1,0 +1,89 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import elmbench
+from elmbench.errors import InputError
+from elmbench.experiment.baselines import open_run
+from elmbench.experiment.fit import carry_out
+from elmbench.experiment.options import Options
+from elmbench.experiment.runner import Runner
+from elmbench.experiment.stored import read_run
+from elmbench.files import shipped
+
+CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
+#: Rounding steers these optimisers, so another processor may end a little elsewhere.
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in shipped("results", "baselines").iterdir()))
+def test_a_shipped_baseline_still_matches_the_code(mirror, name):
+    """Refits each method's cheapest cell."""
+    stored = read_run(shipped("results", "baselines", name))
+    assert set(stored.scores.status) == {"ok"}
+    scores = stored.scores[stored.scores.repeat == 0]
+    if scores.missing_rate.any():
+        scores = scores[scores.missing_rate > 0]
+    cheapest = scores.groupby(["dataset", "missing_mechanism", "missing_rate"]).fit_seconds.sum().idxmin()
+    runner = Runner(name, Options(datasets=[cheapest[0]], repeats=1))
+    assert [entry.name for entry in runner.config.datasets] == list(stored.manifest["datasets"])
+    fits = [fit for fit in runner.selected if (fit.trial.mechanism, fit.trial.rate) == cheapest[1:]]
+    assert [fit.recipe.name for fit in fits] == list(stored.manifest["methods"])
+
+    expected = scores.set_index(["dataset", "missing_mechanism", "missing_rate", "method"])
+    for fit in fits:
+        described = stored.manifest["methods"][fit.recipe.name]
+        assert fit.recipe.method.version == described["version"]
+        assert fit.trial.split.digest == stored.manifest["datasets"][fit.dataset]["splits"]["0"]
+        if not fit.recipe.method.unavailable():
+            values, row = carry_out(fit)[0].values, expected.loc[(*cheapest, fit.recipe.name)]
+            metric = "mse" if "mse" in values else "log_loss"
+            assert values[metric] == pytest.approx(row[metric], rel=LOOSE.get(fit.recipe.name, 2e-3)), fit.recipe.name
+
+
+def test_saving_never_overwrites_unasked(cli):
+    elmbench.run(CONFIG)
+    assert cli("baseline", "save", "mine", "v1").returncode == 0
+    assert sorted(path.name for path in Path("results/baselines/v1").iterdir()) == ["manifest.json", "scores.csv"]
+    elmbench.run(CONFIG, repeats=3)
+    for name, message in {"v1": "--force", "trop": "--force", "../x": "letters"}.items():
+        result = cli("baseline", "save", "mine", name)
+        assert (result.returncode, message in result.stderr) == (2, True)
+    assert len(open_run("v1").scores) == 2
+    assert cli("baseline", "save", "mine", "v1", "--force").returncode == 0
+    assert len(open_run("v1").scores) == 3
+    assert all(name in cli("baseline", "list").stdout for name in ("v1", "trop"))
+
+
+def test_a_name_that_is_both_needs_its_spelling(fitted):
+    elmbench.run(CONFIG | {"name": "trop"})
+    with pytest.raises(InputError, match="write baseline:trop or results/runs/trop"):
+        open_run("trop")
+    assert len(open_run("results/runs/trop").scores) == 2
+    assert len(open_run("baseline:trop").scores) == len(open_run("trop", baseline=True).scores) == 660
+    with pytest.raises(InputError, match="did you mean 'trop'"):
+        open_run("torp")
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "message"),
+    [
+        ("manifest.json", lambda text: json.dumps({"format_version": 2}), "format version 2.*upgrade"),
+        ("manifest.json", lambda text: text[:500], "manifest.json is damaged"),
+        ("manifest.json", lambda text: "[]", "manifest.json is damaged"),
+        ("manifest.json", lambda text: text.replace('"n_train"', '"n"'), "damaged: datasets.abalone.n_train"),
+        ("scores.csv", lambda text: "", "scores.csv is damaged"),
+        ("scores.csv", lambda text: "".join(text.splitlines(True)[:50]), "49 rows"),
+        ("scores.csv", lambda text: text.replace(",ok,", ",ok,x", 1), "line 2 has 'x"),
+        ("scores.csv", lambda text: text.replace(",ok,", ",ok,-", 1), "line 2 is ok but lacks"),
+        ("scores.csv", lambda text: text.replace(",mse,", ",error,"), "no column 'mse'"),
+        ("scores.csv", lambda text: text.replace(",elm,", ",oak,"), "does not list"),
+    ],
+)
+def test_a_damaged_or_newer_run_gets_a_clear_message(file, damage, message):
+    path = shutil.copytree(shipped("results", "baselines", "trop"), Path("copy")) / file
+    path.write_text(damage(path.read_text()))
+    with pytest.raises(InputError, match=message):
+        open_run("copy")

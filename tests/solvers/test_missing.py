@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+
+from elmbench.solvers.draw import draw_plain
+from elmbench.solvers.gaussian import InputModel
+from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.secondary import PrintedELM, ResidualELM, Secondaries, known_part
+
+PATTERN = np.array([False, True, False, True])
+COVARIANCE = 0.7 ** np.abs(np.subtract.outer(range(4), range(4)))
+
+
+def shared(activation="tanh", penalty=1e-3, n=300):
+    rng = np.random.RandomState(0)
+    X = rng.multivariate_normal([1, 2, 3, 4], COVARIANCE, n)
+    return Secondaries(draw_plain(X, Scaler.fit(X), 12, activation, "scaled", rng), X, 5, 30, penalty)
+
+
+@pytest.mark.parametrize(("penalty", "tolerance"), [(1e-3, 1e-7), (1.0, 1e-3)], ids=["double", "single"])
+def test_a_residual_secondary_is_a_ridge_fit(penalty, tolerance):
+    secondary = ResidualELM(shared(penalty=penalty), PATTERN)
+    X, layer = secondary.shared.complete, secondary.shared.layer
+    targets = layer.outputs(X).T - known_part(layer, np.where(PATTERN, np.nan, X))
+    features = secondary.features(X)[1:].T
+    expected = Ridge(alpha=penalty).fit(features, targets).predict(features)
+    np.testing.assert_allclose(secondary.missing_part(X, secondary.train()), expected, atol=tolerance)
+
+
+def test_a_printed_secondary_has_a_row_for_each_row_and_neuron():
+    secondary = PrintedELM(shared(n=40), PATTERN)
+    X, W = secondary.shared.complete, secondary.shared.layer.weights[:, :4]
+    Z, described = Scaler.fit(X).transform(X), Scaler.fit(W).transform(W)
+    inputs = np.array([np.where(PATTERN, neuron, row) for row in Z for neuron in described])
+    drawn = secondary.shared.draw(PATTERN, 4)
+    hidden = np.column_stack([np.ones(len(inputs)), np.tanh(inputs @ drawn[:, 1:].T + drawn[:, 0])])
+    targets = np.tanh(Z[:, PATTERN] @ W[:, PATTERN].T).ravel()
+    expected = hidden @ np.linalg.lstsq(hidden, targets)[0]
+    np.testing.assert_allclose(secondary.missing_part(X, secondary.train()).ravel(), expected, atol=1e-3)
+
+
+def test_the_forms_have_one_target_only_for_a_linear_activation():
+    def gap(activation):
+        return np.abs(
+            ResidualELM(shared(activation), PATTERN).targets() - PrintedELM(shared(activation), PATTERN).targets()
+        ).max()
+
+    assert gap("linear") < 1e-12
+    assert gap("tanh") > 0.3
+
+
+def test_em_recovers_the_covariance_without_a_complete_row():
+    X = shared(n=6000).complete.copy()
+    X[np.arange(6000), np.arange(6000) % 4] = np.nan
+    np.testing.assert_allclose(np.linalg.inv(InputModel.fit(X).precision), COVARIANCE, atol=0.04)
+
+
+def test_expected_outputs_equal_a_simulation():
+    context = shared()
+    model = InputModel.fit(context.complete)
+    row, covariance = context.complete[0], np.linalg.inv(model.precision)
+    gain = covariance[PATTERN][:, ~PATTERN] @ np.linalg.inv(covariance[~PATTERN][:, ~PATTERN])
+    Z = np.tile(model.scaler.transform(row), (100_000, 1))
+    centre = model.mean[PATTERN] + gain @ (Z[0] - model.mean)[~PATTERN]
+    spread = covariance[PATTERN][:, PATTERN] - gain @ covariance[~PATTERN][:, PATTERN]
+    Z[:, PATTERN] = np.random.RandomState(0).multivariate_normal(centre, spread, len(Z))
+    expected = context.layer.outputs(model.scaler.inverse(Z)).mean(axis=1)
+    np.testing.assert_allclose(
+        model.expected_outputs(context.layer, np.where(PATTERN, np.nan, row)[None])[0], expected, atol=0.01
+    )
