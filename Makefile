@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run reproduce-tables test lint bench agreement seeds clean
+.PHONY: run reproduce-tables test lint bench agreement seeds false_positives clean
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
@@ -31,7 +31,7 @@ bench: $(VENV)/.peers
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/missing.py
 
-agreement seeds: $(VENV)/.installed
+agreement seeds false_positives: $(VENV)/.installed
 	$(BIN)/python benchmarks/$@.py
 
 clean:
@@ -39,7 +39,7 @@ clean:
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) ".[gp,dev]"
+	$(INSTALL) ".[gp,dask,parquet,xlsx,dev]"
 	touch $@
 
 $(VENV)/.peers: $(VENV)/.installed

@@ -4,6 +4,7 @@
 #   file, sha256  the file's name in the cache and in ELMBENCH_MIRROR, and its digest with LF line ends
 #   at            its name at each public mirror, in the order they are tried
 #   codes         numbers for nominal values, by value and never by their place in the header
+#   task          regression unless it says classification
 #   columns       the file's columns to use, counted from 0 (default: all); the last is the target
 #
 # An entry without a file is made by the function of its name in elmbench/data/builtin.py.
@@ -174,6 +175,86 @@ datasets:
     at: {smile: autoMpg.arff, arff-datasets: autompg (2).arff}
     credit: R. Quinlan; UCI repository
     licence: CC BY 4.0
+  bank32nh:
+    title: Bank 32nh
+    about: The simulated bank with 32 inputs, non-linear and noisy.
+    rows: 8192
+    inputs: 32
+    file: extra/bank32nh.arff
+    sha256: 0db5a79708519a4d9aff7c5659e320e9e7d1d3a5d2bc42e2c59b8028342849e9
+    at: {smile: bank32nh.arff}
+    credit: DELVE; L. Torgo's collection
+    licence: none found
+  cpu_act:
+    title: Computer 21
+    about: Computer Activity with 21 measures.
+    rows: 8192
+    inputs: 21
+    file: extra/cpu_act.arff
+    sha256: 75ce7eec03338bf42198051136972307d902268a10e0289f8f745aff58c9964c
+    at: {smile: cpu_act.arff}
+    credit: DELVE; L. Torgo's collection
+    licence: none found
+  elevators_large:
+    title: Elevators 18
+    about: An F16's elevator command. Not the paper's Elevators.
+    rows: 16599
+    inputs: 18
+    file: extra/elevators.arff
+    sha256: e56caf765eec98e067335f91f25c5225a6ec89a230f0511120bd286e9ecbe27d
+    at: {smile: elevators.arff}
+    credit: R. Camacho; L. Torgo's collection
+    licence: none found
+  house_8l:
+    title: House 8L
+    about: Median house price of a region in the 1990 US census.
+    rows: 22784
+    inputs: 8
+    file: extra/house_8L.arff
+    sha256: f5905b7ee9f4cb1721e843ac15cd2734ccb9f9916d95490125ee3486980b9dc6
+    at: {smile: house_8L.arff}
+    credit: DELVE; L. Torgo's collection
+    licence: none found
+  pol:
+    title: Pol
+    about: A telecommunication problem.
+    rows: 15000
+    inputs: 48
+    file: extra/pol.arff
+    sha256: 68fcfd1e02e9d31e24b6e24052ca60e9f9cbb7668e72b577be48b08773e9f7fc
+    at: {smile: pol.arff}
+    credit: Weiss and Indurkhya (1995); L. Torgo's collection
+    licence: none found
+  puma8nh:
+    title: Puma 8NH
+    about: Angular acceleration of a simulated robot arm, non-linear and noisy.
+    rows: 8192
+    inputs: 8
+    file: extra/puma8NH.arff
+    sha256: 69a883c6618afbe90fa355677ad85d23c23e09ee1724952b90aa126d431a5b9f
+    at: {smile: puma8NH.arff}
+    credit: DELVE; L. Torgo's collection
+    licence: none found
+  pyrim:
+    title: Pyrimidines
+    about: Activity of pyrimidines from their structure.
+    rows: 74
+    inputs: 27
+    file: extra/pyrim.arff
+    sha256: 2715efe370ad5d002d988eba25b8b38c2a05fb8352cd2ce134b6d5bf28938efd
+    at: {smile: pyrim.arff}
+    credit: L. Torgo's collection
+    licence: none found
+  triazines:
+    title: Triazines
+    about: Activity of triazines from their structure.
+    rows: 186
+    inputs: 60
+    file: extra/triazines.arff
+    sha256: 8050a05fae6d8c96f926c4ec71aacb4f36e997a0aed29dbb07af82010d93a80c
+    at: {smile: triazines.arff}
+    credit: L. Torgo's collection
+    licence: none found
   diabetes:
     title: Diabetes
     about: Progression of diabetes after a year, as bundled with scikit-learn.
@@ -195,3 +276,35 @@ datasets:
     inputs: 2
     credit: after Fig. 1 of Miche et al. (2011)
     licence: generated
+  iris:
+    title: Iris
+    about: Three species of iris from the sizes of their flowers.
+    task: classification
+    rows: 150
+    inputs: 4
+    credit: R. A. Fisher; UCI repository; scikit-learn
+    licence: distributed with scikit-learn
+  wine:
+    title: Wine
+    about: Three cultivars from a wine's chemistry. Not the wine quality data.
+    task: classification
+    rows: 178
+    inputs: 13
+    credit: M. Forina and colleagues; UCI repository; scikit-learn
+    licence: distributed with scikit-learn
+  wdbc:
+    title: Breast Diagnosis
+    about: Malignant or benign (Wisconsin diagnostic breast cancer). Not the paper's Breast Cancer.
+    task: classification
+    rows: 569
+    inputs: 30
+    credit: Wolberg, Street and Mangasarian; UCI repository; scikit-learn
+    licence: distributed with scikit-learn
+  digits:
+    title: Digits
+    about: Handwritten digits of 8 by 8 pixels.
+    task: classification
+    rows: 1797
+    inputs: 64
+    credit: E. Alpaydin and C. Kaynak; UCI repository; scikit-learn
+    licence: distributed with scikit-learn

@@ -16,6 +16,15 @@ _EXPORTS = {
     "RidgeRegressor": "models.ridge",
     "SVMRegressor": "models.svm",
     "TROPELMRegressor": "models.pruned",
+    "ELMClassifier": "models.classifiers",
+    "OPELMClassifier": "models.classifiers",
+    "TROPELMClassifier": "models.classifiers",
+    "MultiELMClassifier": "models.classifiers",
+    "SVMClassifier": "models.svm",
+    "MLPClassifier": "models.mlp",
+    "PenalizedELMRegressor": "models.penalized",
+    "RegularizedELMRegressor": "models.regularized",
+    "KernelELMRegressor": "models.kernel",
     "run": "api",
 }
 __all__ = list(_EXPORTS)
@@ -23,13 +32,22 @@ __all__ = list(_EXPORTS)
 if TYPE_CHECKING:
     from elmbench.api import run as run
     from elmbench.errors import InputError as InputError
+    from elmbench.models.classifiers import ELMClassifier as ELMClassifier
+    from elmbench.models.classifiers import MultiELMClassifier as MultiELMClassifier
+    from elmbench.models.classifiers import OPELMClassifier as OPELMClassifier
+    from elmbench.models.classifiers import TROPELMClassifier as TROPELMClassifier
     from elmbench.models.elm import ELMRegressor as ELMRegressor
     from elmbench.models.gp import GPRegressor as GPRegressor
+    from elmbench.models.kernel import KernelELMRegressor as KernelELMRegressor
+    from elmbench.models.mlp import MLPClassifier as MLPClassifier
     from elmbench.models.mlp import MLPRegressor as MLPRegressor
     from elmbench.models.multi import MultiELMRegressor as MultiELMRegressor
+    from elmbench.models.penalized import PenalizedELMRegressor as PenalizedELMRegressor
     from elmbench.models.pruned import OPELMRegressor as OPELMRegressor
     from elmbench.models.pruned import TROPELMRegressor as TROPELMRegressor
+    from elmbench.models.regularized import RegularizedELMRegressor as RegularizedELMRegressor
     from elmbench.models.ridge import RidgeRegressor as RidgeRegressor
+    from elmbench.models.svm import SVMClassifier as SVMClassifier
     from elmbench.models.svm import SVMRegressor as SVMRegressor
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -21,14 +22,20 @@ def run(
     jobs: int | None = None,
     seed: int | None = None,
     timeout: float | None = None,
+    scheduler: str | None = None,
     force: bool = False,
     save_predictions: bool = False,
+    data: str | os.PathLike[str] | None = None,
+    **reading: Any,
 ) -> pd.DataFrame:
     """Do what `elmbench run` does, and return the scores of the fits asked for, one row each.
 
     `config` is a path, the name of a shipped config, or a mapping with a config's keys. The other
-    arguments are the command's flags. Bad input raises `InputError`; a fit that fails is a row.
+    arguments are the command's flags; with `data`, further ones such as `target` say how to read that file.
+    Bad input raises `InputError`; a fit that fails is a row.
     """
+    if reading and data is None:
+        raise TypeError(f"run() got the argument {next(iter(reading))!r}, which is unknown or needs `data`")
     options = Options(
         out=out,
         datasets=datasets,
@@ -37,8 +44,10 @@ def run(
         jobs=jobs,
         seed=seed,
         timeout=timeout,
+        scheduler=scheduler,
         force=force,
         save_predictions=save_predictions,
+        data=None if data is None else {"path": os.fspath(data), **reading},
     )
     finished = Runner(config, options).run()
     write_report(finished.run, finished.run.folder)

@@ -5,7 +5,8 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from elmbench.errors import InputError
@@ -24,14 +25,23 @@ def is_shipped(folder: Path) -> bool:
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Leave either the old file or the whole new one, whenever the process ends or the disk fills."""
-    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    write_together({path: content})
+
+
+def write_together(files: Mapping[Path, str | bytes]) -> None:
+    """As `write_atomically`, and no file is replaced until there has been room for all."""
+    drafts = {path: path.with_name(f".{secrets.token_hex(6)}.tmp") for path in files}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            temporary.write_bytes(content.encode() if isinstance(content, str) else content)
-            os.replace(temporary, path)
+            for path, content in files.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                drafts[path].write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+            for path in files:
+                os.replace(drafts[path], path)
         finally:
-            temporary.unlink(missing_ok=True)
+            for draft in drafts.values():
+                with suppress(OSError):
+                    draft.unlink()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 

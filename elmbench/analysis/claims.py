@@ -1,20 +1,24 @@
 """The papers' claims, judged from a run's scores. The claims are data in `results/published/`."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal
 
 import numpy as np
 
 from elmbench.analysis.compare import pair_up
 from elmbench.analysis.published import about, paper_cases, printed
-from elmbench.analysis.summary import Case, cases, summarise
-from elmbench.experiment.schema import Section
+from elmbench.analysis.summary import Case, by_repeat, cases, summarise
+from elmbench.experiment.config import load_config
+from elmbench.experiment.schema import MethodConfig, Section
+from elmbench.experiment.scores import CASE
 from elmbench.experiment.stored import StoredRun
+from elmbench.files import shipped
 
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "cannot be judged from this run"
 
 #: Fewer splits than this would let a test pass for want of power.
-MIN_SPLITS = {"ratio": 2, "printed": 2, "test": 5}
+MIN_SPLITS = {"ratio": 2, "printed": 2, "equal": 2, "test": 5}
 
 _STATISTICS = {"mean": "mean", "std": "standard deviation of"}
 _COLUMNS = {"mse": "MSE", "fit_seconds": "fit time", "n_neurons": "neuron count"}
@@ -26,7 +30,7 @@ class Claim(Section):
     says: str
     method: str
     against: str = ""
-    measure: Literal["ratio", "printed", "test"] = "ratio"
+    measure: Literal["ratio", "printed", "equal", "test"] = "ratio"
     column: str = "mse"
     statistic: Literal["mean", "std"] = "mean"
     datasets: list[str] | None = None
@@ -48,6 +52,9 @@ class Claim(Section):
         scope = {"every": "in each of", "most": "in more than half of", "mean": "on average over"}[self.over]
         other = "the printed one" if self.measure == "printed" else f"{self.against}'s"
         quantity = f"{_STATISTICS[self.statistic]} {_COLUMNS[self.column]}"
+        if self.measure == "equal":
+            share = f"the share of splits with {self.method}'s {_COLUMNS[self.column]} equal to {other}"
+            return f"{share} is {' and '.join(bounds)} {scope} {n_cases} cases"
         return f"{self.method}'s {quantity} over {other} is {' and '.join(bounds)} {scope} {n_cases} cases"
 
 
@@ -66,25 +73,64 @@ def judge_paper(run: StoredRun, paper: str) -> list[Judgement]:
 def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
     """One counter-example refutes a claim about every case; any other verdict needs all its cases."""
     needed = [case for case in paper_cases(paper) if claim.datasets is None or case.dataset in claim.datasets]
+    rule = claim.rule(len(needed))
+    involved = {
+        name: run.manifest["methods"][name] for name in (claim.method, claim.against) if name in run.manifest["methods"]
+    }
+    if foreign := [name for name, method in involved.items() if not method["estimator"].startswith("elmbench:")]:
+        return Judgement(claim, rule, UNDECIDED, f"its {foreign[0]} is not elmbench's estimator")
+    if abs(run.manifest["config"]["splits"].get("train_fraction", 0) - 2 / 3) > 0.01:
+        return Judgement(claim, rule, UNDECIDED, "it does not train on two thirds of the rows")
+    run = _on_shared_splits(run, list(involved))
     measured = {case: found for case, found in _measure(run, paper, claim).items() if case in needed}
     against = {case: value for case, (value, fine) in measured.items() if not fine}
     values = [value for value, _ in measured.values()]
 
     if len(measured) < len(needed) and not (against and claim.over == "every"):
         methods = " and ".join(filter(None, [claim.method, claim.against]))
-        evidence = f"{len(measured)} of the cases have {MIN_SPLITS[claim.measure]} or more splits of {methods}"
-        return Judgement(claim, claim.rule(len(needed)), UNDECIDED, evidence)
+        evidence = f"only {len(measured)} of those cases have {MIN_SPLITS[claim.measure]} or more splits of {methods}"
+        return Judgement(claim, rule, UNDECIDED, evidence)
     if claim.over == "mean":
         holds, evidence = claim.allows(float(np.mean(values))), f"mean ratio {np.mean(values):.2f}; "
     else:
         holds = not against if claim.over == "every" else 2 * len(against) < len(measured)
         evidence = f"met in {len(measured) - len(against)} of {len(measured)}; "
-    evidence += f"ratios from {min(values):.3g} to {max(values):.3g}"
+    evidence += f"{'shares' if claim.measure == 'equal' else 'ratios'} from {min(values):.3g} to {max(values):.3g}"
     if against and claim.over != "mean":
         evidence += "; not on " + ", ".join(
             f"{case.title(run, False)} ({value:.3g})" for case, value in against.items()
         )
-    return Judgement(claim, claim.rule(len(needed)), HOLDS if holds else FAILS, evidence)
+    if (splits := run.scores.groupby([*CASE, "method"]).size().min()) < 10:
+        evidence += f"; on as few as {splits} splits"
+    evidence += "".join(
+        f"; {name} is not set up as in the shipped config" for name in involved if _is_altered(run, paper, name)
+    )
+    return Judgement(claim, rule, HOLDS if holds else FAILS, evidence)
+
+
+def _on_shared_splits(run: StoredRun, methods: list[str]) -> StoredRun:
+    """Means over different splits cannot be compared."""
+    scores = run.scores[(run.scores.status == "ok") & run.scores.method.isin(methods)]
+    return replace(run, scores=scores[scores.groupby([*CASE, "repeat"]).method.transform("size") == len(methods)])
+
+
+def _is_altered(run: StoredRun, paper: str, name: str) -> bool:
+    def settings(entry: dict[str, Any]) -> dict[str, Any]:
+        return {"method": name, **entry, "title": None}
+
+    standard = [
+        method.model_dump(exclude_defaults=True) for config in about(paper)["configs"] for method in _methods_of(config)
+    ]
+    ours, theirs = (
+        [settings(entry) for entry in entries if entry["name"] == name]
+        for entries in (run.manifest["config"]["methods"], standard)
+    )
+    return ours[:1] != theirs[:1]
+
+
+@cache
+def _methods_of(config: str) -> list[MethodConfig]:
+    return load_config(shipped("configs", f"{config}.yaml"))[0].methods
 
 
 def _measure(run: StoredRun, paper: str, claim: Claim) -> dict[Case, tuple[float, bool]]:
@@ -93,6 +139,15 @@ def _measure(run: StoredRun, paper: str, claim: Claim) -> dict[Case, tuple[float
     if claim.measure == "test":
         pairings = pair_up(run, run, {claim.method: claim.against}, claim.column)
         return {p.case: (p.test.ratio, p.test.verdict != "worse") for p in pairings if p.n_pairs >= least}
+    if claim.measure == "equal":
+        values = by_repeat(run.scores, claim.column)
+        gaps = {
+            case: (mine - values[case, claim.against]).dropna()
+            for (case, method), mine in values.items()
+            if method == claim.method and (case, claim.against) in values
+        }
+        shares = {case: float((gap == 0).mean()) for case, gap in gaps.items() if len(gap) >= least}
+        return {case: (share, claim.allows(share)) for case, share in shares.items()}
     ours = {
         key: row[claim.statistic] for key, row in summarise(run.scores, claim.column).items() if row["count"] >= least
     }

@@ -13,6 +13,7 @@ from elmbench.experiment.scores import CASE
 from elmbench.experiment.stored import StoredRun
 
 DEFAULT_CONTROL = "trop-elm"
+METRICS = {"mse": "MSE", "log_loss": "log loss", "accuracy": "accuracy"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Overall:
 
     method: str
     control: str
+    metric: str
     wins: int
     ties: int
     losses: int
@@ -61,7 +63,7 @@ class Comparison:
         failed = self.run.scores[self.run.scores.status.isin(["failed", "timeout"])]
         return [
             *(
-                f"{p.method} is worse than {p.control} on {p.case.title(self.run)}"
+                f"{p.method} is worse than {p.control} on {p.case.title(self.run)} in {METRICS[p.metric]}"
                 for p in self.pairings
                 if p.test.verdict == "worse"
             ),
@@ -74,6 +76,7 @@ class Comparison:
                 f"{count} fit(s) of {method} failed or timed out"
                 for method, count in failed.method.value_counts().items()
             ),
+            *[f"the run is unfinished: {self.run.unfinished} fit(s) never ended"] * bool(self.run.unfinished),
             *([] if self.pairings else [self.why_empty()]),
         ]
 
@@ -92,7 +95,7 @@ def compare(run: StoredRun, baseline: StoredRun, against: str | None = None) -> 
     """Raises `InputError` if the two call different data, splits or masks by the same name."""
     _check_comparable(run, baseline)
     controls = {method: _control(method, baseline, against) for method in run.manifest["methods"]}
-    pairings = pair_up(run, baseline, controls)
+    pairings = [pairing for metric in METRICS for pairing in pair_up(run, baseline, controls, metric)]
     overall = _overall(pairings)
     return Comparison(run, baseline, pairings, overall, _merge(run, baseline), _warnings(run, baseline, pairings))
 
@@ -141,37 +144,47 @@ def pair_up(run: StoredRun, baseline: StoredRun, controls: dict[str, str], metri
                 continue
             scores, others, sizes = ours[a][repeats], theirs[b][repeats], run.manifest["datasets"][case.dataset]
             test = corrected_t_test(log_ratios(scores, others), sizes["n_test"] / sizes["n_train"])
+            test = test._replace(higher_is_better=metric == "accuracy")
             time_ratio = float(np.exp(log_ratios(our_times[a][repeats].mean(), their_times[b][repeats].mean())))
             log_of_means = float(log_ratios(scores.mean(), others.mean()))
             pairings.append(Pairing(case, metric, method, control, len(repeats), test, time_ratio, log_of_means))
     return pairings
 
 
+def count_pairs(pairings: list[Pairing]) -> int:
+    return sum({(p.case, p.method): p.n_pairs for p in pairings}.values())
+
+
 def _overall(pairings: list[Pairing]) -> list[Overall]:
-    groups: dict[str, list[Pairing]] = {}
+    groups: dict[tuple[str, str], list[Pairing]] = {}
     for pairing in pairings:
-        groups.setdefault(pairing.method, []).append(pairing)
+        groups.setdefault((pairing.method, pairing.metric), []).append(pairing)
     # The cases of one data set are not independent, so they count as one.
     logs = {
-        method: pd.Series([p.log_of_means for p in group], [p.case.dataset for p in group]).groupby(level=0).mean()
-        for method, group in groups.items()
+        key: pd.Series([p.log_of_means for p in group], [p.case.dataset for p in group]).groupby(level=0).mean()
+        for key, group in groups.items()
     }
-    raw = {method: p for method in groups if (p := wilcoxon(logs[method].to_numpy())) is not None}
-    adjusted = dict(zip(raw, holm(list(raw.values())), strict=True))
+    adjusted: dict[tuple[str, str], float] = {}
+    for metric in METRICS:
+        raw = {key: p for key in groups if key[1] == metric and (p := wilcoxon(logs[key].to_numpy())) is not None}
+        for key, p in zip(raw, holm(list(raw.values())), strict=True):
+            # Holm's factor, and data sets with no difference, can put 0.05 out of reach even of a clean sweep.
+            differing = np.count_nonzero(logs[key])
+            if p < ALPHA or not differing or len(raw) * 2.0 ** (1 - differing) < ALPHA:
+                adjusted[key] = p
 
     overall = []
-    for method, group in groups.items():
-        verdicts, p_value = [p.test.verdict for p in group], adjusted.get(method)
+    for key, group in groups.items():
+        first, verdicts, p_value = group[0], [p.test.verdict for p in group], adjusted.get(key)
         # The direction is the test's own: that of the signed ranks, which one wild data set cannot turn.
-        lower = (np.sign(logs[method]) * logs[method].abs().rank()).sum() < 0
-        verdict = (
-            "too few data sets" if p_value is None else "tie" if p_value >= ALPHA else "better" if lower else "worse"
-        )
+        higher = (np.sign(logs[key]) * logs[key].abs().rank()).sum() > 0
+        direction = "better" if higher == first.test.higher_is_better else "worse"
+        verdict = "too few data sets" if p_value is None else "tie" if p_value >= ALPHA else direction
         wins, ties, losses = map(verdicts.count, ("better", "tie", "worse"))
-        ratio, time_ratio = float(np.exp(logs[method].mean())), geometric_mean([p.time_ratio for p in group])
+        ratios = float(np.exp(logs[key].mean())), geometric_mean([p.time_ratio for p in group])
         overall.append(
             Overall(
-                method, group[0].control, wins, ties, losses, len(logs[method]), ratio, time_ratio, p_value, verdict
+                first.method, first.control, first.metric, wins, ties, losses, len(logs[key]), *ratios, p_value, verdict
             )
         )
     return overall
@@ -191,14 +204,18 @@ def _merge(run: StoredRun, baseline: StoredRun) -> StoredRun:
 
 
 def _warnings(run: StoredRun, baseline: StoredRun, pairings: list[Pairing]) -> list[str]:
-    warnings = []
+    warnings = [
+        f"{stored.folder} is unfinished: {stored.unfinished} fit(s) never ended"
+        for stored in (run, baseline)
+        if stored.unfinished
+    ]
     machines = run.manifest["machines"] | baseline.manifest["machines"]
     if len(machines) > 1:
         keys = dict.fromkeys(key for machine in machines.values() for key in machine)
         values = {key: dict.fromkeys(str(machine.get(key)) for machine in machines.values()) for key in keys}
         differences = "; ".join(f"{key}: {' and '.join(found)}" for key, found in values.items() if len(found) > 1)
         warnings.append(f"the times come from different machines ({differences}), so time ratios are rough")
-    if pairings and (unpaired := len(run.scores) - sum(p.n_pairs for p in pairings)):
+    if pairings and (unpaired := len(run.scores) - count_pairs(pairings)):
         warnings.append(
             f"{unpaired} of the run's {len(run.scores)} fits did not succeed or have no partner, and are left out"
         )

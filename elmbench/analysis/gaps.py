@@ -21,6 +21,7 @@ class Gap:
     method: str
     theirs: Printed
     ours: float
+    splits: int
     errors: float | None
 
 
@@ -66,6 +67,7 @@ def _gaps(paper: str, quantity: str, summary: Summary) -> Iterator[Gap]:
                 method,
                 cell,
                 value,
+                int(row["count"]),
                 (value - cell.value) / sqrt(error**2 + cell.last_digit**2 / 12) if error is not None else None,
             )
 

@@ -22,12 +22,14 @@ class PairedTest(NamedTuple):
     high: float | None
     p_value: float | None
 
+    higher_is_better: bool = False
+
     @property
     def verdict(self) -> str:
-        """For a score that is better when lower. A tie means that no difference was detected."""
+        """A tie means that no difference was detected."""
         if self.p_value is None or self.p_value >= ALPHA:
             return "tie"
-        return "better" if self.ratio < 1 else "worse"
+        return "better" if (self.ratio > 1) == self.higher_is_better else "worse"
 
 
 def log_ratios(scores: ArrayLike, control: ArrayLike) -> Array:

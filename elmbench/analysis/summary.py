@@ -22,6 +22,9 @@ class Case(NamedTuple):
         name = str(run.manifest["datasets"].get(self.dataset, {}).get("title", self.dataset))
         return f"{name} {100 * self.rate:g}%{f' {self.mechanism.upper()}' * mechanism}" if self.rate else name
 
+    def task(self, run: StoredRun) -> str:
+        return str(run.manifest["datasets"][self.dataset]["task"])
+
     def masks(self, run: StoredRun) -> dict[str, dict[str, Any]]:
         """The digest and counts of each repeat's mask."""
         return dict(run.manifest["datasets"][self.dataset]["masks"].get(mask_name(self.mechanism, self.rate), {}))
@@ -38,7 +41,14 @@ def cases(run: StoredRun) -> list[Case]:
 
 
 def _groups(scores: pd.DataFrame, column: str) -> Any:
-    return scores[scores.status == "ok"].dropna(subset=column).set_index("repeat").groupby([*CASE, "method"])[column]
+    """The column "error" is each task's own loss: the MSE, or the log loss."""
+    done = scores[scores.status == "ok"].assign(error=lambda rows: rows.mse.fillna(rows.log_loss))
+    return done.dropna(subset=column).set_index("repeat").groupby([*CASE, "method"])[column]
+
+
+def error_name(run: StoredRun) -> str:
+    tasks = {case.task(run) for case in cases(run)}
+    return " or ".join(name for task, name in (("regression", "MSE"), ("classification", "log loss")) if task in tasks)
 
 
 def summarise(scores: pd.DataFrame, column: str) -> Summary:
@@ -77,9 +87,14 @@ def shared_times(run: StoredRun, methods: list[str]) -> dict[str, float]:
     return {method: geometric_mean([max(times[case, method]["mean"], 1e-7) for case in shared]) for method in methods}
 
 
+def bounds(run: StoredRun) -> set[str]:
+    """The methods that are spared the mask. They show what is lost to it, and are no rivals."""
+    return {name for name, method in run.manifest["methods"].items() if method["setup"].get("unmasked")}
+
+
 def standings(run: StoredRun) -> pd.DataFrame:
     """`relative_to_best` of the test error for the methods that have any; empty unless there are two."""
-    errors = summarise(run.scores, "mse")
+    errors = summarise(run.scores, "error")
     measured = {method for _, method in errors}
-    methods = [method for method in run.manifest["methods"] if method in measured]
+    methods = [method for method in run.manifest["methods"] if method in measured and method not in bounds(run)]
     return relative_to_best(errors, methods) if len(methods) > 1 else pd.DataFrame()

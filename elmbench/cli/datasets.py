@@ -1,12 +1,15 @@
 """elmbench datasets"""
 
-from typing import Annotated
+import os
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from elmbench.cli import reading
 from elmbench.cli.output import show
 
-app = typer.Typer(help="List, describe and download the catalogue's data sets.", no_args_is_help=True)
+app = typer.Typer(help="List, describe and download data sets.", no_args_is_help=True)
 
 
 @app.command("list")
@@ -25,10 +28,19 @@ def list_datasets() -> None:
 
 
 @app.command("show")
-def show_dataset(name: Annotated[str, typer.Argument(help="A name from `elmbench datasets list`.")]) -> None:
-    """Describe a data set: its size, encoding, credit and sources."""
-    from elmbench.data.catalogue import find_entry
+def show_dataset(
+    name: Annotated[str, typer.Argument(help="A name from `elmbench datasets list`, or a file.")],
+    target: reading.Target = None,
+    task: reading.Task = None,
+    drop: reading.Drop = None,
+    read: reading.Read = None,
+) -> None:
+    """Describe a catalogued data set, or say what is understood of a file."""
+    from elmbench.data.catalogue import catalogue, find_entry
 
+    if name not in catalogue() and (os.path.exists(name) or any(mark in name for mark in "./\\")):
+        _show_file(reading.settings(name, target, task, drop, read) or {})
+        return
     entry = find_entry(name)
     print(f"{entry.title}: {entry.rows} rows, {entry.inputs} inputs\n{entry.about}")
     if entry.codes:
@@ -38,13 +50,26 @@ def show_dataset(name: Annotated[str, typer.Argument(help="A name from `elmbench
         print(f"file: {entry.file.path}\nSHA-256: {entry.file.sha256}", *entry.file.urls, sep="\n")
 
 
+def _show_file(settings: dict[str, Any]) -> None:
+    from elmbench.data.own.load import load_file
+    from elmbench.experiment.config import file_entry
+
+    entry = file_entry({"target": 0} | settings).model_copy(update={} if "target" in settings else {"target": []})
+    print(load_file(entry.name, Path(settings["path"]), entry)[1])
+
+
 @app.command()
-def fetch(names: Annotated[list[str] | None, typer.Argument(help="Data sets [default: all].")] = None) -> None:
+def fetch(
+    names: Annotated[list[str] | None, typer.Argument(help="Data sets [default: all].")] = None,
+    authors: Annotated[bool, typer.Option("--authors", help="Also the authors' published splits of them.")] = False,
+) -> None:
     """Download data sets into the cache, for later work without a network."""
     from elmbench.data import download
+    from elmbench.data.authors import authors_files
     from elmbench.data.catalogue import catalogue, find_entry
 
     for entry in [find_entry(name) for name in names or catalogue()]:
-        if entry.file:
-            download.fetch(entry.file)
+        splits = authors_files().get(entry.name, []) if authors else []
+        for file in filter(None, [entry.file, *(file for split in splits for file in split)]):
+            download.fetch(file)
         print(f"{entry.name}: {download.cache_folder() / entry.file.path if entry.file else 'built in'}")

@@ -33,15 +33,17 @@ def report(run: Run, out: Out = None) -> None:
 
 def audit(run: Run) -> None:
     """Set the papers' numbers beside a run's, and judge their claims."""
-    from elmbench.analysis.published import PAPERS
+    from elmbench.analysis.published import PAPERS, about
     from elmbench.experiment.baselines import open_run
     from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
 
     stored = open_run(run)
     papers = audited_papers(stored)
     show(table for paper in papers for table in cell_tables(stored, paper))
-    # The papers that this run bears on come last, where the eye lands.
-    show(claims_table(stored, paper) for paper in sorted(PAPERS, key=papers.__contains__))
+    show(claims_table(stored, paper) for paper in papers or PAPERS)
+    for paper in PAPERS if papers else ():
+        if paper not in papers:
+            print(f"The claims of the {about(paper)['short']} cannot be judged from this run.")
 
 
 def compare(

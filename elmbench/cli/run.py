@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from elmbench.cli import reading
 from elmbench.cli.output import notify, progress_bar, show
 
 if TYPE_CHECKING:
@@ -24,10 +25,20 @@ def run(
     jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes [default: one a core].")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the config's seed.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the fits on this Dask scheduler.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Fit again what is already stored.")] = False,
     save_predictions: Annotated[
         bool, typer.Option("--save-predictions", help="Keep each fit's test predictions.")
     ] = False,
+    data: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Run on this file, not the config's data sets.")
+    ] = None,
+    target: reading.Target = None,
+    task: reading.Task = None,
+    drop: reading.Drop = None,
+    read: reading.Read = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
     ] = False,
@@ -45,8 +56,10 @@ def run(
         jobs=jobs,
         seed=seed,
         timeout=timeout,
+        scheduler=scheduler,
         force=force,
         save_predictions=save_predictions,
+        data=reading.settings(data, target, task, drop, read),
     )
     runner = Runner(config, options)
     if dry_run:

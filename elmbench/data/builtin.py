@@ -1,16 +1,17 @@
 """Data sets that need no download. Generated values are rounded, so every platform gets the same digest."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from elmbench.solvers.arrays import Array
 
 
-def diabetes() -> tuple[Array, Array]:
-    from sklearn.datasets import load_diabetes
+def _bundled(name: str, **options: bool) -> tuple[Array, Array]:
+    from sklearn import datasets
 
-    return load_diabetes(return_X_y=True, scaled=False)
+    return getattr(datasets, f"load_{name}")(return_X_y=True, **options)
 
 
 def friedman1() -> tuple[Array, Array]:
@@ -29,4 +30,12 @@ def sines() -> tuple[Array, Array]:
     return X.round(6), y.round(6)
 
 
-BUILTIN: dict[str, Callable[[], tuple[Array, Array]]] = {"diabetes": diabetes, "friedman1": friedman1, "sines": sines}
+BUILTIN: dict[str, Callable[[], tuple[Array, Array]]] = {
+    "diabetes": partial(_bundled, "diabetes", scaled=False),
+    "iris": partial(_bundled, "iris"),
+    "wine": partial(_bundled, "wine"),
+    "wdbc": partial(_bundled, "breast_cancer"),
+    "digits": partial(_bundled, "digits"),
+    "friedman1": friedman1,
+    "sines": sines,
+}

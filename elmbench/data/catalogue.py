@@ -31,6 +31,7 @@ class Entry:
     licence: str
     file: RemoteFile | None = None
     codes: dict[str, float] = field(default_factory=dict)
+    task: str = "regression"
     columns: list[int] | None = None
 
 
@@ -60,11 +61,12 @@ def find_entry(name: str) -> Entry:
     return catalogue()[name]
 
 
-def load_dataset(name: str) -> Dataset:
-    """A catalogued data set, downloaded first if need be."""
+def load_dataset(name: str, task: str | None = None) -> Dataset:
+    """A catalogued data set, downloaded first if need be. `task` replaces the entry's own."""
     entry = find_entry(name)
     X, y = _decode(entry, entry.file) if entry.file else BUILTIN[name]()
-    return Dataset(name, entry.title, X, y)
+    dataset = Dataset(name, entry.title, X, y.astype(np.float64))
+    return dataset.as_classes() if (task or entry.task) == "classification" else dataset
 
 
 def _decode(entry: Entry, file: RemoteFile) -> tuple[Array, Array]:

@@ -1,7 +1,9 @@
 """A data set in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from elmbench.data.digest import digest_arrays
 from elmbench.solvers.arrays import Array
@@ -9,14 +11,36 @@ from elmbench.solvers.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Inputs X (n, d), with NaN for a missing value, and the target y (n,). `title` heads table columns."""
+    """Inputs X (n, d), with NaN for a missing value, and targets y (n,) or (n, q). `title` heads table columns.
+
+    For classification y holds places in `classes`. The `categorical` columns of X hold codes, to be one-hot
+    encoded. `own` marks a user's file.
+    """
 
     name: str
     title: str
     X: Array
     y: Array
+    classes: tuple[str, ...] | None = None
+    categorical: tuple[int, ...] = ()
+    own: bool = False
+
+    @property
+    def task(self) -> str:
+        return "classification" if self.classes else "regression"
+
+    @property
+    def identity(self) -> str:
+        """What seeds its splits, masks and models. A file's name is no part of it, so renaming one changes no score."""
+        return "file" if self.own else self.name
 
     @cached_property
     def digest(self) -> str:
         """Of the parsed values, since mirrors of one data set differ in their bytes."""
-        return digest_arrays(self.X, self.y)
+        meaning = [len(self.classes or ()), *self.categorical]
+        return digest_arrays(self.X, self.y, *[np.array(meaning)] * (meaning != [0]))
+
+    def as_classes(self) -> "Dataset":
+        """Each value of the target as a class."""
+        values, places = np.unique(self.y, return_inverse=True)
+        return replace(self, y=places.astype(np.float64), classes=tuple(f"{value:.15g}" for value in values))

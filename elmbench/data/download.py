@@ -95,7 +95,7 @@ def _from_any_source(file: RemoteFile) -> bytes:
         f"cannot get the data file {file.path}:\n"
         + "".join(f"  {failure}\n" for failure in failures)
         + "Set ELMBENCH_MIRROR to a folder or URL that holds it, or put it in the cache, "
-        f"{cache_folder()}. `elmbench datasets show NAME` lists a file's URLs. "
+        f"{cache_folder()}. It is published at {', '.join(file.urls[:1])}. "
         "`elmbench run quick` needs no download."
     )
 

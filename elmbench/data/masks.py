@@ -35,7 +35,7 @@ def draw_holes(dataset: Dataset, seed: int, repeat: int, mechanism: str, rate: f
     That is a logistic probability for each cell, with the intercept that gives the exact count.
     """
     X = dataset.X
-    rng = np.random.RandomState(derive_seed("mask", seed, dataset.name, repeat, mechanism, float(rate)))
+    rng = np.random.RandomState(derive_seed("mask", seed, dataset.identity, repeat, mechanism, float(rate)))
     Z = np.nan_to_num(Scaler.fit(X).transform(X))
     log_odds = _driven_by_others(Z, rate, rng) if mechanism == "mar" else SLOPE * Z * (mechanism == "mnar")
     priority = np.where(np.isnan(X), -np.inf, log_odds + rng.logistic(size=X.shape)).ravel()

@@ -32,7 +32,7 @@ def share_of(total: int, fraction: float) -> int:
 
 
 def draw_split(dataset: Dataset, seed: int, repeat: int, train_fraction: float) -> Split:
-    """One permutation, which depends only on the seed, the data set's name and size, and the repeat."""
+    """One permutation, which depends only on the seed, the data set and the repeat. Classes are stratified."""
     n = len(dataset.y)
     n_train = share_of(n, train_fraction)
     if n_train < 2 or n_train == n:
@@ -40,5 +40,15 @@ def draw_split(dataset: Dataset, seed: int, repeat: int, train_fraction: float) 
             f"a train_fraction of {train_fraction:.6g} gives {dataset.name} {n_train} training and "
             f"{n - n_train} test rows; at least 2 and 1 are needed"
         )
-    order = np.random.RandomState(derive_seed("split", seed, dataset.name, repeat)).permutation(n)
+    order = np.random.RandomState(derive_seed("split", seed, dataset.identity, repeat)).permutation(n)
+    if dataset.classes:
+        order = _stratified(order, dataset.y[order].astype(np.intp), n_train)
     return Split(dataset, order[:n_train], order[n_train:])
+
+
+def _stratified(order: Indices, classes: Indices, n_train: int) -> Indices:
+    """Reorder so that the first `n_train` rows hold the same share of each class, to a row."""
+    counts = np.bincount(classes)
+    place = np.argsort(np.argsort(classes, kind="stable")) - (np.cumsum(counts) - counts)[classes]
+    chosen = np.argsort((place + 0.5) / counts[classes], kind="stable")
+    return order[np.concatenate([np.sort(chosen[:n_train]), np.sort(chosen[n_train:])])]

@@ -65,6 +65,8 @@ def save_baseline(run: StoredRun, name: str, force: bool) -> Path:
         raise InputError(f"{run.folder} has no successful fit to save")
     if unfinished := int((run.scores.status != "ok").sum()):
         log.warning("%d of the run's fits did not succeed, and are saved as such", unfinished)
+    if run.unfinished:
+        log.warning("the run is unfinished: %d fit(s) never ended", run.unfinished)
     # An error's text may name a folder, and baselines get committed.
     messages = run.scores.message.map(
         lambda text: re.sub(r"(?<![\w.])(?:[A-Za-z]:)?(?:[/\\][^/\\'\":]+)+[/\\]", "", text)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from elmbench.data.authors import authors_files
 from elmbench.data.catalogue import catalogue
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.schema import Config, Named
+from elmbench.experiment.schema import Config, DatasetConfig, Named
 from elmbench.experiment.yaml_loader import Location, Source, load_yaml
 from elmbench.files import shipped
 
@@ -45,12 +45,28 @@ def load_config(config: ConfigLike) -> tuple[Config, Source]:
     _check_unique(parsed.datasets, "datasets", source)
     _check_unique(parsed.methods, "methods", source)
     for index, dataset in enumerate(parsed.datasets):
-        if dataset.name not in catalogue():
+        if dataset.path is None and dataset.name not in catalogue():
             raise source.error(("datasets", index, "name"), unknown("data set", dataset.name, catalogue()))
-        if parsed.splits.source == "authors" and dataset.name not in authors_files():
+        if parsed.splits.source == "authors" and (dataset.path or dataset.task or dataset.name not in authors_files()):
             raise source.error(("datasets", index), f"the authors published no splits of {dataset.name}")
     _check_overrides(parsed, source)
     return parsed, source
+
+
+def on_file(config: Config, settings: Mapping[str, Any]) -> Config:
+    """The config's methods, splits and masks on one file instead of its data sets, under a name of its own."""
+    entry = file_entry(settings)
+    splits = config.splits.model_copy(update={"source": "random"})
+    changes = {"name": f"{config.name}-{entry.name}", "datasets": [entry], "splits": splits, "paper": None}
+    return config.model_copy(update=changes)
+
+
+def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
+    """A file's settings as the command line gives them."""
+    try:
+        return DatasetConfig.model_validate(dict(settings))
+    except ValidationError as error:
+        raise _first_fault(error, Source(str(settings.get("path"))), DatasetConfig) from error
 
 
 def _check_overrides(config: Config, source: Source) -> None:
@@ -77,13 +93,13 @@ def _check_unique(items: Sequence[Named], key: str, source: Source) -> None:
         seen.add(item.name)
 
 
-def _first_fault(error: ValidationError, source: Source) -> InputError:
+def _first_fault(error: ValidationError, source: Source, root: type[BaseModel] = Config) -> InputError:
     # A misspelt key also makes the right one go missing: report the cause.
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     location: Location = fault["loc"]
-    key = next((part for part in reversed(location) if isinstance(part, str)), "config")
+    key = next((part for part in reversed(location) if isinstance(part, str)), "settings")
     if fault["type"] == "extra_forbidden":
-        return source.error(location, unknown("key", key, _keys_at(location[:-1])))
+        return source.error(location, unknown("key", key, _keys_at(root, location[:-1])))
     if fault["type"] == "missing":
         return source.error(location, f"the key {key!r} is missing")
     if fault["type"] == "value_error":
@@ -94,9 +110,9 @@ def _first_fault(error: ValidationError, source: Source) -> InputError:
     return source.error(location, f"{key} {message}, not {given}")
 
 
-def _keys_at(location: Location) -> list[str]:
+def _keys_at(root: type[BaseModel], location: Location) -> list[str]:
     """The keys that the schema allows in the mapping at `location`."""
-    section: Any = Config
+    section: Any = root
     for part in location:
         if isinstance(part, str):
             section = section.model_fields[part].annotation

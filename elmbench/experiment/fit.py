@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from elmbench.data.encoding import encode
 from elmbench.experiment.machine import describe_machine
+from elmbench.experiment.metrics import checked, regression_scores
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.training import Trained
@@ -30,42 +32,32 @@ def carry_out(fit: Fit) -> tuple[Outcome, Array | None]:
 
 
 def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
-    split = fit.trial.split
-    X, Y = split.dataset.X, split.dataset.y[:, None]
-    if fit.holes:
-        X = np.where(fit.holes.hidden, np.nan, X)
-    inputs, target = Scaler.fit(X[split.train]), Scaler.fit(Y[split.train])
-    X_train, X_test = inputs.transform(X[split.train]), inputs.transform(X[split.test])
-    y_train = target.transform(Y[split.train])[:, 0]
+    split, dataset = fit.trial.split, fit.trial.split.dataset
+    X = np.where(fit.holes.hidden, np.nan, dataset.X) if fit.holes else dataset.X
+    X_train, X_test = encode(X[split.train], X[split.test], dataset.categorical)
+    Y = dataset.y.reshape(len(X), -1)
+    target = Scaler.identity(1) if dataset.classes else Scaler.fit(Y[split.train])
+    y_train = target.transform(Y[split.train]).reshape(dataset.y[split.train].shape)
     fit.recipe.load()
     np.random.seed(fit.trial.seed)  # for users' estimators that draw from NumPy's global stream
 
     start = perf_counter()
-    trained = Trained(fit.recipe, fit.trial.seed, X_train, y_train)
+    trained = Trained(fit.recipe, fit.trial.seed, X_train, y_train.astype(np.int64) if dataset.classes else y_train)
     fitted = perf_counter()
     returned = trained.predict(X_test)
-    times = {"fit_seconds": fitted - start, "predict_seconds": perf_counter() - fitted}
+    values = {"fit_seconds": fitted - start, "predict_seconds": perf_counter() - fitted}
 
-    predictions = target.inverse(_checked(returned, Y[split.test].shape))
-    return times | _errors(predictions, Y[split.test], target) | _attributes(trained, target), predictions
-
-
-def _checked(predictions: Any, shape: tuple[int, ...]) -> Array:
-    array = np.asarray(predictions, dtype=np.float64)
-    if array.shape != shape and not (shape[1] == 1 and array.shape == shape[:1]):
-        raise ValueError(f"predict returned the shape {array.shape} for {shape[0]} rows")
-    if not np.isfinite(array).all():
-        raise ValueError("predict returned NaN or infinite values")
-    return array.reshape(shape)
-
-
-def _errors(predictions: Array, truth: Array, target: Scaler) -> dict[str, float]:
-    with np.errstate(over="raise"):
-        squared = np.mean((predictions - truth) ** 2, axis=0)
-    values = {"mse": squared, "mse_standardized": squared / target.scale**2, "mae": np.abs(predictions - truth)}
-    if (spread := truth.var(axis=0)).all():
-        values["r2"] = 1 - squared / spread
-    return {name: float(value.mean()) for name, value in values.items()}
+    truth = Y[split.test]
+    predictions = target.inverse(checked(returned, truth.shape))
+    if not dataset.classes:
+        values |= regression_scores(predictions, truth, target)
+    elif np.isin(predictions, np.arange(len(dataset.classes))).all():
+        values["accuracy"] = float(np.mean(predictions == truth))
+        if (loss := trained.log_loss(X_test, truth[:, 0])) is not None:
+            values["log_loss"] = loss
+    else:
+        raise ValueError("predict returned values that are not classes")
+    return values | _attributes(trained, target), predictions
 
 
 def _attributes(trained: Trained, target: Scaler) -> dict[str, Any]:

@@ -1,7 +1,10 @@
 """Fits in worker processes on this machine. A hang or a crash costs one fit, not the run."""
 
+import signal
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, as_completed
+from contextlib import closing
+from multiprocessing import Pipe
 
 from loky.backend import get_context
 from pebble import ProcessExpired, ProcessPool
@@ -12,26 +15,48 @@ from elmbench.experiment.plan import Fit
 from elmbench.experiment.worker import start_worker
 from elmbench.solvers.arrays import Array
 
+#: An outcome and the test predictions.
 Result = tuple[Outcome, Array | None]
+Results = Generator[tuple[Fit, Result], None, None]
 
 
-def run_locally(fits: Sequence[Fit], jobs: int, timeout: float | None) -> Generator[tuple[Fit, Result], None, None]:
+class Workers:
+    def __init__(self, count: int, timeout: float | None) -> None:
+        self._timeout = timeout
+        self._lifeline, self._held = Pipe(duplex=False)
+        # loky starts clean processes and, unlike "spawn", does not run the caller's script again in them.
+        self._pool = ProcessPool(
+            count, initializer=start_worker, initargs=[self._lifeline], context=get_context("loky")
+        )
+
+    def submit(self, fit: Fit) -> Future[Result]:
+        return self._pool.schedule(carry_out, [fit], timeout=self._timeout)
+
+    def result(self, future: Future[Result]) -> Result:
+        try:
+            return future.result()
+        except TimeoutError:
+            return Outcome("timeout", message=f"stopped after {self._timeout:g} seconds"), None
+        except ProcessExpired as error:
+            return Outcome("failed", message=_cause_of_death(error.exitcode)), None
+
+    def close(self) -> None:
+        self._pool.stop()
+        self._held.close()
+        self._pool.join()
+        self._lifeline.close()
+
+
+def run_locally(fits: Sequence[Fit], jobs: int, timeout: float | None) -> Results:
     """Yield each fit with its result as it ends. Closing the generator stops the workers."""
-    # loky starts clean processes and, unlike "spawn", does not run the caller's script again in them.
-    pool = ProcessPool(min(jobs, len(fits)), initializer=start_worker, context=get_context("loky"))
-    try:
-        futures: dict[Future[Result], Fit] = {pool.schedule(carry_out, [fit], timeout=timeout): fit for fit in fits}
+    with closing(Workers(min(jobs, len(fits)), timeout)) as workers:
+        futures = {workers.submit(fit): fit for fit in fits}
         for future in as_completed(futures):
-            yield futures.pop(future), _result(future, timeout)
-    finally:
-        pool.stop()
-        pool.join()
+            yield futures.pop(future), workers.result(future)
 
 
-def _result(future: Future[Result], timeout: float | None) -> Result:
-    try:
-        return future.result()
-    except TimeoutError:
-        return Outcome("timeout", message=f"stopped after {timeout:g} seconds"), None
-    except ProcessExpired as error:
-        return Outcome("failed", message=f"the worker process ended with exit code {error.exitcode}"), None
+def _cause_of_death(code: int) -> str:
+    if -code not in set(signal.Signals):
+        return f"the worker process ended with exit code {code}"
+    name = signal.Signals(-code).name
+    return f"the worker process was killed by {name}{', perhaps for want of memory' * (name == 'SIGKILL')}"

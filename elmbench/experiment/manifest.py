@@ -14,7 +14,7 @@ from elmbench.experiment.methods import Recipes
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit, Trial
 from elmbench.experiment.recipe import NUMERICAL_PACKAGES
-from elmbench.experiment.schema import Config
+from elmbench.experiment.schema import Config, Treatment
 
 FORMAT_VERSION = 1
 
@@ -40,6 +40,7 @@ def build_manifest(
     return {
         "format_version": FORMAT_VERSION,
         "n_scores": len(results),
+        "n_planned": len(fits),
         "config": _describe_config(config),
         "packages": {"elmbench": __version__, "python": platform.python_version(), **versions(packages)},
         "machines": {machine_id(outcome): outcome.machine for _, outcome in results if outcome.machine},
@@ -66,7 +67,8 @@ def _describe_method(method: Recipes) -> dict[str, Any]:
         "title": method.title,
         "estimator": recipe.method.estimator,
         "version": recipe.plugin.digest if recipe.plugin else recipe.method.version,
-        "params": recipe.resolved,
+        "params": {key: value for key, value in recipe.resolved.items() if key not in recipe.treatment.tune},
+        "setup": method.config.model_dump(include={*Treatment.model_fields, "overrides"}, exclude_defaults=True),
     }
 
 
@@ -84,6 +86,7 @@ def _describe_dataset(trials: list[Trial]) -> dict[str, Any]:
     return {
         "title": split.dataset.title,
         "digest": split.dataset.digest,
+        "task": split.dataset.task,
         "inputs": split.dataset.X.shape[1],
         "n_train": len(split.train),
         "n_test": len(split.test),

@@ -3,12 +3,14 @@
 import inspect
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from math import prod
 from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import Any
 
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
 from elmbench.errors import InputError, ParameterError, unknown
@@ -28,6 +30,7 @@ def combinations(grid: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
 def resolve_methods(config: Config, source: Source) -> list["Recipes"]:
     """One for each method, and for each combination of values in its `sweep`."""
     resolved: dict[str, Recipes] = {}
+    tasks = list(dict.fromkeys(dataset.resolved_task for dataset in config.datasets))
     for index, entry in enumerate(config.methods):
         location = ("methods", index)
         for key, grid in (("sweep", entry.sweep), ("tune", entry.tune)):
@@ -35,7 +38,7 @@ def resolve_methods(config: Config, source: Source) -> list["Recipes"]:
                 raise source.error((*location, key), f"{key} may have at most {MAX_COMBINATIONS} combinations")
         method, plugin = _find(entry, source, location)
         for swept in combinations(entry.sweep):
-            recipes = Recipes(entry, method, plugin, swept, source, location)
+            recipes = Recipes(entry, method, plugin, swept, tasks, source, location)
             if resolved.setdefault(recipes.name, recipes) is not recipes:
                 raise source.error(location, f"{recipes.name!r} is in methods twice; each needs its own name")
     return list(resolved.values())
@@ -63,6 +66,7 @@ class Recipes:
         method: Method,
         plugin: Plugin | None,
         swept: dict[str, Any],
+        tasks: list[str],
         source: Source,
         location: Location,
     ) -> None:
@@ -71,31 +75,45 @@ class Recipes:
         suffix = "".join(f"[{key}={_text(value)}]" for key, value in swept.items())
         self.name = config.name + suffix
         self.title = (config.title or (method.title if METHODS.get(config.name) is method else config.name)) + suffix
-        self._resolved: dict[tuple[int, ...], Recipe] = {}
-        self.default = self._resolve(())
-        for index in range(len(config.overrides)):
-            self._resolve((index,))
+        self._resolved: dict[tuple[str, tuple[int, ...]], Recipe] = {}
+        suited = [task for task in tasks if self.suits(task)] or [
+            "classification" if self.suits("classification") else "regression"
+        ]
+        self.default = self._resolve(suited[0], ())
+        for task, index in product(suited, range(len(config.overrides))):
+            self._resolve(task, (index,))
 
-    def on(self, dataset: str, rate: float) -> Recipe:
+    def suits(self, task: str) -> bool:
+        if self._plugin is None:
+            return task == "regression" or self.method.classifier is not None
+        factory = self._plugin.load()
+        other_kind = RegressorMixin if task == "classification" else ClassifierMixin
+        return not (isinstance(factory, type) and issubclass(factory, other_kind))
+
+    def on(self, dataset: str, rate: float, task: str) -> Recipe:
         """The recipe for one data set and missing rate. Of several matching overrides the later wins."""
+        if not self.suits(task):
+            raise self.error(f"it does no {task}, which is the task of {dataset}")
         overrides = enumerate(self.config.overrides)
         return self._resolve(
-            tuple(i for i, it in overrides if it.dataset in (None, dataset) and it.rate in (None, rate))
+            task, tuple(i for i, it in overrides if it.dataset in (None, dataset) and it.rate in (None, rate))
         )
 
     def error(self, message: str, *place: str | int) -> InputError:
         return self._source.error((*self._location, *place), f"{self.config.name}: {message}")
 
-    def _resolve(self, overrides: tuple[int, ...]) -> Recipe:
-        if overrides in self._resolved:
-            return self._resolved[overrides]
+    def _resolve(self, task: str, overrides: tuple[int, ...]) -> Recipe:
+        if (task, overrides) in self._resolved:
+            return self._resolved[task, overrides]
+        twin = self.method.classifier if task == "classification" else None
+        method = replace(self.method, estimator=twin) if twin else self.method
         layers: list[tuple[Location, dict[str, Any]]] = [(("params",), self.config.params)]
         layers += [(("overrides", index, "params"), self.config.overrides[index].params) for index in overrides]
         layers += [(("sweep",), self._swept)]
         params = {key: value for _, values in layers for key, value in values.items()}
         places = {key: (*place, key) for place, values in [*layers, (("tune",), self.config.tune)] for key in values}
 
-        factory = self._plugin.load() if self._plugin else resolve_name(self.method.estimator)
+        factory = self._plugin.load() if self._plugin else resolve_name(method.estimator)
         try:
             estimators = [_checked(factory, params | tried) for tried in combinations(self.config.tune)]
         except ParameterError as error:
@@ -104,8 +122,8 @@ class Recipes:
             raise self.error(f"{type(error).__name__}: {error}", "params") from error
         treatment = Treatment(**{key: getattr(self.config, key) for key in Treatment.model_fields})
         resolved = _defaults(factory) | params
-        recipe = Recipe(self.name, self.method, self._plugin, params, resolved, treatment, _takes_nan(estimators[0]))
-        return self._resolved.setdefault(overrides, recipe)
+        recipe = Recipe(self.name, method, self._plugin, params, resolved, treatment, _takes_nan(estimators[0]))
+        return self._resolved.setdefault((task, overrides), recipe)
 
 
 def _text(value: Any) -> str:

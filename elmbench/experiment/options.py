@@ -1,9 +1,10 @@
 """How to run a config: the flags of `elmbench run`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 from elmbench.errors import InputError
 
@@ -17,8 +18,11 @@ class Options:
     jobs: int | None = None
     seed: int | None = None
     timeout: float | None = None
+    scheduler: str | None = None
     force: bool = False
     save_predictions: bool = False
+    #: A file's `path`, `target` and other settings, to replace the config's data sets.
+    data: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0)):

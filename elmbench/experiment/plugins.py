@@ -9,6 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib import import_module, invalidate_caches, metadata
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,7 +17,6 @@ from typing import Any
 from elmbench import __version__
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.machine import versions
 from elmbench.experiment.registry import METHODS
 
 ENTRY_POINTS = "elmbench.methods"
@@ -106,26 +106,43 @@ def _from_module(module: str, attribute: str, folder: Path) -> Plugin:
     path = Path(imported.__file__ or "").resolve()
     if parts[0] != "elmbench" and not _is_installed(imported):  # an editable install, or on PYTHONPATH
         return _local(module, attribute, path.parents[len(parts) - (path.stem != "__init__")], path)
-    packages = tuple(metadata.packages_distributions().get(parts[0], ()))
+    # A package installed again may keep its version, but not the list of its files' digests.
+    records = [
+        metadata.distribution(name).read_text("RECORD") or ""
+        for name in metadata.packages_distributions().get(parts[0], ())
+    ]
+    listed = sorted(
+        line for record in records for line in record.splitlines() if line.startswith(parts[0]) and "sha256" in line
+    )
     content = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-    return Plugin(module, attribute, "", digest_values(versions(packages), content, _own_versions()), {})
+    return Plugin(module, attribute, "", digest_values(listed, content, _own_versions()), {})
 
 
 def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
-    sources: dict[str, bytes] = {}
-    queue = [
-        path,
-        *(found for parent in path.relative_to(root).parents[:-1] if (found := _module_file(root, parent.parts))),
-    ]
+    found: dict[tuple[Path, Path], bytes] = {}
+    parents = filter(None, (_module_file(root, parent.parts) for parent in path.relative_to(root).parents[:-1]))
+    queue = [(root, file) for file in (path, *parents)]
     while queue:
-        relative = queue.pop().relative_to(root)
-        if relative.as_posix() not in sources:
-            sources[relative.as_posix()] = content = (root / relative).read_bytes()
-            queue += filter(
-                None, (_module_file(root, parts) for parts in _imports(content, relative) if parts[0] != "elmbench")
-            )
-    digests = {name: hashlib.sha256(content).hexdigest() for name, content in sources.items()}
+        if (place := queue.pop()) not in found:
+            found[place] = place[1].read_bytes()
+            for parts in _imports(found[place], place[1].relative_to(place[0])):
+                homes = (place[0], _editable_root(parts[0])) if parts[0] != "elmbench" else ()
+                queue += [(home, file) for home in homes if home and (file := _module_file(home, parts))][:1]
+    named = [(home, file.relative_to(home).as_posix(), content) for (home, file), content in found.items()]
+    digests = sorted((name, hashlib.sha256(content).hexdigest()) for _, name, content in named)
+    sources = {name: content for _, name, content in named}
     return Plugin(module, attribute, str(root), digest_values(digests, _own_versions()), sources)
+
+
+def _editable_root(name: str) -> Path | None:
+    """The folder that holds this top-level module, if it is importable and the user's own to edit."""
+    try:
+        spec = find_spec(name)
+    except (ImportError, ValueError):
+        return None
+    if not spec or not spec.has_location or _is_library(spec.origin):
+        return None
+    return Path(str(spec.origin)).resolve().parents[spec.submodule_search_locations is not None]
 
 
 def _own_versions() -> object:
@@ -154,9 +171,10 @@ def _module_file(root: Path, parts: list[str] | tuple[str, ...]) -> Path | None:
 
 
 def _is_installed(module: ModuleType | None) -> bool:
-    if module is None:
-        return False
-    file = getattr(module, "__file__", None)
+    return module is not None and _is_library(getattr(module, "__file__", None))
+
+
+def _is_library(file: str | None) -> bool:
     return not file or "-packages" in file or Path(file).is_relative_to(sysconfig.get_path("stdlib"))
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from elmbench.data.splits import Split
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.records import Records
-from elmbench.files import file_name, write_derived
+from elmbench.files import csv_text, file_name, write_derived
+from elmbench.solvers.arrays import Array
 
 
 def write_predictions(folder: Path, fits: Sequence[Fit], records: Records) -> None:
@@ -20,6 +22,15 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
             trial = fit.trial
             mask = [f"{trial.mechanism}{trial.rate}"] if trial.holes else []
             name = "--".join([file_name(fit.dataset), *mask, file_name(fit.recipe.name), str(trial.repeat)])
-            rows = trial.split.test
-            table = pd.DataFrame({"row": rows, "target": trial.split.dataset.y[rows], "prediction": predictions[:, 0]})
+            table = _table(trial.split, predictions)
             yield f"predictions/{name}.csv", table.to_csv(index=False, lineterminator="\n")
+
+
+def _table(split: Split, predictions: Array) -> pd.DataFrame:
+    columns = {"target": split.dataset.y[split.test].reshape(predictions.shape), "prediction": predictions}
+    table = pd.DataFrame({"row": split.test})
+    for name, values in columns.items():
+        for output, column in enumerate(values.T):
+            labels = [csv_text(classes[int(code)]) for code in column] if (classes := split.dataset.classes) else column
+            table[f"{name}_{output}" if values.shape[1] > 1 else name] = labels
+    return table

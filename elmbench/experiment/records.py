@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
@@ -27,10 +28,9 @@ class Records:
             record = json.loads(path.read_bytes())
             if record["check"] == digest_values(key, record["outcome"]):
                 return Outcome(**record["outcome"])
-        except (FileNotFoundError, NotADirectoryError):
-            return None
         except (OSError, ValueError, KeyError, TypeError):
-            pass
+            if not os.path.exists(path):
+                return None
         log.warning("the record %s is corrupt, so its fit counts as not done", path)
         return None
 
@@ -41,10 +41,13 @@ class Records:
             return None
 
     def write(self, key: str, outcome: Outcome, predictions: Array | None = None) -> None:
+        saved = self.folder / f"{key}.npy"
         if predictions is not None:
             array = BytesIO()
             np.save(array, predictions)
-            write_atomically(self.folder / f"{key}.npy", array.getvalue())
+            write_atomically(saved, array.getvalue())
+        elif os.path.exists(saved):  # an earlier fit's, which need not give this one's scores
+            saved.unlink()
         content = asdict(outcome)
         record = {"outcome": content, "check": digest_values(key, content)}
         write_atomically(self.folder / f"{key}.json", json.dumps(record))

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import Any
 
 from elmbench.errors import missing_extra
 
 
 @dataclass(frozen=True)
 class Method:
-    """`estimator` is "module:Class". Raise `version` whenever its results change, so stored fits run again.
+    """`estimator` and its `classifier` twin are "module:Class".
 
+    Raise `version` whenever the results change, so that stored fits run again.
     `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
     optional dependency, and `preload` a module whose import is not to be timed.
     """
@@ -17,6 +19,7 @@ class Method:
     estimator: str
     title: str
     about: str
+    classifier: str | None = None
     version: int = 1
     cost: float = 0.01
     extra: str | None = None
@@ -41,20 +44,47 @@ def _installed(package: str) -> bool:
         return False
 
 
-EXTRAS = {"gp": ("torch", "gpytorch")}
+EXTRAS = {"gp": ("torch", "gpytorch"), "peers": ("catboost",)}
+
+
+def _ours(name: str, title: str, about: str, twin: bool = True, **more: Any) -> Method:
+    return Method(
+        f"elmbench:{name}Regressor", title, about, classifier=f"elmbench:{name}Classifier" if twin else None, **more
+    )
+
+
+def _theirs(prefix: str, title: str, about: str, **more: Any) -> Method:
+    return Method(f"{prefix}Regressor", title, about, classifier=f"{prefix}Classifier", **more)
+
 
 METHODS = {
-    "elm": Method("elmbench:ELMRegressor", "ELM", "random hidden layer, least squares"),
-    "op-elm": Method("elmbench:OPELMRegressor", "OP-ELM", "neurons ranked by MRSR, pruned by leave-one-out"),
-    "trop-elm": Method("elmbench:TROPELMRegressor", "TROP-ELM", "OP-ELM with a ridge penalty"),
-    "multi-elm": Method("elmbench:MultiELMRegressor", "Multi-ELM", "ELM for rows with missing inputs", cost=0.5),
-    "svm": Method("elmbench:SVMRegressor", "SVM", "RBF support vector machine, cross-validated", cost=3),
-    "mlp": Method("elmbench:MLPRegressor", "MLP", "one tanh layer, L-BFGS, cross-validated", cost=3),
-    "gp": Method(
-        "elmbench:GPRegressor", "GP", "exact Gaussian process", cost=5, extra="gp", preload="elmbench.models.gp_torch"
+    "elm": _ours("ELM", "ELM", "random hidden layer, least squares"),
+    "op-elm": _ours("OPELM", "OP-ELM", "neurons ranked by MRSR, pruned by leave-one-out"),
+    "trop-elm": _ours("TROPELM", "TROP-ELM", "OP-ELM with a ridge penalty"),
+    "multi-elm": _ours("MultiELM", "Multi-ELM", "ELM for rows with missing inputs", cost=0.5),
+    "penalized-elm": _ours(
+        "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5
     ),
-    "ridge": Method("elmbench:RidgeRegressor", "Ridge", "linear, penalty by leave-one-out"),
-    "hist-gb": Method(
-        "sklearn.ensemble:HistGradientBoostingRegressor", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
+    "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers", twin=False),
+    "kernel-elm": _ours("KernelELM", "Kernel ELM", "RBF kernel ridge regression", twin=False, cost=1),
+    "svm": _ours("SVM", "SVM", "RBF support vector machine, cross-validated", cost=3),
+    "mlp": _ours("MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", cost=3),
+    "gp": _ours(
+        "GP", "GP", "exact Gaussian process", twin=False, cost=5, extra="gp", preload="elmbench.models.gp_torch"
+    ),
+    "ridge": _ours("Ridge", "Ridge", "linear, penalty by leave-one-out", twin=False),
+    "hist-gb": _theirs(
+        "sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
+    ),
+    "extra-trees": _theirs(
+        "sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees; takes NaN", cost=0.3
+    ),
+    "catboost": Method(
+        "elmbench.models.catboost:CatBoostRegressor",
+        "CatBoost",
+        "gradient boosting, with its defaults",
+        cost=1,
+        extra="peers",
+        preload="catboost",
     ),
 }

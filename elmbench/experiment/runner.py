@@ -13,8 +13,9 @@ from loky import cpu_count
 
 from elmbench.errors import InputError, unknown
 from elmbench.experiment.baselines import RUNS
-from elmbench.experiment.config import ConfigLike, load_config
-from elmbench.experiment.local import run_locally
+from elmbench.experiment.cluster import run_on_cluster
+from elmbench.experiment.config import ConfigLike, load_config, on_file
+from elmbench.experiment.local import Results, run_locally
 from elmbench.experiment.manifest import build_manifest
 from elmbench.experiment.methods import resolve_methods
 from elmbench.experiment.options import Options
@@ -47,6 +48,9 @@ class Runner:
         self.config, source = load_config(config)
         if options.seed is not None:
             self.config = self.config.model_copy(update={"seed": options.seed})
+        self._data_folder = source.folder
+        if options.data is not None:
+            self.config, self._data_folder = on_file(self.config, options.data), Path()
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
@@ -56,9 +60,10 @@ class Runner:
         names = [name for method in self.methods for name in (method.config.name, method.name)]
         chosen = _choose("method", options.methods, names)
         methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]
-        repeats = options.repeats or self.config.splits.repeats
-        self._plan = self._plan_with_earlier(datasets, max(repeats, self.config.splits.repeats))
-        self.selected = [fit for fit in self._plan if fit.among(datasets, methods, repeats)]
+        own = {entry.name: entry.repeats or self.config.splits.repeats for entry in self.config.datasets}
+        repeats = {name: options.repeats or own[name] for name in datasets}
+        self._plan = self._plan_with_earlier(own, repeats, methods)
+        self.selected = [fit for fit in self._plan if fit.among(repeats, methods)]
         check_holes(self.selected, self.methods)
         self._outcomes = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
 
@@ -79,23 +84,38 @@ class Runner:
                 raise
             return Finished(self._write_summary(), build_scores(self._results(self.selected)))
 
-    def _plan_with_earlier(self, datasets: Sequence[str], repeats: int) -> list[Fit]:
+    def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
         """Plan the data sets of earlier runs in this folder too, so that a subset leaves their scores in place."""
-        earlier: Sequence[str] = []
-        try:
-            earlier = list(read_manifest(self.folder)["datasets"])
-        except NewerFormatError:
-            raise
-        except InputError:
-            pass  # a first run, or a damaged summary that this run will write again from the records
+        earlier = self._earlier_repeats()
         plan = []
         for entry in self.config.datasets:
-            if entry.name in datasets:
-                plan += plan_dataset(self.config, entry, self.methods, repeats)
+            # A method that is not asked for need not suit the task.
+            usable = [method for method in self.methods if method.name in methods or method.suits(entry.resolved_task)]
+            most = max(own[entry.name], repeats.get(entry.name, 0), earlier.get(entry.name, 0))
+            if entry.name in repeats:
+                plan += plan_dataset(self.config, entry, usable, most, self._data_folder)
             elif entry.name in earlier:
                 with suppress(InputError):  # its records stay, and return to the tables with the data
-                    plan += plan_dataset(self.config, entry, self.methods, repeats)
+                    plan += plan_dataset(self.config, entry, usable, most, self._data_folder)
         return plan
+
+    def _earlier_repeats(self) -> dict[str, int]:
+        try:
+            manifest = read_manifest(self.folder)
+        except NewerFormatError:
+            raise
+        except InputError:  # a first run, or a damaged summary that this run will write again from the records
+            return {}
+        before = manifest["config"]
+        if before["seed"] != self.config.seed:
+            log.warning(
+                "%s showed seed %d, whose fits are kept but leave the tables; --out keeps both",
+                self.folder,
+                before["seed"],
+            )
+        # Repeats beyond the config's stay in the tables, unless it is the config that changed.
+        same = before["splits"] == self.config.splits.model_dump() and before["seed"] == self.config.seed
+        return {name: len(dataset["splits"]) * same for name, dataset in manifest["datasets"].items()}
 
     def _fit(self, fits: list[Fit], progress: Progress) -> None:
         obstacles = {method: method.unavailable() for method in {fit.recipe.method for fit in fits}}
@@ -110,11 +130,19 @@ class Runner:
         if not fits:
             return
         progress(0, len(fits))
-        with closing(run_locally(fits, self.options.jobs or cpu_count(), self.options.timeout)) as results:
+        with closing(self._start(fits)) as results:
             for done, (fit, (outcome, predictions)) in enumerate(results, 1):
-                self.records.write(fit.key, outcome, predictions if self.options.save_predictions else None)
+                earlier = self._outcomes.get(fit.key)
+                # A failure is reported, but does not replace a stored success.
+                if outcome.status == "ok" or not earlier or earlier.status != "ok":
+                    self.records.write(fit.key, outcome, predictions if self.options.save_predictions else None)
                 self._outcomes[fit.key] = outcome
                 progress(done, len(fits))
+
+    def _start(self, fits: list[Fit]) -> Results:
+        if self.options.scheduler:
+            return run_on_cluster(fits, self.options.scheduler, self.options.timeout)
+        return run_locally(fits, self.options.jobs or cpu_count(), self.options.timeout)
 
     def _results(self, fits: Sequence[Fit]) -> list[tuple[Fit, Outcome]]:
         return [(fit, self._outcomes[fit.key]) for fit in fits if fit.key in self._outcomes]

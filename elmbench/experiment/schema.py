@@ -1,8 +1,12 @@
 """What a config may say. docs/configs.md describes each key."""
 
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from elmbench.data.catalogue import find_entry
+from elmbench.data.own.settings import Reading, as_list
 
 
 def _printable(name: str) -> str:
@@ -13,10 +17,6 @@ def _printable(name: str) -> str:
 
 def _as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
 
 
 def _rate(value: float) -> float:
@@ -58,18 +58,39 @@ class Splits(Section):
 
 
 class Missing(Section):
-    mechanism: Annotated[list[Literal["mcar", "mar", "mnar"]], BeforeValidator(_as_list), Field(min_length=1)] = [
-        "mcar"
-    ]
-    rates: Annotated[list[Rate], BeforeValidator(_as_list), Field(min_length=1)]
+    mechanism: Annotated[list[Literal["mcar", "mar", "mnar"]], BeforeValidator(as_list), Field(min_length=1)] = ["mcar"]
+    rates: Annotated[list[Rate], BeforeValidator(as_list), Field(min_length=1)]
 
     def masks(self) -> list[tuple[str, float]]:
         """Each mechanism with each rate above 0. At 0 all mechanisms are one: no mask."""
         return list(dict.fromkeys((mechanism, rate) for mechanism in self.mechanism for rate in self.rates if rate))
 
 
-class DatasetConfig(Named):
+class DatasetConfig(Reading, Named):
+    """A name from the catalogue, or a user's file at `path` with the settings of `Reading`."""
+
+    path: str | None = None
+    repeats: int | None = Field(default=None, ge=1, le=100_000)
     missing: Missing | None = None
+
+    @property
+    def resolved_task(self) -> str:
+        return self.task or ("regression" if self.path else find_entry(self.name).task)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_after_file(cls, value: Any) -> Any:
+        if isinstance(value, dict) and isinstance(value.get("path"), str | PurePath):
+            return {"name": PurePath(value["path"]).name.split(".")[0] or "data", **value, "path": str(value["path"])}
+        return value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.path is not None and not self.target:
+            raise ValueError("a file needs a `target`: a column's name, or its position from 0")
+        if self.path is None and (given := self.model_fields_set & (set(Reading.model_fields) - {"task"})):
+            raise ValueError(f"`{min(given)}` is for a file of your own, which needs a `path`")
+        return self
 
 
 class Override(Section):

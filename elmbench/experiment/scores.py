@@ -16,7 +16,18 @@ CASE = ["dataset", "missing_mechanism", "missing_rate"]
 MECHANISMS = ["none", "mcar", "mar", "mnar"]
 KEY = [*CASE, "method", "repeat"]
 _REQUIRED = [*KEY, "status", "mse", "fit_seconds", "predict_seconds", "n_neurons"]
-COLUMNS = [*_REQUIRED, "mse_standardized", "mae", "r2", "n_secondary", "tuned", "machine", "message"]
+COLUMNS = [
+    *_REQUIRED,
+    "mse_standardized",
+    "mae",
+    "r2",
+    "accuracy",
+    "log_loss",
+    "n_secondary",
+    "tuned",
+    "machine",
+    "message",
+]
 _TEXT = ["dataset", "missing_mechanism", "method", "status", "tuned", "machine", "message"]
 _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
 
@@ -55,12 +66,12 @@ def parse_scores(text: str) -> pd.DataFrame:
     cells = cells.reindex(columns=COLUMNS).fillna("")
     scores = pd.DataFrame({column: _parse_column(cells[column]) for column in COLUMNS}).astype(_TYPES)
     done = scores.status == "ok"
+    needed = scores[["fit_seconds", "predict_seconds"]].assign(score=scores.mse.fillna(scores.accuracy))
     faults = {
         "has an unknown status": ~scores.status.isin(STATUSES),
         "has an unknown missing_mechanism": ~scores.missing_mechanism.isin(MECHANISMS),
         "repeats an earlier fit": scores.duplicated(KEY),
-        "is ok but lacks a score or a time": done
-        & ~scores[["mse", "fit_seconds", "predict_seconds"]].map(lambda x: 0 <= x < math.inf).all(axis=1),
+        "is ok but lacks a score or a time": done & ~(needed.ge(0) & needed.lt(math.inf)).all(axis=1),
     }
     for fault, rows in faults.items():
         if rows.any():

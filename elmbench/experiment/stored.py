@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from elmbench.errors import InputError
 from elmbench.experiment.manifest import FORMAT_VERSION, mask_name
 from elmbench.experiment.scores import format_scores, parse_scores
-from elmbench.files import decode_text, write_atomically
+from elmbench.files import decode_text, write_together
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,20 +30,29 @@ class StoredRun:
         return {"manifest.json": manifest, "scores.csv": format_scores(self.scores)}
 
     def write(self) -> None:
-        for name, text in self.texts().items():
-            write_atomically(self.folder / name, text)
+        write_together({self.folder / name: text for name, text in self.texts().items()})
+
+    @property
+    def unfinished(self) -> int:
+        """Fits that were asked for but never ended, as after an interruption."""
+        return int(self.manifest["n_planned"]) - len(self.scores)
 
 
-class _Config(BaseModel):
+class _Named(BaseModel):
     name: str
+
+
+class _Config(_Named):
     seed: int
     splits: dict[str, Any]
+    methods: list[_Named]
 
 
 class _Method(BaseModel):
     title: str
     estimator: str
     params: dict[str, Any]
+    setup: dict[str, Any]
 
 
 class _Mask(BaseModel):
@@ -55,6 +64,7 @@ class _Mask(BaseModel):
 class _Dataset(BaseModel):
     title: str
     digest: str
+    task: str
     inputs: int
     n_train: int
     n_test: int
@@ -66,6 +76,8 @@ class _Manifest(BaseModel):
     """The parts of a manifest that its readers rely on."""
 
     format_version: int
+    n_scores: int
+    n_planned: int
     config: _Config
     packages: dict[str, str | None]
     machines: dict[str, dict[str, Any]]
@@ -101,7 +113,7 @@ def read_run(folder: Path) -> StoredRun:
     text = _read(path)
     try:
         scores = parse_scores(text)
-        if len(scores) != manifest.get("n_scores", len(scores)):
+        if len(scores) != manifest["n_scores"]:
             raise ValueError(f"it has {len(scores)} rows, and the manifest counts {manifest['n_scores']}")
         for row in scores.itertuples():
             dataset = manifest["datasets"].get(row.dataset, {"splits": {}, "masks": {}})

@@ -2,19 +2,45 @@
 
 import os
 import signal
+import subprocess
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from elmbench.experiment import guardian
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
-def start_worker() -> None:
+def start_worker(lifeline: Connection) -> None:
+    """The worker, and all that it starts, ends when the other end of `lifeline` closes."""
     # A handler written in Python would wait for C code to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if os.name == "posix":
+        _start_guardian(lifeline)
     os.dup2(2, 1)  # standard output is for results, not for what an estimator prints
-    limit_threads()
-    warm_up()
+    with suppress(OSError):  # when memory runs out, Linux is to kill a worker and not the run
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    _limit_threads()
+    _warm_up()
 
 
-def limit_threads() -> None:
+def _start_guardian(lifeline: Connection) -> None:
+    os.setpgid(0, 0)
+    reader, writer = os.pipe()
+    command = [sys.executable, "-I", "-S", guardian.__file__, str(os.getpid()), str(reader)]
+    ignored = signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # inherited, so that it may write to the terminal
+    subprocess.Popen(command, stdin=lifeline.fileno(), stdout=subprocess.DEVNULL, pass_fds=[reader])
+    signal.signal(signal.SIGTTOU, ignored)
+    os.dup2(writer, 2)
+    os.dup2(null := os.open(os.devnull, os.O_RDONLY), 0)
+    for descriptor in (reader, writer, null):
+        os.close(descriptor)
+    sys.stdout = sys.stderr
+
+
+def _limit_threads() -> None:
     """One thread, in the libraries already loaded and in those to come: times are comparable and scores equal."""
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
     from threadpoolctl import threadpool_limits
@@ -22,10 +48,11 @@ def limit_threads() -> None:
     threadpool_limits(1)
 
 
-def warm_up() -> None:
-    """Pay for lazy imports and BLAS buffers before the clock runs."""
+def _warm_up() -> None:
+    """Pay for imports and BLAS buffers before any fit's clock or time-out runs."""
     import numpy as np
 
+    import elmbench.experiment.fit  # noqa: F401
     from elmbench.models.pruned import TROPELMRegressor
 
     X = np.random.RandomState(0).standard_normal((300, 3))

@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from elmbench.errors import ParameterError, unknown
-from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
 from elmbench.solvers.scaling import Scaler
 
 #: How `validate_data` reads X: single precision is not copied, and `check_finite` words the refusal.
@@ -24,6 +24,7 @@ class Regressor(RegressorMixin, BaseEstimator):
     standardize: bool
     random_state: Any
     _min_rows = 1
+    _block_rows = BLOCK_ROWS
 
     def check_params(self) -> None:
         """Raise `ParameterError` for a bad argument. The runner calls this before any fit."""
@@ -38,7 +39,9 @@ class Regressor(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Array:
         """Predictions in the target's units, shaped like the y given to `fit`."""
         inputs = self._read_inputs(X)
-        Y = self.target_scaler_.inverse(self._predict_all(inputs))
+        Y = np.empty((len(inputs), len(self.target_scaler_.mean)))
+        for rows in row_blocks(len(inputs), self._block_rows):
+            Y[rows] = self.target_scaler_.inverse(self._predict(inputs[rows]))
         return Y[:, 0] if self._flat_target else Y
 
     def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
@@ -48,9 +51,6 @@ class Regressor(RegressorMixin, BaseEstimator):
     def _predict(self, X: Array) -> Array:
         """Standardised predictions (b, q) for a block of raw rows."""
         raise NotImplementedError
-
-    def _predict_all(self, X: Array) -> Array:
-        return np.concatenate([self._predict(X[rows]) for rows in row_blocks(len(X))])
 
     def _read_training(self, X: ArrayLike, y: ArrayLike, reset: bool = True) -> tuple[Array, Array]:
         self.check_params()
@@ -71,6 +71,8 @@ class Regressor(RegressorMixin, BaseEstimator):
             self._flat_target = targets.ndim == 1
             self.input_scaler_ = Scaler.fit(inputs) if self.standardize else Scaler.identity(inputs.shape[1])
             self.target_scaler_ = Scaler.fit(Y)
+        elif Y.shape[1] != len(self.target_scaler_.mean):
+            raise ValueError(f"y has {Y.shape[1]} columns, and had {len(self.target_scaler_.mean)} before.")
         return inputs, self.target_scaler_.transform(Y)
 
     def _read_inputs(self, X: ArrayLike) -> Array:
@@ -87,6 +89,20 @@ class MultiOutputRegressor(Regressor):
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
+
+
+class LeaveOneOutRegressor(MultiOutputRegressor):
+    """A regressor that is linear in its output weights, so that leaving a row out needs no refit."""
+
+    def loo_predict(self, X: ArrayLike, y: ArrayLike) -> Array:
+        """For training rows X and their y: each row's prediction had the output weights been fitted without it."""
+        fitted, slack = self.predict(X), np.maximum(1.0 - self._leverage(self._read_inputs(X)), 1e-9)
+        targets = np.reshape(y, fitted.shape)
+        return targets - ((targets - fitted).T / slack).T
+
+    def _leverage(self, X: Array) -> Array:
+        """The hat matrix's diagonal (n,) for raw training rows."""
+        raise NotImplementedError
 
 
 def check_finite(estimator: BaseEstimator, X: Array) -> None:

@@ -1,19 +1,23 @@
 """The plain extreme learning machine."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import get_tags
+from sklearn.utils.metaestimators import available_if
 
-from elmbench.models.base import MultiOutputRegressor, check_choice, check_count
+from elmbench.models.base import LeaveOneOutRegressor, check_choice, check_count
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
+from elmbench.solvers.ridge import gram_root, leverage
 from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size
 
 
-class ELMRegressor(MultiOutputRegressor):
+class ELMRegressor(LeaveOneOutRegressor):
     """Huang's ELM: a random hidden layer and least-squares output weights (Miche et al., Eq. 1 to 3).
 
     Nothing is pruned or penalised, so it overfits when the rows hardly outnumber the neurons.
@@ -54,6 +58,21 @@ class ELMRegressor(MultiOutputRegressor):
         check_choice("activation", self.activation, ACTIVATIONS)
         check_choice("init", self.init, INITS)
 
+    def _learns_in_batches(self) -> bool:
+        return not isinstance(self.n_neurons, str | None) and not get_tags(self).input_tags.allow_nan
+
+    @available_if(_learns_in_batches)
+    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Take in more rows. The result is that of one `fit` to all rows so far, on the same hidden layer.
+
+        The first batch fixes that layer, and with it the standardisation: let it be typical, or scale the
+        inputs yourself and set `standardize=False`. It is not available with `n_neurons="auto"`.
+        """
+        if not hasattr(self, "_problem"):
+            return self.fit(X, y)
+        self._add(self.layer_, *self._read_training(X, y, reset=False))
+        return self
+
     def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
         self.layer_ = self._draw(X, rng)
         self._fit_output(self.layer_, X, Y)
@@ -64,14 +83,32 @@ class ELMRegressor(MultiOutputRegressor):
 
     def _fit_output(self, neurons: Neurons, X: Array, Y: Array) -> None:
         if isinstance(self.n_neurons, str | None) and len(X) > 1:
-            self.output_weights_, self.output_bias_, _ = fit_best_size(Design(neurons, X, Y))
-            self.layer_ = self.layer_.subset(np.arange(len(self.output_weights_)))
+            self.__dict__.pop("_problem", None)
+            design = Design(neurons, X, Y)
+            self.output_weights_, self.output_bias_, penalty = fit_best_size(design)
+            kept = np.arange(len(self.output_weights_))
+            self.layer_ = self.layer_.subset(kept)
+            root = gram_root(design.gram[kept][:, kept], penalty) / np.where(design.gain[kept], design.gain[kept], 1.0)
+            self._spread: tuple[Array, Array] = design.mean[kept], root
         else:
-            problem = LeastSquares(len(neurons), Y.shape[1])
-            for rows in row_blocks(len(X)):
-                problem.add(neurons.outputs(X[rows]), Y[rows])
-            self.output_weights_, self.output_bias_ = problem.solve()
-        self.n_neurons_ = len(self.layer_)
+            self._problem, self.n_samples_seen_ = LeastSquares(len(neurons), Y.shape[1]), 0
+            self._add(neurons, X, Y)
+        self.n_neurons_, self.n_samples_seen_ = len(self.layer_), len(X)
+
+    def _add(self, neurons: Neurons, X: Array, Y: Array) -> None:
+        for rows in row_blocks(len(X)):
+            self._problem.add(neurons.outputs(X[rows]), Y[rows])
+        self.n_samples_seen_ += len(X)
+        self.output_weights_, self.output_bias_ = self._problem.solve()
+        self._spread = self._problem.spread()
+
+    def _outputs(self, X: Array) -> Array:
+        """H (n, n_neurons_)."""
+        return self.layer_.outputs(X).T
 
     def _predict(self, X: Array) -> Array:
-        return self.layer_.outputs(X).T @ self.output_weights_ + self.output_bias_
+        return self._outputs(X) @ self.output_weights_ + self.output_bias_
+
+    def _leverage(self, X: Array) -> Array:
+        mean, root = self._spread
+        return leverage(root, self._outputs(X) - mean, self.n_samples_seen_)

@@ -1,21 +1,22 @@
-"""The multilayer perceptron baseline."""
+"""The multilayer perceptron baselines."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from sklearn import neural_network
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import KFold
-from sklearn.neural_network import MLPRegressor as Network
 
-from elmbench.models.base import Regressor, check_count, tuning_rows
-from elmbench.solvers.arrays import Array
+from elmbench.models.base import Regressor, check_choice, check_count
+from elmbench.models.search import TunedClassifier, tuning_folds
+from elmbench.solvers.arrays import Array, Indices
 
 _SIZES = (4, 10, 25)
 _DECAYS = (0.03, 0.3, 3.0, 30.0)
 
 
-class MLPRegressor(Regressor):
+class _Search:
     """One tanh hidden layer trained by L-BFGS. Cross-validation chooses its size and weight decay.
 
     Parameters
@@ -26,13 +27,7 @@ class MLPRegressor(Regressor):
     max_iter : L-BFGS iterations of a final fit. A fit during the search gets a third of them.
     standardize : whether to standardise the inputs by the training rows.
     random_state : seed of the tuning rows, folds and starting weights.
-
-    Attributes
-    ----------
-    best_params_ : the chosen size and decay.
     """
-
-    _min_rows = 2
 
     def __init__(
         self,
@@ -52,19 +47,21 @@ class MLPRegressor(Regressor):
         self.random_state = random_state
 
     def check_params(self) -> None:
-        super().check_params()
+        check_choice("standardize", self.standardize, (True, False))
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
         check_count("restarts", self.restarts)
         check_count("max_iter", self.max_iter, 3)
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        Z, y = self.input_scaler_.transform(X), Y[:, 0]
-        rows = tuning_rows(len(Z), self.tune_rows, rng)
-        folds = [(rows[a], rows[b]) for a, b in KFold(min(self.folds, len(rows))).split(rows)]
+    def _search(
+        self, Z: Array, y: Any, rng: np.random.RandomState, kind: type, loss: Callable[[Any, Array, Any], Array]
+    ) -> Any:
+        rows, folds = tuning_folds(
+            len(Z), self.tune_rows, self.folds, rng, y if kind is neural_network.MLPClassifier else None
+        )
 
-        def train(setting: tuple[int, float], subset: Any, iterations: int) -> Network:
-            network = Network(
+        def train(setting: tuple[int, float], subset: Any, iterations: int) -> Any:
+            network = kind(
                 hidden_layer_sizes=setting[:1],
                 alpha=setting[1],
                 activation="tanh",
@@ -79,15 +76,40 @@ class MLPRegressor(Regressor):
 
         def validation_error(setting: tuple[int, float]) -> float:
             return sum(
-                float(np.sum((train(setting, subset, self.max_iter // 3).predict(Z[held]) - y[held]) ** 2))
+                float(np.sum(loss(train(setting, rows[subset], self.max_iter // 3), Z[rows[held]], y[rows[held]])))
                 for subset, held in folds
             )
 
         best = min(((size, decay) for size in _SIZES for decay in _DECAYS), key=validation_error)
         self.best_params_ = {"size": best[0], "decay": best[1]}
         networks = (train(best, slice(None), self.max_iter) for _ in range(self.restarts))
-        self.model_ = min(networks, key=lambda network: network.loss_)
-        self.n_iter_ = self.model_.n_iter_
+        chosen = min(networks, key=lambda network: network.loss_)
+        self.n_iter_ = chosen.n_iter_
+        return chosen
+
+
+class MLPRegressor(_Search, Regressor):
+    """A perceptron with one hidden layer. `best_params_` holds the size and decay that cross-validation chose."""
+
+    _min_rows = 2
+
+    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
+        Z = self.input_scaler_.transform(X)
+        self.model_ = self._search(
+            Z, Y[:, 0], rng, neural_network.MLPRegressor, lambda net, rows, y: (net.predict(rows) - y) ** 2
+        )
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
+
+
+class MLPClassifier(_Search, TunedClassifier):
+    """`MLPRegressor`'s network and search, with a softmax output and the log loss."""
+
+    def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
+        return self._search(Z, codes, rng, neural_network.MLPClassifier, _log_losses)
+
+
+def _log_losses(network: Any, Z: Array, codes: Indices) -> Array:
+    right = np.sum(network.predict_proba(Z) * (network.classes_ == codes[:, None]), axis=1)
+    return -np.log(np.maximum(right, 1e-15))

@@ -1,5 +1,6 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from elmbench.errors import ParameterError
 from elmbench.models.base import check_choice, check_count
 from elmbench.models.elm import ELMRegressor
-from elmbench.solvers.arrays import Array, Indices, Mask, row_blocks
+from elmbench.solvers.arrays import Array, Indices, Mask
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.layer import Columns
 from elmbench.solvers.secondary import SIZES, PrintedELM, ResidualELM, Secondaries, choose_size_and_penalty, known_part
@@ -36,7 +37,8 @@ class MultiELMRegressor(ELMRegressor):
     n_secondary : neurons of each secondary ELM, or "auto" to choose by leave-one-out error.
     form : "residual" defines Hᵐ as H − Hᶜ; "paper" is Eq. 2 as printed, which needs a linear activation to hold.
     learn_from : "complete" rows, by a secondary ELM for each pattern of holes; or "all" rows, by one normal
-        model of the inputs. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are.
+        model of the inputs. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are
+        complete and span the range of the others; the printed form needs only 10 complete rows.
     n_jobs : threads that build secondary ELMs. It changes no result.
 
     Attributes
@@ -45,6 +47,9 @@ class MultiELMRegressor(ELMRegressor):
     n_secondary_ : the secondary ELMs' size; 0 if there are none.
     empty_columns_ : the inputs never observed in training. Nothing is known of them, so `predict` ignores them.
     """
+
+    # Long blocks, since a pattern that is not kept is learnt again for each block that has it.
+    _block_rows = 65_536
 
     def __init__(
         self,
@@ -79,6 +84,8 @@ class MultiELMRegressor(ELMRegressor):
         check_choice("learn_from", self.learn_from, ("auto", "complete", "all"))
         if self.n_jobs not in (None, -1):
             check_count("n_jobs", self.n_jobs)
+        if self.form == "paper" and self.learn_from == "all":
+            raise ParameterError("form", "form='paper' learns from complete rows, so learn_from cannot be 'all'")
         if self.form == "paper" and self.activation == "rbf":
             raise ParameterError("form", "form='paper' splits a weighted sum, which an 'rbf' neuron does not have")
 
@@ -95,11 +102,8 @@ class MultiELMRegressor(ELMRegressor):
         else:
             self._fit_output(self._drawn, X, Y)
 
-    def _predict_all(self, X: Array) -> Array:
-        X = self._without_empty_columns(X)
-        # Long blocks, since a pattern that is not kept is learnt again for each block that has it.
-        hidden = (self._hidden(X[rows])[:, : self.n_neurons_] for rows in row_blocks(len(X), 65_536))
-        return np.concatenate([H @ self.output_weights_ for H in hidden]) + self.output_bias_
+    def _outputs(self, X: Array) -> Array:
+        return self._hidden(self._without_empty_columns(X))[:, : self.n_neurons_]
 
     def _without_empty_columns(self, X: Array) -> Array:
         if self.empty_columns_.size:
@@ -110,8 +114,7 @@ class MultiELMRegressor(ELMRegressor):
     def _prepare(self, X: Array, rng: np.random.RandomState) -> Secondaries | InputModel:
         missing = np.isnan(X)
         complete = np.flatnonzero(~missing.any(axis=1))
-        enough = len(complete) >= max(len(X) / 10, 10 * X.shape[1])
-        if self.learn_from == "all" or (self.learn_from == "auto" and not enough):
+        if self.learn_from == "all" or (self.learn_from == "auto" and not self._suffice(X, complete)):
             return InputModel.fit(X)
         if len(complete) < 2:
             raise ValueError(f"learn_from='complete' needs 2 complete rows, and X has {len(complete)}; use 'auto'.")
@@ -121,6 +124,20 @@ class MultiELMRegressor(ELMRegressor):
         patterns = missing[missing.any(axis=1)] if missing.any() else np.eye(X.shape[1], dtype=bool)
         size, penalty = choose_size_and_penalty(largest, patterns[rng.permutation(len(patterns))[:_PROBES]], sizes)
         return replace(largest, size=size, penalty=penalty)
+
+    def _suffice(self, X: Array, complete: Indices) -> bool:
+        """Whether the complete rows can teach the secondary ELMs."""
+        if self.form == "paper":
+            if len(complete) < min(10, len(X)):
+                warnings.warn(
+                    f"form='paper' cannot learn from {len(complete)} complete rows; all rows are used.", stacklevel=2
+                )
+            return len(complete) >= max(2, min(10, len(X)))
+        if len(complete) < max(len(X) / 10, 10 * X.shape[1]):
+            return False
+        # Where holes go with extreme values of another input, the complete rows never show those values.
+        beyond = (X[complete].min(axis=0) > X) | (X[complete].max(axis=0) < X)
+        return bool(beyond.sum(axis=0).max() <= (len(X) - len(complete)) / 10)
 
     def _hidden(self, X: Array, keep: bool = False) -> Array:
         """H* (n, m): exact for complete rows, estimated for the others."""

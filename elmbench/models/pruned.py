@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from elmbench.errors import ParameterError
-from elmbench.models.base import MultiOutputRegressor, check_choice, check_count
+from elmbench.models.base import LeaveOneOutRegressor, check_choice
+from elmbench.models.mixed import MixedLayerRegressor
 from elmbench.solvers import fast, reference
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.design import Design
-from elmbench.solvers.draw import INITS, KERNELS, draw_mixed
+from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.ranking import Ranking, mrsr
+from elmbench.solvers.ridge import gram_root, leverage
 from elmbench.solvers.selection import Selection
 
 
-class OPELMRegressor(MultiOutputRegressor):
+class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     """The optimally pruned ELM (Miche et al., 2011, section 2.2; PRESS is Eq. 18).
 
     Parameters
@@ -39,8 +39,6 @@ class OPELMRegressor(MultiOutputRegressor):
     output_weights_ : (n_neurons_, q) from `hidden_output` to the standardised targets.
     """
 
-    _min_rows = 2
-
     def __init__(
         self,
         n_neurons: int = 100,
@@ -60,23 +58,10 @@ class OPELMRegressor(MultiOutputRegressor):
 
     def check_params(self) -> None:
         super().check_params()
-        check_count("n_neurons", self.n_neurons)
-        check_choice("init", self.init, INITS)
         check_choice("solver", self.solver, ("fast", "reference"))
-        if not isinstance(self.kernels, list | tuple | set) or not self.kernels:
-            raise ParameterError("kernels", f"kernels must list some of {list(KERNELS)}, not {self.kernels!r}")
-        for kernel in self.kernels:
-            check_choice("kernels", kernel, KERNELS)
-
-    def hidden_output(self, X: ArrayLike) -> Array:
-        """The kept neurons' outputs (n, n_neurons_), best first, as the ridge penalty sees them:
-        centred and of unit variance on the training rows."""
-        return self._hidden(self._read_inputs(X))
 
     def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        size = max(1, min(self.n_neurons, len(X) - 2))
-        self.layer_ = draw_mixed(X, Y, self.input_scaler_, size, self.kernels, self.init, rng)
-        design = Design(self.layer_, X, Y)
+        design = self._draw(X, Y, rng)
         ranking = mrsr(design.gram, design.moments)
         if ranking.rank:
             chosen = self._select(design, ranking)
@@ -89,19 +74,16 @@ class OPELMRegressor(MultiOutputRegressor):
         self.loo_path_ = np.mean(chosen.loo_path * self.target_scaler_.scale**2, axis=1)
         self.loo_mse_ = float(self.loo_path_[self.n_neurons_ - 1])
         kept = ranking.order[: self.n_neurons_]
-        self._kept, self._places = self.layer_.subset(np.sort(kept)), np.argsort(np.argsort(kept))
-        self._mean, self._gain = design.mean[kept], design.gain[kept]
+        self._keep(design, kept)
+        self._gram, self.n_samples_seen_ = design.gram[kept][:, kept], len(X)
 
     def _select(self, design: Design, ranking: Ranking) -> Selection:
         if self.solver == "fast":
             return fast.select_unpenalised(design, ranking)
         return reference.select_unpenalised(design.matrix(ranking.order), design.Y, ranking.rank)
 
-    def _hidden(self, X: Array) -> Array:
-        return (self._kept.outputs(X)[self._places].T - self._mean) * self._gain
-
-    def _predict(self, X: Array) -> Array:
-        return self._hidden(X) @ self.output_weights_
+    def _leverage(self, X: Array) -> Array:
+        return leverage(gram_root(self._gram, self.lambda_), self._hidden(X), self.n_samples_seen_)
 
 
 class TROPELMRegressor(OPELMRegressor):

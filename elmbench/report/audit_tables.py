@@ -4,7 +4,7 @@ from elmbench.analysis.claims import Judgement, judge_paper
 from elmbench.analysis.gaps import Gap, gaps
 from elmbench.analysis.published import PAPERS, about
 from elmbench.experiment.stored import StoredRun
-from elmbench.report.grid import method_titles, printed_cell
+from elmbench.report.grid import method_titles, printed_cell, with_count
 from elmbench.report.table import Cell, Table, count, number
 
 _QUANTITIES = {
@@ -73,7 +73,7 @@ def _cells(run: StoredRun, paper: str, quantity: str, cells: list[Gap]) -> Table
             *[Cell(titles.get(gap.method, ""))] * of_method,
             Cell(gap.case.title(run, False)),
             printed_cell(gap.theirs),
-            number(gap.ours) if of_method and quantity != "n_neurons" else count(gap.ours),
+            with_count((number if of_method and quantity != "n_neurons" else count)(gap.ours), gap.splits, 10),
             number(gap.ours / gap.theirs.value),
             *[Cell() if gap.errors is None else Cell(f"{gap.errors:+.1f}", gap.errors)] * (quantity != "seconds"),
         ]

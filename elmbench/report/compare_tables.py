@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from elmbench.analysis.compare import Comparison, Overall, Pairing
+from elmbench.analysis.compare import METRICS, Comparison, Overall, Pairing
 from elmbench.analysis.significance import MIN_DATASETS
 from elmbench.report.run_tables import overview
 from elmbench.report.table import Cell, Table, count, format_number, number
@@ -13,7 +13,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
     tables = [_method_table(comparison, overall, index) for index, overall in enumerate(comparison.overall, 1)]
     rows = [
         [
-            Cell(overall.method),
+            Cell(overall.method if overall.metric == "mse" else f"{overall.method}, {METRICS[overall.metric]}"),
             Cell(overall.control),
             Cell(f"{overall.wins}/{overall.ties}/{overall.losses}"),
             number(overall.ratio),
@@ -23,11 +23,14 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
         for overall in comparison.overall
     ]
     notes = [
-        "W/T/L: wins, ties and losses. Ratio: geometric mean of the ratios of means. "
+        "W/T/L: wins, ties and losses. Ratio: geometric mean of the means' ratios. "
         "p: two-sided Wilcoxon test, Holm-adjusted."
     ]
     if any(overall.p_value is None for overall in comparison.overall):
-        notes.append(f"With fewer than {MIN_DATASETS} data sets that test can never reach p < 0.05, so it is not made.")
+        notes.append(
+            f"Too few data sets: that test can never reach p < 0.05. "
+            f"One method needs {MIN_DATASETS}, several need more."
+        )
     tables.append(
         Table("across", "Across the data sets", ["Method", "Control", "W/T/L", "Ratio", "p", "Verdict"], rows, notes)
     )
@@ -51,10 +54,17 @@ def _method_table(comparison: Comparison, overall: Overall, index: int) -> Table
             number(pairing.time_ratio),
         ]
 
-    rows = [row(pairing) for pairing in comparison.pairings if pairing.method == overall.method]
-    title = f"{overall.method} against {overall.control} of the baseline {comparison.baseline.folder.resolve().name}"
+    rows = [
+        row(pairing)
+        for pairing in comparison.pairings
+        if (pairing.method, pairing.metric) == (overall.method, overall.metric)
+    ]
+    metric, baseline = METRICS[overall.metric], comparison.baseline.folder.resolve().name
+    good = "above" if overall.metric == "accuracy" else "below"
+    title = f"{metric[0].upper()}{metric[1:]}: {overall.method} against {overall.control} of the baseline {baseline}"
     note = (
-        "Ratio: geometric mean of the splits' MSE ratios; below 1 is better. p: corrected resampled t-test. "
+        f"Ratio: geometric mean of the splits' ratios; {good} 1 is better. "
+        "p: corrected resampled t-test. "
         "A tie means that no difference was detected. Time: ratio of mean fit times."
     )
     return Table(

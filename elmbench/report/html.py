@@ -33,7 +33,7 @@ def provenance(run: StoredRun, title: str) -> Table:
         ("Packages", listed(manifest["packages"])),
         *(("Machine", listed(machine)) for machine in manifest["machines"].values()),
         *(
-            (method["title"], f"{method['estimator']}: {listed(method['params'])}")
+            (method["title"], f"{method['estimator']}: {listed(method['params'] | method['setup'])}")
             for method in manifest["methods"].values()
         ),
         ("Data digests", listed({name: dataset["digest"] for name, dataset in manifest["datasets"].items()})),

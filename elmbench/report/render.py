@@ -3,6 +3,7 @@
 import csv
 import re
 import textwrap
+import unicodedata
 from io import StringIO
 
 from rich import box
@@ -32,10 +33,13 @@ _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "×": r"$\times$",
 }
 _LATEX |= {
-    char: f"$\\{name}$"
-    for char, name in zip(
-        "αβγδελμσ", ["alpha", "beta", "gamma", "delta", "epsilon", "lambda", "mu", "sigma"], strict=True
-    )
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "∞": r"$\infty$",
+    "ℓ": r"$\ell$",
+    "−": "$-$",
+    "–": r"\textendash{}",
+    "—": r"\textemdash{}",
 }
 
 
@@ -83,15 +87,21 @@ def _markdown(text: str) -> str:
 
 
 def to_csv(table: Table) -> str:
-    """Every row is labelled in full, and a last row names the best of each column."""
+    """Every row is labelled in full, and last rows hold the remarks and name the best of each column."""
     rows: list[list[object]] = [[csv_text(title) for title in table.header]]
     best: list[list[str]] = [[] for _ in table.header]
-    label = ""
+    label, labels = "", []
     for row in table.rows:
-        label = row[0].text or label
+        labels.append(label := row[0].text or label)
         rows.append([csv_text(label), *(csv_text(c.text) if c.value is None else c.value for c in row[1:])])
         for names, cell in zip(best, row, strict=True):
             names += [label] * (cell.best and label not in names)
+    remarks = [
+        [f"{label}: {cell.remark}" for label, row in zip(labels, table.rows, strict=True) if (cell := row[i]).remark]
+        for i in range(len(best))
+    ]
+    if any(remarks):
+        rows.append(["remarks", *(csv_text("; ".join(dict.fromkeys(found))) for found in remarks[1:])])
     if any(best):
         rows.append(["best", *(csv_text(", ".join(names)) for names in best[1:])])
     text = StringIO()
@@ -143,4 +153,18 @@ def _latex_columns(table: Table, panel: list[int]) -> str:
 
 
 def _latex(text: str) -> str:
-    return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(char, char) for char in text))
+    return re.sub(r"-(?=-)", "-{}", "".join(map(_latex_character, text)))
+
+
+def _latex_character(char: str) -> str:
+    """What pdflatex's default fonts lack is written as its code point, so that the table still compiles."""
+    if char in _LATEX:
+        return _LATEX[char]
+    if char in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
+        name = unicodedata.name(char).split()[-1].replace("LAMDA", "LAMBDA")
+        return f"$\\{name.capitalize() if char.isupper() else name.lower()}$"
+    base, *accents = list(unicodedata.normalize("NFD", char))
+    available = (
+        base.isascii() and len(accents) <= 1 and set(accents) <= set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
+    )
+    return char if (available and ord(char) < 0x180) or char in "ßæÆøØłŁ°²³µ" else f"{{[}}U+{ord(char):04X}{{]}}"

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from elmbench.analysis.gaps import mask_counts
 from elmbench.analysis.published import overall_ratios, printed, ratios_to_printed
-from elmbench.analysis.summary import Case, geometric_mean, mean_ranks, shared_times, standings, summarise
+from elmbench.analysis.summary import Case, error_name, geometric_mean, mean_ranks, shared_times, standings, summarise
 from elmbench.experiment.stored import StoredRun
-from elmbench.report.grid import Grid, method_titles, printed_cell
+from elmbench.report.grid import Grid, method_titles, printed_cell, with_count
 from elmbench.report.table import Cell, Table, count, number
 
 _SPREAD = {"mean": "mean", "sd": "std"}
@@ -15,9 +15,12 @@ _MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 
 def run_tables(run: StoredRun) -> list[Table]:
     grid, paper = Grid(run), run.manifest["config"].get("paper")
-    mse = grid.table("mse", "Test MSE in the target's units", "mse", _SPREAD)
+    regression, classification = Grid(run, "regression"), Grid(run, "classification")
+    accuracy = classification.table("accuracy", "Test accuracy", "accuracy", _SPREAD)
+    log_loss = classification.table("log-loss", "Test log loss", "log_loss", _SPREAD)
+    mse = regression.table("mse", "Test MSE in the target's units", "mse", _SPREAD)
     time = grid.table("time", "Mean seconds for one fit", "fit_seconds", {"": "mean"}, _time_notes(run))
-    robust = grid.table(
+    robust = regression.table(
         "mse-robust", "Test MSE of the median and the worst split", "mse", {"median": "median", "worst": "max"}
     )
     if paper == "multi-elm-2021":
@@ -30,7 +33,10 @@ def run_tables(run: StoredRun) -> list[Table]:
         )
     else:
         neurons = grid.table("neurons", "Mean number of neurons kept", "n_neurons", {"": "mean"}, show=count)
-        numbered, others = [_datasets(run), mse, time, neurons], [robust, _masks(grid, None)]
+        numbered, others = (
+            [_datasets(run), mse if mse.rows else accuracy, time, neurons],
+            [*[accuracy] * bool(mse.rows), log_loss, robust, _masks(grid, None)],
+        )
         others += [_beside_paper(grid, paper)] if paper else []
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
     return [table for table in (*numbered, *others, overview(run)) if table.rows]
@@ -47,8 +53,9 @@ def overview(run: StoredRun) -> Table:
             [Cell(titles[m]), Cell(f"{ranks[m]:.2f}", ranks[m]), number(ratios[m]), number(times[m])]
             for m in sorted(methods, key=ranks.get)
         ]
-    note = f"Over the {len(relative)} case(s) that all these methods have. The ratio and the time are geometric means."
-    return Table("overview", "Mean ranks", ["Method", "Mean rank", "MSE over the best", "Fit seconds"], rows, [note])
+    note = f"Over the {len(relative)} case(s) that all these methods have. The error is the test {error_name(run)}. "
+    note += "Its ratio and the time are geometric means."
+    return Table("overview", "Mean ranks", ["Method", "Mean rank", "Error over the best", "Fit seconds"], rows, [note])
 
 
 def _datasets(run: StoredRun) -> Table:
@@ -114,7 +121,11 @@ def _beside_paper(grid: Grid, paper: str) -> Table:
     ratios, overall = ratios_to_printed(grid.run, paper), overall_ratios(grid.run, paper)
 
     def cells(case: Case, method: str) -> list[Cell]:
-        mean = number(ours[case, method]["mean"]) if (case, method) in ours else Cell()
+        mean = (
+            with_count(number(row["mean"]), row["count"], grid.n_splits(case))
+            if (row := ours.get((case, method)))
+            else Cell()
+        )
         ratio = ratios[method].get(case)
         return [mean, printed_cell(theirs.get((case, method))), number(ratio) if ratio else Cell()]
 

@@ -8,11 +8,12 @@ from functools import cached_property
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is shown to people; CSV gets `value`, unrounded, if there is one."""
+    """`text` is shown to people. CSV gets `value`, unrounded, if there is one, and `remark` apart from it."""
 
     text: str = ""
     value: float | None = None
     best: bool = False
+    remark: str = ""
 
 
 @dataclass(frozen=True)

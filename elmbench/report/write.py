@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from elmbench import __version__
-from elmbench.analysis.compare import Comparison
+from elmbench.analysis.compare import Comparison, count_pairs
 from elmbench.data.digest import digest_values
 from elmbench.experiment.stored import StoredRun
 from elmbench.files import is_current, write_derived
@@ -57,9 +57,7 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
         "Figures": pictures,
         "Provenance": sources,
     }
-    summary = (
-        f"{sum(pairing.n_pairs for pairing in comparison.pairings)} pairs of fits on the same data, splits and masks."
-    )
+    summary = f"{count_pairs(comparison.pairings)} pairs of fits on the same data, splits and masks."
     html = to_html(
         f"elmbench: {run.name} against {baseline.folder.resolve().name}", summary, sections, comparison.warnings
     )

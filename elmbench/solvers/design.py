@@ -8,7 +8,7 @@ from elmbench.solvers.arrays import Array, Indices, Scratch, row_blocks
 from elmbench.solvers.layer import Neurons
 
 #: A larger H is computed again on each pass instead of being held.
-CACHE_BYTES = 128 * 2**20
+CACHE_BYTES = 32 * 2**20
 
 
 class Design:

@@ -27,6 +27,11 @@ class LeastSquares:
         stacked[1 + self.m :, width:] = Y.T
         self.R = np.triu(lapack.dgeqrt(min(32, width), stacked.T, overwrite_a=1)[0][:width])
 
+    def spread(self) -> tuple[Array, Array]:
+        """The outputs' means (m,), and R (m, m) with RᵀR the Gram matrix of the centred outputs."""
+        hidden = slice(1, 1 + self.m)
+        return self.R[0, hidden] / self.R[0, 0], self.R[hidden, hidden]
+
     def solve(self) -> tuple[Array, Array]:
         """The weights β = H†Y (m, q) of the centred problem, and the intercepts (q,)."""
         hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)

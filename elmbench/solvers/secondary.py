@@ -13,6 +13,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from elmbench.solvers.arrays import Array, Mask, row_blocks
 from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer
+from elmbench.solvers.ridge import RidgePath
 from elmbench.solvers.scaling import Scaler
 
 SIZES = (25, 50, 100, 200, 400)
@@ -176,21 +177,6 @@ def choose_size_and_penalty(largest: Secondaries, patterns: Mask, sizes: tuple[i
         secondary = ResidualELM(largest, pattern)
         features, targets = secondary.features(largest.complete)[1:], secondary.targets()
         for index, size in enumerate(sizes):
-            errors[index] += ridge_press(features[: len(features) - largest.size + size].T, targets, _PENALTIES)
+            errors[index] += RidgePath(features[: len(features) - largest.size + size].T, targets).press(_PENALTIES)
     size_index, penalty_index = np.unravel_index(errors.argmin(), errors.shape)
     return sizes[size_index], float(_PENALTIES[penalty_index])
-
-
-def ridge_press(F: Array, T: Array, penalties: Array) -> Array:
-    """Leave-one-out MSE of the ridge fit of T (n, q) on F (n, k), with an intercept, at each penalty."""
-    F, T = F - F.mean(axis=0), T - T.mean(axis=0)
-    eigenvalues, vectors = np.linalg.eigh(F.T @ F)
-    rotated = F @ vectors
-    shrink = 1.0 / (np.maximum(eigenvalues, 0.0) + penalties[:, None])
-    slack, moments = 1.0 - 1.0 / len(F) - shrink @ (rotated**2).T, rotated.T @ T
-    return np.array(
-        [
-            np.mean(((T - rotated @ (factors[:, None] * moments)) / np.maximum(room, 1e-12)[:, None]) ** 2)
-            for factors, room in zip(shrink, slack, strict=True)
-        ]
-    )

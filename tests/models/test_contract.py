@@ -3,8 +3,12 @@
 from pkgutil import resolve_name
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -12,23 +16,50 @@ from elmbench.experiment.registry import METHODS
 
 #: Shorter searches for the slow baselines; the code paths are the same.
 QUICK = {
+    "penalized-elm": {"folds": 2, "n_neurons": 20},
     "mlp": {"folds": 2, "restarts": 1, "max_iter": 12},
     "svm": {"folds": 2, "tune_rows": 40},
     "gp": {"max_iter": 5},
 }
 
 
-@pytest.fixture(params=[name for name, method in METHODS.items() if method.estimator.startswith("elmbench:")])
+OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench:")]
+
+
+def build(name, reference):
+    if obstacle := METHODS[name].unavailable():
+        pytest.skip(obstacle)
+    return resolve_name(reference)(random_state=0, **QUICK.get(name, {}))
+
+
+@pytest.fixture(params=OURS)
 def estimator(request):
-    method = METHODS[request.param]
-    if method.unavailable():
-        pytest.skip(method.unavailable())
-    return resolve_name(method.estimator)(random_state=0, **QUICK.get(request.param, {}))
+    return build(request.param, METHODS[request.param].estimator)
+
+
+@pytest.fixture(
+    params=[(name, kind) for name in OURS for kind in (METHODS[name].estimator, METHODS[name].classifier) if kind],
+    ids=lambda pair: pair[1][9:],
+)
+def either(request):
+    return build(*request.param)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-def test_scikit_learn_checks(estimator):
-    check_estimator(estimator)
+def test_scikit_learn_checks(either):
+    check_estimator(either)
+
+
+def test_pipelines_searches_and_data_frames(either, problem):
+    X, y = problem(60)
+    frame, target = (
+        pd.DataFrame(X, columns=list("abcd")),
+        pd.Series(np.where(y > 0, "up", "down") if is_classifier(either) else y),
+    )
+    pipeline = Pipeline([("scale", StandardScaler().set_output(transform="pandas")), ("model", either)])
+    search = GridSearchCV(pipeline, {"model__random_state": [0, 1]}, cv=2, error_score="raise").fit(frame, target)
+    assert search.score(frame, target) > 0.3
+    assert list(search.best_estimator_["model"].feature_names_in_) == list("abcd")
 
 
 def test_units_do_not_matter(estimator, problem):

@@ -1,6 +1,6 @@
 """Figures of the test errors themselves."""
 
-from elmbench.analysis.summary import Case, by_repeat, cases, summarise
+from elmbench.analysis.summary import Case, by_repeat, cases, error_name, summarise
 from elmbench.experiment.stored import StoredRun
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks, shortened
 
@@ -8,16 +8,16 @@ MAX_PANELS = 24
 
 
 def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
-    errors = by_repeat(run.scores, "mse")
+    errors = by_repeat(run.scores, "error")
     methods = [method for method in run.manifest["methods"] if any(name == method for _, name in errors)]
     shown = [case for case in cases(run) if any((case, method) in errors for method in methods)]
     if not shown:
         return None
     caption = "Test error of each split. A black line marks the median."
     if len(shown) > MAX_PANELS:
-        first = {case.dataset: case for case in reversed(shown)}
-        shown = [case for case in shown if case in first.values()][:MAX_PANELS]
-        caption += f" Only the first case of each of {len(shown)} data sets is shown."
+        last = {case.dataset: case for case in sorted(shown, key=lambda case: case.mechanism == "mcar")}
+        shown = [case for case in shown if case in last.values()][:MAX_PANELS]
+        caption += f" Only one case of each of {len(shown)} data sets is shown."
     columns = min(len(shown), 3 if max(len(palette.title(method)) for method in methods) < 23 else 2)
     figure = new_figure(-(-len(shown) // columns) * (0.17 * len(methods) + 0.6) + 0.3)
     for axes, case in zip(panels(figure, len(shown), columns, sharey=True), shown, strict=True):
@@ -33,12 +33,12 @@ def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
         axes.tick_params(labelsize=8)
         axes.grid(axis="x")
         plain_ticks(axes.xaxis, 3)
-    figure.supxlabel("Test MSE", fontsize=9)
+    figure.supxlabel(f"Test {error_name(run)}", fontsize=9)
     return Drawing("per-split", caption, figure)
 
 
 def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
-    errors = summarise(run.scores, "mse_standardized")
+    errors = summarise(run.scores, "log_loss") | summarise(run.scores, "mse_standardized")
     found = [case for case in cases(run) if any((case, method) in errors for method in run.manifest["methods"])]
     lines: dict[tuple[str, str], list[Case]] = {}
     for case in found:
@@ -62,6 +62,6 @@ def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
         axes.tick_params(labelsize=8)
         axes.grid()
         plain_ticks(axes.yaxis, 5)
-    figure.supylabel("Mean test MSE of the standardised target", fontsize=9)
+    figure.supylabel(f"Mean test {error_name(run).replace('MSE', 'MSE of the standardised target')}", fontsize=9)
     palette.legend(figure, methods)
     return Drawing("missing-rate", "Test error against the share of input cells that are missing.", figure)

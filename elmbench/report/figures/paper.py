@@ -24,16 +24,17 @@ def irrelevant_input(run: StoredRun, palette: Palette) -> Drawing | None:
     figure = new_figure(4.2)
     for row, d in zip(figure.subplots(2, 3, sharex=True, sharey=True), (1, 2), strict=True):
         for axes, name in zip(row, _ELMS, strict=True):
-            model = resolve_name(METHODS[name].estimator)(random_state=run.manifest["config"]["seed"])
+            model = resolve_name(METHODS[name].estimator)(random_state=run.manifest["config"]["seed"] % 2**32)
             predictions = model.fit(X[train, :d], y[train]).predict(X[test, :d])
             axes.plot(X[train, 0], y[train], "+", color="#222222", markersize=3, markeredgewidth=0.4)
-            axes.plot(X[test, 0], predictions, linestyle="none", markersize=3, **palette(name))
+            axes.plot(X[test, 0], np.clip(predictions, -2.4, 2.4), linestyle="none", markersize=3, **palette(name))
             axes.set(title=f"{METHODS[name].title}: MSE {np.mean((predictions - y[test]) ** 2):.3f}", ylim=(-2.5, 2.5))
         row[0].set_ylabel("One input" if d == 1 else "With an irrelevant input")
     figure.supxlabel("The relevant input", fontsize=9)
     caption = (
         "The paper's Fig. 1, with OP-ELM and TROP-ELM added: a sum of sines, without and with an irrelevant input. "
-        "Crosses are the 200 training rows; coloured marks predict 100 test rows. The noise alone has an MSE of 0.04."
+        "Crosses are the 200 training rows; coloured marks predict 100 test rows. Those beyond ±2.4 are drawn there. "
+        "The noise alone has an MSE of 0.04."
     )
     return Drawing("irrelevant-input", caption, figure)
 

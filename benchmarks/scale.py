@@ -1,0 +1,60 @@
+"""Growth in rows, neurons and workers, and the runner's own cost."""
+
+import subprocess
+import sys
+import tracemalloc
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import numpy as np
+from common import race
+from speed import floor
+
+import elmbench
+from elmbench import AdaptiveELMRegressor, TROPELMRegressor
+
+
+def generated(n, d=20):
+    rng = np.random.RandomState(0)
+    X = rng.standard_normal((n, d))
+    return X, np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + 0.3 * rng.standard_normal(n)
+
+
+def rows():
+    X, y = generated(2_000_000)
+    for model, n in ((TROPELMRegressor(random_state=0), 200_000), (AdaptiveELMRegressor(random_state=0), 20_000)):
+        fits = {size: lambda size=size, model=model: model.fit(X[:size], y[:size]) for size in (n, 10 * n)}
+        seconds = race(fits, rounds=3, patience=5)
+        yield f"{type(model).__name__}, {10 * n:,} rows over {n:,}", seconds[10 * n] / seconds[n], seconds[10 * n]
+    tracemalloc.start()
+    TROPELMRegressor(random_state=0).fit(X, y).predict(X)
+    yield "TROP-ELM, 2,000,000 x 20: MB beyond the input", tracemalloc.get_traced_memory()[1] / 1e6, ""
+    tracemalloc.stop()
+
+
+def neurons():
+    X, y = generated(6000)
+    for m in (100, 300, 1000):
+        W, model = np.random.RandomState(0).standard_normal((20, m)), TROPELMRegressor(m, random_state=0)
+        seconds = race({"floor": lambda W=W: floor(X, W), "ours": lambda model=model: model.fit(X, y)}, patience=3)
+        yield f"TROP-ELM over the floor, {m} neurons", seconds["ours"] / seconds["floor"], seconds["ours"]
+
+
+def run_seconds(fits, seconds, jobs):
+    method = {"estimator": f"{Path(__file__).with_name('busy.py')}:Busy", "params": {"seconds": seconds}}
+    with TemporaryDirectory() as folder:
+        start = perf_counter()
+        scores = elmbench.run({"datasets": ["sines"], "methods": [method]}, repeats=fits, jobs=jobs, out=folder)
+        if set(scores.status) != {"ok"}:
+            raise RuntimeError(scores.message.max())
+        return perf_counter() - start
+
+
+def runner():
+    whole = run_seconds(10_000, 0.0, 1)
+    yield "Runner: ms a fit over 10,000 trivial fits", whole / 10, whole
+    one, two = (run_seconds(60, 1.0, jobs) for jobs in (1, 2))
+    yield "Runner: one worker over two, 60 fits of a second", one / two, two
+    command = [sys.executable, "-m", "elmbench", "--help"]
+    yield "elmbench --help", "", race({"": lambda: subprocess.run(command, check=True, capture_output=True)})[""]

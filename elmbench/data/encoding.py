@@ -1,0 +1,25 @@
+"""The inputs as estimators get them, prepared from the training rows alone."""
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array
+from elmbench.solvers.scaling import Scaler
+
+
+def encode(train: Array, test: Array, categorical: tuple[int, ...]) -> tuple[Array, Array]:
+    """One-hot encode the `categorical` columns in place of their codes, then standardise every column.
+
+    A category that training lacks is all zeros, and a missing one is missing in each of its columns.
+    """
+    if categorical:
+        seen = {column: np.unique(train[~np.isnan(train[:, column]), column]) for column in categorical}
+        train, test = (_one_hot(rows, seen) for rows in (train, test))
+    scaler = Scaler.fit(train)
+    return scaler.transform(train), scaler.transform(test)
+
+
+def _one_hot(X: Array, seen: dict[int, Array]) -> Array:
+    blocks = [X[:, [column]] for column in range(X.shape[1])]
+    for column, codes in seen.items():
+        blocks[column] = np.where(np.isnan(blocks[column]), np.nan, blocks[column] == (codes if len(codes) else -1))
+    return np.hstack(blocks)

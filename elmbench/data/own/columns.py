@@ -1,0 +1,127 @@
+"""Whether a column holds numbers or categories. What is neither is refused, not guessed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from elmbench.data.own.cells import MISSING, MISSING_NUMBER, is_date, is_missing, readings
+from elmbench.data.own.settings import RawTable, Reading
+from elmbench.solvers.arrays import Array
+
+#: More words than the first are refused unless the column is in `categorical`; more than the second always.
+MANY_CATEGORIES, MAX_CATEGORIES = 100, 2000
+
+
+@dataclass(frozen=True)
+class Column:
+    """`values` (n,) are numbers, or places in `categories`; NaN is missing."""
+
+    values: Array
+    categories: tuple[str, ...] | None = None
+
+
+def read_column(table: RawTable, position: int, reading: Reading, categorical: bool) -> Column:
+    cells = table.cells.iloc[:, position]
+    if cells.dtype.kind in "iuf":
+        values = cells.to_numpy(np.float64, na_value=np.nan)
+        if marks := [mark for word in reading.missing_values for mark in readings(word).values()]:
+            values = np.where(np.isin(values, marks), np.nan, values)
+        return _numbers(table, position, values, categorical)
+
+    codes, distinct = pd.factorize(cells.astype(str).where(cells.notna()))
+    words = [word.strip() for word in distinct]
+    counts = np.bincount(codes[codes >= 0], minlength=len(words))
+    declared = {word.strip().casefold() for word in reading.missing_values}
+    no_number, no_word = MISSING_NUMBER | declared, MISSING | declared
+    found = [{} if is_missing(word, no_number) else readings(word) for word in words]
+    strays = [i for i, word in enumerate(words) if not found[i] and not is_missing(word, no_number)]
+
+    def row_of(word: int) -> object:
+        return cells.index[np.argmax(codes == word)]
+
+    if not strays:
+        mark = _decimal_mark(found, table.decimal)
+        for i, options in enumerate(found):
+            if len(set(options.values())) > 1 and mark is None and "," in words[i]:
+                raise table.error(
+                    position,
+                    row_of(i),
+                    f"{words[i]!r} may be {options[',']:g} or {options['.']:g}; set `decimal` to ',' or '.'",
+                )
+        values = np.array([*(_value(word, options, mark) for word, options in zip(words, found, strict=True)), np.nan])
+        return _numbers(table, position, values[codes], categorical)
+
+    if not categorical:
+        advice = f"or take its values as categories with `categorical: [{table.label(position)}]`"
+        numbers, others = counts[list(map(bool, found))].sum(), counts[strays].sum()
+        if numbers >= others or sum(map(bool, found)) > max(10, len(strays)):
+            word = words[strays[0]]
+            remedy = (
+                f"`missing_values: [{word!r}]` or `skip_lines: [{row_of(strays[0])}]`"
+                if table.unit == "line"
+                else f"`missing_values: [{word!r}]`"
+            )
+            raise table.error(
+                position, row_of(strays[0]), f"{word!r} stands among numbers. Mend it, use {remedy}, {advice}."
+            )
+        if kind := _no_categories([words[i] for i in strays], others):
+            raise table.error(
+                position,
+                row_of(strays[0]),
+                f"{words[strays[0]][:40]!r} is {kind}. Leave the column out with `drop` (--drop), {advice}.",
+            )
+    categories = sorted(
+        {word for word in words if not is_missing(word, no_word)}, key=lambda word: (word.casefold(), word)
+    )
+    places = {word: place for place, word in enumerate(categories)}
+    return _categories(
+        table, position, np.array([*(places.get(word, np.nan) for word in words), np.nan])[codes], categories
+    )
+
+
+def _decimal_mark(found: list[dict[str, float]], of_file: str | None) -> str | None:
+    """The column's own cells tell best. ";" stands for a file in which either mark is a decimal one."""
+    marks = {next(iter(options)) for options in found if len(options) == 1}
+    return marks.pop() if len(marks) == 1 else of_file
+
+
+def _value(word: str, options: dict[str, float], mark: str | None) -> float:
+    preferred = mark if mark in (".", ",") else "," if "," in word else "."
+    return options.get(preferred, next(iter(options.values()), np.nan))
+
+
+def _no_categories(words: list[str], cells: int) -> str | None:
+    """What these words are, if they are not categories."""
+    if 2 * sum(map(is_date, words[:200])) > len(words[:200]):
+        return "a date or a time"
+    distinct = len(set(words))
+    if distinct > MANY_CATEGORIES or (distinct > 12 and 2 * distinct > cells) or 5 < distinct == cells:
+        return f"one of {distinct} different texts in {cells} rows, so probably an identifier"
+    return None
+
+
+def _numbers(table: RawTable, position: int, values: Array, categorical: bool) -> Column:
+    if (wild := np.abs(values) > 1e150).any():  # its square would be infinite
+        raise table.error(
+            position,
+            table.cells.index[wild.argmax()],
+            f"{values[wild.argmax()]} is infinite or too large; mend it, or empty the cell",
+        )
+    if not categorical:
+        return Column(values)
+    distinct = np.unique(values[~np.isnan(values)])
+    return _categories(
+        table,
+        position,
+        np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values)),
+        [f"{value:.15g}" for value in distinct],
+    )
+
+
+def _categories(table: RawTable, position: int, values: Array, categories: list[str]) -> Column:
+    if len(categories) > MAX_CATEGORIES:
+        raise table.error(
+            position, table.cells.index[0], f"{len(categories)} categories; the limit is {MAX_CATEGORIES}"
+        )
+    return Column(values, tuple(categories))

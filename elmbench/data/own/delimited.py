@@ -1,0 +1,99 @@
+"""Delimited and white-space tables. pandas parses them; only columns that it leaves as text are looked at twice."""
+
+import csv
+import warnings
+from collections.abc import Iterator
+from io import BytesIO, TextIOWrapper
+
+import pandas as pd
+
+from elmbench.data.own.cells import MISSING, readings
+from elmbench.data.own.layout import DELIMITERS, Layout, Row, filled_width, find_layout, split_lines
+from elmbench.data.own.settings import RawTable, Reading, check_width
+from elmbench.errors import InputError
+
+_HEAD_BYTES, _HEAD_LINES = 2**22, 300
+#: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask up to this size.
+_INEXACT_BY_DEFAULT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACT_BYTES = 2**23
+
+
+def read_delimited(content: bytes, source: str, reading: Reading) -> RawTable:
+    """`content` is UTF-8 with LF or CRLF line ends."""
+    lines = content[:_HEAD_BYTES].decode(errors="ignore").split("\n", _HEAD_LINES)
+    if len(lines) > 1 and (len(lines) > _HEAD_LINES or len(content) > _HEAD_BYTES):
+        lines.pop()
+    layout = find_layout([f"{line}\n" for line in lines], source, reading)
+    try:
+        cells = _parse(content, layout, reading, layout.raw_width + 1)
+    except (pd.errors.ParserError, pd.errors.ParserWarning):
+        widest = max((len(row) for _, row in _checked_rows(content, source, layout, reading)), default=0)
+        check_width(source, widest)
+        try:
+            cells = _parse(content, layout, reading, max(widest, layout.raw_width) + 1)
+        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+            raise InputError(
+                f"{source} cannot be read as a table; is a quotation mark left open? {error}".strip()
+            ) from error
+
+    cells.index += layout.first_line
+    cells = cells.drop(index=reading.skip_lines, errors="ignore") if reading.skip_lines else cells
+    ends_early = cells[layout.width - 1].isna()
+    if cells.iloc[:, layout.width :].notna().any(axis=None) or cells[ends_early].notna().any(axis=None):
+        for _ in _checked_rows(content, source, layout, reading):
+            pass
+    separator = {"tab": "tabs", "space": "white space"}.get(layout.delimiter, repr(layout.delimiter))
+    notes = [
+        f"separated by {separator}",
+        *["decimal commas"] * (layout.decimal == ","),
+        *["no header"] * (not layout.names),
+    ]
+    notes += [f"{layout.titles} line(s) of title skipped"] * bool(layout.titles)
+    # Semicolons are what spreadsheets write where the comma is the decimal mark.
+    decimal = layout.decimal or (";" if layout.delimiter == ";" else None)
+    return RawTable(source, layout.names or [""] * layout.width, cells.iloc[:, : layout.width], notes, decimal, "line")
+
+
+def _parse(content: bytes, layout: Layout, reading: Reading, width: int) -> pd.DataFrame:
+    stream = BytesIO(content)
+    for _ in range(layout.first_line - 1):
+        stream.readline()
+    missing = {form for word in MISSING for form in (word, word.upper())} | {"NaN"}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", pd.errors.ParserWarning)
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        return pd.read_csv(
+            stream,
+            sep=r"\s+" if layout.delimiter == "space" else DELIMITERS[layout.delimiter],
+            decimal="," if layout.decimal == "," != layout.delimiter else ".",
+            dtype=str if layout.decimal == "," == layout.delimiter else None,
+            header=None,
+            names=range(width),
+            index_col=False,
+            skip_blank_lines=False,  # so that the index counts lines
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=sorted(missing) + reading.missing_values,
+            **({"float_precision": "round_trip"} if _INEXACT_BY_DEFAULT and len(content) <= _EXACT_BYTES else {}),
+        )
+
+
+def _checked_rows(content: bytes, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:
+    """The rows of data, read slowly. pandas would pad a short one, and so shift its cells unseen."""
+    try:
+        for line, cells in split_lines(TextIOWrapper(BytesIO(content), "utf-8", newline=""), layout.delimiter):
+            if line < layout.first_line:
+                continue
+            if line not in reading.skip_lines and not filled_width(cells) <= layout.width <= len(cells):
+                commas = (
+                    layout.delimiter == "," and len(cells) > layout.width and all(map(readings, filter(None, cells)))
+                )
+                count = min(len(cells), max(filled_width(cells), layout.width))
+                raise InputError(
+                    f"{source}, line {line}: {count} cell(s), where the table has "
+                    f"{layout.width}{' (decimal commas need quotes or another delimiter)' * commas}. "
+                    f"Mend the line, leave it out with `skip_lines: [{line}]`, or set `delimiter` and `header`."
+                )
+            yield line, cells
+    except csv.Error as error:
+        raise InputError(f"{source} cannot be read as a table; is a quotation mark left open? {error}") from error

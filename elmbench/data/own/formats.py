@@ -1,0 +1,104 @@
+"""From a file of any supported format to a `RawTable`."""
+
+import csv
+import re
+import warnings
+from io import BytesIO, StringIO
+from pathlib import Path
+
+import pandas as pd
+
+from elmbench.data.arff import parse_arff
+from elmbench.data.own.container import MAX_BYTES, is_zip, read_bytes
+from elmbench.data.own.delimited import read_delimited
+from elmbench.data.own.settings import RawTable, Reading, check_width
+from elmbench.errors import InputError, missing_extra, unknown
+from elmbench.files import decode_text
+
+MAX_CELLS = MAX_BYTES // 8
+
+
+def read_table(path: Path, reading: Reading) -> RawTable:
+    content, source = read_bytes(path), str(path)
+    if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
+        return _binary("Parquet", content, source, reading)
+    if is_zip(content):
+        return _binary("xlsx", content, source, reading)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
+    if not content.isascii() or b"\0" in content[:200] or b"\n" not in content[: 2**22]:
+        content = decode_text(content).encode(errors="replace")
+    if b"\0" in content:
+        raise InputError(f"{source} is not a table in text, ARFF, Parquet or xlsx")
+    if re.search(rb"(?im)^[ \t]*@attribute\s", content[: 2**18]):
+        names, rows = parse_arff(content.decode(), source)
+        check_width(source, len(names))
+        return RawTable(source, names, pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object), ["ARFF"])
+    return read_delimited(content, source, reading)
+
+
+def _binary(kind: str, content: bytes, source: str, reading: Reading) -> RawTable:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
+            return _parquet(content, source) if kind == "Parquet" else _workbook(content, source, reading)
+    except ImportError as error:
+        raise InputError(missing_extra(f"Reading {source}", kind.lower())) from error
+    except InputError:
+        raise
+    except Exception as error:  # these libraries report damage with exceptions of many kinds
+        raise InputError(f"{source} is not a readable {kind} file: {error}") from error
+
+
+def _check_cells(source: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"{source} has more than the limit of {MAX_CELLS:,} cells")
+
+
+def _parquet(content: bytes, source: str) -> RawTable:
+    from pyarrow import parquet
+
+    file = parquet.ParquetFile(BytesIO(content))
+    check_width(source, file.metadata.num_columns)
+    _check_cells(source, file.metadata.num_rows * file.metadata.num_columns)
+    frame = file.read().to_pandas()
+    names = list(map(str, frame.columns))
+    return RawTable(
+        source, names, frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1)), ["Parquet"]
+    )
+
+
+def _workbook(content: bytes, source: str, reading: Reading) -> RawTable:
+    """A sheet becomes tab-separated text, so that titles, headers and stray words get the same treatment."""
+    from openpyxl import load_workbook
+
+    book = load_workbook(BytesIO(content), read_only=True, data_only=True)
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    for sheet in sheets.values():
+        sheet.reset_dimensions()  # a sheet may claim any size
+    if reading.sheet is not None and reading.sheet not in sheets:
+        raise InputError(f"{source}: " + unknown("sheet", reading.sheet, sheets))
+
+    def is_table(name: str) -> bool:
+        return (
+            sum(
+                sum(cell is not None for cell in row) > 1
+                for row in sheets[name].iter_rows(max_row=100, values_only=True)
+            )
+            > 2
+        )
+
+    names = [reading.sheet] if reading.sheet else list(filter(is_table, sheets))
+    if len(names) != 1:
+        raise InputError(f"{source} has tables on {len(names)} sheets; choose one of {list(sheets)} with `sheet`")
+    rows, cells = [], 0
+    for row in sheets[names[0]].iter_rows(values_only=True):
+        _check_cells(source, cells := cells + len(row))
+        rows.append(["" if cell is None else " ".join(str(cell).split()) for cell in row])
+    width = max(map(len, rows), default=0)
+    _check_cells(source, width * len(rows))
+    text = StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
+    table = read_delimited(text.getvalue().encode(), source, reading.model_copy(update={"delimiter": "tab"}))
+    table.notes[0], table.unit, table.decimal = f"sheet {names[0]!r}", "row", table.decimal or "."
+    return table

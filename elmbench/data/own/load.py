@@ -1,0 +1,155 @@
+"""A user's file as a data set, with an account of what was understood."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from elmbench.data.dataset import Dataset
+from elmbench.data.own.cells import is_missing, plain_name
+from elmbench.data.own.columns import Column, read_column
+from elmbench.data.own.formats import read_table
+from elmbench.data.own.settings import RawTable, Reading
+from elmbench.errors import InputError, unknown
+
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+
+
+def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
+    """Without a target every column is read as an input, which is enough to describe the file."""
+    table = read_table(path, reading)
+    _tidy(table)
+    targets, dropped, categorical = (
+        _find_all(table, columns) for columns in (reading.target, reading.drop, reading.categorical)
+    )
+    if both := set(targets) & set(dropped):
+        raise InputError(f"{path}: the target {table.label(both.pop())!r} is in `drop`")
+    if _is_row_label(table) and 0 not in (*targets, *dropped, *categorical):
+        dropped.append(0)
+        table.notes.append("the unnamed first column labels the rows and is left out")
+    classes = reading.task == "classification"
+    if classes and len(targets) > 1:
+        raise InputError(f"{path}: classification takes one target column, not {len(targets)}")
+
+    outputs = [read_column(table, position, reading, classes) for position in targets]
+    for position, column in zip(targets, outputs, strict=True):
+        if column.categories and not classes:
+            raise InputError(
+                f"{path}: the target {table.label(position)!r} is text; "
+                "to predict it as classes, set `task: classification` (--task)"
+            )
+    kept = (
+        ~np.isnan([column.values for column in outputs]).any(axis=0)
+        if outputs
+        else np.ones(len(table.cells), dtype=bool)
+    )
+    if not kept.all():
+        table.cells = table.cells[kept]
+        table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
+    if kept.sum() < 3:
+        raise InputError(f"{path} has {kept.sum()} usable row(s), and at least 3 are needed")
+    inputs = {
+        p: read_column(table, p, reading, p in categorical)
+        for p in range(len(table.names))
+        if p not in {*targets, *dropped}
+    }
+    if not inputs:
+        raise InputError(f"{path} has no input column left")
+
+    X = np.array([column.values for column in inputs.values()]).T
+    Y = np.array([column.values[kept] for column in outputs] or [np.zeros(len(X))]).T
+    text = tuple(place for place, column in enumerate(inputs.values()) if column.categories)
+    labels = outputs[0].categories if classes and outputs else None
+    dataset = Dataset(name, name, X, Y[:, 0] if Y.shape[1] == 1 else Y, classes=labels, categorical=text, own=True)
+    return dataset, _account(table, dataset, inputs, targets)
+
+
+def _tidy(table: RawTable) -> None:
+    """Drop blank rows and unnamed blank columns, and refuse a closing row of totals."""
+    blank = table.cells.isna()
+    for position in np.flatnonzero([dtype.kind not in "iufb" for dtype in table.cells.dtypes]).tolist():
+        blank.iloc[:, position] |= table.cells.iloc[:, position].astype(str).str.strip().eq("")
+    if not (rows := ~blank.all(axis=1)).all():
+        table.cells = table.cells[rows]
+    if table.cells.empty:
+        raise InputError(f"{table.source} has no rows of data")
+    used = [bool(name) or not empty for name, empty in zip(table.names, blank.all(axis=0), strict=True)]
+    if not all(used):
+        table.cells = table.cells.loc[:, used]
+        table.names = [name for name, keep in zip(table.names, used, strict=True) if keep]
+    for position, cell in enumerate(table.cells.iloc[-1]):
+        if (
+            isinstance(cell, str)
+            and _TOTAL.fullmatch(cell.strip())
+            and (table.cells.iloc[:, position] == cell).sum() == 1
+        ):
+            line = table.cells.index[-1]
+            raise table.error(
+                position, line, f"{cell!r} looks like a row of totals; remove it, or set `skip_lines: [{line}]`"
+            )
+
+
+def _is_row_label(table: RawTable) -> bool:
+    """As pandas and R write one: no name among named columns, and no value twice."""
+    first = table.cells.iloc[:, 0]
+    unnamed = table.names[0] in ("", "Unnamed: 0") and all(table.names[1:])
+    return unnamed and first.is_unique and (first.dtype.kind != "f" or (first % 1 == 0).all())
+
+
+def _find_all(table: RawTable, columns: list[str | int]) -> list[int]:
+    """A text that is no column's name may list several with commas, as flags do."""
+    names = set(map(plain_name, table.names))
+    parts = [
+        part for c in columns for part in (c.split(",") if isinstance(c, str) and plain_name(c) not in names else [c])
+    ]
+    return list(dict.fromkeys(_find(table, part) for part in parts))
+
+
+def _find(table: RawTable, column: str | int) -> int:
+    """A name as written, else but for case and padding, else a position. A number is a position first."""
+    width = len(table.names)
+    if isinstance(column, int) and -width <= column < width:
+        return column % width
+    text = str(column)
+    for same in (text.__eq__, lambda name: plain_name(name) == plain_name(text)):
+        if len(places := [place for place, name in enumerate(table.names) if name and same(name)]) == 1:
+            return places[0]
+        if places:
+            raise InputError(f"{table.source}: the columns at {places} are all called {text!r}; give a position")
+    if re.fullmatch(r"-?[0-9]{1,9}", text) and -width <= int(text) < width:
+        return int(text) % width
+    if re.fullmatch(r"-?[0-9]+", text) or not any(table.names):
+        unnamed = "no header was found, so " * (not any(table.names))
+        raise InputError(
+            f"{table.source} has no column {text!r}: {unnamed}"
+            f"give a position from 0 to {width - 1}, or set `header` to its line"
+        )
+    raise InputError(
+        f"{table.source}: "
+        + unknown("column", text, [name for name in table.names if not is_missing(name, {""})][:100])
+    )
+
+
+def _account(table: RawTable, dataset: Dataset, inputs: dict[int, Column], targets: list[int]) -> str:
+    def listed(positions: list[int]) -> str:
+        return ", ".join(repr(table.label(position)) for position in positions[:12]) + ", ..." * (len(positions) > 12)
+
+    text = [position for position, column in inputs.items() if column.categories]
+    n, d = dataset.X.shape
+    counters = [
+        p
+        for p, c in inputs.items()
+        if n > 10 and (np.diff(c.values[:11]) == 1).all() and (np.diff(c.values) >= 1).all()
+    ]
+    lines = [
+        f"{dataset.name}: {n} rows, {d} {'inputs' if targets else 'columns'}, "
+        f"{len(text)} text column(s), {np.isnan(dataset.X).sum()} missing cell(s)",
+        f"read as: {'; '.join(table.notes)}",
+        f"target: {listed(targets)}{f' with {len(dataset.classes)} classes' if dataset.classes else ''}"
+        if targets
+        else f"columns: {listed(list(inputs))}",
+        *[f"one-hot encoded: {listed(text)}"] * bool(text),
+        *[f"{listed(counters)} only counts the rows; if it is an identifier, leave it out with `drop` (--drop)"]
+        * bool(counters),
+    ]
+    return "\n  ".join(lines)

@@ -1,0 +1,151 @@
+"""ELMs with the penalties that Miche et al. (2011) describe in section 3 and set aside as too slow."""
+
+import warnings
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lasso_path
+from sklearn.model_selection import KFold
+
+from elmbench.errors import ParameterError
+from elmbench.models.base import check_choice, check_count, check_positive
+from elmbench.models.mixed import MixedLayerRegressor
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.draw import KERNELS
+from elmbench.solvers.proximal import admm_path, berhu_prox, cap_prox, soft_threshold
+
+#: Each penalty's second parameter, and the values that cross-validation tries for it.
+SECOND: dict[str, tuple[str, tuple[float, ...]]] = {
+    "elastic-net": ("l2", (1e-8, 1e-6, 1e-4, 1e-2, 1.0)),
+    "cap": ("gamma", (1.0, 2.0, np.inf)),
+    "berhu": ("threshold", (0.01, 0.1, 1.0, 10.0)),
+}
+PENALTIES = ("lasso", "ridge", *SECOND)
+
+_ALPHAS = np.logspace(0.5, -7, 26)
+#: Below this α the nearly collinear neurons enter, and coordinate descent all but stops converging.
+_DESCENT_ABOVE = 1e-3
+#: Comparing values of α takes less precision than the final fit.
+_SEARCH_ITERATIONS, _FINAL_ITERATIONS = 400, 10_000
+_RIDGE_ALPHAS = np.logspace(2, -10, 37)
+
+
+class PenalizedELMRegressor(MixedLayerRegressor):
+    """Minimises ‖y − Hw‖²/(2n) + α·P(w) on OP-ELM's hidden layer H, for the standardised target y.
+
+    Parameters
+    ----------
+    n_neurons, kernels, init, standardize, random_state : as for `OPELMRegressor`.
+    penalty : P is Σ|w| for "lasso" (Eq. 8) and ½Σw² for "ridge" (Eq. 9). "elastic-net" adds ½·l2·Σw² to the
+        lasso and multiplies the result by 1 + l2 (Eq. 11). "cap" sums the groups' `gamma`-norms (Eq. 13).
+        "berhu" is |w| up to `threshold` and quadratic beyond (Eq. 16).
+    alpha, l2, gamma, threshold : None leaves the value to cross-validation. `gamma` is 1, 2 or infinity.
+    groups : a label for each neuron, for "cap". By default the groups are the kinds of neuron.
+    folds : of the cross-validation.
+
+    Attributes
+    ----------
+    best_params_ : α, and the penalty's second parameter if it has one.
+    output_weights_ : (m, 1), on `hidden_output`.
+    n_neurons_ : how many of them are not zero.
+    """
+
+    def __init__(
+        self,
+        n_neurons: int = 100,
+        *,
+        penalty: str = "lasso",
+        alpha: float | None = None,
+        l2: float | None = None,
+        gamma: float | None = None,
+        threshold: float | None = None,
+        groups: Sequence[Any] | None = None,
+        folds: int = 5,
+        kernels: Sequence[str] = KERNELS,
+        init: str = "paper",
+        standardize: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.penalty = penalty
+        self.alpha = alpha
+        self.l2 = l2
+        self.gamma = gamma
+        self.threshold = threshold
+        self.groups = groups
+        self.folds = folds
+        self.kernels = kernels
+        self.init = init
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_choice("penalty", self.penalty, PENALTIES)
+        check_choice("gamma", self.gamma, (None, 1, 2, np.inf))
+        check_count("folds", self.folds, 2)
+        for name in ("alpha", "l2", "threshold"):
+            check_positive(name, getattr(self, name))
+        if self.groups is not None and np.shape(self.groups) != (self.n_neurons,):
+            raise ParameterError("groups", f"groups must list a label for each of the {self.n_neurons} neurons")
+
+    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
+        design = self._draw(X, Y, rng)
+        self._keep(design, np.arange(len(self.layer_)))
+        H, y = design.matrix(np.arange(len(self.layer_))), Y[:, 0]
+        name, tried = SECOND.get(self.penalty, ("", (0.0,)))
+        seconds = tried if not name or getattr(self, name) is None else (float(getattr(self, name)),)
+        alphas = np.array([self.alpha]) if self.alpha else _RIDGE_ALPHAS if self.penalty == "ridge" else _ALPHAS
+
+        errors = np.zeros((len(seconds), len(alphas)))
+        folds = KFold(min(self.folds, len(X)), shuffle=True, random_state=rng)
+        for train, held in folds.split(X) if errors.size > 1 else ():
+            h_mean, y_mean = H[train].mean(axis=0), y[train].mean()
+            centred = H[train] - h_mean
+            gram, moments = centred.T @ centred / len(train), centred.T @ y[train] / len(train)
+            for row, second in zip(errors, seconds, strict=True):
+                predictions = (H[held] - h_mean) @ self._path(
+                    gram, moments, alphas, second, _SEARCH_ITERATIONS
+                ) + y_mean
+                row += np.sum((predictions - y[held, None]) ** 2, axis=0)
+        which, index = np.unravel_index(errors.argmin(), errors.shape)
+
+        gram, moments = design.gram / len(X), design.moments[:, 0] / len(X)
+        self.output_weights_ = self._path(gram, moments, alphas[[index]], seconds[which], _FINAL_ITERATIONS)
+        self.best_params_ = {"alpha": float(alphas[index]), **({name: seconds[which]} if name else {})}
+        self.n_neurons_ = int(np.count_nonzero(self.output_weights_))
+
+    def _path(self, gram: Array, moments: Array, alphas: Array, second: float, iterations: int) -> Array:
+        """Weights (m, a) from HᵀH/n and Hᵀy/n."""
+        if self.penalty == "ridge":
+            values, vectors = np.linalg.eigh(gram)
+            return vectors @ ((vectors.T @ moments)[:, None] / (np.maximum(values, 0.0)[:, None] + alphas))
+        if self.penalty == "berhu":
+            return admm_path(gram, moments, alphas, partial(berhu_prox, second), iterations)
+        if self.penalty == "cap":
+            return admm_path(gram, moments, alphas, partial(cap_prox, self._groups(), second), iterations)
+        return (1 + second) * _lasso(gram + second * np.eye(len(gram)), moments, alphas, iterations)
+
+    def _groups(self) -> list[Indices]:
+        labels = np.asarray(self.layer_.activations if self.groups is None else self.groups)[: len(self.layer_)]
+        return [np.flatnonzero(labels == label) for label in np.unique(labels)]
+
+
+def _lasso(gram: Array, moments: Array, alphas: Array, iterations: int) -> Array:
+    """For falling `alphas`. scikit-learn's solver gets m rows with the same Gram matrix and moments as the n."""
+    large = alphas >= _DESCENT_ABOVE
+    paths = [admm_path(gram, moments, alphas[~large], soft_threshold, iterations)]
+    if large.any():
+        values, vectors = np.linalg.eigh(gram)
+        roots = np.sqrt(np.maximum(values, 1e-14) * len(gram))
+        rows, targets = roots[:, None] * vectors.T, len(gram) * (vectors.T @ moments) / roots
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # the iteration limit is deliberate
+            descent = lasso_path(
+                rows, targets, alphas=alphas[large], precompute=True, tol=iterations**-2, max_iter=5 * iterations
+            )
+        paths.insert(0, descent[1])
+    return np.hstack(paths)

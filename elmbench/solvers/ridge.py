@@ -1,0 +1,73 @@
+"""Ridge regression at any penalty from one decomposition, with its leave-one-out residuals."""
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array
+from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN
+
+#: Quarter decades over TROP-ELM's range of λ.
+PENALTIES = np.geomspace(LAMBDA_MIN, LAMBDA_MAX, 49)
+
+
+class RidgePath:
+    """Minimises Σ uᵢ‖tᵢ − b − fᵢW‖² + λ‖W‖² for F (n, k), T (n, q) and row weights u (n,), 1 by default.
+
+    With the centred, weighted F rotated to orthogonal columns Q = FV of squared lengths e, the fit is
+    Q·diag(1/(e + λ))·QᵀT and row i's leverage is uᵢ/Σu + Σⱼ Qᵢⱼ²/(eⱼ + λ).
+    """
+
+    def __init__(self, F: Array, T: Array, row_weights: Array | None = None) -> None:
+        weights = np.ones(len(F)) if row_weights is None else row_weights
+        self._share, self._root = weights / weights.sum(), np.sqrt(weights)[:, None]
+        self._f_mean, self._t_mean = self._share @ F, self._share @ T
+        F, self._T = (F - self._f_mean) * self._root, (T - self._t_mean) * self._root
+        values, self._vectors = np.linalg.eigh(F.T @ F)
+        self._values, self._Q = np.maximum(values, 0.0), F @ self._vectors
+        self._moments, self._squares = self._Q.T @ self._T, self._Q**2
+
+    def solve(self, penalty: float) -> tuple[Array, Array]:
+        """W (k, q) and b (q,)."""
+        weights = self._vectors @ (self._moments / (self._values + penalty)[:, None])
+        return weights, self._t_mean - self._f_mean @ weights
+
+    def loo_residuals(self, penalty: float) -> Array:
+        """Each row's residual (n, q) under the fit to all other rows, times the root of its weight."""
+        shrink = 1.0 / (self._values + penalty)
+        slack = np.maximum(1.0 - self._share - self._squares @ shrink, 1e-12)
+        return (self._T - self._Q @ (shrink[:, None] * self._moments)) / slack[:, None]
+
+    def press(self, penalties: Array) -> Array:
+        """The weighted leave-one-out MSE at each penalty."""
+        return np.array([np.mean(self.loo_residuals(penalty) ** 2) for penalty in penalties])
+
+    def best_penalty(self, penalties: Array = PENALTIES) -> float:
+        return float(penalties[self.press(penalties).argmin()])
+
+
+def robust_weights(residuals: Array) -> Array:
+    """The dᵢ of Miche et al., Eq. 17: 1 up to 2.5 robust deviations, then falling linearly to 1e-4 at 3."""
+    low, high = np.percentile(residuals, [25, 75])
+    if high - low < 1e-12:
+        return np.ones_like(residuals)
+    return np.interp(np.abs(residuals) / ((high - low) / 1.349), [2.5, 3.0], [1.0, 1e-4])
+
+
+def gram_root(gram: Array, penalty: float) -> Array:
+    """R (k, k) with RᵀR = `gram` + λI."""
+    values, vectors = np.linalg.eigh(gram)
+    return np.sqrt(np.maximum(values, 0.0) + penalty)[:, None] * vectors.T
+
+
+def leverage(root: Array, centred: Array, n: int) -> Array:
+    """1/n + hᵀ(RᵀR)†h for each of the centred rows (b, k) of a fit to n rows."""
+    whitened = centred @ np.linalg.pinv(root, 1e-11)
+    return 1.0 / n + np.vecdot(whitened, whitened)
+
+
+def kernel_press(K: Array, T: Array, penalties: Array) -> Array:
+    """Leave-one-out MSE of kernel ridge regression on K (n, n) at each penalty: residual i is αᵢ/(K + λI)⁻¹ᵢᵢ."""
+    values, vectors = np.linalg.eigh(K)
+    shrink = 1.0 / (np.maximum(values, 0.0) + penalties[:, None])
+    moments, diagonals = vectors.T @ T, shrink @ (vectors**2).T
+    pairs = zip(shrink, diagonals, strict=True)
+    return np.array([np.mean((vectors @ (s[:, None] * moments) / diagonal[:, None]) ** 2) for s, diagonal in pairs])

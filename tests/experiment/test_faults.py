@@ -1,0 +1,194 @@
+"""Real processes that hang, crash, or are killed."""
+
+import errno
+import random
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+
+import elmbench
+from elmbench.errors import InputError
+from elmbench.experiment.stored import read_run
+
+FAULTY = """
+    import ctypes, os, re, subprocess, sys, time
+    import numpy as np
+    from threadpoolctl import threadpool_info
+
+    class Faulty:
+        def __init__(self, fault="", seconds=0, random_state=None):
+            self.fault, self.seconds, self.seed = fault, seconds, random_state
+
+        def fit(self, X, y):
+            time.sleep(self.seconds)
+            self.n_neurons_ = max(pool["num_threads"] for pool in threadpool_info())
+            if self.fault == "hang":
+                subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+                open("hanging", "w").close()
+                re.match("(a*)*b", "a" * 99)
+            while self.fault == "flood":
+                print("x" * 9999)
+            if self.fault == "segfault":
+                ctypes.string_at(0)
+            if self.fault == "exit":
+                os._exit(7)
+            if self.fault == "memory":
+                np.ones(2**55)
+
+        def predict(self, X):
+            return np.full(len(X) + (self.fault == "shape"), np.nan if self.fault == "nan" else self.seed % 97 / 97)
+"""
+ELMBENCH = [sys.executable, "-m", "elmbench"]
+
+
+@pytest.fixture
+def study(write):
+    write("faulty.py", FAULTY)
+    return lambda method: write(
+        "c.yaml", f"datasets: [sines]\nmethods:\n  - elm\n  - {{name: f, estimator: 'faulty.py:Faulty', {method}}}"
+    )
+
+
+def wait_for(condition, seconds=45):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def records(folder="results/runs/c"):
+    return {path.name: path.read_bytes() for path in Path(folder, "fits").glob("*.json")}
+
+
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_each_fault_costs_one_fit(study, command):
+    reasons = {
+        "hang": "stopped after 1 seconds",
+        "flood": "stopped",
+        "segfault": "SIGSEGV",
+        "exit": "exit code 7",
+        "memory": "MemoryError",
+        "nan": "NaN",
+        "shape": "shape",
+    }
+    result = command("run", study(f"sweep: {{fault: [{', '.join(reasons)}]}}"), "--repeats", "1", "--timeout", "1")
+    scores = read_run(Path("results/runs/c")).scores.set_index("method")
+    assert (result.returncode, scores.status["elm"]) == (1, "ok")
+    for fault, reason in reasons.items():
+        assert scores.status[f"f[fault={fault}]"] == ("timeout" if fault in ("hang", "flood") else "failed")
+        assert reason in scores.message[f"f[fault={fault}]"]
+    assert len(result.stderr) < 40_000
+    assert "xxx" not in result.stdout
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_the_finished_fits_and_no_process(study, sent):
+    run = subprocess.Popen(
+        [*ELMBENCH, "run", study("params: {fault: hang}"), "--repeats", "1", "--jobs", "2"],
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    wait_for(lambda: Path("hanging").exists() and records())
+    family = psutil.Process(run.pid).children(recursive=True)
+    run.send_signal(sent)
+    assert "Traceback" not in run.communicate(timeout=30)[1]
+    wait_for(lambda: all(map(gone, family)), 20)
+    assert len(records()) == 1
+    if sent != signal.SIGKILL:
+        stored = read_run(Path("results/runs/c"))
+        assert (run.returncode, stored.scores.method.tolist(), stored.unfinished) == (130, ["elm"], 1)
+
+
+def test_a_killed_run_resumes_to_the_same_scores(study, fitted):
+    config, rng = study("params: {seconds: 0.02}"), random.Random(0)
+    for _ in range(2):
+        before = records()
+        run = subprocess.Popen([*ELMBENCH, "run", config, "--repeats", "40", "--jobs", "1"], stderr=subprocess.DEVNULL)
+        wait_for(lambda before=before: len(records()) > len(before))
+        time.sleep(rng.uniform(0, 0.1))
+        run.kill()
+        run.wait()
+        assert before.items() <= records().items()
+    stored = len(records())
+    resumed = elmbench.run(config, repeats=40)
+    assert len(fitted) == 80 - stored
+    assert resumed.mse.tolist() == pytest.approx(elmbench.run(config, repeats=40, out="calm").mse.tolist(), rel=1e-9)
+
+
+@pytest.mark.parametrize("room", [0, 3])
+def test_a_full_disk_damages_nothing(study, fitted, monkeypatch, room):
+    config = study("params: {}")
+    before, write_bytes, writes = elmbench.run(config, repeats=1), Path.write_bytes, iter(range(room))
+
+    def until_full(path, content):
+        if next(writes, None) is None:
+            write_bytes(path, content[:5])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", until_full)
+    with pytest.raises(InputError, match=r"cannot write .*No space left"):
+        elmbench.run(config, repeats=2)
+    pd.testing.assert_frame_equal(read_run(Path("results/runs/c")).scores, before)
+    assert not list(Path().rglob("*.tmp"))
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers on loopback, in a folder of their own and with no data cache."""
+    distributed = pytest.importorskip("distributed")
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    quiet = {"cwd": elsewhere, "stderr": subprocess.DEVNULL}
+    dask, local = (
+        [sys.executable, "-m", "dask"],
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "s.json"],
+    )
+    processes = [subprocess.Popen([*dask, "scheduler", *local, "--port", "0"], **quiet)]
+    processes += [
+        subprocess.Popen([*dask, "worker", *local, "--nthreads", "1", nanny], **quiet)
+        for nanny in ("--no-nanny", "--nanny")
+    ]
+    try:
+        with distributed.Client(scheduler_file=str(elsewhere / "s.json"), timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, processes[1]
+    finally:
+        for process in processes:
+            for member in psutil.Process(process.pid).children(recursive=True) if process.poll() is None else ():
+                member.kill()
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_scores_though_a_worker_dies(study, write, cluster, fitted):
+    address, worker = cluster
+    config = study("params: {seconds: 0.2}")
+    expected = elmbench.run(config, out="local")
+    run = subprocess.Popen([*ELMBENCH, "run", config, "--scheduler", address], stdout=subprocess.DEVNULL)
+    wait_for(records)
+    Path("faulty.py").rename("moved.py")  # the workers must not depend on this disk
+    worker.kill()
+    assert run.wait(120) == 0
+    stored = read_run(Path("results/runs/c"))
+    assert stored.scores.mse.tolist() == pytest.approx(expected.mse.tolist(), rel=1e-9)
+    assert set(stored.scores.query("method == 'f'").n_neurons) == {1}
+    assert set(stored.scores.machine) == set(stored.manifest["machines"])
+
+    Path("moved.py").rename("faulty.py")
+    assert (
+        elmbench.run(study("params: {fault: hang}"), methods="f", repeats=1, timeout=0.5, scheduler=address).status[0]
+        == "timeout"
+    )
