@@ -6,4 +6,4 @@ datasets:
   - {name: wdbc, task: classification}
   - {name: digits, task: classification}
 splits: {repeats: 10}
-methods: [svm, mlp, hist-gb, elm, op-elm, trop-elm]
+methods: [svm, mlp, hist-gb, elm, op-elm, trop-elm, adaptive-elm]

@@ -24,6 +24,7 @@ datasets:
   - {name: wine_white, repeats: 3}
 splits: {repeats: 10}
 methods:
+  - adaptive-elm
   - trop-elm
   - {method: gp, params: {max_rows: 8000}}  # its time grows with the cube of the rows
   - extra-trees

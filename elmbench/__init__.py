@@ -7,6 +7,8 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `elmbench --help` does not wait for scikit-learn.
 _EXPORTS = {
+    "AdaptiveELMClassifier": "models.adaptive",
+    "AdaptiveELMRegressor": "models.adaptive",
     "ELMRegressor": "models.elm",
     "GPRegressor": "models.gp",
     "InputError": "errors",
@@ -32,6 +34,8 @@ __all__ = list(_EXPORTS)
 if TYPE_CHECKING:
     from elmbench.api import run as run
     from elmbench.errors import InputError as InputError
+    from elmbench.models.adaptive import AdaptiveELMClassifier as AdaptiveELMClassifier
+    from elmbench.models.adaptive import AdaptiveELMRegressor as AdaptiveELMRegressor
     from elmbench.models.classifiers import ELMClassifier as ELMClassifier
     from elmbench.models.classifiers import MultiELMClassifier as MultiELMClassifier
     from elmbench.models.classifiers import OPELMClassifier as OPELMClassifier

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from elmbench.errors import ParameterError, unknown
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
+from elmbench.solvers.ridge import Readout
 from elmbench.solvers.scaling import Scaler
 
 #: How `validate_data` reads X: single precision is not copied, and `check_finite` words the refusal.
@@ -96,12 +97,12 @@ class LeaveOneOutRegressor(MultiOutputRegressor):
 
     def loo_predict(self, X: ArrayLike, y: ArrayLike) -> Array:
         """For training rows X and their y: each row's prediction had the output weights been fitted without it."""
-        fitted, slack = self.predict(X), np.maximum(1.0 - self._leverage(self._read_inputs(X)), 1e-9)
-        targets = np.reshape(y, fitted.shape)
-        return targets - ((targets - fitted).T / slack).T
+        fitted, scale = self.predict(X), self.target_scaler_.scale
+        targets = np.reshape(y, (len(fitted), -1))
+        residuals = (targets - fitted.reshape(targets.shape)) / scale
+        return (targets - scale * self._readout(self._read_inputs(X)).loo_residuals(residuals)).reshape(fitted.shape)
 
-    def _leverage(self, X: Array) -> Array:
-        """The hat matrix's diagonal (n,) for raw training rows."""
+    def _readout(self, X: Array) -> Readout:
         raise NotImplementedError
 
 

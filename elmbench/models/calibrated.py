@@ -125,10 +125,13 @@ class CalibratedClassifier(Classifier):
         if np.count_nonzero(self._counts) < 2:
             return None
         inputs, codes = self._sample
-        outputs = _squashed(self.regressor_.loo_predict(inputs, self._indicators(codes)))
+        outputs = _squashed(self._loo_outputs(inputs, codes))
         sampled = np.maximum(np.bincount(codes, minlength=len(self._counts)), 1)
         weights = (self._class_weights() * self._counts / sampled)[codes]
         return LogisticRegression(C=10.0, max_iter=1000).fit(outputs, codes, weights / weights.mean())
+
+    def _loo_outputs(self, sample: Array, codes: Indices) -> Array:
+        return self.regressor_.loo_predict(sample, self._indicators(codes))
 
     def _class_weights(self) -> Array:
         if self.class_weight == "balanced":

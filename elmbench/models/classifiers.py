@@ -1,4 +1,7 @@
-"""The ELMs' classifier twins. Each has `classes_`, `n_neurons_` and the fitted `regressor_`."""
+"""The ELMs' classifier twins. Each has `classes_`, `n_neurons_` and the fitted `regressor_`.
+
+The paper does no classification, so the pruned classifiers are free to default to the better layer, "scaled".
+"""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -62,7 +65,7 @@ class OPELMClassifier(CalibratedClassifier):
         n_neurons: int = 100,
         *,
         kernels: Sequence[str] = KERNELS,
-        init: str = "paper",
+        init: str = "scaled",
         solver: str = "fast",
         standardize: bool = True,
         class_weight: Any = None,
@@ -87,7 +90,7 @@ class TROPELMClassifier(CalibratedClassifier):
         n_neurons: int = 100,
         *,
         kernels: Sequence[str] = KERNELS,
-        init: str = "paper",
+        init: str = "scaled",
         solver: str = "fast",
         criterion: str = "press",
         standardize: bool = True,

@@ -13,7 +13,7 @@ from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
-from elmbench.solvers.ridge import gram_root, leverage
+from elmbench.solvers.ridge import Readout, gram_root
 from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size
 
 
@@ -109,6 +109,6 @@ class ELMRegressor(LeaveOneOutRegressor):
     def _predict(self, X: Array) -> Array:
         return self._outputs(X) @ self.output_weights_ + self.output_bias_
 
-    def _leverage(self, X: Array) -> Array:
+    def _readout(self, X: Array) -> Readout:
         mean, root = self._spread
-        return leverage(root, self._outputs(X) - mean, self.n_samples_seen_)
+        return Readout(self._outputs(X) - mean, root, self.output_weights_, self.n_samples_seen_)

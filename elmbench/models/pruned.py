@@ -12,7 +12,7 @@ from elmbench.solvers.arrays import Array
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.ranking import Ranking, mrsr
-from elmbench.solvers.ridge import gram_root, leverage
+from elmbench.solvers.ridge import Readout, gram_root
 from elmbench.solvers.selection import Selection
 
 
@@ -82,8 +82,8 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
             return fast.select_unpenalised(design, ranking)
         return reference.select_unpenalised(design.matrix(ranking.order), design.Y, ranking.rank)
 
-    def _leverage(self, X: Array) -> Array:
-        return leverage(gram_root(self._gram, self.lambda_), self._hidden(X), self.n_samples_seen_)
+    def _readout(self, X: Array) -> Readout:
+        return Readout(self._hidden(X), gram_root(self._gram, self.lambda_), self.output_weights_, self.n_samples_seen_)
 
 
 class TROPELMRegressor(OPELMRegressor):

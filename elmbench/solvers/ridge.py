@@ -1,5 +1,7 @@
 """Ridge regression at any penalty from one decomposition, with its leave-one-out residuals."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from elmbench.solvers.arrays import Array
@@ -58,10 +60,25 @@ def gram_root(gram: Array, penalty: float) -> Array:
     return np.sqrt(np.maximum(values, 0.0) + penalty)[:, None] * vectors.T
 
 
-def leverage(root: Array, centred: Array, n: int) -> Array:
-    """1/n + hᵀ(RᵀR)†h for each of the centred rows (b, k) of a fit to n rows."""
-    whitened = centred @ np.linalg.pinv(root, 1e-11)
-    return 1.0 / n + np.vecdot(whitened, whitened)
+class Readout(NamedTuple):
+    """A fit to n rows: some of its centred rows (b, k), R with RᵀR = G + λI, and its weights (k, q)."""
+
+    centred: Array
+    root: Array
+    weights: Array
+    n: int
+
+    def loo_residuals(self, residuals: Array) -> Array:
+        """From those rows' residuals (b, q): e / (1 − leverage).
+
+        Where the fit passes through a row that is 0/0. Its limit as λ → 0 is hᵀG†w / ‖G†h‖², which is what a
+        minimum-norm refit gives.
+        """
+        inverse = np.linalg.pinv(self.root, 1e-11)
+        whitened = self.centred @ inverse
+        slack, solved = 1.0 - 1.0 / self.n - np.vecdot(whitened, whitened), whitened @ inverse.T
+        limit = solved @ self.weights / np.maximum(np.vecdot(solved, solved), 1e-300)[:, None]
+        return np.where(slack[:, None] > 1e-7, residuals / np.maximum(slack, 1e-7)[:, None], limit)
 
 
 def kernel_press(K: Array, T: Array, penalties: Array) -> Array:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_classification
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import elmbench
@@ -70,3 +70,10 @@ def test_the_solvers_agree_on_several_outputs(problem):
     Y = np.column_stack([y / y.std(), np.cos(X[:, 1]) / np.cos(X[:, 1]).std()])
     fast, slow = (TROPELMRegressor(30, solver=solver, random_state=0).fit(X, Y) for solver in ("fast", "reference"))
     assert fast.loo_mse_ == pytest.approx(slow.loo_mse_, rel=0.01)
+
+
+def test_loo_predictions_of_a_fit_through_every_row(problem):
+    X, y = problem(20)
+    fit = ELMRegressor(60, activation="tanh", init="scaled", random_state=0).fit(X, y)
+    refits = cross_val_predict(LinearRegression(), fit.layer_.outputs(X).T, y, cv=LeaveOneOut())
+    np.testing.assert_allclose(fit.loo_predict(X, y), refits, atol=1e-6)

@@ -65,8 +65,8 @@ def test_pipelines_searches_and_data_frames(either, problem):
 def test_units_do_not_matter(estimator, problem):
     X, y = problem(300)
     expected = clone(estimator).fit(X, y).predict(X)
-    # libsvm stops at a tolerance, so rounding in its input shows in its output.
-    tolerance = 0.02 if "SVM" in type(estimator).__name__ else 1e-4
+    # libsvm stops at a tolerance, and the adaptive ELM's search has close calls, so rounding shows.
+    tolerance = 0.02 if type(estimator).__name__.startswith(("SVM", "Adaptive")) else 1e-4
     raw = X * [1e6, 1, 1e-6, 1] + [0, 1000, 0, 0]
     np.testing.assert_allclose(clone(estimator).fit(raw, y + 1000).predict(raw) - 1000, expected, atol=tolerance)
     np.testing.assert_allclose(clone(estimator).fit(X, y * 1e-8).predict(X) * 1e8, expected, atol=tolerance)

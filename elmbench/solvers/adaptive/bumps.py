@@ -1,0 +1,117 @@
+"""A hidden layer of Matérn bumps centred on training rows, beside the linear inputs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import get_blas_funcs, lapack
+from scipy.spatial.distance import cdist
+
+from elmbench.solvers.adaptive.views import Rows
+from elmbench.solvers.arrays import Array
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The distance between rows is ‖(z − z′)·metric‖ / width. `order` 0, 1, 2 is Matérn's ν = 1/2, 3/2, 5/2.
+
+    `metric` (d, d) is diagonal unless `full`. A `boxy` bump takes the sum of absolute differences, so it is a
+    product of one ridge for each input, and suits a target with steps along single inputs.
+    """
+
+    metric: Array
+    width: float = 1.0
+    order: int = 1
+    boxy: bool = False
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class Bumps:
+    """Neuron j is the Matérn function of the distance to `centres[j]`; `centres` is (m, d).
+
+    A hole's variance adds to the squared distance, which is then the expected one.
+    """
+
+    shape: Shape
+    centres: Array
+
+    def __len__(self) -> int:
+        return len(self.centres) + self.shape.metric.shape[1]
+
+    @cached_property
+    def _projection(self) -> Array:
+        return self.shape.metric * np.sqrt(2 * self.shape.order + 1) / self.shape.width
+
+    @cached_property
+    def _box_scale(self) -> float:
+        """Brings the sum of absolute differences to the size of the Euclidean distance."""
+        scales = np.linalg.norm(self.shape.metric, axis=0)
+        return float(np.linalg.norm(scales) / max(scales.sum(), 1e-300))
+
+    def distances(self, rows: Rows, dtype: type = np.float64) -> Array:
+        """Shape (n, m)."""
+        P, C = rows.Z @ self._projection, self.centres @ self._projection
+        if self.shape.boxy:
+            spread = (
+                0
+                if rows.variance is None
+                else np.sqrt(rows.variance) @ np.abs(self._projection).sum(axis=1, keepdims=True) / 2
+            )
+            return ((cdist(P, C, "cityblock") + spread) * self._box_scale).astype(dtype)
+        own = np.vecdot(P, P) + (0 if rows.variance is None else rows.variance @ np.sum(self._projection**2, axis=1))
+        left: Array = np.column_stack([P, own, np.ones(len(P))]).astype(dtype)
+        squares = left @ np.column_stack([-2 * C, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype).T
+        return np.sqrt(np.abs(squares, out=squares), out=squares)
+
+    def outputs(self, rows: Rows, dtype: type = np.float64) -> Array:
+        """The bumps' outputs (n, m)."""
+        r = self.distances(rows, dtype)
+        # Smaller outputs than e⁻³⁰ would be subnormal in products, and slow.
+        np.clip(r, 0, 30, out=r)
+        decay = np.negative(r)
+        np.exp(decay, out=decay)
+        if self.shape.order:
+            if self.shape.order == 2:
+                r *= r / 3 + 1
+            r += 1
+            decay *= r
+        return decay
+
+    def whitener(self) -> Array:
+        """L⁻¹ (m, m) for the factor LLᵀ of the centres' outputs.
+
+        A ridge penalty on the whitened neurons penalises the function's roughness, not the size of the weights.
+        """
+        return inverse_factor(self.outputs(Rows(self.centres, None)), 1e-6)
+
+    def features(self, rows: Rows, whitener: Array) -> Array:
+        """The whitened bumps and the linear inputs (n, len(self)), in the precision of `whitener`."""
+        whitened = lower_product(self.outputs(rows, whitener.dtype.type), whitener)
+        return np.hstack([whitened, rows.Z @ self.shape.metric], dtype=whitener.dtype)
+
+    def gradients(self, rows: Rows, weights: Array, slopes: Array) -> Array:
+        """The gradients (n·q, d) of Σ weights·bump + z·slopes, for weights (m, q) and slopes (d, q). Not if boxy."""
+        r = self.distances(rows)
+        steepness = np.exp(-r)  # −k′(r)/r
+        if self.shape.order != 1:
+            steepness *= (1 + r) / 3 if self.shape.order else np.where(r > 1e-3, 1 / np.maximum(r, 1e-3), 0)
+        pulls = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * rows.Z for w in weights.T]
+        form = self._projection @ self._projection.T
+        return np.vstack([pull @ form + slope for pull, slope in zip(pulls, slopes.T, strict=True)])
+
+
+def inverse_factor(gram: Array, shift: float) -> Array:
+    """L⁻¹ for LLᵀ = `gram` + shift·I, with the shift raised if rounding requires it."""
+    while True:
+        shifted = gram.copy()
+        shifted.ravel()[:: len(gram) + 1] += shift
+        factor, failed = lapack.dpotrf(shifted.T, lower=1, overwrite_a=1)
+        if not failed:
+            return lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
+        shift *= 10
+
+
+def lower_product(F: Array, L: Array) -> Array:
+    """F·Lᵀ for a lower triangular L, in half the time of a general product. F is overwritten."""
+    return get_blas_funcs("trmm", (L,))(1.0, L, F.T, lower=1, overwrite_b=1).T
