@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run reproduce-tables test lint bench agreement seeds false_positives clean
+.PHONY: run reproduce-tables test lint docs peers bench agreement seeds false_positives ablation clean
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
@@ -27,11 +27,15 @@ lint: $(VENV)/.installed
 	$(BIN)/mypy elmbench
 	$(BIN)/lint-imports --no-cache
 
-bench: $(VENV)/.peers
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/missing.py
+docs: $(VENV)/.installed
+	$(BIN)/python docs/refresh.py
 
-agreement seeds false_positives: $(VENV)/.installed
+peers: $(VENV)/.peers
+
+bench: $(VENV)/.peers
+	$(BIN)/python benchmarks/bench.py
+
+agreement seeds false_positives ablation: $(VENV)/.installed
 	$(BIN)/python benchmarks/$@.py
 
 clean:

@@ -3,10 +3,9 @@
 import tracemalloc
 
 import numpy as np
-from common import print_rows, race
+from common import race
 from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.pipeline import make_pipeline
-from threadpoolctl import threadpool_limits
 
 from elmbench import ELMRegressor, MultiELMRegressor
 from elmbench.data.catalogue import load_dataset
@@ -21,7 +20,7 @@ def wide_table():
     rng = np.random.RandomState(0)
     X = rng.standard_normal((7500, 8)) @ rng.standard_normal((8, 40)) + rng.standard_normal((7500, 40))
     Z = X / X.std(axis=0)
-    return Dataset("wide", "Wide", X, Z[:, :4].sum(axis=1) + np.sin(Z[:, 4]) + 0.3 * rng.standard_normal(7500))
+    return Dataset("wide", "5,000 x 40", X, Z[:, :4].sum(axis=1) + np.sin(Z[:, 4]) + 0.3 * rng.standard_normal(7500))
 
 
 def measure(dataset, rate, layer, **multi):
@@ -39,28 +38,16 @@ def measure(dataset, rate, layer, **multi):
         return np.mean((model.fit(X[split.train], y[split.train]).predict(X[split.test]) - y[split.test]) ** 2)
 
     seconds = race({name: lambda model=model: error(model) for name, model in models.items()}, rounds=3, patience=5)
-    for name, model in models.items():
-        tracemalloc.start()
-        mse, peak = error(model), tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        yield [
-            f"{dataset.title} {rate:.0%}",
-            name,
-            seconds[name],
-            seconds[name] / seconds["KNN + ELM"],
-            peak / 1e6,
-            mse,
-        ]
+    label = f"{dataset.title.lower()} at {rate:.0%}"
+    yield f"Multi-ELM over KNN + ELM, {label}", seconds["Multi-ELM"] / seconds["KNN + ELM"], seconds["Multi-ELM"]
+    tracemalloc.start()
+    mse, peak = error(models["Multi-ELM"]), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield f"Multi-ELM's peak MB, {label}", peak / 1e6, ""
+    yield f"Its MSE over mean imputation's, {label}", mse / error(models["mean + ELM"]), ""
 
 
-def main():
-    wine = measure(
-        load_dataset("wine_white"), 0.15, {"n_neurons": 33, "activation": "tanh", "init": "scaled"}, n_secondary=214
-    )
-    header = ["Data", "Method", "Seconds", "Over KNN", "Peak MB", "MSE"]
-    print_rows("Fit and predict with missing values", header, [*wine, *measure(wide_table(), 0.2, {})])
-
-
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+def missing():
+    layer = {"n_neurons": 33, "activation": "tanh", "init": "scaled"}
+    yield from measure(load_dataset("wine_white"), 0.15, layer, n_secondary=214)
+    yield from measure(wide_table(), 0.2, {})

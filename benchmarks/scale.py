@@ -8,11 +8,14 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
+import pandas as pd
 from common import race
 from speed import floor
 
 import elmbench
 from elmbench import AdaptiveELMRegressor, TROPELMRegressor
+from elmbench.data.own.load import load_file
+from elmbench.data.own.settings import Reading
 
 
 def generated(n, d=20):
@@ -26,7 +29,11 @@ def rows():
     for model, n in ((TROPELMRegressor(random_state=0), 200_000), (AdaptiveELMRegressor(random_state=0), 20_000)):
         fits = {size: lambda size=size, model=model: model.fit(X[:size], y[:size]) for size in (n, 10 * n)}
         seconds = race(fits, rounds=3, patience=5)
-        yield f"{type(model).__name__}, {10 * n:,} rows over {n:,}", seconds[10 * n] / seconds[n], seconds[10 * n]
+        yield (
+            f"{type(model).__name__.removesuffix('Regressor')}, {10 * n:,} rows over {n:,}",
+            seconds[10 * n] / seconds[n],
+            seconds[10 * n],
+        )
     tracemalloc.start()
     TROPELMRegressor(random_state=0).fit(X, y).predict(X)
     yield "TROP-ELM, 2,000,000 x 20: MB beyond the input", tracemalloc.get_traced_memory()[1] / 1e6, ""
@@ -58,3 +65,13 @@ def runner():
     yield "Runner: one worker over two, 60 fits of a second", one / two, two
     command = [sys.executable, "-m", "elmbench", "--help"]
     yield "elmbench --help", "", race({"": lambda: subprocess.run(command, check=True, capture_output=True)})[""]
+
+
+def reading():
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        block = pd.DataFrame(generated(100_000)[0].round(6)).add_prefix("x")
+        path.write_text(block.to_csv(index=False) + 9 * block.to_csv(index=False, header=False))
+        readers = {"pandas": lambda: pd.read_csv(path), "ours": lambda: load_file("table", path, Reading(target=-1))}
+        seconds = race(readers, rounds=3, patience=10)
+    yield "Reading 1,000,000 x 20 over pandas.read_csv", seconds["ours"] / seconds["pandas"], seconds["ours"]

@@ -1,17 +1,24 @@
-"""Fit times on one thread: our solvers beside the reference solver, hpelm and the floor."""
+"""Fit times on one thread: our solvers beside the reference solver, hpelm, CatBoost and the floor."""
 
 from contextlib import redirect_stdout
+from functools import partial
 from io import StringIO
 
 import hpelm
 import numpy as np
-from common import LARGEST, PAPER_SETS, print_rows, race, training_sets
-from threadpoolctl import threadpool_limits
+from common import LARGEST, PAPER_SETS, race, training_sets
 
-from elmbench import ELMRegressor, OPELMRegressor, TROPELMRegressor
+from elmbench import AdaptiveELMRegressor, ELMRegressor, OPELMRegressor, TROPELMRegressor
 from elmbench.analysis.summary import geometric_mean
 
 NEURONS = 100
+PAIRS = [
+    ("ELM", "the floor"),
+    ("OP-ELM", "the floor"),
+    ("TROP-ELM", "the floor"),
+    ("hpelm", "TROP-ELM"),
+    ("Reference solver", "TROP-ELM"),
+]
 
 np.linalg.linalg = np.linalg  # hpelm looks for LinAlgError where NumPy 1 kept it
 
@@ -41,38 +48,36 @@ def time_split(X, y, seed):
     layer = OPELMRegressor(random_state=seed).fit(X, y).layer_
     return race(
         {
-            "floor": lambda: floor(X, W),
+            "the floor": lambda: floor(X, W),
             "ELM": lambda: ELMRegressor(random_state=seed).fit(X, y),
-            "OP": lambda: OPELMRegressor(random_state=seed).fit(X, y),
-            "TROP": lambda: TROPELMRegressor(random_state=seed).fit(X, y),
+            "OP-ELM": lambda: OPELMRegressor(random_state=seed).fit(X, y),
+            "TROP-ELM": lambda: TROPELMRegressor(random_state=seed).fit(X, y),
             "hpelm": lambda: hpelm_op(X, y, layer),
-            "reference": lambda: TROPELMRegressor(solver="reference", random_state=seed).fit(X, y),
+            "Reference solver": lambda: TROPELMRegressor(solver="reference", random_state=seed).fit(X, y),
         }
     )
 
 
-def main():
+def solvers():
     times = {}
     for name in PAPER_SETS:
         splits = [time_split(*split) for split in training_sets(name, 3)]
         times[name] = {who: geometric_mean([split[who] for split in splits]) for who in splits[0]}
-    contenders = list(times[LARGEST[0]])
-    for label, names in {"five largest": LARGEST, "six others": set(PAPER_SETS) - set(LARGEST)}.items():
-        times[label] = {who: geometric_mean([times[name][who] for name in names]) for who in contenders}
-    rows = [
-        [
-            name,
-            *(1e3 * t[who] for who in contenders),
-            t["TROP"] / t["floor"],
-            t["hpelm"] / t["TROP"],
-            t["reference"] / t["TROP"],
-        ]
-        for name, t in times.items()
+    for label, names in {"five largest sets": LARGEST, "six small sets": set(PAPER_SETS) - set(LARGEST)}.items():
+        mean = {who: geometric_mean([times[name][who] for name in names]) for who in times[LARGEST[0]]}
+        for slower, faster in PAIRS:
+            yield f"{slower} over {faster}, {label}", mean[slower] / mean[faster], mean[slower]
+
+
+def adaptive():
+    from catboost import CatBoostRegressor
+
+    rival = CatBoostRegressor(thread_count=1, verbose=False, allow_writing_files=False)
+    contenders = {"ours": AdaptiveELMRegressor(random_state=0), "rival": rival}
+    times = [
+        race({who: partial(model.fit, X, y) for who, model in contenders.items()}, rounds=1)
+        for name in LARGEST
+        for X, y, _ in training_sets(name, 2)
     ]
-    header = ["Data set", *contenders, "TROP/floor", "hpelm/TROP", "reference/TROP"]
-    print_rows("Milliseconds for one fit, and ratios", header, rows, ["Geometric means over three splits."])
-
-
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    ours, theirs = (geometric_mean([split[who] for split in times]) for who in contenders)
+    yield "Adaptive ELM over CatBoost, five largest sets", ours / theirs, ours

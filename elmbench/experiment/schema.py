@@ -10,7 +10,7 @@ from elmbench.data.own.settings import Reading, as_list
 
 
 def _printable(name: str) -> str:
-    if not name.strip() or not name.isprintable() or len(name) > 120:
+    if not name.strip() or not name.replace("\u200c", "").replace("\u200d", "").isprintable() or len(name) > 120:
         raise ValueError("a name must be one line of 1 to 120 printable characters")
     return name
 

@@ -180,3 +180,8 @@ def test_categories_come_from_the_training_rows():
     train, test = encode(np.array([[0.0], [2], [0], [2]]), np.array([[1.0], [np.nan], [2]]), (0,))
     np.testing.assert_array_equal(train, [[1, -1], [-1, 1], [1, -1], [-1, 1]])
     np.testing.assert_array_equal(test, [[-1, -1], [np.nan, np.nan], [-1, 1]])
+
+
+def test_spellings_of_one_category():
+    cells = ["dark red", "Dark\xa0red ", "café", "cafe\u0301", "m", "M", "m"]
+    assert load(table(*cells))[0].X[:, 0].tolist() == [1, 1, 0, 0, 3, 2, 3]

@@ -1,6 +1,7 @@
 """What one cell's text means."""
 
 import re
+import unicodedata
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>"}
 #: These can be categories, so they mean "missing" only among numbers.
@@ -30,6 +31,8 @@ def readings(cell: str) -> dict[str, float]:
 
     Thousands marks, a currency sign, a percent sign and an accountant's brackets are understood.
     """
+    if cell.endswith("-"):  # as some accounting systems write it
+        cell = f"-{cell[:-1]}"
     if len(cell) > 400 or not (parts := _DRESSED.fullmatch(cell.strip().translate(_TYPESET))):
         return {}
     factor = -1 if parts["open"] or "-" in (parts["sign"], parts["late"]) else 1
@@ -51,4 +54,4 @@ def is_date(cell: str) -> bool:
 
 def plain_name(name: str) -> str:
     """A column's name without its case, padding and choice of space or underscore."""
-    return " ".join(name.replace("_", " ").split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).replace("_", " ").split()).casefold()

@@ -1,5 +1,7 @@
 """Whether a column holds numbers or categories. What is neither is refused, not guessed."""
 
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +32,7 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
         return _numbers(table, position, values, categorical)
 
     codes, distinct = pd.factorize(cells.astype(str).where(cells.notna()))
-    words = [word.strip() for word in distinct]
+    words = _tidied(distinct)
     counts = np.bincount(codes[codes >= 0], minlength=len(words))
     declared = {word.strip().casefold() for word in reading.missing_values}
     no_number, no_word = MISSING_NUMBER | declared, MISSING | declared
@@ -78,6 +80,13 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
     return _categories(
         table, position, np.array([*(places.get(word, np.nan) for word in words), np.nan])[codes], categories
     )
+
+
+def _tidied(cells: Iterable[str]) -> list[str]:
+    """One spelling for texts that differ only in spacing, Unicode form or case. Single letters keep their case."""
+    spellings: dict[str, str] = {}
+    words = (" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells)
+    return [spellings.setdefault(word.casefold() if len(word) > 1 else word, word) for word in words]
 
 
 def _decimal_mark(found: list[dict[str, float]], of_file: str | None) -> str | None:
