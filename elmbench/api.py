@@ -25,6 +25,7 @@ def run(
     scheduler: str | None = None,
     force: bool = False,
     save_predictions: bool = False,
+    imputer: str | None = None,
     data: str | os.PathLike[str] | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
@@ -47,6 +48,7 @@ def run(
         scheduler=scheduler,
         force=force,
         save_predictions=save_predictions,
+        imputer=imputer,
         data=None if data is None else {"path": os.fspath(data), **reading},
     )
     finished = Runner(config, options).run()

@@ -34,10 +34,12 @@ def write_together(files: Mapping[Path, str | bytes]) -> None:
     try:
         try:
             for path, content in files.items():
-                path.parent.mkdir(parents=True, exist_ok=True)
+                if not path.parent.is_dir():
+                    path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path].write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
             for path in files:
                 os.replace(drafts[path], path)
+                del drafts[path]
         finally:
             for draft in drafts.values():
                 with suppress(OSError):

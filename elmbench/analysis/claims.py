@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from elmbench.analysis.compare import pair_up
-from elmbench.analysis.published import about, paper_cases, printed
+from elmbench.analysis.published import about, on_papers_data, paper_cases, printed
 from elmbench.analysis.summary import Case, by_repeat, cases, summarise
 from elmbench.experiment.config import load_config
 from elmbench.experiment.schema import MethodConfig, Section
@@ -81,7 +81,7 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
         return Judgement(claim, rule, UNDECIDED, f"its {foreign[0]} is not elmbench's estimator")
     if abs(run.manifest["config"]["splits"].get("train_fraction", 0) - 2 / 3) > 0.01:
         return Judgement(claim, rule, UNDECIDED, "it does not train on two thirds of the rows")
-    run = _on_shared_splits(run, list(involved))
+    run = _on_shared_splits(on_papers_data(run), list(involved))
     measured = {case: found for case, found in _measure(run, paper, claim).items() if case in needed}
     against = {case: value for case, (value, fine) in measured.items() if not fine}
     values = [value for value, _ in measured.values()]

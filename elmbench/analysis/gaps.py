@@ -6,7 +6,7 @@ from math import sqrt
 
 import pandas as pd
 
-from elmbench.analysis.published import Printed, about, printed
+from elmbench.analysis.published import Printed, about, on_papers_data, printed
 from elmbench.analysis.summary import Case, Summary, cases, summarise
 from elmbench.experiment.stored import StoredRun
 
@@ -27,6 +27,7 @@ class Gap:
 
 def gaps(run: StoredRun, paper: str) -> dict[str, list[Gap]]:
     """By the paper's quantities, for the cells that the run has."""
+    run = on_papers_data(run)
     mse = summarise(run.scores, about(paper)["metric"])
     ours = {
         "mse": mse,

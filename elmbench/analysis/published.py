@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -64,13 +64,19 @@ def _cells(row: dict[str, str], quantity: str, columns: dict[str, Any]) -> Itera
             yield from ((method, row[column]) for method in meaning["methods"])
 
 
+def on_papers_data(run: StoredRun) -> StoredRun:
+    """Without users' files, which may bear the name of one of the papers' data sets."""
+    own = [entry["name"] for entry in run.manifest["config"].get("datasets", ()) if "path" in entry]
+    return replace(run, scores=run.scores[~run.scores.dataset.isin(own)])
+
+
 def paper_cases(paper: str) -> list[Case]:
     return list(dict.fromkeys(case for case, _ in printed(paper, "mse")))
 
 
 def ratios_to_printed(run: StoredRun, paper: str) -> dict[str, dict[Case, float]]:
     """For each method, its mean MSE over the printed one in each case. Misprinted cells are left out."""
-    ours = summarise(run.scores, about(paper)["metric"])
+    ours = summarise(on_papers_data(run).scores, about(paper)["metric"])
     ratios: dict[str, dict[Case, float]] = {}
     for (case, method), cell in printed(paper, "mse").items():
         if (case, method) in ours and not cell.misprint:

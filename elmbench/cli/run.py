@@ -32,6 +32,9 @@ def run(
     save_predictions: Annotated[
         bool, typer.Option("--save-predictions", help="Keep each fit's test predictions.")
     ] = False,
+    imputer: Annotated[
+        str | None, typer.Option(metavar="KIND", help="mean, knn or iterative, for methods that need one.")
+    ] = None,
     data: Annotated[
         str | None, typer.Option(metavar="FILE", help="Run on this file, not the config's data sets.")
     ] = None,
@@ -59,6 +62,7 @@ def run(
         scheduler=scheduler,
         force=force,
         save_predictions=save_predictions,
+        imputer=imputer,
         data=reading.settings(data, target, task, drop, read),
     )
     runner = Runner(config, options)
@@ -70,6 +74,7 @@ def run(
             finished = runner.run(progress)
     except KeyboardInterrupt:
         notify(f"interrupted: finished fits are kept in {runner.folder}, and the same command resumes")
+        notify("its tables and report, if any, are still those of the last whole run")
         raise typer.Exit(130) from None
     show(write_report(finished.run, runner.folder))
     notify(f"scores, tables and report.html are in {runner.folder}")

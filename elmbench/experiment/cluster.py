@@ -9,27 +9,33 @@ import multiprocessing
 import threading
 import uuid
 import warnings
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Generator, Sequence
+from concurrent.futures import wait
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from elmbench import __version__
 from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError, missing_extra
-from elmbench.experiment.local import Result, Results, Workers
-from elmbench.experiment.outcome import Outcome
-from elmbench.experiment.plan import Fit
+from elmbench.experiment.local import Workers
+from elmbench.experiment.outcome import Outcome, Result
+from elmbench.experiment.plan import PROTOCOL, Fit
 from elmbench.experiment.registry import METHODS
-from elmbench.files import write_atomically
+from elmbench.files import write_together
 
 CONNECT_SECONDS = 10
+#: A Dask worker's helper process ends after this long without a fit.
+IDLE_SECONDS = 10
 
 log = logging.getLogger("elmbench")
 
 
-def run_on_cluster(fits: Sequence[Fit], address: str, timeout: float | None) -> Results:
+def run_on_cluster(
+    fits: Sequence[Fit], address: str, timeout: float | None
+) -> Generator[tuple[Fit, Result], None, None]:
     """Yield each fit with its result as it ends. Dask runs a lost worker's fits again."""
     try:
         import distributed
@@ -53,7 +59,7 @@ def run_on_cluster(fits: Sequence[Fit], address: str, timeout: float | None) -> 
                 _carry_out,
                 _with_dataset(fit, None),
                 held[fit.trial.split.dataset],
-                (run, timeout, fit.recipe.fingerprint, _method_versions()),
+                (run, timeout, fit.recipe.fingerprint, _code_versions()),
                 key=f"fit-{run}-{place}",
                 priority=-place,
             ): fit
@@ -70,9 +76,6 @@ def run_on_cluster(fits: Sequence[Fit], address: str, timeout: float | None) -> 
                 result = Outcome("failed", message=f"on the cluster: {type(error).__name__}: {error}"[:500]), None
             yield futures.pop(future), result
     finally:
-        with suppress(Exception):
-            if client.status == "running":
-                client.run(_end_run, run, on_error="ignore", callback_timeout=1)
         client.close(timeout=1)
 
 
@@ -84,44 +87,65 @@ def _with_dataset(fit: Fit, dataset: Any) -> Fit:
     return replace(fit, trial=replace(fit.trial, split=replace(fit.trial.split, dataset=dataset)))
 
 
-def _method_versions() -> dict[str, int]:
-    return {name: method.version for name, method in METHODS.items()}
+def _code_versions() -> tuple[object, ...]:
+    return __version__, PROTOCOL, *(f"{name} {method.version}" for name, method in METHODS.items())
 
 
-# What follows runs on the Dask workers.
+# What follows runs on the Dask workers. It cleans up by itself, since a client that is killed says no goodbye.
 
-_lock = threading.Lock()
-_runs: dict[str, tuple[ExitStack, dict[object, Any]]] = {}
-_ended: set[str] = set()
+_thread = threading.local()
 
 
-def _carry_out(fit: Fit, dataset: Dataset, settings: tuple[str, float | None, str, dict[str, int]]) -> Result:
-    run, timeout, fingerprint, method_versions = settings
-    recipe = replace(fit.recipe)  # without the cached fingerprint, which this machine must arrive at too
-    if recipe.fingerprint != fingerprint or method_versions != _method_versions():
+class _Helper:
+    """One Dask thread's worker process for one run, and the plug-ins' files that it has been sent."""
+
+    def __init__(self, run: str, timeout: float | None) -> None:
+        # Dask's nanny marks its worker as a daemon, which may start no process. Ours end with it all the same.
+        multiprocessing.current_process().daemon = False
+        self.run, self.closed, self._stack = run, False, ExitStack()
+        self._folder = Path(self._stack.enter_context(TemporaryDirectory(prefix="elmbench-")))
+        self._workers = self._stack.enter_context(closing(Workers(1, timeout)))
+        self._timer: threading.Timer | None = None
+
+    def wake(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer.join()
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._stack.close()
+
+    def carry_out(self, fit: Fit) -> Result:
+        from distributed import get_worker
+
+        if (plugin := fit.recipe.plugin) and plugin.sources:
+            if not (root := self._folder / plugin.digest).exists():
+                write_together({root / name: content for name, content in plugin.sources.items()})
+            fit = replace(fit, recipe=replace(fit.recipe, plugin=replace(plugin, root=str(root))))
+        future, worker = self._workers.submit(fit), get_worker()
+        task = worker.state.tasks[worker.get_current_task()]
+        while not wait([future], 0.2).done:
+            if task.state == "cancelled":
+                self.close()
+                return Outcome("failed", message="the run has ended"), None
+        self._timer = threading.Timer(IDLE_SECONDS, self.close)
+        self._timer.daemon = True
+        self._timer.start()
+        return self._workers.result(future)
+
+
+def _carry_out(fit: Fit, dataset: Dataset, settings: tuple[str, float | None, str, tuple[object, ...]]) -> Result:
+    run, timeout, fingerprint, versions = settings
+    # `replace` drops the cached fingerprint, which this machine must arrive at too.
+    if replace(fit.recipe).fingerprint != fingerprint or tuple(versions) != _code_versions():
         message = "this worker has other versions of elmbench or its numerical packages than the run"
         return Outcome("failed", message=message), None
-    # Dask's nanny marks its worker as a daemon, which may start no process. Ours end with it all the same.
-    multiprocessing.current_process().daemon = False
-    with _lock:
-        if run in _ended:
-            return Outcome("failed", message="the run has ended"), None
-        stack, owned = _runs.setdefault(run, (ExitStack(), {}))
-        if (thread := threading.get_ident()) not in owned:
-            owned[thread] = stack.enter_context(closing(Workers(1, timeout)))
-        if (plugin := recipe.plugin) and plugin.sources:
-            if plugin.digest not in owned:
-                owned[plugin.digest] = stack.enter_context(TemporaryDirectory(prefix="elmbench-"))
-                for name, content in plugin.sources.items():
-                    write_atomically(Path(owned[plugin.digest], name), content)
-            recipe = replace(recipe, plugin=replace(plugin, root=owned[plugin.digest]))
-        future = owned[thread].submit(_with_dataset(replace(fit, recipe=recipe), dataset))
-        stack.callback(future.cancel)  # frees this thread if the run ends first
-    return owned[thread].result(future)
-
-
-def _end_run(run: str) -> None:
-    with _lock:
-        _ended.add(run)
-        stack, _ = _runs.pop(run, (ExitStack(), {}))
-    threading.Thread(target=stack.close).start()  # not on the worker's event loop
+    if helper := getattr(_thread, "helper", None):
+        helper.wake()
+        if helper.run != run:
+            helper.close()
+    if not helper or helper.closed:
+        helper = _thread.helper = _Helper(run, timeout)
+    return helper.carry_out(_with_dataset(fit, dataset))

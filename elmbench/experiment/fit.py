@@ -12,14 +12,14 @@ from sklearn.exceptions import ConvergenceWarning
 from elmbench.data.encoding import encode
 from elmbench.experiment.machine import describe_machine
 from elmbench.experiment.metrics import checked, regression_scores
-from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.training import Trained
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.scaling import Scaler
 
 
-def carry_out(fit: Fit) -> tuple[Outcome, Array | None]:
+def carry_out(fit: Fit) -> Result:
     """The outcome and the test predictions. Whatever the estimator raises becomes a failed outcome."""
     try:
         with warnings.catch_warnings():

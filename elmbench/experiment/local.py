@@ -10,14 +10,9 @@ from loky.backend import get_context
 from pebble import ProcessExpired, ProcessPool
 
 from elmbench.experiment.fit import carry_out
-from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.worker import start_worker
-from elmbench.solvers.arrays import Array
-
-#: An outcome and the test predictions.
-Result = tuple[Outcome, Array | None]
-Results = Generator[tuple[Fit, Result], None, None]
 
 
 class Workers:
@@ -47,7 +42,7 @@ class Workers:
         self._lifeline.close()
 
 
-def run_locally(fits: Sequence[Fit], jobs: int, timeout: float | None) -> Results:
+def run_locally(fits: Sequence[Fit], jobs: int, timeout: float | None) -> Generator[tuple[Fit, Result], None, None]:
     """Yield each fit with its result as it ends. Closing the generator stops the workers."""
     with closing(Workers(min(jobs, len(fits)), timeout)) as workers:
         futures = {workers.submit(fit): fit for fit in fits}

@@ -13,6 +13,7 @@ from typing import Any
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
+from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError, ParameterError, unknown
 from elmbench.experiment.plugins import Plugin, entry_points, find_plugin
 from elmbench.experiment.recipe import Recipe
@@ -27,8 +28,8 @@ def combinations(grid: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
     return (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
 
 
-def resolve_methods(config: Config, source: Source) -> list["Recipes"]:
-    """One for each method, and for each combination of values in its `sweep`."""
+def resolve_methods(config: Config, source: Source, imputer: str | None = None) -> list["Recipes"]:
+    """One for each method, and for each combination of values in its `sweep`. `imputer` serves those that need one."""
     resolved: dict[str, Recipes] = {}
     tasks = list(dict.fromkeys(dataset.resolved_task for dataset in config.datasets))
     for index, entry in enumerate(config.methods):
@@ -39,6 +40,10 @@ def resolve_methods(config: Config, source: Source) -> list["Recipes"]:
         method, plugin = _find(entry, source, location)
         for swept in combinations(entry.sweep):
             recipes = Recipes(entry, method, plugin, swept, tasks, source, location)
+            if imputer and not entry.imputer and not recipes.default.takes_nan:
+                recipes = Recipes(
+                    entry.model_copy(update={"imputer": imputer}), method, plugin, swept, tasks, source, location
+                )
             if resolved.setdefault(recipes.name, recipes) is not recipes:
                 raise source.error(location, f"{recipes.name!r} is in methods twice; each needs its own name")
     return list(resolved.values())
@@ -90,14 +95,21 @@ class Recipes:
         other_kind = RegressorMixin if task == "classification" else ClassifierMixin
         return not (isinstance(factory, type) and issubclass(factory, other_kind))
 
-    def on(self, dataset: str, rate: float, task: str) -> Recipe:
+    def on(self, dataset: Dataset, rate: float) -> Recipe:
         """The recipe for one data set and missing rate. Of several matching overrides the later wins."""
-        if not self.suits(task):
-            raise self.error(f"it does no {task}, which is the task of {dataset}")
+        if not self.suits(dataset.task):
+            raise self.error(f"it does no {dataset.task}, which is the task of {dataset.name}")
         overrides = enumerate(self.config.overrides)
-        return self._resolve(
-            task, tuple(i for i, it in overrides if it.dataset in (None, dataset) and it.rate in (None, rate))
-        )
+        matching = tuple(i for i, it in overrides if it.dataset in (None, dataset.name) and it.rate in (None, rate))
+        recipe = self._resolve(dataset.task, matching)
+        if not dataset.classes or not isinstance(weights := recipe.params.get("class_weight"), dict):
+            return recipe
+        # A config names classes by their labels, and an estimator meets their places.
+        for label in map(str, weights):
+            if label not in dataset.classes:
+                raise self.error(unknown(f"class of {dataset.name}", label, dataset.classes), "params", "class_weight")
+        placed = {"class_weight": {dataset.classes.index(str(label)): weight for label, weight in weights.items()}}
+        return replace(recipe, params=recipe.params | placed, resolved=recipe.resolved | placed)
 
     def error(self, message: str, *place: str | int) -> InputError:
         return self._source.error((*self._location, *place), f"{self.config.name}: {message}")

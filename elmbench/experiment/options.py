@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-from elmbench.errors import InputError
+from elmbench.errors import InputError, unknown
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Options:
     scheduler: str | None = None
     force: bool = False
     save_predictions: bool = False
+    imputer: str | None = None
     #: A file's `path`, `target` and other settings, to replace the config's data sets.
     data: Mapping[str, Any] | None = None
 
@@ -31,5 +32,7 @@ class Options:
             if not isinstance(value, Integral) or int(value) < least:
                 raise InputError(f"--{name} must be an integer of at least {least}, not {value!r}")
             object.__setattr__(self, name, int(value))  # a NumPy integer would hash to another seed
+        if self.imputer not in (None, "mean", "knn", "iterative"):
+            raise InputError(unknown("imputer", self.imputer, ("mean", "knn", "iterative")))
         if self.timeout is not None and not self.timeout > 0:
             raise InputError(f"--timeout must be a positive number of seconds, not {self.timeout!r}")

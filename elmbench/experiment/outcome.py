@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from elmbench.solvers.arrays import Array
+
 STATUSES = ("ok", "failed", "timeout", "skipped")
 
 
@@ -14,3 +16,7 @@ class Outcome:
     values: dict[str, Any] = field(default_factory=dict)
     message: str = ""
     machine: dict[str, Any] = field(default_factory=dict)
+
+
+#: An outcome and the test predictions.
+Result = tuple[Outcome, Array | None]

@@ -106,11 +106,7 @@ def plan_dataset(
     config: Config, entry: DatasetConfig, methods: Sequence[Recipes], repeats: int, folder: Path
 ) -> list[Fit]:
     trials = plan_trials(config, entry, repeats, folder)
-    return [
-        Fit(trial, method.on(entry.name, trial.rate, trial.split.dataset.task))
-        for trial in trials
-        for method in methods
-    ]
+    return [Fit(trial, method.on(trial.split.dataset, trial.rate)) for trial in trials for method in methods]
 
 
 def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:
@@ -121,7 +117,7 @@ def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:
         meets_nan = fit.holes or fit.trial.split.dataset in incomplete
         if meets_nan and not (fit.recipe.takes_nan or fit.recipe.treatment.imputer):
             method = next(method for method in methods if method.name == fit.recipe.name)
-            advice = "give it an imputer (mean, knn or iterative), or use multi-elm"
+            advice = "give it an imputer (mean, knn or iterative) in the config or with --imputer, or use multi-elm"
             if fit.recipe.plugin:
                 advice += "; an estimator that takes NaN says so with scikit-learn's allow_nan tag"
             raise method.error(f"it takes no missing values, which it would meet in {fit.dataset}: {advice}")

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 
@@ -48,6 +47,20 @@ class Records:
             write_atomically(saved, array.getvalue())
         elif os.path.exists(saved):  # an earlier fit's, which need not give this one's scores
             saved.unlink()
-        content = asdict(outcome)
+        content = vars(outcome)
         record = {"outcome": content, "check": digest_values(key, content)}
         write_atomically(self.folder / f"{key}.json", json.dumps(record))
+
+    def read_asked(self, draws: str) -> dict[str, int]:
+        """The data sets that were run here on the splits named `draws`, each with any repeats beyond its config's."""
+        try:
+            return {
+                name: int(count) for name, count in json.loads((self.folder / f"{draws}.asked").read_bytes()).items()
+            }
+        except (OSError, ValueError, TypeError, AttributeError):
+            return {}
+
+    def add_asked(self, draws: str, repeats: dict[str, int]) -> None:
+        earlier = self.read_asked(draws)
+        if (asked := earlier | {name: max(count, earlier.get(name, 0)) for name, count in repeats.items()}) != earlier:
+            write_atomically(self.folder / f"{draws}.asked", json.dumps(asked))

@@ -1,8 +1,8 @@
 """Carry out a config's plan in a run folder, fitting only what the folder does not hold."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,15 +11,16 @@ import pandas as pd
 from filelock import FileLock, Timeout
 from loky import cpu_count
 
+from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
 from elmbench.experiment.baselines import RUNS
 from elmbench.experiment.cluster import run_on_cluster
 from elmbench.experiment.config import ConfigLike, load_config, on_file
-from elmbench.experiment.local import Results, run_locally
+from elmbench.experiment.local import run_locally
 from elmbench.experiment.manifest import build_manifest
 from elmbench.experiment.methods import resolve_methods
 from elmbench.experiment.options import Options
-from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit, check_holes, plan_dataset
 from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
@@ -54,7 +55,9 @@ class Runner:
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
-        self.methods = resolve_methods(self.config, source)
+        self.methods = resolve_methods(self.config, source, options.imputer)
+        if options.data is not None and options.methods is None:
+            self._leave_out_unsuited()
 
         datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets])
         names = [name for method in self.methods for name in (method.config.name, method.name)]
@@ -62,10 +65,19 @@ class Runner:
         methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]
         own = {entry.name: entry.repeats or self.config.splits.repeats for entry in self.config.datasets}
         repeats = {name: options.repeats or own[name] for name in datasets}
+        # Only repeats beyond the config's are noted, so that lowering its number takes effect.
+        self._asked = {name: count * (count > own[name]) for name, count in repeats.items()}
         self._plan = self._plan_with_earlier(own, repeats, methods)
         self.selected = [fit for fit in self._plan if fit.among(repeats, methods)]
         check_holes(self.selected, self.methods)
         self._outcomes = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
+
+    def _leave_out_unsuited(self) -> None:
+        """The config was written for other data, so a method that cannot do this file's task is no fault of it."""
+        task = self.config.datasets[0].resolved_task
+        if 0 < len(unsuited := [method for method in self.methods if not method.suits(task)]) < len(self.methods):
+            log.warning("left out, as they do no %s: %s", task, ", ".join(method.name for method in unsuited))
+            self.methods = [method for method in self.methods if method not in unsuited]
 
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""
@@ -77,6 +89,7 @@ class Runner:
 
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
+            self.records.add_asked(self._draws, self._asked)
             try:
                 self._fit(self.pending(), progress or (lambda done, total: None))
             except KeyboardInterrupt:
@@ -95,27 +108,26 @@ class Runner:
             if entry.name in repeats:
                 plan += plan_dataset(self.config, entry, usable, most, self._data_folder)
             elif entry.name in earlier:
-                with suppress(InputError):  # its records stay, and return to the tables with the data
+                try:
                     plan += plan_dataset(self.config, entry, usable, most, self._data_folder)
+                except InputError as error:
+                    log.warning("%s leaves the tables until it can be read again: %s", entry.name, error)
         return plan
 
     def _earlier_repeats(self) -> dict[str, int]:
+        """How many repeats of each data set were asked for in this folder, under this seed and these splits."""
         try:
-            manifest = read_manifest(self.folder)
+            if (seed := read_manifest(self.folder)["config"]["seed"]) != self.config.seed:
+                log.warning("%s showed seed %d, whose fits are kept but leave the tables; use --out", self.folder, seed)
         except NewerFormatError:
             raise
-        except InputError:  # a first run, or a damaged summary that this run will write again from the records
-            return {}
-        before = manifest["config"]
-        if before["seed"] != self.config.seed:
-            log.warning(
-                "%s showed seed %d, whose fits are kept but leave the tables; --out keeps both",
-                self.folder,
-                before["seed"],
-            )
-        # Repeats beyond the config's stay in the tables, unless it is the config that changed.
-        same = before["splits"] == self.config.splits.model_dump() and before["seed"] == self.config.seed
-        return {name: len(dataset["splits"]) * same for name, dataset in manifest["datasets"].items()}
+        except InputError:
+            pass  # a first run, or a damaged summary that this run will write again from the records
+        return self.records.read_asked(self._draws)
+
+    @property
+    def _draws(self) -> str:
+        return digest_values(self.config.seed, self.config.splits.model_dump(exclude={"repeats"}))
 
     def _fit(self, fits: list[Fit], progress: Progress) -> None:
         obstacles = {method: method.unavailable() for method in {fit.recipe.method for fit in fits}}
@@ -139,7 +151,7 @@ class Runner:
                 self._outcomes[fit.key] = outcome
                 progress(done, len(fits))
 
-    def _start(self, fits: list[Fit]) -> Results:
+    def _start(self, fits: list[Fit]) -> Generator[tuple[Fit, Result], None, None]:
         if self.options.scheduler:
             return run_on_cluster(fits, self.options.scheduler, self.options.timeout)
         return run_locally(fits, self.options.jobs or cpu_count(), self.options.timeout)

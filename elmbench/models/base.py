@@ -39,7 +39,7 @@ class Regressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Array:
         """Predictions in the target's units, shaped like the y given to `fit`."""
-        inputs = self._read_inputs(X)
+        inputs = read_inputs(self, X)
         Y = np.empty((len(inputs), len(self.target_scaler_.mean)))
         for rows in row_blocks(len(inputs), self._block_rows):
             Y[rows] = self.target_scaler_.inverse(self._predict(inputs[rows]))
@@ -76,12 +76,6 @@ class Regressor(RegressorMixin, BaseEstimator):
             raise ValueError(f"y has {Y.shape[1]} columns, and had {len(self.target_scaler_.mean)} before.")
         return inputs, self.target_scaler_.transform(Y)
 
-    def _read_inputs(self, X: ArrayLike) -> Array:
-        check_is_fitted(self)
-        inputs = validate_data(self, X, reset=False, **READ_X)
-        check_finite(self, inputs)
-        return inputs
-
 
 class MultiOutputRegressor(Regressor):
     """A regressor whose y may have several columns, which count alike once standardised."""
@@ -100,10 +94,18 @@ class LeaveOneOutRegressor(MultiOutputRegressor):
         fitted, scale = self.predict(X), self.target_scaler_.scale
         targets = np.reshape(y, (len(fitted), -1))
         residuals = (targets - fitted.reshape(targets.shape)) / scale
-        return (targets - scale * self._readout(self._read_inputs(X)).loo_residuals(residuals)).reshape(fitted.shape)
+        return (targets - scale * self._readout(read_inputs(self, X)).loo_residuals(residuals)).reshape(fitted.shape)
 
     def _readout(self, X: Array) -> Readout:
         raise NotImplementedError
+
+
+def read_inputs(estimator: BaseEstimator, X: ArrayLike) -> Array:
+    """X for a fitted estimator, checked against what it was fitted to."""
+    check_is_fitted(estimator)
+    inputs = validate_data(estimator, X, reset=False, **READ_X)
+    check_finite(estimator, inputs)
+    return inputs
 
 
 def check_finite(estimator: BaseEstimator, X: Array) -> None:

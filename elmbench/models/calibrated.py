@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import READ_X, check_finite
+from elmbench.models.base import READ_X, check_finite, read_inputs
 from elmbench.solvers.arrays import Array, Indices
 
 #: Probabilities are calibrated on about this many of the training rows at most.
@@ -41,12 +41,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if (strange := np.setdiff1d(labels, self.classes_)).size:
             raise ValueError(f"y has the label {strange[0]!r}, which is not in classes.")
         return inputs, np.searchsorted(self.classes_, labels)
-
-    def _read_inputs(self, X: ArrayLike) -> Array:
-        check_is_fitted(self)
-        inputs = validate_data(self, X, reset=False, **READ_X)
-        check_finite(self, inputs)
-        return inputs
 
 
 class CalibratedClassifier(Classifier):
@@ -84,7 +78,7 @@ class CalibratedClassifier(Classifier):
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Probabilities (n, k), in the order of `classes_`."""
-        inputs = self._read_inputs(X)
+        inputs = read_inputs(self, X)
         probabilities, seen = np.zeros((len(inputs), len(self.classes_))), np.flatnonzero(self._counts)
         self._calibrator = self._calibrator or self._calibrate()
         outputs = _squashed(self.regressor_.predict(inputs))
@@ -137,10 +131,9 @@ class CalibratedClassifier(Classifier):
         if self.class_weight == "balanced":
             return 1.0 / np.maximum(self._counts, 1)
         given, labels = self.class_weight or {}, self.classes_.tolist()
-        by_text = {str(key): weight for key, weight in given.items()}  # a config's keys are always text
-        if strange := [key for key in given if key not in labels and str(key) not in map(str, labels)]:
+        if strange := [key for key in given if key not in labels]:
             raise ValueError(f"class_weight names {strange[0]!r}, which is not among the classes {labels}.")
-        return np.array([given.get(label, by_text.get(str(label), 1.0)) for label in labels], dtype=np.float64)
+        return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)
 
 
 def _squashed(outputs: Array) -> Array:

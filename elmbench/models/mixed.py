@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import Regressor, check_choice, check_count
+from elmbench.models.base import Regressor, check_choice, check_count, read_inputs
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, KERNELS, draw_mixed
@@ -34,7 +34,7 @@ class MixedLayerRegressor(Regressor):
     def hidden_output(self, X: ArrayLike) -> Array:
         """The outputs (n, k) that `output_weights_` multiply, as the penalty sees them: centred and of unit
         variance on the training rows. For a pruned model these are the kept neurons, best first."""
-        return self._hidden(self._read_inputs(X))
+        return self._hidden(read_inputs(self, X))
 
     def _draw(self, X: Array, Y: Array, rng: np.random.RandomState) -> Design:
         size = max(1, min(self.n_neurons, len(X) - 2))

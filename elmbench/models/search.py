@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import KFold
 from sklearn.utils import check_random_state
 
-from elmbench.models.base import tuning_rows
+from elmbench.models.base import read_inputs, tuning_rows
 from elmbench.models.calibrated import Classifier
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.scaling import Scaler
@@ -31,7 +31,7 @@ class TunedClassifier(Classifier):
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        inputs = self._read_inputs(X)
+        inputs = read_inputs(self, X)
         return self.model_.predict_proba(self.input_scaler_.transform(inputs))
 
     def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 from elmbench.analysis.gaps import mask_counts
 from elmbench.analysis.published import overall_ratios, printed, ratios_to_printed
-from elmbench.analysis.summary import Case, error_name, geometric_mean, mean_ranks, shared_times, standings, summarise
+from elmbench.analysis.summary import (
+    Case,
+    bounds,
+    error_name,
+    geometric_mean,
+    mean_ranks,
+    shared_times,
+    standings,
+    summarise,
+)
 from elmbench.experiment.stored import StoredRun
 from elmbench.report.grid import Grid, method_titles, printed_cell, with_count
 from elmbench.report.table import Cell, Table, count, number
@@ -55,6 +64,8 @@ def overview(run: StoredRun) -> Table:
         ]
     note = f"Over the {len(relative)} case(s) that all these methods have. The error is the test {error_name(run)}. "
     note += "Its ratio and the time are geometric means."
+    if unranked := [title for name, title in titles.items() if name not in relative and name not in bounds(run)]:
+        note += f" Without such an error, and so unranked: {', '.join(unranked)}."
     return Table("overview", "Mean ranks", ["Method", "Mean rank", "Error over the best", "Fit seconds"], rows, [note])
 
 

@@ -26,8 +26,11 @@ class NestedRidge:
         self.design, self.neurons, self.penalty = design, neurons, penalty
         self.inverse = _inverse_factor(gram, penalty)
         self.t = self.inverse @ design.moments[neurons]
-        #: Maps the neurons' centred outputs to Zᵀ.
-        self.whitener = self.inverse * design.gain[neurons]
+
+    @property
+    def whitener(self) -> Array:
+        """Maps the neurons' centred outputs to Zᵀ. Not kept, since a search holds the models of many λ."""
+        return self.inverse * self.design.gain[self.neurons]
 
     def weights(self, size: int) -> Array:
         """Output weights (size, q) of one model."""
@@ -41,16 +44,20 @@ class NestedRidge:
         """Each size's residual sum (m,) over all outputs, given ‖Y‖²: ‖Y‖² − ‖t‖² − λ‖weights‖²."""
         explained = np.cumsum(np.vecdot(self.t, self.t))
         for t in self.t.T:
-            weights = np.cumsum(self.inverse.T * t, axis=1)
-            explained += self.penalty * np.einsum("ik,ik->k", weights, weights)
+            weights = np.multiply(self.inverse, t[:, None], order="C")
+            running_difference(np.zeros(len(t)), weights)  # row k is now −weights(k + 1)
+            explained += self.penalty * np.vecdot(weights, weights)
         return np.maximum(total - explained, 0.0)
 
-    def residuals(self, centred: Array, Y: Array, scratch: Scratch) -> tuple[Array, Array]:
+    def residuals(
+        self, centred: Array, Y: Array, scratch: Scratch, whitener: Array | None = None
+    ) -> tuple[Array, Array]:
         """Residuals (m, q, b) and 1 − leverage (m, 1, b) of every size on b training rows.
 
         `centred` (m, b), the neurons' centred outputs on those rows, is overwritten. Y is (b, q).
         """
-        Z = blas.dtrmm(1.0, self.whitener, centred.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+        whitener = self.whitener if whitener is None else whitener
+        Z = blas.dtrmm(1.0, whitener, centred.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
         # Fit and leverage lie side by side so that one running sum serves both.
         sums = scratch((len(Z), Y.shape[1] + 1, len(Y)))
         np.square(Z, out=sums[:, 0])
@@ -69,10 +76,10 @@ class NestedRidge:
 
     def press(self) -> Array:
         """The exact leave-one-out MSE (m, q) of every size: one pass over the rows."""
-        total, scratch = np.zeros_like(self.t), Scratch()
+        total, scratch, whitener = np.zeros_like(self.t), Scratch(), self.whitener
         for rows, centred in self.design.centred_blocks(self.neurons):
             Y = self.design.Y[rows]
-            loo = self.loo(*self.residuals(centred, Y, scratch), Y)
+            loo = self.loo(*self.residuals(centred, Y, scratch, whitener), Y)
             total += np.vecdot(loo, loo)
         return total / self.design.n
 

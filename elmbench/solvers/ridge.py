@@ -47,11 +47,12 @@ class RidgePath:
 
 
 def robust_weights(residuals: Array) -> Array:
-    """The dᵢ of Miche et al., Eq. 17: 1 up to 2.5 robust deviations, then falling linearly to 1e-4 at 3."""
-    low, high = np.percentile(residuals, [25, 75])
+    """The dᵢ of Miche et al., Eq. 17: 1 up to 2.5 robust deviations from the median, 1e-4 from 3, linear between."""
+    # One-sided outliers shift the first fit, and with it every clean residual.
+    low, middle, high = np.percentile(residuals, [25, 50, 75])
     if high - low < 1e-12:
         return np.ones_like(residuals)
-    return np.interp(np.abs(residuals) / ((high - low) / 1.349), [2.5, 3.0], [1.0, 1e-4])
+    return np.interp(np.abs(residuals - middle) / ((high - low) / 1.349), [2.5, 3.0], [1.0, 1e-4])
 
 
 def gram_root(gram: Array, penalty: float) -> Array:

@@ -185,3 +185,34 @@ def test_categories_come_from_the_training_rows():
 def test_spellings_of_one_category():
     cells = ["dark red", "Dark\xa0red ", "café", "cafe\u0301", "m", "M", "m"]
     assert load(table(*cells))[0].X[:, 0].tolist() == [1, 1, 0, 0, 3, 2, 3]
+
+
+def test_a_late_word_does_not_turn_decimals_into_thousands():
+    rows = ["1,234;2,5" + ";1" * 18] * 70_000
+    rows[-1] = "-" + rows[-1][5:]
+    assert np.nanmax(load("\n".join(rows))[0].X[:, 0]) == 1.234
+
+
+def test_the_decimal_mark_is_not_guessed():
+    with pytest.raises(InputError, match=r"line 3: '1.200' may be 1.2 or 1200"):
+        load("a;y\n950;1\n1.200;2\n12.500;3\n")
+    assert load(None, decimal=",")[0].X[:, 0].tolist() == [950, 1200, 12500]
+    with pytest.raises(InputError, match=r"line 4.*'12,50' is no number"):
+        load(table('"1,200"', 950, '"12,50"'), decimal=".")
+
+
+def test_lines_are_counted_through_a_quoted_line_break():
+    content = 'a,b,y\n"u\nv",1,1\nw,2,2\nw,3\nw,4,4\n'
+    with pytest.raises(InputError, match=r"skip_lines: \[5\]"):
+        load(content)
+    assert load(content, skip_lines=5)[0].y.tolist() == [1, 2, 4]
+
+
+def test_no_row_or_class_is_lost():
+    assert len(load("p,x\ne,y\np,y\ne,x\n", target=0, task="classification")[0].y) == 4
+    assert len(load("x,y\nn.d.,3\n1,2\n4,5\n6,7\n", missing_values="n.d.")[0].y) == 4
+    assert load(table("none", 1, 2, 1), target="a", task="classification")[0].classes == ("1", "2", "none")
+    assert load(table("AA", "Aa", "aa", "AA"))[0].X[:, 0].tolist() == [0, 1, 2, 0]
+    assert load("@attribute a {0,1,3+}\n@attribute y real\n@data\n0,1\n1,2\n3+,3\n")[0].categorical == (0,)
+    FRAME.set_index("größe").to_parquet("t.parquet")
+    assert_is_the_table(load(None, "t.parquet")[0])

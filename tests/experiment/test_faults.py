@@ -164,7 +164,7 @@ def cluster(tmp_path):
         with distributed.Client(scheduler_file=str(elsewhere / "s.json"), timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address
-        yield address, processes[1]
+        yield address, processes[1], processes[2]
     finally:
         for process in processes:
             for member in psutil.Process(process.pid).children(recursive=True) if process.poll() is None else ():
@@ -174,7 +174,7 @@ def cluster(tmp_path):
 
 
 def test_a_cluster_gives_the_local_scores_though_a_worker_dies(study, write, cluster, fitted):
-    address, worker = cluster
+    address, worker, survivor = cluster
     config = study("params: {seconds: 0.2}")
     expected = elmbench.run(config, out="local")
     run = subprocess.Popen([*ELMBENCH, "run", config, "--scheduler", address], stdout=subprocess.DEVNULL)
@@ -192,3 +192,13 @@ def test_a_cluster_gives_the_local_scores_though_a_worker_dies(study, write, clu
         elmbench.run(study("params: {fault: hang}"), methods="f", repeats=1, timeout=0.5, scheduler=address).status[0]
         == "timeout"
     )
+
+    Path("elsewhere/hanging").unlink()
+    run = subprocess.Popen([*ELMBENCH, "run", "c.yaml", "--methods", "f", "--scheduler", address])
+    wait_for(Path("elsewhere/hanging").exists)
+    family = psutil.Process(survivor.pid).children(recursive=True)
+    sleepers = [process for process in family if not gone(process) and "sleep(600)" in " ".join(process.cmdline())]
+    run.kill()
+    run.wait()
+    assert sleepers
+    wait_for(lambda: all(map(gone, sleepers)))

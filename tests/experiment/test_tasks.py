@@ -94,3 +94,52 @@ def test_a_configs_file_with_several_targets_or_classes(fitted, frame, write):
         np.mean((saved.iloc[:, 1:3].values - saved.iloc[:, 3:].values) ** 2)
     )
     assert set(pd.read_csv("results/runs/c/predictions/plant--trop-elm--0.csv").target) == {"'=clay", "sand"}
+
+
+def test_a_configs_class_weights_go_by_label(fitted, frame):
+    frame.assign(soil=1 + (frame.soil == "sand")).to_csv("t.csv", index=False)
+
+    def config(weights):
+        return {
+            "datasets": [{"path": "t.csv", "target": "soil", "task": "classification"}],
+            "methods": [{"method": "op-elm", "params": {"class_weight": weights}}],
+        }
+
+    elmbench.run(config({"1": 1e6}), repeats=1, out="a", save_predictions=True)
+    assert set(pd.read_csv("a/predictions/t--op-elm--0.csv").prediction) == {1}
+    with pytest.raises(InputError, match="unknown class of t '7'"):
+        elmbench.run(config({"7": 2}))
+
+
+def test_flags_adapt_a_config_to_a_file(cli, frame, write):
+    frame.assign(a=frame.a.where(frame.a < 1)).to_csv("t.csv", index=False)
+    words = [
+        "run",
+        write("c.yaml", "datasets: [sines]\nmethods: [ridge, elm]"),
+        "--data",
+        "t.csv",
+        "--target",
+        "soil",
+        "--task",
+        "classification",
+    ]
+    assert "--imputer" in cli(*words).stderr
+    result = cli(*words, "--imputer", "mean")
+    assert (result.returncode, "do no classification: ridge" in result.stderr) == (0, True)
+
+
+def test_a_file_that_is_away_returns_to_the_tables_and_is_never_the_papers(fitted, frame, caplog):
+    config = {
+        "name": "c",
+        "datasets": ["sines", {"name": "stocks", "path": "t.csv", "target": "y"}],
+        "methods": ["trop-elm"],
+    }
+    frame.to_csv("t.csv", index=False)
+    elmbench.run(config, repeats=2)
+    Path("t.csv").rename("away.csv")
+    elmbench.run(config, repeats=2, datasets="sines")
+    assert "stocks leaves the tables" in caplog.text
+    Path("away.csv").rename("t.csv")
+    elmbench.run(config, repeats=2, datasets="sines")
+    assert len(read_run(Path("results/runs/c")).scores) == 4
+    assert "TROP-ELM paper" not in Path("results/runs/c/report.html").read_text()

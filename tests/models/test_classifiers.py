@@ -37,7 +37,7 @@ def test_class_weights_buy_recall():
         .fit(X[:1500], y[:1500])
         .predict(X[1500:])[y[1500:] == 1]
         .mean()
-        for weight in (None, "balanced", {1: 13}, {"1": 13})
+        for weight in (None, "balanced", {1: 13})
     )
     assert min(weighted) > plain + 0.15
     with pytest.raises(ValueError, match="not among the classes"):

@@ -74,6 +74,10 @@ def test_weights_beat_gross_outliers(problem):
     assert weighted.row_weights_[:40].max() == 1e-4
 
 
+def test_a_shift_of_all_residuals_silences_no_row():
+    assert robust_weights(np.linspace(50, 51, 100)).min() == 1
+
+
 def test_robust_weights():
     residuals = np.array([*np.linspace(-1.349, 1.349, 1001), -2.4, 2.75, -9, 2.5])
     np.testing.assert_allclose(robust_weights(residuals)[-4:-1], [1, 0.5, 1e-4], atol=0.03)

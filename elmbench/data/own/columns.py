@@ -14,6 +14,8 @@ from elmbench.solvers.arrays import Array
 #: More words than the first are refused unless the column is in `categorical`; more than the second always.
 MANY_CATEGORIES, MAX_CATEGORIES = 100, 2000
 
+_FULL_WIDTH = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)}
+
 
 @dataclass(frozen=True)
 class Column:
@@ -32,10 +34,11 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
         return _numbers(table, position, values, categorical)
 
     codes, distinct = pd.factorize(cells.astype(str).where(cells.notna()))
-    words = _tidied(distinct)
+    words = _tidied(distinct, keep_case=categorical)
     counts = np.bincount(codes[codes >= 0], minlength=len(words))
     declared = {word.strip().casefold() for word in reading.missing_values}
-    no_number, no_word = MISSING_NUMBER | declared, MISSING | declared
+    no_word = MISSING | declared
+    no_number = no_word if categorical else MISSING_NUMBER | declared
     found = [{} if is_missing(word, no_number) else readings(word) for word in words]
     strays = [i for i, word in enumerate(words) if not found[i] and not is_missing(word, no_number)]
 
@@ -43,14 +46,15 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
         return cells.index[np.argmax(codes == word)]
 
     if not strays:
-        mark = _decimal_mark(found, table.decimal)
+        mark = reading.decimal or _decimal_mark(found, table.decimal)
         for i, options in enumerate(found):
-            if len(set(options.values())) > 1 and mark is None and "," in words[i]:
+            if reading.decimal and options and mark not in options:
                 raise table.error(
-                    position,
-                    row_of(i),
-                    f"{words[i]!r} may be {options[',']:g} or {options['.']:g}; set `decimal` to ',' or '.'",
+                    position, row_of(i), f"{words[i]!r} is no number with the decimal mark {mark!r}; mend it"
                 )
+            if len(set(options.values())) > 1 and mark is None and "," in words[i]:
+                either = f"{options[',']:g} or {options['.']:g}"
+                raise table.error(position, row_of(i), f"{words[i]!r} may be {either}; set `decimal` to ',' or '.'")
         values = np.array([*(_value(word, options, mark) for word, options in zip(words, found, strict=True)), np.nan])
         return _numbers(table, position, values[codes], categorical)
 
@@ -82,16 +86,19 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
     )
 
 
-def _tidied(cells: Iterable[str]) -> list[str]:
-    """One spelling for texts that differ only in spacing, Unicode form or case. Single letters keep their case."""
+def _tidied(cells: Iterable[str], keep_case: bool) -> list[str]:
+    """One spelling for texts that differ only in spacing, Unicode form or case. Codes such as Aa keep theirs."""
     spellings: dict[str, str] = {}
-    words = (" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells)
-    return [spellings.setdefault(word.casefold() if len(word) > 1 else word, word) for word in words]
+    words = (" ".join(unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).split()) for cell in cells)
+    return [spellings.setdefault(word if keep_case or len(word) < 3 else word.casefold(), word) for word in words]
 
 
 def _decimal_mark(found: list[dict[str, float]], of_file: str | None) -> str | None:
     """The column's own cells tell best. ";" stands for a file in which either mark is a decimal one."""
     marks = {next(iter(options)) for options in found if len(options) == 1}
+    if marks == {","} and of_file not in (",", ";"):  # a few typing errors must not turn thousands into decimals
+        doubtful = sum(len(set(options.values())) > 1 for options in found)
+        return "," if 5 * sum(len(options) == 1 for options in found) > doubtful else None
     return marks.pop() if len(marks) == 1 else of_file
 
 

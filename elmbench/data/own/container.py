@@ -50,25 +50,21 @@ def is_zip(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def _unzipped(content: bytes, limit: int, path: Path) -> bytes:
+def _unzipped(content: bytes, limit: int, path: Path, nested: bool = False) -> bytes:
     with zipfile.ZipFile(BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:
             raise _too_large(path, limit)
-        if "[Content_Types].xml" in archive.namelist():
+        if nested or "[Content_Types].xml" in archive.namelist():
             return content
         names = [
             n
             for n in archive.namelist()
-            if not n.endswith("/") and not n.startswith("__MACOSX") and Path(n).name[0] != "."
+            if not n.endswith("/") and not n.startswith("__MACOSX") and not Path(n).name.startswith(".")
         ]
         if len(names) != 1:
             raise InputError(f"{path} holds {len(names)} files; unpack the table, or save it as CSV or xlsx")
         inner = _within(archive.open(names[0]), limit, path)
-    if is_zip(inner):
-        with zipfile.ZipFile(BytesIO(inner)) as workbook:
-            if sum(member.file_size for member in workbook.infolist()) > limit:
-                raise _too_large(path, limit)
-    return inner
+    return _unzipped(inner, limit, path, nested=True) if is_zip(inner) else inner
 
 
 def _within(stream: IO[bytes], limit: int, path: Path) -> bytes:

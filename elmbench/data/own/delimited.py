@@ -3,8 +3,10 @@
 import csv
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO, TextIOWrapper
 
+import numpy as np
 import pandas as pd
 
 from elmbench.data.own.cells import MISSING, readings
@@ -36,7 +38,10 @@ def read_delimited(content: bytes, source: str, reading: Reading) -> RawTable:
                 f"{source} cannot be read as a table; is a quotation mark left open? {error}".strip()
             ) from error
 
-    cells.index += layout.first_line
+    # pandas parses in chunks, so one late word leaves a column half numbers and half text.
+    if mixed := [column for column, kind in cells.dtypes.items() if kind == np.dtype(object)]:
+        cells[mixed] = _parse(content, layout, reading, cells.shape[1], as_text=True)[mixed]
+    cells.index = _line_numbers(content, layout, len(cells))
     cells = cells.drop(index=reading.skip_lines, errors="ignore") if reading.skip_lines else cells
     ends_early = cells[layout.width - 1].isna()
     if cells.iloc[:, layout.width :].notna().any(axis=None) or cells[ends_early].notna().any(axis=None):
@@ -54,11 +59,13 @@ def read_delimited(content: bytes, source: str, reading: Reading) -> RawTable:
     return RawTable(source, layout.names or [""] * layout.width, cells.iloc[:, : layout.width], notes, decimal, "line")
 
 
-def _parse(content: bytes, layout: Layout, reading: Reading, width: int) -> pd.DataFrame:
+def _parse(content: bytes, layout: Layout, reading: Reading, width: int, as_text: bool = False) -> pd.DataFrame:
     stream = BytesIO(content)
     for _ in range(layout.first_line - 1):
         stream.readline()
     missing = {form for word in MISSING for form in (word, word.upper())} | {"NaN"}
+    if all(content.find(letter, stream.tell()) < 0 for letter in (b"n", b"N")):
+        missing -= {"nan", "NaN", "NAN"}  # a mark that reads as a number makes pandas check every value twice
     with warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -66,7 +73,7 @@ def _parse(content: bytes, layout: Layout, reading: Reading, width: int) -> pd.D
             stream,
             sep=r"\s+" if layout.delimiter == "space" else DELIMITERS[layout.delimiter],
             decimal="," if layout.decimal == "," != layout.delimiter else ".",
-            dtype=str if layout.decimal == "," == layout.delimiter else None,
+            dtype=str if as_text or layout.decimal == "," == layout.delimiter else None,
             header=None,
             names=range(width),
             index_col=False,
@@ -76,6 +83,17 @@ def _parse(content: bytes, layout: Layout, reading: Reading, width: int) -> pd.D
             na_values=sorted(missing) + reading.missing_values,
             **({"float_precision": "round_trip"} if _INEXACT_BY_DEFAULT and len(content) <= _EXACT_BYTES else {}),
         )
+
+
+def _line_numbers(content: bytes, layout: Layout, records: int) -> pd.Index:
+    """The line on which each record begins. Only a quoted cell can span several."""
+    if b'"' in content and content.count(b"\n") + 1 - content.endswith(b"\n") != layout.first_line - 1 + records:
+        text = TextIOWrapper(BytesIO(content), "utf-8", newline="")
+        with suppress(csv.Error):
+            lines = [line for line, _ in split_lines(text, layout.delimiter, blank=True) if line >= layout.first_line]
+            if len(lines) == records:
+                return pd.Index(lines)
+    return pd.RangeIndex(layout.first_line, layout.first_line + records)
 
 
 def _checked_rows(content: bytes, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:

@@ -33,7 +33,10 @@ def read_table(path: Path, reading: Reading) -> RawTable:
     if re.search(rb"(?im)^[ \t]*@attribute\s", content[: 2**18]):
         names, rows = parse_arff(content.decode(), source)
         check_width(source, len(names))
-        return RawTable(source, names, pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object), ["ARFF"])
+        kinds = re.findall(r"(?im)^[ \t]*@attribute\s(.*)", content[: 2**22].decode(errors="ignore"))
+        nominal = {name for name, kind in zip(names, kinds, strict=False) if re.search(r"\{.*[^-\d.,\s'\"].*\}", kind)}
+        cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
+        return RawTable(source, names, cells, ["ARFF"], nominal=nominal)
     return read_delimited(content, source, reading)
 
 
@@ -62,6 +65,8 @@ def _parquet(content: bytes, source: str) -> RawTable:
     check_width(source, file.metadata.num_columns)
     _check_cells(source, file.metadata.num_rows * file.metadata.num_columns)
     frame = file.read().to_pandas()
+    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+        frame = frame.reset_index(named)
     names = list(map(str, frame.columns))
     return RawTable(
         source, names, frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1)), ["Parquet"]

@@ -30,13 +30,15 @@ class Layout:
     titles: int
 
 
-def split_lines(lines: Iterable[str], delimiter: str, skipped: Iterable[int] = ()) -> Iterator[Row]:
-    """Each line that is not blank, with its number and its stripped cells."""
+def split_lines(
+    lines: Iterable[str], delimiter: str, skipped: Iterable[int] = (), blank: bool = False
+) -> Iterator[Row]:
+    """Each record with its first line's number and its stripped cells. Empty ones are left out unless `blank`."""
     if delimiter == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
     reader, left_out, line = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True), set(skipped), 1
     for cells in reader:
-        if line not in left_out and any(stripped := [cell.strip() for cell in cells]):
+        if line not in left_out and (any(stripped := [cell.strip() for cell in cells]) or blank):
             yield line, stripped
         line = reader.line_num + 1
 
@@ -73,11 +75,29 @@ def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
     if len(names) == max(filled, default=0) - 1 and filled[len(names) + 1] == len(body) and _are_row_names(body):
         names = ["", *names]  # as R writes a table
     width = len(names) or max(filled, default=raw_width)
-    marks = {next(iter(found)) for _, cells in body for cell in cells[:200] if len(found := readings(cell)) == 1}
-    # Semicolons are what spreadsheets write where the comma is the decimal mark.
+    marks = {
+        next(iter(found))
+        for _, cells in body
+        for cell in cells[:200]
+        if ("," in cell or "." in cell) and len(found := readings(cell)) == 1
+    }
+    if delimiter == ";" and not marks and not reading.decimal:
+        _refuse_possible_thousands(body, source)
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else None)
     widest = max(width, *(len(cells) for _, cells in body))
     return Layout(delimiter, names, width, widest, body[0][0], decimal, start - (header is not None))
+
+
+def _refuse_possible_thousands(body: list[Row], source: str) -> None:
+    """950 beside 1.200, in a file that shows its decimal mark nowhere else."""
+    whole = {place for _, cells in body for place, cell in enumerate(cells) if cell.lstrip("-").isdecimal()}
+    for line, cells in body:
+        for place in whole & set(range(len(cells))):
+            if len(values := set(readings(cells[place]).values())) > 1:
+                raise InputError(
+                    f"{source}, line {line}: {cells[place]!r} may be {min(values):g} or {max(values):g}; "
+                    "set `decimal` to ',' or '.'"
+                )
 
 
 def _are_row_names(body: list[Row]) -> bool:
@@ -114,6 +134,8 @@ def _find_header(rows: list[Row], raw_width: int, source: str, reading: Reading)
             raise InputError(f"{source}: header is {reading.header}, but that line is blank or too far down")
         return (places[0], places[0] + 1) if places else (None, 0)
 
+    declared = {word.casefold() for word in reading.missing_values}
+    rows = [(line, ["?" if cell.casefold() in declared else cell for cell in cells]) for line, cells in rows]
     later = [cells for _, cells in rows[max(1, len(rows) // 2) :] if len(cells) >= raw_width - 1][:50]
     numeric = []
     for column in range(min(raw_width, 200)):
@@ -160,6 +182,14 @@ def _find_header(rows: list[Row], raw_width: int, source: str, reading: Reading)
             for place in wordy
             if any(c < len(rows[place][1]) and not is_missing(rows[place][1][c]) for c in numeric)
         ]
+    elif wordy:  # all is text: a row is data if its words come again in their columns
+        first, rest = rows[wordy[0]][1], [cells for _, cells in rows[wordy[0] + 1 :]]
+        if (
+            2
+            * sum(any(cells[place : place + 1] == [cell] for cells in rest) for place, cell in enumerate(first) if cell)
+            > width
+        ):
+            wordy = []
     if wordy:
         header = max(wordy, key=lambda place: (len(rows[place][1]) >= width, place)) if numeric else wordy[0]
         return header, header + 1

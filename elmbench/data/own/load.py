@@ -27,6 +27,7 @@ def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
     if _is_row_label(table) and 0 not in (*targets, *dropped, *categorical):
         dropped.append(0)
         table.notes.append("the unnamed first column labels the rows and is left out")
+    categorical += [position for position, name in enumerate(table.names) if name in table.nominal]
     classes = reading.task == "classification"
     if classes and len(targets) > 1:
         raise InputError(f"{path}: classification takes one target column, not {len(targets)}")

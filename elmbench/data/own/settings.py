@@ -56,6 +56,8 @@ class RawTable:
     notes: list[str] = field(default_factory=list)
     decimal: str | None = "."
     unit: str = "row"
+    #: Columns that the format itself declares to be categories of words.
+    nominal: set[str] = field(default_factory=set)
 
     def error(self, column: int, row: object, message: str) -> InputError:
         return InputError(f"{self.source}, {self.unit} {row}, column {self.label(column)!r}: {message}")

@@ -1,0 +1,94 @@
+"""Rewrite the tables and figures that the docs take from the stored baselines. `make docs` runs this.
+
+A table stands between `<!-- BASELINE TABLE -->` and `<!-- end -->`.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from elmbench.analysis.claims import UNDECIDED, judge_paper
+from elmbench.analysis.published import PAPERS
+from elmbench.analysis.summary import cases, geometric_mean, standings
+from elmbench.experiment.stored import read_run
+from elmbench.report.figures import draw_figures
+from elmbench.report.grid import Grid, method_titles
+from elmbench.report.render import to_markdown
+from elmbench.report.run_tables import run_tables
+from elmbench.report.table import Cell, Table, number
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+FIGURES = {"trop": "accuracy-time", "missing-sweep": "missing-rate", "leaderboard": "accuracy-time"}
+
+#: The extended sets that played no part in the adaptive ELM's design.
+UNTOUCHED = {"house_8l", "puma8nh", "triazines"}
+
+
+def baseline(name):
+    return read_run(ROOT / "results" / "baselines" / name)
+
+
+def claims(run, with_evidence, leave_out=()):
+    judged = [it for paper in PAPERS for it in judge_paper(run, paper) if it.verdict != UNDECIDED]
+    rows = [
+        [Cell(it.claim.says), Cell(it.verdict), *[Cell(it.evidence)] * with_evidence]
+        for it in judged
+        if it.claim.says not in leave_out
+    ]
+    return Table(
+        "", f"Claims, judged from the baseline {run.name}", ["Claim", "Verdict", *["Evidence"] * with_evidence], rows
+    )
+
+
+def by_mechanism(run):
+    titles, rows = method_titles(run), []
+    for mechanism in ("mcar", "mar", "mnar"):
+        relative = standings(replace(run, scores=run.scores[run.scores.missing_mechanism == mechanism]))
+        rows.append([Cell(mechanism.upper()), *(number(geometric_mean(relative[method])) for method in titles)])
+    return Table(
+        "", "MSE over the best method's, geometric mean over data sets and rates", ["Mechanism", *titles.values()], rows
+    )
+
+
+def against_best_rival(run):
+    relative, titles = standings(run), method_titles(run)
+    relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
+    paper, names = set(baseline("trop").manifest["datasets"]), {case.dataset: case.title(run) for case in cases(run)}
+    groups = {"The paper's eleven": paper, "The ten extended": set(names) - paper, "The three untouched": UNTOUCHED}
+    rows = [
+        [Cell(names[name] + " (untouched)" * (name in UNTOUCHED)), *map(number, relative.loc[name])] for name in names
+    ]
+    for label, members in groups.items():
+        part = relative.loc[sorted(members)]
+        rows.append([Cell(f"{label}: geometric mean"), *(number(geometric_mean(part[method])) for method in titles)])
+        rows.append([Cell(f"{label}: mean rank"), *map(number, part.rank(axis=1).mean())])
+    return Table("", "Mean test MSE over the best rival's", ["Data set", *titles.values()], rows)
+
+
+SPECIAL = {
+    "verdicts": lambda run: claims(run, False),
+    "claims": lambda run: claims(run, True),
+    "further-claims": lambda run: claims(run, True, {row[0].text for row in claims(baseline("trop"), False).rows}),
+    "means": lambda run: Grid(run).table("", "Mean test MSE", "mse", {"": "mean"}),
+    "mechanisms": by_mechanism,
+    "rivals": against_best_rival,
+}
+
+
+def refreshed(text):
+    def table(match):
+        run, name = baseline(match[1]), match[2]
+        found = SPECIAL[name](run) if name in SPECIAL else next(t for t in run_tables(run) if t.name == name)
+        return f"<!-- {match[1]} {name} -->\n{to_markdown(found)}\n<!-- end -->"
+
+    return re.sub(r"<!-- (\S+) (\S+) -->.*?<!-- end -->", table, text, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(refreshed(page.read_text(encoding="utf-8")), encoding="utf-8")
+    (ROOT / "docs" / "figures").mkdir(exist_ok=True)
+    for name, figure in FIGURES.items():
+        [picture] = [picture for picture in draw_figures(baseline(name), with_paper=False) if picture.name == figure]
+        (ROOT / "docs" / "figures" / f"{name}-{figure}.png").write_bytes(picture.png)
