@@ -26,14 +26,12 @@ def generated(n, d=20):
 
 def rows():
     X, y = generated(2_000_000)
-    for model, n in ((TROPELMRegressor(random_state=0), 200_000), (AdaptiveELMRegressor(random_state=0), 20_000)):
+    models = {"TROP-ELM": (TROPELMRegressor, 200_000), "Adaptive ELM": (AdaptiveELMRegressor, 20_000)}
+    for name, (kind, n) in models.items():
+        model = kind(random_state=0)
         fits = {size: lambda size=size, model=model: model.fit(X[:size], y[:size]) for size in (n, 10 * n)}
         seconds = race(fits, rounds=3, patience=5)
-        yield (
-            f"{type(model).__name__.removesuffix('Regressor')}, {10 * n:,} rows over {n:,}",
-            seconds[10 * n] / seconds[n],
-            seconds[10 * n],
-        )
+        yield (f"{name}, {10 * n:,} rows over {n:,}", seconds[10 * n] / seconds[n], seconds[10 * n])
     tracemalloc.start()
     TROPELMRegressor(random_state=0).fit(X, y).predict(X)
     yield "TROP-ELM, 2,000,000 x 20: MB beyond the input", tracemalloc.get_traced_memory()[1] / 1e6, ""

@@ -216,3 +216,13 @@ def test_no_row_or_class_is_lost():
     assert load("@attribute a {0,1,3+}\n@attribute y real\n@data\n0,1\n1,2\n3+,3\n")[0].categorical == (0,)
     FRAME.set_index("größe").to_parquet("t.parquet")
     assert_is_the_table(load(None, "t.parquet")[0])
+
+
+def test_a_file_large_enough_for_threads_keeps_its_lines_and_values():
+    rows = [f"{row}.5,{row % 7},{'0' * 60}1" for row in range(130_000)]
+    rows[9], rows[100_000] = "", "NaN,1,1"
+    content = "Title\n\na,b,y\n" + "\n".join(rows)
+    X = load(content)[0].X
+    assert (len(X), X[0, 0], X[-1, 0], np.isnan(X).sum()) == (129_999, 0.5, 129_999.5, 1)
+    with pytest.raises(InputError, match="line 100004: 6 cell"):
+        load(content.replace("NaN,1,1", "1,2,3,4,5,6"))

@@ -23,14 +23,17 @@ _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 
 
-def read_bytes(path: Path) -> bytes:
-    """The content, out of gzip, bzip2, xz or a zip of one file. A workbook, which is a zip too, stays packed."""
+def read_bytes(path: Path) -> tuple[bytes, bool]:
+    """The content, out of gzip, bzip2, xz or a zip of one file, and whether that is what the disk holds.
+
+    A workbook, which is a zip too, stays packed.
+    """
     try:
         if not path.is_file():
             raise InputError(f"there is no file {path}")
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 2**30} GiB")
-        content = path.read_bytes()
+        content = on_disk = path.read_bytes()
     except (OSError, ValueError) as error:
         raise error if isinstance(error, InputError) else InputError(f"cannot read {path}: {error}") from None
     limit = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * len(content)))
@@ -39,7 +42,8 @@ def read_bytes(path: Path) -> bytes:
             if content.startswith(magic) and (magic != b"BZh" or content[4:10] == b"1AY&SY"):
                 content = _within(opener(BytesIO(content)), limit, path)
                 break
-        return _unzipped(content, limit, path) if is_zip(content) else content
+        content = _unzipped(content, limit, path) if is_zip(content) else content
+        return content, content is on_disk
     except InputError:
         raise
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO, TextIOWrapper
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,25 +15,25 @@ from elmbench.data.own.layout import DELIMITERS, Layout, Row, filled_width, find
 from elmbench.data.own.settings import RawTable, Reading, check_width
 from elmbench.errors import InputError
 
-_HEAD_BYTES, _HEAD_LINES = 2**22, 300
+_HEAD_BYTES, _HEAD_LINES = 2**22, 200
 #: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask up to this size.
 _INEXACT_BY_DEFAULT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _EXACT_BYTES = 2**23
 
 
-def read_delimited(content: bytes, source: str, reading: Reading) -> RawTable:
-    """`content` is UTF-8 with LF or CRLF line ends."""
+def read_delimited(content: bytes, source: str, reading: Reading, path: Path | None = None) -> RawTable:
+    """`content` is UTF-8 with LF or CRLF line ends. Given a `path` that holds just that, pandas can use threads."""
     lines = content[:_HEAD_BYTES].decode(errors="ignore").split("\n", _HEAD_LINES)
     if len(lines) > 1 and (len(lines) > _HEAD_LINES or len(content) > _HEAD_BYTES):
         lines.pop()
     layout = find_layout([f"{line}\n" for line in lines], source, reading)
     try:
-        cells = _parse(content, layout, reading, layout.raw_width + 1)
+        cells = _parse(content, path, layout, reading, layout.raw_width + 1)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         widest = max((len(row) for _, row in _checked_rows(content, source, layout, reading)), default=0)
         check_width(source, widest)
         try:
-            cells = _parse(content, layout, reading, max(widest, layout.raw_width) + 1)
+            cells = _parse(content, path, layout, reading, max(widest, layout.raw_width) + 1)
         except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
             raise InputError(
                 f"{source} cannot be read as a table; is a quotation mark left open? {error}".strip()
@@ -40,7 +41,7 @@ def read_delimited(content: bytes, source: str, reading: Reading) -> RawTable:
 
     # pandas parses in chunks, so one late word leaves a column half numbers and half text.
     if mixed := [column for column, kind in cells.dtypes.items() if kind == np.dtype(object)]:
-        cells[mixed] = _parse(content, layout, reading, cells.shape[1], as_text=True)[mixed]
+        cells[mixed] = _parse(content, path, layout, reading, cells.shape[1], as_text=True)[mixed]
     cells.index = _line_numbers(content, layout, len(cells))
     cells = cells.drop(index=reading.skip_lines, errors="ignore") if reading.skip_lines else cells
     ends_early = cells[layout.width - 1].isna()
@@ -59,18 +60,25 @@ def read_delimited(content: bytes, source: str, reading: Reading) -> RawTable:
     return RawTable(source, layout.names or [""] * layout.width, cells.iloc[:, : layout.width], notes, decimal, "line")
 
 
-def _parse(content: bytes, layout: Layout, reading: Reading, width: int, as_text: bool = False) -> pd.DataFrame:
+def _parse(
+    content: bytes, path: Path | None, layout: Layout, reading: Reading, width: int, as_text: bool = False
+) -> pd.DataFrame:
     stream = BytesIO(content)
     for _ in range(layout.first_line - 1):
         stream.readline()
     missing = {form for word in MISSING for form in (word, word.upper())} | {"NaN"}
     if all(content.find(letter, stream.tell()) < 0 for letter in (b"n", b"N")):
         missing -= {"nan", "NaN", "NAN"}  # a mark that reads as a number makes pandas check every value twice
+    # skiprows counts records, which are lines unless quotation marks join them.
+    plain_head = layout.first_line <= 2 or b'"' not in content[: stream.tell()]
+    from_disk = path is not None and len(content) > _EXACT_BYTES and plain_head
     with warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         return pd.read_csv(
-            stream,
+            path if from_disk else stream,
+            skiprows=layout.first_line - 1 if from_disk else 0,
+            compression=None,
             sep=r"\s+" if layout.delimiter == "space" else DELIMITERS[layout.delimiter],
             decimal="," if layout.decimal == "," != layout.delimiter else ".",
             dtype=str if as_text or layout.decimal == "," == layout.delimiter else None,

@@ -19,7 +19,7 @@ MAX_CELLS = MAX_BYTES // 8
 
 
 def read_table(path: Path, reading: Reading) -> RawTable:
-    content, source = read_bytes(path), str(path)
+    (content, as_on_disk), source = read_bytes(path), str(path)
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
         return _binary("Parquet", content, source, reading)
     if is_zip(content):
@@ -27,7 +27,7 @@ def read_table(path: Path, reading: Reading) -> RawTable:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
     if not content.isascii() or b"\0" in content[:200] or b"\n" not in content[: 2**22]:
-        content = decode_text(content).encode(errors="replace")
+        content, as_on_disk = decode_text(content).encode(errors="replace"), False
     if b"\0" in content:
         raise InputError(f"{source} is not a table in text, ARFF, Parquet or xlsx")
     if re.search(rb"(?im)^[ \t]*@attribute\s", content[: 2**18]):
@@ -37,7 +37,7 @@ def read_table(path: Path, reading: Reading) -> RawTable:
         nominal = {name for name, kind in zip(names, kinds, strict=False) if re.search(r"\{.*[^-\d.,\s'\"].*\}", kind)}
         cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
         return RawTable(source, names, cells, ["ARFF"], nominal=nominal)
-    return read_delimited(content, source, reading)
+    return read_delimited(content, source, reading, path if as_on_disk else None)
 
 
 def _binary(kind: str, content: bytes, source: str, reading: Reading) -> RawTable:
