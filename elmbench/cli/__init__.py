@@ -39,7 +39,8 @@ def main() -> None:
     logger = logging.getLogger("elmbench")
     logger.handlers, logger.propagate = [NoticeHandler()], False
     logger.setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -4,9 +4,9 @@ import signal
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, as_completed
 from contextlib import closing
-from multiprocessing import Pipe
+from multiprocessing import Pipe, get_context
 
-from loky.backend import get_context
+import joblib  # noqa: F401 (it registers the start method "loky")
 from pebble import ProcessExpired, ProcessPool
 
 from elmbench.experiment.fit import carry_out

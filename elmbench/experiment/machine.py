@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from loky import cpu_count
+from joblib import cpu_count
 from threadpoolctl import threadpool_info
 
 

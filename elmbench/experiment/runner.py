@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 
 import pandas as pd
 from filelock import FileLock, Timeout
-from loky import cpu_count
+from joblib import cpu_count
 
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from elmbench.models.base import MultiOutputRegressor
+from elmbench.models.base import MultiOutputRegressor, TakesNaN
 from elmbench.models.calibrated import CalibratedClassifier
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.metric import Ingredients
 from elmbench.solvers.arrays import Array, Indices
 
 
-class AdaptiveELMRegressor(MultiOutputRegressor):
+class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     """A blend of ELMs whose neurons are bumps on random training rows, in a metric learnt from the data.
 
     All output weights are in closed form, and every choice is made by leave-one-out error. X may hold NaN.
@@ -35,11 +35,6 @@ class AdaptiveELMRegressor(MultiOutputRegressor):
     def __init__(self, *, standardize: bool = True, random_state: Any = None) -> None:
         self.standardize = standardize
         self.random_state = random_state
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
         """Lower and upper bounds, each shaped like `predict(X)`, that should hold a share `level` of the targets.

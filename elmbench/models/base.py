@@ -77,6 +77,15 @@ class Regressor(RegressorMixin, BaseEstimator):
         return inputs, self.target_scaler_.transform(Y)
 
 
+class TakesNaN:
+    """Marks an estimator whose X may hold NaN. It goes first among the bases."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.allow_nan = True
+        return tags
+
+
 class MultiOutputRegressor(Regressor):
     """A regressor whose y may have several columns, which count alike once standardised."""
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from elmbench.errors import missing_extra
-from elmbench.models.base import Regressor, check_count
+from elmbench.models.base import Regressor, TakesNaN, check_count
 from elmbench.solvers.arrays import Array
 
 
-class CatBoostRegressor(Regressor):
+class CatBoostRegressor(TakesNaN, Regressor):
     """CatBoost with its defaults, on one thread, silent, and leaving no files behind. X may hold NaN.
 
     `iterations` is the number of trees; None is CatBoost's own choice. `standardize` changes nothing for trees.
@@ -19,11 +19,6 @@ class CatBoostRegressor(Regressor):
         self.iterations = iterations
         self.standardize = standardize
         self.random_state = random_state
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def check_params(self) -> None:
         super().check_params()
@@ -36,7 +31,9 @@ class CatBoostRegressor(Regressor):
             raise ImportError(missing_extra("CatBoost", "peers")) from error
         settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
         model = catboost.CatBoostRegressor(self.iterations, random_seed=rng.randint(2**31 - 1), **settings)
-        self.model_ = model.fit(X, Y[:, 0])
+        # CatBoost refuses a constant target, and inputs that are all constant.
+        learnable = Y.any() and (np.fmax.reduce(X) > np.fmin.reduce(X)).any()
+        self.model_ = model.fit(X, Y[:, 0]) if learnable else None
 
     def _predict(self, X: Array) -> Array:
-        return self.model_.predict(X, thread_count=1)[:, None]
+        return np.zeros((len(X), 1)) if self.model_ is None else self.model_.predict(X, thread_count=1)[:, None]

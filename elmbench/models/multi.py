@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import check_choice, check_count
+from elmbench.models.base import TakesNaN, check_choice, check_count
 from elmbench.models.elm import ELMRegressor
 from elmbench.solvers.arrays import Array, Indices, Mask
 from elmbench.solvers.gaussian import InputModel
@@ -25,7 +25,7 @@ KEPT_BYTES = 32 * 2**20
 _PROBES = 6
 
 
-class MultiELMRegressor(ELMRegressor):
+class MultiELMRegressor(TakesNaN, ELMRegressor):
     """The Multi-ELM of Chi et al. (2021). X may hold NaN; on complete data this is `ELMRegressor`.
 
     The primary hidden layer's outputs for an incomplete row are H = Hᶜ + Hᵐ (Eq. 3): the part that the
@@ -71,11 +71,6 @@ class MultiELMRegressor(ELMRegressor):
         self.form = form
         self.learn_from = learn_from
         self.n_jobs = n_jobs
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def check_params(self) -> None:
         super().check_params()

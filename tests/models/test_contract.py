@@ -16,6 +16,7 @@ from elmbench.experiment.registry import METHODS
 
 #: Shorter searches for the slow baselines; the code paths are the same.
 QUICK = {
+    "catboost": {"iterations": 30},
     "penalized-elm": {"folds": 2, "n_neurons": 20},
     "mlp": {"folds": 2, "restarts": 1, "max_iter": 12},
     "svm": {"folds": 2, "tune_rows": 40},
@@ -23,7 +24,7 @@ QUICK = {
 }
 
 
-OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench:")]
+OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench")]
 
 
 def build(name, reference):
@@ -39,7 +40,7 @@ def estimator(request):
 
 @pytest.fixture(
     params=[(name, kind) for name in OURS for kind in (METHODS[name].estimator, METHODS[name].classifier) if kind],
-    ids=lambda pair: pair[1][9:],
+    ids=lambda pair: pair[1].split(":")[1],
 )
 def either(request):
     return build(*request.param)

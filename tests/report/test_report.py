@@ -48,3 +48,15 @@ def test_stale_files_go_and_the_users_stay(fitted, write):
 def test_the_front_and_the_bars():
     assert pareto_front({"a": (1, 5), "b": (2, 6), "c": (3, 1), "d": (3, 2)}) == ["a", "c"]
     assert cliques(pd.Series([1.0, 1.5, 2.2, 4.0]), 1.0) == [(1.0, 1.5), (1.5, 2.2)]
+
+
+def test_a_run_without_a_success_still_reports(cli, monkeypatch):
+    for ending, status in ((ZeroDivisionError, 1), (KeyboardInterrupt, 130)):
+
+        def fail(*_, ending=ending):
+            raise ending
+
+        monkeypatch.setattr(elmbench.ELMRegressor, "fit", fail)
+        assert cli("run", "quick", "--methods", "elm", "--out", str(status)).returncode == status
+        assert [cli(command, str(status)).returncode for command in ("report", "audit")] == [0, 0]
+        assert cli("compare", str(status), "--baseline", "trop", "--fail-if-worse").returncode == 1
