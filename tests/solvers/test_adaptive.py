@@ -7,8 +7,9 @@ from sklearn.linear_model import Ridge
 from elmbench.solvers.adaptive import member as member_module
 from elmbench.solvers.adaptive.blend import blend
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.holes import Filler
 from elmbench.solvers.adaptive.member import fit_member
-from elmbench.solvers.adaptive.views import Rows, View
+from elmbench.solvers.adaptive.views import View
 
 METRIC = np.random.RandomState(1).standard_normal((4, 4)) / 3
 
@@ -16,24 +17,36 @@ METRIC = np.random.RandomState(1).standard_normal((4, 4)) / 3
 @pytest.mark.parametrize("order", [0, 1, 2])
 def test_bumps_are_matern_functions_with_the_right_gradients(problem, order):
     X, y = problem(60)
-    bumps, rows = Bumps(Shape(METRIC, 1.5, order), X[:20]), Rows(X[20:], None)
+    bumps, rows = Bumps(Shape(METRIC, 1.5, order), X[:20]), X[20:]
     np.testing.assert_allclose(
-        bumps.outputs(rows), Matern(1.5, nu=order + 0.5)(rows.Z @ METRIC, X[:20] @ METRIC), atol=1e-9
+        bumps.outputs(rows), Matern(1.5, nu=order + 0.5)(rows @ METRIC, X[:20] @ METRIC), atol=1e-9
     )
     member, _ = fit_member(bumps, rows, y[20:, None])
-    differences = [
-        member.predict(Rows(rows.Z + step, None)) - member.predict(Rows(rows.Z - step, None))
-        for step in 1e-5 * np.eye(4)
-    ]
+    differences = [member.predict(rows + step) - member.predict(rows - step) for step in 1e-5 * np.eye(4)]
     np.testing.assert_allclose(member.gradients(rows), np.hstack(differences) / 2e-5, atol=1e-5)
 
 
-def test_a_holes_variance_gives_the_expected_squared_distance(problem):
-    X, _ = problem(10)
-    bumps, variance = Bumps(Shape(METRIC), X[1:]), np.array([[0, 0.7, 0, 0]])
-    drawn = X[0] + np.sqrt(variance) * np.random.RandomState(0).standard_normal((50_000, 4))
-    expected = np.mean(bumps.distances(Rows(drawn, None)) ** 2, axis=0)
-    np.testing.assert_allclose(bumps.distances(Rows(X[:1], variance))[0] ** 2, expected, rtol=0.02)
+def test_secondary_elms_fill_holes_that_no_line_can():
+    rng = np.random.RandomState(0)
+    X = rng.uniform(-1, 1, (1500, 3))
+    X[:, 0] = X[:, 1] * X[:, 2]
+    holed = X.copy()
+    holed[::4, 0] = np.nan
+    views = [View.fit(holed, ranked) for ranked in (False, True)]
+    filler = Filler.fit(views, holed, X[:, :1])
+    assert list(filler.secondaries) == [0]
+    for view, filled in zip(views, filler(holed), strict=True):
+        assert np.mean((filled - view(X)) ** 2) < 0.02 * np.mean((view(holed) - view(X)) ** 2)
+        np.testing.assert_allclose(filled[:, 1:], view(X)[:, 1:], atol=1e-12)
+
+
+def test_a_wide_table_gets_secondary_elms_where_they_matter_most():
+    rng = np.random.RandomState(0)
+    X = rng.standard_normal((60, 40))
+    Y = X[:, 39:].copy()
+    X[rng.uniform(size=X.shape) < 0.15] = np.nan
+    secondaries = Filler.fit([View.fit(X, False)], X, Y).secondaries
+    assert (len(secondaries), next(iter(secondaries))) == (32, 39)
 
 
 @pytest.mark.parametrize("boxy", [False, True])
@@ -42,10 +55,10 @@ def test_a_holes_variance_gives_the_expected_squared_distance(problem):
 def test_a_member_is_a_ridge_fit_with_exact_leave_one_out(problem, monkeypatch, n, tolerance, penalty, boxy):
     monkeypatch.setattr(member_module, "LOO_ROWS", 1100)
     X, y = problem(n, noise=0.5)
-    bumps, rows = Bumps(Shape(np.eye(4) / 2, 2.0, int(not boxy), boxy=boxy), X[:30]), Rows(X, None)
-    member, loo = fit_member(bumps, rows, y[:, None], penalty)
-    F, ridge = bumps.features(rows, bumps.whitener()), Ridge(member.penalty)
-    np.testing.assert_allclose(member.predict(rows)[:, 0], ridge.fit(F, y).predict(F), atol=tolerance)
+    bumps = Bumps(Shape(np.eye(4) / 2, 2.0, int(not boxy), boxy=boxy), X[:30])
+    member, loo = fit_member(bumps, X, y[:, None], penalty)
+    F, ridge = bumps.features(X, bumps.whitener()), Ridge(member.penalty)
+    np.testing.assert_allclose(member.predict(X)[:, 0], ridge.fit(F, y).predict(F), atol=tolerance)
     assert len(loo) == min(n, 1100)
     for row in (0, 40, len(loo) - 1):
         rest = np.arange(n) != row
@@ -64,4 +77,4 @@ def test_the_blend_solves_its_quadratic_programme():
 
 def test_the_ranked_view_ignores_the_inputs_scale_of_measurement(problem):
     X, _ = problem(200)
-    np.testing.assert_allclose(View.fit(np.exp(X), True)(np.exp(X)).Z, View.fit(X, True)(X).Z, atol=1e-9)
+    np.testing.assert_allclose(View.fit(np.exp(X), True)(np.exp(X)), View.fit(X, True)(X), atol=1e-9)

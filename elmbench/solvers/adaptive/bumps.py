@@ -7,7 +7,6 @@ import numpy as np
 from scipy.linalg import get_blas_funcs, lapack
 from scipy.spatial.distance import cdist
 
-from elmbench.solvers.adaptive.views import Rows
 from elmbench.solvers.arrays import Array
 
 
@@ -28,10 +27,7 @@ class Shape:
 
 @dataclass(frozen=True)
 class Bumps:
-    """Neuron j is the Matérn function of the distance to `centres[j]`; `centres` is (m, d).
-
-    A hole's variance adds to the squared distance, which is then the expected one.
-    """
+    """Neuron j is the Matérn function of the distance to `centres[j]`; `centres` is (m, d). Rows Z are (n, d)."""
 
     shape: Shape
     centres: Array
@@ -49,24 +45,18 @@ class Bumps:
         scales = np.linalg.norm(self.shape.metric, axis=0)
         return float(np.linalg.norm(scales) / max(scales.sum(), 1e-300))
 
-    def distances(self, rows: Rows, dtype: type = np.float64) -> Array:
+    def distances(self, Z: Array, dtype: type = np.float64) -> Array:
         """Shape (n, m)."""
-        P, C = rows.Z @ self._projection, self.centres @ self._projection
+        P, C = Z @ self._projection, self.centres @ self._projection
         if self.shape.boxy:
-            spread = (
-                0
-                if rows.variance is None
-                else np.sqrt(rows.variance) @ np.abs(self._projection).sum(axis=1, keepdims=True) / 2
-            )
-            return ((cdist(P, C, "cityblock") + spread) * self._box_scale).astype(dtype)
-        own = np.vecdot(P, P) + (0 if rows.variance is None else rows.variance @ np.sum(self._projection**2, axis=1))
-        left: Array = np.column_stack([P, own, np.ones(len(P))]).astype(dtype)
+            return (cdist(P, C, "cityblock") * self._box_scale).astype(dtype)
+        left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype)
         squares = left @ np.column_stack([-2 * C, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype).T
         return np.sqrt(np.abs(squares, out=squares), out=squares)
 
-    def outputs(self, rows: Rows, dtype: type = np.float64) -> Array:
+    def outputs(self, Z: Array, dtype: type = np.float64) -> Array:
         """The bumps' outputs (n, m)."""
-        r = self.distances(rows, dtype)
+        r = self.distances(Z, dtype)
         # Smaller outputs than e⁻³⁰ would be subnormal in products, and slow.
         np.clip(r, 0, 30, out=r)
         decay = np.negative(r)
@@ -83,20 +73,20 @@ class Bumps:
 
         A ridge penalty on the whitened neurons penalises the function's roughness, not the size of the weights.
         """
-        return inverse_factor(self.outputs(Rows(self.centres, None)), 1e-6)
+        return inverse_factor(self.outputs(self.centres), 1e-6)
 
-    def features(self, rows: Rows, whitener: Array) -> Array:
+    def features(self, Z: Array, whitener: Array) -> Array:
         """The whitened bumps and the linear inputs (n, len(self)), in the precision of `whitener`."""
-        whitened = lower_product(self.outputs(rows, whitener.dtype.type), whitener)
-        return np.hstack([whitened, rows.Z @ self.shape.metric], dtype=whitener.dtype)
+        whitened = lower_product(self.outputs(Z, whitener.dtype.type), whitener)
+        return np.hstack([whitened, Z @ self.shape.metric], dtype=whitener.dtype)
 
-    def gradients(self, rows: Rows, weights: Array, slopes: Array) -> Array:
+    def gradients(self, Z: Array, weights: Array, slopes: Array) -> Array:
         """The gradients (n·q, d) of Σ weights·bump + z·slopes, for weights (m, q) and slopes (d, q). Not if boxy."""
-        r = self.distances(rows)
+        r = self.distances(Z)
         steepness = np.exp(-r)  # −k′(r)/r
         if self.shape.order != 1:
             steepness *= (1 + r) / 3 if self.shape.order else np.where(r > 1e-3, 1 / np.maximum(r, 1e-3), 0)
-        pulls = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * rows.Z for w in weights.T]
+        pulls = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
         form = self._projection @ self._projection.T
         return np.vstack([pull @ form + slope for pull, slope in zip(pulls, slopes.T, strict=True)])
 

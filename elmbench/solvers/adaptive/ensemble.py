@@ -7,9 +7,10 @@ import numpy as np
 
 from elmbench.solvers.adaptive.blend import blend
 from elmbench.solvers.adaptive.bumps import Bumps
+from elmbench.solvers.adaptive.holes import Filler
 from elmbench.solvers.adaptive.member import LOO_ROWS, Member, fit_logarithm, fit_member
 from elmbench.solvers.adaptive.metric import Ingredients, find_shapes, relearnt
-from elmbench.solvers.adaptive.views import Rows, View
+from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import Array, Indices
 
 #: Up to this many rows, every row is a centre.
@@ -29,14 +30,14 @@ class Part(NamedTuple):
 class Ensemble:
     """Predicts Σ share × member(view(x)). `loo` has its leave-one-out predictions for the rows `loo_rows`."""
 
-    views: list[View]
+    inputs: Filler
     members: list[tuple[float, int, Member]]
     loo_rows: Indices
     loo: Array
     importances: Array
 
     def predict(self, X: Array) -> Array:
-        seen = [view(X) for view in self.views]
+        seen = self.inputs(X)
         return np.sum([share * member.predict(seen[view]) for share, view, member in self.members], axis=0)
 
 
@@ -44,15 +45,15 @@ def fit_ensemble(X: Array, Y: Array, rng: np.random.RandomState, use: Ingredient
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
     order = rng.permutation(len(X))
     X, Y = X[order], Y[order]
-    views = [View.fit(X, ranked) for ranked in (False, True)[: 1 + use.ranks]]
-    seen = [view(X) for view in views]
+    inputs = Filler.fit([View.fit(X, ranked) for ranked in (False, True)[: 1 + use.ranks]], X, Y)
+    seen = inputs(X)
     small, scored = len(X) <= _ALL_ROWS, Y[:LOO_ROWS]
 
     parts = []
-    for view, rows in enumerate(seen):
-        for shape in find_shapes(rows, Y, use):
-            centres = _centres(rows, _ALL_ROWS if small else _FIRST_NEURONS, np.ones(len(scored)), rng)
-            parts.append(Part(view, *fit_member(Bumps(shape, centres), rows, Y)))
+    for view, Z in enumerate(seen):
+        for shape in find_shapes(Z, Y, use):
+            centres = _centres(Z, _ALL_ROWS if small else _FIRST_NEURONS, np.ones(len(scored)), rng)
+            parts.append(Part(view, *fit_member(Bumps(shape, centres), Z, Y)))
     if use.growth and not small:
         _grow(parts, seen, Y, rng, use)
     if use.logarithm and small and Y.shape[1] == 1 and abs(np.mean(Y**3)) > 1:
@@ -61,10 +62,10 @@ def fit_ensemble(X: Array, Y: Array, rng: np.random.RandomState, use: Ingredient
 
     shares, loo = _blended(parts, scored)
     members = [(float(share), part.view, part.member) for share, part in zip(shares, parts, strict=True) if share > 0]
-    return Ensemble(views, members, order[:LOO_ROWS], loo, _importances(parts, shares, seen))
+    return Ensemble(inputs, members, order[:LOO_ROWS], loo, _importances(parts, shares, seen))
 
 
-def _grow(parts: list[Part], seen: list[Rows], Y: Array, rng: np.random.RandomState, use: Ingredients) -> None:
+def _grow(parts: list[Part], seen: list[Array], Y: Array, rng: np.random.RandomState, use: Ingredients) -> None:
     """Double the member with the largest share while that pays, drawing centres where the errors are large."""
     scored = Y[:LOO_ROWS]
     shares, loo = _blended(parts, scored)
@@ -83,9 +84,9 @@ def _grow(parts: list[Part], seen: list[Rows], Y: Array, rng: np.random.RandomSt
             break
 
 
-def _centres(rows: Rows, count: int, odds: Array, rng: np.random.RandomState) -> Array:
+def _centres(Z: Array, count: int, odds: Array, rng: np.random.RandomState) -> Array:
     """Up to `count` distinct rows from the first len(odds), drawn without replacement."""
-    drawn = rows.Z[np.argsort(rng.exponential(size=len(odds)) / odds)[: 2 * count]]
+    drawn = Z[np.argsort(rng.exponential(size=len(odds)) / odds)[: 2 * count]]
     return drawn[np.sort(np.unique(drawn, axis=0, return_index=True)[1])[:count]]
 
 
@@ -99,10 +100,10 @@ def _blended(parts: list[Part], Y: Array) -> tuple[Array, Array]:
     return shares, np.tensordot(shares, predictions, 1)
 
 
-def _importances(parts: list[Part], shares: Array, seen: list[Rows]) -> Array:
+def _importances(parts: list[Part], shares: Array, seen: list[Array]) -> Array:
     """Mean squared gradients along the standardised inputs, of the members that have simple ones, summing to 1."""
-    total = np.full(seen[0].Z.shape[1], 1e-300)
+    total = np.full(seen[0].shape[1], 1e-300)
     for share, (view, member, _) in zip(shares, parts, strict=True):
         if not member.bumps.shape.boxy and not member.logarithm:
-            total += (share + 1e-6) * np.mean(member.gradients(seen[view].take(slice(500))) ** 2, axis=0)
+            total += (share + 1e-6) * np.mean(member.gradients(seen[view][:500]) ** 2, axis=0)
     return total / total.sum()

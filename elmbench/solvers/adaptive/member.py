@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from elmbench.solvers.adaptive.bumps import Bumps, inverse_factor, lower_product
-from elmbench.solvers.adaptive.views import Rows
 from elmbench.solvers.arrays import Array, row_blocks
 
 #: The weights rest on all rows, but only this many, the first, are left out in turn.
@@ -49,21 +48,21 @@ class Member:
     penalty: float
     logarithm: Logarithm | None = None
 
-    def predict(self, rows: Rows) -> Array:
-        T = self.bumps.outputs(rows) @ self.weights + rows.Z @ self.slopes + self.bias
+    def predict(self, Z: Array) -> Array:
+        T = self.bumps.outputs(Z) @ self.weights + Z @ self.slopes + self.bias
         return self.logarithm.inverse(T) if self.logarithm else T
 
-    def gradients(self, rows: Rows) -> Array:
-        return self.bumps.gradients(rows, self.weights, self.slopes)
+    def gradients(self, Z: Array) -> Array:
+        return self.bumps.gradients(Z, self.weights, self.slopes)
 
 
-def fit_logarithm(bumps: Bumps, rows: Rows, Y: Array) -> tuple[Member, Array]:
+def fit_logarithm(bumps: Bumps, Z: Array, Y: Array) -> tuple[Member, Array]:
     logarithm = Logarithm.fit(Y)
-    member, loo = fit_member(bumps, rows, logarithm.forward(Y))
+    member, loo = fit_member(bumps, Z, logarithm.forward(Y))
     return replace(member, logarithm=logarithm), logarithm.inverse(loo)
 
 
-def fit_member(bumps: Bumps, rows: Rows, Y: Array, penalty: float | None = None) -> tuple[Member, Array]:
+def fit_member(bumps: Bumps, Z: Array, Y: Array, penalty: float | None = None) -> tuple[Member, Array]:
     """The fit to Y (n, q), and its exact leave-one-out predictions for the first `LOO_ROWS` rows.
 
     This is `RidgePath`'s formula, in blocks of rows and at all penalties at once. Given a `penalty`, a
@@ -78,7 +77,7 @@ def fit_member(bumps: Bumps, rows: Rows, Y: Array, penalty: float | None = None)
 
     gram, moments, total, kept = np.zeros((width, width)), np.zeros((width, q)), np.zeros(width), []
     for block in chain(row_blocks(n_loo), rest):
-        features = bumps.features(rows.take(block), working)
+        features = bumps.features(Z[block], working)
         if block.start == 0:
             origin = features.mean(axis=0)
         features -= origin

@@ -7,7 +7,6 @@ import numpy as np
 
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
 from elmbench.solvers.adaptive.member import Member, fit_member
-from elmbench.solvers.adaptive.views import Rows
 from elmbench.solvers.arrays import Array
 
 _SEARCH_ROWS, _SEARCH_NEURONS = 3000, 160
@@ -36,10 +35,10 @@ class Trial(NamedTuple):
     member: Member
 
 
-def find_shapes(rows: Rows, Y: Array, use: Ingredients) -> list[Shape]:
+def find_shapes(Z: Array, Y: Array, use: Ingredients) -> list[Shape]:
     """The shapes that deserve a full fit. The caller has shuffled the rows."""
-    (n, d), search = rows.Z.shape, _Search(rows, Y)
-    plain = search.best_width(search.attempt(Shape(_normalised(np.eye(d), rows), 2.0)))
+    (n, d), search = Z.shape, _Search(Z, Y)
+    plain = search.best_width(search.attempt(Shape(normalised(np.eye(d), Z), 2.0)))
     scaled = search.learn_metric(plain, full=False) if use.input_scales else plain
     trials = [search.best_order(search.best_width(scaled))]
     if (
@@ -58,30 +57,30 @@ def find_shapes(rows: Rows, Y: Array, use: Ingredients) -> list[Shape]:
     return [trial.shape for trial in trials]
 
 
-def relearnt(member: Member, rows: Rows, full: bool) -> Shape:
+def relearnt(member: Member, Z: Array, full: bool) -> Shape:
     """The member's shape, with each input, or with `full` each direction, stretched by how steep its fit is there."""
-    gradients = member.gradients(rows.take(slice(max(1000, 3 * len(member.bumps.centres) // 2))))
+    gradients = member.gradients(Z[: max(1000, 3 * len(member.bumps.centres) // 2)])
     if full:
         values, vectors = np.linalg.eigh(gradients.T @ gradients)
     else:
         values, vectors = np.sum(gradients**2, axis=0), np.eye(gradients.shape[1])
     stretch = (np.maximum(values, 0) / max(values.max(), 1e-300) + 1e-8) ** (_POWER / 2)
-    return replace(member.bumps.shape, metric=_normalised(vectors * stretch, rows), full=full)
+    return replace(member.bumps.shape, metric=normalised(vectors * stretch, Z), full=full)
 
 
-def _normalised(metric: Array, rows: Rows) -> Array:
+def normalised(metric: Array, Z: Array) -> Array:
     """Rows lie at a root-mean-square distance of 1 from their mean, so a width means the same in any metric."""
-    return metric / max(float(np.sqrt(np.var(rows.Z[:_SEARCH_ROWS] @ metric, axis=0).sum())), 1e-6)
+    return metric / max(float(np.sqrt(np.var(Z[:_SEARCH_ROWS] @ metric, axis=0).sum())), 1e-6)
 
 
 class _Search:
     """Small fits on the first rows, scored by leave-one-out error."""
 
-    def __init__(self, rows: Rows, Y: Array) -> None:
-        self.rows, self.Y = rows.take(slice(_SEARCH_ROWS)), Y[:_SEARCH_ROWS]
+    def __init__(self, Z: Array, Y: Array) -> None:
+        self.Z, self.Y = Z[:_SEARCH_ROWS], Y[:_SEARCH_ROWS]
 
     def attempt(self, shape: Shape) -> Trial:
-        member, loo = fit_member(Bumps(shape, self.rows.Z[:_SEARCH_NEURONS]), self.rows, self.Y)
+        member, loo = fit_member(Bumps(shape, self.Z[:_SEARCH_NEURONS]), self.Z, self.Y)
         return Trial(float(np.mean((loo - self.Y) ** 2)), shape, member)
 
     def best_width(self, trial: Trial) -> Trial:
@@ -105,7 +104,7 @@ class _Search:
         """The best of the rounds, which end early after two in a row without gain."""
         best, misses = trial, 0
         for _ in range(_ROUNDS):
-            trial = self.attempt(relearnt(trial.member, self.rows, full))
+            trial = self.attempt(relearnt(trial.member, self.Z, full))
             if trial.error < best.error:
                 best, misses = trial, 0
             elif (misses := misses + 1) == 2:

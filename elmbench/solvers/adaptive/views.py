@@ -1,30 +1,16 @@
-"""Two views of the inputs, as they are and by rank, with their holes described rather than merely filled."""
+"""Two views of the inputs: as they are, and by rank."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.scaling import Scaler
 
 _KNOTS = 256
 _MAX_ROWS = 20_000
-
-
-class Rows(NamedTuple):
-    """Standardised rows Z (n, d), in which a hole holds its expected value, and each cell's variance (n, d).
-
-    `variance` is None where there is no hole.
-    """
-
-    Z: Array
-    variance: Array | None
-
-    def take(self, rows: Indices | slice) -> "Rows":
-        return Rows(self.Z[rows], None if self.variance is None else self.variance[rows])
 
 
 @dataclass(frozen=True)
@@ -48,15 +34,13 @@ class View:
         view = replace(view, scaler=Scaler.fit(view._mapped(X)))
         return replace(view, holes=InputModel.fit(view._mapped(X)))
 
-    def __call__(self, X: Array) -> Rows:
+    def __call__(self, X: Array) -> Array:
+        """Standardised rows Z (n, d), in which a hole holds its mean given the rest of its row."""
         Z = self._mapped(X)
-        if self.holes is None or not np.isnan(Z).any():
-            return Rows(Z, None)
-        variance = np.zeros_like(Z)
-        for rows, columns, centres, spreads in self.holes.conditionals(Z.copy(), width=Z.shape[1]):
-            Z[rows] = self.holes.scaler.inverse(centres)
-            variance[rows[:, None], columns] = np.diagonal(spreads, axis1=1, axis2=2)
-        return Rows(Z, variance)
+        if self.holes is not None and np.isnan(Z).any():
+            for rows, _, centres, _ in self.holes.conditionals(Z.copy(), width=Z.shape[1]):
+                Z[rows] = self.holes.scaler.inverse(centres)
+        return Z
 
     def _mapped(self, X: Array) -> Array:
         columns = [

@@ -1,0 +1,62 @@
+"""Secondary ELMs that fill the holes. Multi-ELM has one for each pattern; here each incomplete input has one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.member import Member, fit_member
+from elmbench.solvers.adaptive.metric import normalised, relearnt
+from elmbench.solvers.adaptive.views import View
+from elmbench.solvers.arrays import Array, Indices, row_blocks
+
+_MIN_ROWS, _MAX_ROWS = 20, 4000
+_NEURONS, _ROUNDS = 200, 2
+#: Each secondary ELM costs as much as a few small members, so a wide table gets them only where they matter most.
+_MAX_COLUMNS = 32
+
+
+@dataclass(frozen=True)
+class Filler:
+    """Shows rows through the `views`. `secondaries[j]` improves on the views' linear guesses for holes in input j."""
+
+    views: list[View]
+    secondaries: dict[int, Member]
+
+    @classmethod
+    def fit(cls, views: list[View], X: Array, Y: Array) -> "Filler":
+        """For raw rows X (n, d), which the caller has shuffled, and standardised targets Y (n, q)."""
+        return cls(views, {column: _fit_secondary(views, X, column) for column in _worth_learning(views[0], X, Y)})
+
+    def __call__(self, X: Array) -> list[Array]:
+        """One array (n, d) without NaN for each view."""
+        seen = [view(X) for view in self.views]
+        for block in row_blocks(len(X) if self.secondaries else 0):
+            guessed = np.hstack([Z[block] for Z in seen])
+            for column, secondary in self.secondaries.items():
+                if (holes := np.isnan(X[block, column])).any():
+                    for Z, values in zip(seen, secondary.predict(guessed[holes]).T, strict=True):
+                        Z[block][holes, column] = values
+        return seen
+
+
+def _worth_learning(view: View, X: Array, Y: Array) -> list[int]:
+    """The incomplete inputs, by their number of holes times their squared covariance with the targets."""
+    holes = np.isnan(X).sum(axis=0)
+    columns: Indices = np.flatnonzero((holes > 0) & (len(X) - holes >= _MIN_ROWS))
+    if len(columns) > _MAX_COLUMNS:
+        stakes = holes * np.sum((view(X[:_MAX_ROWS]).T @ Y[:_MAX_ROWS]) ** 2, axis=1)
+        columns = columns[np.argsort(-stakes[columns])[:_MAX_COLUMNS]]
+    return list(columns.tolist())
+
+
+def _fit_secondary(views: list[View], X: Array, column: int) -> Member:
+    """Learns from rows where the input is known, by hiding it. So it never has seen a row that it must fill."""
+    known = X[np.flatnonzero(~np.isnan(X[:, column]))[:_MAX_ROWS]]
+    truth = np.column_stack([view(known)[:, column] for view in views])
+    known[:, column] = np.nan
+    Z = np.hstack([view(known) for view in views])
+    secondary, _ = fit_member(Bumps(Shape(normalised(np.eye(Z.shape[1]), Z), 2.0), Z[:_NEURONS].copy()), Z, truth)
+    for _ in range(_ROUNDS):
+        secondary, _ = fit_member(Bumps(relearnt(secondary, Z, full=False), secondary.bumps.centres), Z, truth)
+    return secondary
