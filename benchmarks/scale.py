@@ -71,5 +71,5 @@ def reading():
         block = pd.DataFrame(generated(100_000)[0].round(6)).add_prefix("x")
         path.write_text(block.to_csv(index=False) + 9 * block.to_csv(index=False, header=False))
         readers = {"pandas": lambda: pd.read_csv(path), "ours": lambda: load_file("table", path, Reading(target=-1))}
-        seconds = race(readers, rounds=3, patience=10)
+        seconds = race(readers, rounds=9, patience=10)
     yield "Reading 1,000,000 x 20 over pandas.read_csv", seconds["ours"] / seconds["pandas"], seconds["ours"]

@@ -224,5 +224,6 @@ def test_a_file_large_enough_for_threads_keeps_its_lines_and_values():
     content = "Title\n\na,b,y\n" + "\n".join(rows)
     X = load(content)[0].X
     assert (len(X), X[0, 0], X[-1, 0], np.isnan(X).sum()) == (129_999, 0.5, 129_999.5, 1)
+    np.testing.assert_array_equal(load(content.replace("Title", '"Title"').replace("\n", "\r\n"))[0].X, X)
     with pytest.raises(InputError, match="line 100004: 6 cell"):
         load(content.replace("NaN,1,1", "1,2,3,4,5,6"))

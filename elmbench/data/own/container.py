@@ -3,18 +3,23 @@
 import bz2
 import gzip
 import lzma
+import mmap
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
+
+import numpy as np
 
 from elmbench.errors import InputError
 
 MAX_BYTES = 2 * 2**30
 #: Beyond this size a file may unpack to at most this many times its own. Real tables stay below 50.
 FREE_BYTES, MAX_RATIO = 128 * 2**20, 200
+LARGE_BYTES = 8 * 2**20
 
 _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -23,17 +28,26 @@ _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 
 
-def read_bytes(path: Path) -> tuple[bytes, bool]:
-    """The content, out of gzip, bzip2, xz or a zip of one file, and whether that is what the disk holds.
+def map_large_text(path: Path) -> mmap.mmap | None:
+    """The file without a copy, if it is large and holds only lines of ASCII, so nothing to unpack or decode."""
+    with suppress(OSError, ValueError):  # `read_bytes` says what is wrong
+        if LARGE_BYTES < path.stat().st_size <= MAX_BYTES:
+            with path.open("rb") as file:
+                content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            # As signed numbers, both NUL and the bytes beyond ASCII are below 1.
+            if np.frombuffer(content, np.int8).min() > 0 and b"\n" in content[: 2**22]:
+                return content
+    return None
 
-    A workbook, which is a zip too, stays packed.
-    """
+
+def read_bytes(path: Path) -> bytes:
+    """The content, out of gzip, bzip2, xz or a zip of one file. A workbook, which is a zip too, stays packed."""
     try:
         if not path.is_file():
             raise InputError(f"there is no file {path}")
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 2**30} GiB")
-        content = on_disk = path.read_bytes()
+        content = path.read_bytes()
     except (OSError, ValueError) as error:
         raise error if isinstance(error, InputError) else InputError(f"cannot read {path}: {error}") from None
     limit = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * len(content)))
@@ -42,8 +56,7 @@ def read_bytes(path: Path) -> tuple[bytes, bool]:
             if content.startswith(magic) and (magic != b"BZh" or content[4:10] == b"1AY&SY"):
                 content = _within(opener(BytesIO(content)), limit, path)
                 break
-        content = _unzipped(content, limit, path) if is_zip(content) else content
-        return content, content is on_disk
+        return _unzipped(content, limit, path) if is_zip(content) else content
     except InputError:
         raise
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:

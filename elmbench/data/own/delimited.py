@@ -5,35 +5,38 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO, TextIOWrapper
+from mmap import mmap
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from elmbench.data.own.cells import MISSING, readings
+from elmbench.data.own.container import LARGE_BYTES
 from elmbench.data.own.layout import DELIMITERS, Layout, Row, filled_width, find_layout, split_lines
 from elmbench.data.own.settings import RawTable, Reading, check_width
 from elmbench.errors import InputError
 
+Content = bytes | mmap
+
 _HEAD_BYTES, _HEAD_LINES = 2**22, 200
-#: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask up to this size.
+#: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask on small files.
 _INEXACT_BY_DEFAULT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-_EXACT_BYTES = 2**23
 
 
-def read_delimited(content: bytes, source: str, reading: Reading, path: Path | None = None) -> RawTable:
-    """`content` is UTF-8 with LF or CRLF line ends. Given a `path` that holds just that, pandas can use threads."""
+def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
+    """`content` is UTF-8 with LF or CRLF line ends. If mapped, pandas reads `source` itself, and can use threads."""
     lines = content[:_HEAD_BYTES].decode(errors="ignore").split("\n", _HEAD_LINES)
     if len(lines) > 1 and (len(lines) > _HEAD_LINES or len(content) > _HEAD_BYTES):
         lines.pop()
     layout = find_layout([f"{line}\n" for line in lines], source, reading)
     try:
-        cells = _parse(content, path, layout, reading, layout.raw_width + 1)
+        cells = _parse(content, source, layout, reading, layout.raw_width + 1)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         widest = max((len(row) for _, row in _checked_rows(content, source, layout, reading)), default=0)
         check_width(source, widest)
         try:
-            cells = _parse(content, path, layout, reading, max(widest, layout.raw_width) + 1)
+            cells = _parse(content, source, layout, reading, max(widest, layout.raw_width) + 1)
         except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
             raise InputError(
                 f"{source} cannot be read as a table; is a quotation mark left open? {error}".strip()
@@ -41,7 +44,7 @@ def read_delimited(content: bytes, source: str, reading: Reading, path: Path | N
 
     # pandas parses in chunks, so one late word leaves a column half numbers and half text.
     if mixed := [column for column, kind in cells.dtypes.items() if kind == np.dtype(object)]:
-        cells[mixed] = _parse(content, path, layout, reading, cells.shape[1], as_text=True)[mixed]
+        cells[mixed] = _parse(content, source, layout, reading, cells.shape[1], as_text=True)[mixed]
     cells.index = _line_numbers(content, layout, len(cells))
     cells = cells.drop(index=reading.skip_lines, errors="ignore") if reading.skip_lines else cells
     ends_early = cells[layout.width - 1].isna()
@@ -61,22 +64,24 @@ def read_delimited(content: bytes, source: str, reading: Reading, path: Path | N
 
 
 def _parse(
-    content: bytes, path: Path | None, layout: Layout, reading: Reading, width: int, as_text: bool = False
+    content: Content, source: str, layout: Layout, reading: Reading, width: int, as_text: bool = False
 ) -> pd.DataFrame:
-    stream = BytesIO(content)
+    start = 0
     for _ in range(layout.first_line - 1):
-        stream.readline()
+        start = content.find(b"\n", start) + 1
     missing = {form for word in MISSING for form in (word, word.upper())} | {"NaN"}
-    if all(content.find(letter, stream.tell()) < 0 for letter in (b"n", b"N")):
+    if all(content.find(letter, start) < 0 for letter in (b"n", b"N")):
         missing -= {"nan", "NaN", "NAN"}  # a mark that reads as a number makes pandas check every value twice
     # skiprows counts records, which are lines unless quotation marks join them.
-    plain_head = layout.first_line <= 2 or b'"' not in content[: stream.tell()]
-    from_disk = path is not None and len(content) > _EXACT_BYTES and plain_head
+    plain_head = layout.first_line <= 2 or b'"' not in content[:start]
+    from_disk = isinstance(content, mmap) and plain_head
+    stream = BytesIO(b"" if from_disk else content)
+    stream.seek(start)
     with warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         return pd.read_csv(
-            path if from_disk else stream,
+            Path(source).absolute() if from_disk else stream,
             skiprows=layout.first_line - 1 if from_disk else 0,
             compression=None,
             sep=r"\s+" if layout.delimiter == "space" else DELIMITERS[layout.delimiter],
@@ -86,16 +91,16 @@ def _parse(
             names=range(width),
             index_col=False,
             skip_blank_lines=False,  # so that the index counts lines
-            skipinitialspace=True,
+            skipinitialspace=content.find(b" ", start) >= 0,  # slower, so only where needed
             keep_default_na=False,
             na_values=sorted(missing) + reading.missing_values,
-            **({"float_precision": "round_trip"} if _INEXACT_BY_DEFAULT and len(content) <= _EXACT_BYTES else {}),
+            **({"float_precision": "round_trip"} if _INEXACT_BY_DEFAULT and len(content) <= LARGE_BYTES else {}),
         )
 
 
-def _line_numbers(content: bytes, layout: Layout, records: int) -> pd.Index:
+def _line_numbers(content: Content, layout: Layout, records: int) -> pd.Index:
     """The line on which each record begins. Only a quoted cell can span several."""
-    if b'"' in content and content.count(b"\n") + 1 - content.endswith(b"\n") != layout.first_line - 1 + records:
+    if content.find(b'"') >= 0 and content[:-1].count(b"\n") + 1 != layout.first_line - 1 + records:
         text = TextIOWrapper(BytesIO(content), "utf-8", newline="")
         with suppress(csv.Error):
             lines = [line for line, _ in split_lines(text, layout.delimiter, blank=True) if line >= layout.first_line]
@@ -104,7 +109,7 @@ def _line_numbers(content: bytes, layout: Layout, records: int) -> pd.Index:
     return pd.RangeIndex(layout.first_line, layout.first_line + records)
 
 
-def _checked_rows(content: bytes, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:
+def _checked_rows(content: Content, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:
     """The rows of data, read slowly. pandas would pad a short one, and so shift its cells unseen."""
     try:
         for line, cells in split_lines(TextIOWrapper(BytesIO(content), "utf-8", newline=""), layout.delimiter):

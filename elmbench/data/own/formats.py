@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from elmbench.data.arff import parse_arff
-from elmbench.data.own.container import MAX_BYTES, is_zip, read_bytes
-from elmbench.data.own.delimited import read_delimited
+from elmbench.data.own.container import MAX_BYTES, is_zip, map_large_text, read_bytes
+from elmbench.data.own.delimited import Content, read_delimited
 from elmbench.data.own.settings import RawTable, Reading, check_width
 from elmbench.errors import InputError, missing_extra, unknown
 from elmbench.files import decode_text
@@ -19,7 +19,10 @@ MAX_CELLS = MAX_BYTES // 8
 
 
 def read_table(path: Path, reading: Reading) -> RawTable:
-    (content, as_on_disk), source = read_bytes(path), str(path)
+    source = str(path)
+    if mapped := map_large_text(path):
+        return _text(mapped, source, reading)
+    content = read_bytes(path)
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
         return _binary("Parquet", content, source, reading)
     if is_zip(content):
@@ -27,17 +30,21 @@ def read_table(path: Path, reading: Reading) -> RawTable:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
     if not content.isascii() or b"\0" in content[:200] or b"\n" not in content[: 2**22]:
-        content, as_on_disk = decode_text(content).encode(errors="replace"), False
+        content = decode_text(content).encode(errors="replace")
     if b"\0" in content:
         raise InputError(f"{source} is not a table in text, ARFF, Parquet or xlsx")
+    return _text(content, source, reading)
+
+
+def _text(content: Content, source: str, reading: Reading) -> RawTable:
     if re.search(rb"(?im)^[ \t]*@attribute\s", content[: 2**18]):
-        names, rows = parse_arff(content.decode(), source)
+        names, rows = parse_arff(content[:].decode(), source)
         check_width(source, len(names))
         kinds = re.findall(r"(?im)^[ \t]*@attribute\s(.*)", content[: 2**22].decode(errors="ignore"))
         nominal = {name for name, kind in zip(names, kinds, strict=False) if re.search(r"\{.*[^-\d.,\s'\"].*\}", kind)}
         cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
         return RawTable(source, names, cells, ["ARFF"], nominal=nominal)
-    return read_delimited(content, source, reading, path if as_on_disk else None)
+    return read_delimited(content, source, reading)
 
 
 def _binary(kind: str, content: bytes, source: str, reading: Reading) -> RawTable:

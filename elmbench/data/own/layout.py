@@ -16,6 +16,9 @@ DELIMITERS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
 
 Row = tuple[int, list[str]]
 
+#: Of a digit, only whether it is zero bears on the decimal mark.
+_ONE_DIGIT = str.maketrans("23456789", "11111111")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -75,12 +78,8 @@ def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
     if len(names) == max(filled, default=0) - 1 and filled[len(names) + 1] == len(body) and _are_row_names(body):
         names = ["", *names]  # as R writes a table
     width = len(names) or max(filled, default=raw_width)
-    marks = {
-        next(iter(found))
-        for _, cells in body
-        for cell in cells[:200]
-        if ("," in cell or "." in cell) and len(found := readings(cell)) == 1
-    }
+    shapes = {cell.translate(_ONE_DIGIT) for _, cells in body for cell in cells[:200] if "," in cell or "." in cell}
+    marks = {next(iter(found)) for shape in shapes if len(found := readings(shape)) == 1}
     if delimiter == ";" and not marks and not reading.decimal:
         _refuse_possible_thousands(body, source)
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else None)
