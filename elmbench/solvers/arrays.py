@@ -12,6 +12,7 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 BLOCK_ROWS = 1024
+_SHORT_ROW = 120
 
 
 def row_blocks(n_rows: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
@@ -35,7 +36,11 @@ class Scratch:
 
 
 def running_difference(start: Array, terms: Array) -> None:
-    """Replace `terms` (m, b) by `start` − cumsum(terms, axis=0). Whole rows go many times faster than `np.cumsum`."""
+    """Replace `terms` (m, b) by `start` − cumsum(terms, axis=0). Long rows go much faster one by one."""
+    if terms.shape[1] <= _SHORT_ROW:
+        np.subtract(start, terms[0], out=terms[0])
+        np.subtract.accumulate(terms, out=terms)
+        return
     subtract = np.subtract
     for row in terms:
         start = subtract(start, row, row)
