@@ -203,6 +203,10 @@ def _merge(run: StoredRun, baseline: StoredRun) -> StoredRun:
     return StoredRun(run.folder, scores, run.manifest | {"methods": methods | described})
 
 
+def _in_words(value: object) -> str:
+    return " + ".join(value) if isinstance(value, list) else str(value)
+
+
 def _warnings(run: StoredRun, baseline: StoredRun, pairings: list[Pairing]) -> list[str]:
     warnings = [
         f"{stored.folder} is unfinished: {stored.unfinished} fit(s) never ended"
@@ -212,7 +216,7 @@ def _warnings(run: StoredRun, baseline: StoredRun, pairings: list[Pairing]) -> l
     machines = run.manifest["machines"] | baseline.manifest["machines"]
     if len(machines) > 1:
         keys = dict.fromkeys(key for machine in machines.values() for key in machine)
-        values = {key: dict.fromkeys(str(machine.get(key)) for machine in machines.values()) for key in keys}
+        values = {key: dict.fromkeys(_in_words(machine.get(key)) for machine in machines.values()) for key in keys}
         differences = "; ".join(f"{key}: {' and '.join(found)}" for key, found in values.items() if len(found) > 1)
         warnings.append(f"the times come from different machines ({differences}), so time ratios are rough")
     if pairings and (unpaired := len(run.scores) - count_pairs(pairings)):
