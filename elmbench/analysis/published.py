@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from elmbench.analysis.summary import Case, geometric_mean, summarise
+from elmbench.experiment.schema import Paper
 from elmbench.experiment.stored import StoredRun
 from elmbench.experiment.yaml_loader import load_yaml
 from elmbench.files import shipped
 
-PAPERS = ("trop-elm-2011", "multi-elm-2021")
+PAPERS: tuple[str, ...] = get_args(Paper)
 
 
 @dataclass(frozen=True)

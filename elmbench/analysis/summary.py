@@ -1,5 +1,6 @@
 """Statistics over the splits of a run."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,6 +68,12 @@ def geometric_mean(values: ArrayLike) -> float:
         return float(np.exp(np.mean(np.log(values))))
 
 
+def measured_methods(run: StoredRun, values: Iterable[tuple[Case, str]]) -> list[str]:
+    """The methods that have an entry in a result of `summarise` or `by_repeat`, in the run's order."""
+    measured = {method for _, method in values}
+    return [method for method in run.manifest["methods"] if method in measured]
+
+
 def relative_to_best(summary: Summary, methods: list[str]) -> pd.DataFrame:
     """Each method's mean over the lowest: a column a method, and a row for each case that all of them have."""
     shared = [case for case in dict.fromkeys(case for case, _ in summary) if all((case, m) in summary for m in methods)]
@@ -95,6 +102,5 @@ def bounds(run: StoredRun) -> set[str]:
 def standings(run: StoredRun) -> pd.DataFrame:
     """`relative_to_best` of the test error for the methods that have any; empty unless there are two."""
     errors = summarise(run.scores, "error")
-    measured = {method for _, method in errors}
-    methods = [method for method in run.manifest["methods"] if method in measured and method not in bounds(run)]
+    methods = [method for method in measured_methods(run, errors) if method not in bounds(run)]
     return relative_to_best(errors, methods) if len(methods) > 1 else pd.DataFrame()

@@ -79,7 +79,7 @@ def compare(
         print(*map(to_markdown if style == Format.markdown else to_latex, comparison_tables(comparison)), sep="\n")
 
     if comparison.pairings and (out or style == Format.table):
-        name = file_name("-".join(filter(None, ["against", comparison.baseline.folder.resolve().name, against])))
+        name = file_name("-".join(filter(None, ["against", comparison.baseline.folder_name, against])))
         folder = out or output_folder(comparison.run) / name
         write_comparison(comparison, folder)
         notify(f"the report is {folder / 'report.html'}")

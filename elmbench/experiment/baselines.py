@@ -52,7 +52,7 @@ def open_run(reference: str, baseline: bool = False) -> StoredRun:
 def output_folder(run: StoredRun) -> Path:
     """Where to write what is derived from a run: its own folder, unless it is a baseline, which stays as it is."""
     is_baseline = is_shipped(run.folder) or run.folder.resolve().parent == BASELINES.resolve()
-    return Path("results", "reports", run.folder.resolve().name) if is_baseline else run.folder
+    return Path("results", "reports", run.folder_name) if is_baseline else run.folder
 
 
 def save_baseline(run: StoredRun, name: str, force: bool) -> Path:

@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.losses import log_losses
 from elmbench.solvers.scaling import Scaler
-
-#: A probability is floored here, so that one confident mistake costs much but not everything.
-_LEAST_PROBABILITY = 1e-15
 
 
 def checked(predictions: Any, shape: tuple[int, ...], method: str = "predict") -> Array:
@@ -31,7 +29,6 @@ def regression_scores(predictions: Array, truth: Array, target: Scaler) -> dict[
 
 
 def log_loss(probabilities: Any, classes: Any, truth: Any) -> float:
-    """The mean of −ln p(true class). A class that training lacked has the least probability."""
+    """The mean over the rows, of whatever an estimator's `predict_proba` returned."""
     checked_probabilities = checked(probabilities, (len(truth), len(classes)), "predict_proba")
-    right = np.sum(checked_probabilities * (np.asarray(classes) == truth[:, None]), axis=1)
-    return float(np.mean(np.abs(np.log(np.clip(right, _LEAST_PROBABILITY, 1.0)))))
+    return float(np.mean(log_losses(checked_probabilities, classes, truth)))

@@ -4,9 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, get_args
 
 from elmbench.errors import InputError, unknown
+from elmbench.experiment.schema import Imputer
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Options:
             if not isinstance(value, Integral) or int(value) < least:
                 raise InputError(f"--{name} must be an integer of at least {least}, not {value!r}")
             object.__setattr__(self, name, int(value))  # a NumPy integer would hash to another seed
-        if self.imputer not in (None, "mean", "knn", "iterative"):
-            raise InputError(unknown("imputer", self.imputer, ("mean", "knn", "iterative")))
+        if self.imputer not in (None, *get_args(Imputer)):
+            raise InputError(unknown("imputer", self.imputer, get_args(Imputer)))
         if self.timeout is not None and not self.timeout > 0:
             raise InputError(f"--timeout must be a positive number of seconds, not {self.timeout!r}")

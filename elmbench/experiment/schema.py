@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from elmbench.data.authors import REPEATS
 from elmbench.data.catalogue import find_entry
 from elmbench.data.own.settings import Reading, as_list
 
@@ -25,6 +26,8 @@ def _rate(value: float) -> float:
     return float(value)
 
 
+Imputer = Literal["mean", "knn", "iterative"]
+Paper = Literal["trop-elm-2011", "multi-elm-2021"]
 Rate = Annotated[float, AfterValidator(_rate)]
 Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
 Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(_printable)]
@@ -52,8 +55,8 @@ class Splits(Section):
 
     @model_validator(mode="after")
     def _authors_are_fixed(self) -> Self:
-        if self.source == "authors" and (self.repeats > 10 or self.train_fraction != 2 / 3):
-            raise ValueError("the authors published 10 splits, each with two thirds of the rows for training")
+        if self.source == "authors" and (self.repeats > REPEATS or self.train_fraction != 2 / 3):
+            raise ValueError(f"the authors published {REPEATS} splits, each with two thirds of the rows for training")
         return self
 
 
@@ -104,7 +107,7 @@ class Override(Section):
 class Treatment(Section):
     """What is done around an estimator."""
 
-    imputer: Literal["mean", "knn", "iterative"] | None = None
+    imputer: Imputer | None = None
     indicators: bool = False
     train_on: Literal["all", "complete"] = "all"
     unmasked: bool = False
@@ -142,7 +145,7 @@ class MethodConfig(Treatment, Named):
 class Config(Section):
     name: Name
     seed: int = Field(0, ge=0)
-    paper: Literal["trop-elm-2011", "multi-elm-2021"] | None = None
+    paper: Paper | None = None
     datasets: list[DatasetConfig] = Field(min_length=1)
     splits: Splits = Splits()
     missing: Missing | None = None

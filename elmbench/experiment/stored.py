@@ -24,6 +24,11 @@ class StoredRun:
     def name(self) -> str:
         return str(self.manifest["config"]["name"])
 
+    @property
+    def folder_name(self) -> str:
+        """A baseline goes by this, and not by its config's `name`."""
+        return self.folder.resolve().name
+
     def texts(self) -> dict[str, str]:
         """The content of its two files."""
         manifest = json.dumps(self.manifest, indent=1, default=repr) + "\n"

@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from elmbench.models.base import Regressor, check_choice, check_count
 from elmbench.models.search import TunedClassifier, tuning_folds
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.losses import log_losses
 
 _SIZES = (4, 10, 25)
 _DECAYS = (0.03, 0.3, 3.0, 30.0)
@@ -111,5 +112,4 @@ class MLPClassifier(_Search, TunedClassifier):
 
 
 def _log_losses(network: Any, Z: Array, codes: Indices) -> Array:
-    right = np.sum(network.predict_proba(Z) * (network.classes_ == codes[:, None]), axis=1)
-    return -np.log(np.maximum(right, 1e-15))
+    return log_losses(network.predict_proba(Z), network.classes_, codes)

@@ -59,7 +59,7 @@ def _method_table(comparison: Comparison, overall: Overall, index: int) -> Table
         for pairing in comparison.pairings
         if (pairing.method, pairing.metric) == (overall.method, overall.metric)
     ]
-    metric, baseline = METRICS[overall.metric], comparison.baseline.folder.resolve().name
+    metric, baseline = METRICS[overall.metric], comparison.baseline.folder_name
     good = "above" if overall.metric == "accuracy" else "below"
     title = f"{metric[0].upper()}{metric[1:]}: {overall.method} against {overall.control} of the baseline {baseline}"
     note = (
@@ -101,7 +101,7 @@ def comparison_json(comparison: Comparison) -> str:
     ]
     content = {
         "run": comparison.run.name,
-        "baseline": comparison.baseline.folder.resolve().name,
+        "baseline": comparison.baseline.folder_name,
         "comparisons": comparisons,
         "overall": [asdict(overall) for overall in comparison.overall],
         "mean_ranks": {row[0].text: row[1].value for row in overview(comparison.merged).rows},

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from elmbench.analysis.published import Printed
-from elmbench.analysis.summary import Case, Summary, bounds, cases, summarise
+from elmbench.analysis.summary import Case, Summary, bounds, cases, measured_methods, summarise
 from elmbench.experiment.scores import CASE
 from elmbench.experiment.stored import StoredRun
 from elmbench.report.table import Cell, Table, number
@@ -51,11 +51,10 @@ class Grid:
         """A row for each method and statistic (label: name), and for its figures in `paper`."""
         summary = summarise(self.run.scores, column)
         best = max if column in ("accuracy", "r2") else min
-        measured = {method for _, method in summary}
         optional = column.startswith("n_")
         labelled = len(statistics) > 1 or bool(paper)
         rows: list[list[Cell]] = []
-        for method in filter(measured.__contains__, self.titles) if optional else self.titles if self.cases else ():
+        for method in measured_methods(self.run, summary) if optional else self.titles if self.cases else ():
             lines = {
                 label: [self._cell(summary, case, method, statistic, show, best) for case in self.cases]
                 for label, statistic in statistics.items()

@@ -10,6 +10,7 @@ from elmbench.analysis.summary import (
     error_name,
     geometric_mean,
     mean_ranks,
+    measured_methods,
     shared_times,
     standings,
     summarise,
@@ -101,7 +102,7 @@ def _sizes(grid: Grid) -> Table:
         label: summarise(grid.run.scores, column)
         for label, column in (("Primary", "n_neurons"), ("Secondary", "n_secondary"))
     }
-    owners = [method for method in grid.titles if any(name == method for _, name in sizes["Secondary"])]
+    owners = measured_methods(grid.run, sizes["Secondary"])
     rows = [
         [
             Cell(label),

@@ -58,9 +58,7 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
         "Provenance": sources,
     }
     summary = f"{count_pairs(comparison.pairings)} pairs of fits on the same data, splits and masks."
-    html = to_html(
-        f"elmbench: {run.name} against {baseline.folder.resolve().name}", summary, sections, comparison.warnings
-    )
+    html = to_html(f"elmbench: {run.name} against {baseline.folder_name}", summary, sections, comparison.warnings)
     write_derived(folder, "report", _files(tables, pictures, html))
 
 

@@ -1,6 +1,6 @@
 """Figures of the test errors themselves."""
 
-from elmbench.analysis.summary import Case, by_repeat, cases, error_name, summarise
+from elmbench.analysis.summary import Case, by_repeat, cases, error_name, measured_methods, summarise
 from elmbench.experiment.stored import StoredRun
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks, shortened
 
@@ -9,7 +9,7 @@ MAX_PANELS = 24
 
 def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
     errors = by_repeat(run.scores, "error")
-    methods = [method for method in run.manifest["methods"] if any(name == method for _, name in errors)]
+    methods = measured_methods(run, errors)
     shown = [case for case in cases(run) if any((case, method) in errors for method in methods)]
     if not shown:
         return None
@@ -49,7 +49,7 @@ def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
     lines = dict([(key, line) for key, line in lines.items() if len(line) > 1][:MAX_PANELS])
     if not lines:
         return None
-    methods = [method for method in run.manifest["methods"] if any(name == method for _, name in errors)]
+    methods = measured_methods(run, errors)
     mechanisms = len({mechanism for _, mechanism in lines})
     columns = mechanisms if mechanisms > 1 else min(len(lines), 3)
     figure = new_figure(-(-len(lines) // columns) * (1.6 if columns == 3 else 2.6) + 0.6 + 0.07 * len(methods))

@@ -1,6 +1,6 @@
 """Two views of the inputs: as they are, and by rank."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtri
@@ -15,38 +15,35 @@ _MAX_ROWS = 20_000
 
 @dataclass(frozen=True)
 class View:
-    """Each input goes through the broken line from its `knots` to its `values`, which is flat beyond them.
+    """Each input goes through the broken line in `lines`, from knots to values, which is flat beyond them.
 
     So no row, however far out, can make a prediction run away. `holes` is the normal model of the mapped
     inputs that Multi-ELM uses where few rows are complete.
     """
 
-    knots: list[Array]
-    values: list[Array]
+    lines: list[tuple[Array, Array]]
     scaler: Scaler
-    holes: InputModel | None = None
+    holes: InputModel
 
     @classmethod
     def fit(cls, X: Array, ranked: bool) -> "View":
         X = X[:: -(-len(X) // _MAX_ROWS)]
         lines = [_line(column[~np.isnan(column)].astype(np.float64), ranked) for column in X.T]
-        view = cls([knots for knots, _ in lines], [values for _, values in lines], Scaler.identity(X.shape[1]))
-        view = replace(view, scaler=Scaler.fit(view._mapped(X)))
-        return replace(view, holes=InputModel.fit(view._mapped(X)))
+        mapped = _along(lines, X)
+        scaler = Scaler.fit(mapped)
+        return cls(lines, scaler, InputModel.fit(scaler.transform(mapped)))
 
     def __call__(self, X: Array) -> Array:
         """Standardised rows Z (n, d), in which a hole holds its mean given the rest of its row."""
-        Z = self._mapped(X)
-        if self.holes is not None and np.isnan(Z).any():
+        Z = self.scaler.transform(_along(self.lines, X))
+        if np.isnan(Z).any():
             for rows, _, centres, _ in self.holes.conditionals(Z.copy(), width=Z.shape[1]):
                 Z[rows] = self.holes.scaler.inverse(centres)
         return Z
 
-    def _mapped(self, X: Array) -> Array:
-        columns = [
-            np.interp(column, knots, values) for column, knots, values in zip(X.T, self.knots, self.values, strict=True)
-        ]
-        return self.scaler.transform(np.column_stack(columns))
+
+def _along(lines: list[tuple[Array, Array]], X: Array) -> Array:
+    return np.column_stack([np.interp(column, *line) for column, line in zip(X.T, lines, strict=True)])
 
 
 def _line(observed: Array, ranked: bool) -> tuple[Array, Array]:
