@@ -1,0 +1,169 @@
+"""Store what users of a release have on their disks. Run it once, with the released commit installed:
+
+    python tests/released/freeze.py tests/released/v2
+
+It uses only the public interface, and refuses a folder that exists: frozen fixtures are never made again.
+"""
+
+import contextlib
+import inspect
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+from pkgutil import resolve_name
+
+import numpy as np
+import typer.main
+from sklearn.base import is_classifier
+from sklearn.utils import get_tags
+
+import elmbench
+from elmbench.cli import app
+
+PLUGIN = '''"""A plug-in that predicts a shrunken mean."""
+
+import numpy as np
+
+
+class Shrunk:
+    def __init__(self, factor=1.0):
+        self.factor = factor
+
+    def fit(self, X, y):
+        self.level_ = self.factor * np.median(y)
+
+    def predict(self, X):
+        return np.full(len(X), self.level_)
+'''
+CONFIGS = {
+    "mixed": """datasets: [sines, iris]
+splits: {repeats: 2}
+methods:
+  - {name: small, method: elm, params: {n_neurons: 8}}
+  - {method: op-elm, tune: {n_neurons: [5, 20]}}
+  - {method: trop-elm, title: TROP, params: {n_neurons: 20}}
+""",
+    "holes": """seed: 3
+datasets: [sines]
+splits: {repeats: 2, train_fraction: 0.9}
+missing: {mechanism: mnar, rates: [0, 0.2]}
+methods:
+  - {method: multi-elm, params: {n_neurons: 8}}
+  - {name: mean, method: elm, params: {n_neurons: 8}, imputer: mean, indicators: true}
+  - {name: whole, method: elm, params: {n_neurons: 8}, unmasked: true}
+  - {name: own, estimator: "shrunk.py:Shrunk", imputer: mean, sweep: {factor: [0.5]}}
+""",
+}
+#: Small settings, by a word in the class's name.
+SMALL = {
+    "ELM": {"n_neurons": 12},
+    "MLP": {"folds": 2, "restarts": 1, "max_iter": 12},
+    "SVM": {"folds": 2},
+    "GP": {"max_iter": 5},
+    "CatBoost": {"iterations": 10},
+}
+#: Further states that a pickle can be in: a label, the class and its arguments.
+STATES = [
+    ("auto", "ELMRegressor", {"n_neurons": "auto"}),
+    ("paper", "MultiELMRegressor", {"form": "paper", "n_secondary": 10}),
+    ("all", "MultiELMRegressor", {"learn_from": "all"}),
+    ("complete", "MultiELMRegressor", {"learn_from": "complete", "n_secondary": 10}),
+]
+LIBRARIES = {"scikit-learn": b"sklearn.", "torch": b"gp_torch", "catboost": b"catboost.core"}
+
+
+def command(*words):
+    return subprocess.run([sys.executable, "-m", "elmbench", *words], check=True, capture_output=True, text=True).stdout
+
+
+def freeze_runs():
+    Path("shrunk.py").write_text(PLUGIN)
+    for name, text in CONFIGS.items():
+        Path(f"{name}.yaml").write_text(text)
+        command("run", f"{name}.yaml", "--out", f"runs/{name}", "--save-predictions")
+        comparison = command(
+            "compare", f"runs/{name}", "--baseline", f"runs/{name}", "--against", first_method(name), "--format", "json"
+        )
+        Path(f"{name}-comparison.json").write_text(comparison)
+    command("baseline", "save", "runs/mixed", "saved")
+    shutil.move("results/baselines", "baselines")
+    # Pictures are large and derived, so they are left out.
+    for folder in (Path("results"), *Path("runs").glob("*/figures")):
+        shutil.rmtree(folder)
+    for pattern in ("*/report.html", "*/.lock"):
+        for path in Path("runs").glob(pattern):
+            path.unlink()
+
+
+def first_method(run):
+    return next(iter(json.loads(Path("runs", run, "manifest.json").read_text())["methods"]))
+
+
+def freeze_estimators():
+    rng = np.random.RandomState(0)
+    X = rng.standard_normal((70, 3)).round(4)
+    y = np.exp(X[:, 0] + 0.3 * X[:, 1] + 0.1 * rng.standard_normal(70)).round(4)
+    labels = np.array(["low", "mid", "high"])[np.digitize(y, [0.7, 1.5])]
+    holed = np.where(rng.uniform(size=X.shape) < 0.1, np.nan, X)
+    Path("pickles").mkdir()
+    np.savez("pickles/data.npz", X=X, holed=holed, y=y, labels=labels)
+
+    classes = {name: getattr(elmbench, name) for name in elmbench.__all__ if name.endswith(("Regressor", "Classifier"))}
+    classes["CatBoostRegressor"] = resolve_name("elmbench.models.catboost:CatBoostRegressor")
+    expected = {}
+    for label, name, arguments in [*(("", name, {}) for name in classes), *STATES]:
+        accepted = inspect.signature(classes[name]).parameters
+        small = {key: value for word in SMALL if word in name for key, value in SMALL[word].items() if key in accepted}
+        model = classes[name](random_state=0, **(small | arguments))
+        takes_nan = get_tags(model).input_tags.allow_nan
+        inputs = holed if takes_nan else X
+        model.fit(inputs[:60], (labels if is_classifier(model) else y)[:60])
+        stem, content = "-".join(filter(None, [name, label])), pickle.dumps(model)
+        Path(f"pickles/{stem}.pickle").write_bytes(content)
+        outputs = [method for method in ("predict", "predict_proba", "predict_interval") if hasattr(model, method)]
+        expected[stem] = {
+            "inputs": "holed" if takes_nan else "X",
+            "repr": repr(model),
+            "libraries": {library: metadata.version(library) for library, mark in LIBRARIES.items() if mark in content},
+            "attributes": sorted(key for key in vars(model) if key.endswith("_")),
+            "outputs": {method: np.asarray(getattr(model, method)(inputs[50:])).tolist() for method in outputs},
+        }
+    Path("pickles/expected.json").write_text(json.dumps(expected) + "\n")
+
+
+def freeze_interface():
+    def signature(function):
+        parameters = inspect.signature(function).parameters.values()
+        return [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in parameters]
+
+    def flags(group, prefix=""):
+        found = {prefix.strip(): sorted(flag for parameter in group.params for flag in parameter.opts)}
+        for name, member in getattr(group, "commands", {}).items():
+            found |= flags(member, f"{prefix} {name}")
+        return found
+
+    callables = {name: getattr(elmbench, name) for name in elmbench.__all__ if name != "InputError"}
+    schema = resolve_name("elmbench.experiment.schema:Config").model_json_schema()
+    interface = {
+        "names": sorted(elmbench.__all__),
+        "signatures": {name: signature(value) for name, value in callables.items()},
+        "commands": flags(typer.main.get_command(app)),
+        "config": {name: sorted(part["properties"]) for name, part in {"Config": schema, **schema["$defs"]}.items()},
+        "methods": list(resolve_name("elmbench.experiment.registry:METHODS")),
+        "datasets": list(resolve_name("elmbench.data.catalogue:catalogue")()),
+        "configs": sorted(path.stem for path in resolve_name("elmbench.files:shipped")("configs").glob("*.yaml")),
+    }
+    Path("interface.json").write_text(json.dumps(interface) + "\n")
+
+
+if __name__ == "__main__":
+    target = Path(sys.argv[1])
+    target.mkdir(parents=True)
+    with contextlib.chdir(target):
+        freeze_runs()
+        freeze_estimators()
+        freeze_interface()

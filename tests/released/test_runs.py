@@ -1,0 +1,86 @@
+"""Run folders and baselines that a released version stored."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import elmbench
+
+V1 = Path(__file__).parent / "v1"
+RUNS = ["mixed", "holes"]
+
+
+@pytest.fixture(autouse=True)
+def _users_folder(monkeypatch):
+    """A copy of the fixtures, under the package versions that made them, since those are part of a fit's key."""
+    shutil.copytree(V1, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("pickles"))
+    shutil.copytree("baselines", "results/baselines")
+    packages = json.loads((V1 / "runs/mixed/manifest.json").read_text())["packages"]
+    monkeypatch.setattr("elmbench.experiment.recipe.versions", lambda names: {name: packages[name] for name in names})
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def assert_keeps(table, released):
+    """Every released column is there with the same values; there may be more."""
+    now, before = pd.read_csv(table), pd.read_csv(released)
+    pd.testing.assert_frame_equal(now[before.columns], before)
+
+
+def stored_files(folder):
+    return {name: Path(folder, name).read_bytes() for name in ("scores.csv", "manifest.json")}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_report_has_the_same_figures_and_leaves_the_run_alone(cli, name):
+    assert cli("report", f"runs/{name}", "--out", "report").returncode == 0
+    for table in (V1 / "runs" / name / "tables").glob("*.csv"):
+        assert_keeps(Path("report/tables", table.name), table)
+    assert cli("audit", f"runs/{name}").returncode == 0
+    assert stored_files(f"runs/{name}") == stored_files(V1 / "runs" / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "baseline", "control"), [("mixed", "saved", "small"), ("holes", "runs/holes", "multi-elm")]
+)
+def test_a_comparison_gives_the_same_answers(cli, name, baseline, control):
+    result = cli("compare", f"runs/{name}", "--baseline", baseline, "--against", control, "--format", "json")
+    now, released = json.loads(result.stdout), json.loads((V1 / f"{name}-comparison.json").read_text())
+    assert set(released) <= set(now)
+    for key in ("comparisons", "overall"):
+        # That version also tested a method against itself.
+        for row in (row for row in released[key] if row["method"] != control):
+            assert any({field: found[field] for field in row} == pytest.approx(row) for found in now[key]), row
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
+    elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
+    assert not fitted
+    assert_keeps(f"runs/{name}/scores.csv", V1 / "runs" / name / "scores.csv")
+    for table in (V1 / "runs" / name / "predictions").iterdir():
+        assert_keeps(Path("runs", name, "predictions", table.name), table)
+
+
+def test_only_new_repeats_are_fitted(fitted):
+    assert len(elmbench.run("mixed.yaml", out="runs/mixed", repeats=3)) == 18
+    assert {fit.trial.repeat for fit in fitted} == {2}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_new_run_has_the_released_keys_and_scores(cli, fitted, name):
+    scores = elmbench.run(f"{name}.yaml", out="new")
+    assert {fit.key for fit in fitted} == {path.stem for path in (V1 / "runs" / name / "fits").glob("*.json")}
+    assert scores.mse.tolist() == pytest.approx(
+        pd.read_csv(V1 / "runs" / name / "scores.csv").mse.tolist(), rel=1e-3, nan_ok=True
+    )
+    assert cli("compare", "new", "--baseline", f"runs/{name}", "--format", "json").returncode == 0
+
+
+def test_a_baseline_is_listed_and_can_be_saved_again(cli):
+    assert "saved" in cli("baseline", "list").stdout
+    assert cli("baseline", "save", "saved", "again").returncode == 0
+    assert_keeps("results/baselines/again/scores.csv", V1 / "baselines/saved/scores.csv")
