@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 
 import elmbench
 from elmbench.analysis.summary import geometric_mean
-from elmbench.experiment.config import load_config
+from elmbench.config.loader import load_config
 from elmbench.experiment.plan import plan_trials
 
 SMALL, LARGE = ["auto_price", "cpu", "servo", "boston"], ["computer", "bank", "bank32nh", "wine_red"]

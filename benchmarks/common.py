@@ -5,9 +5,9 @@ from time import perf_counter
 import numpy as np
 
 from elmbench.cli.output import show
-from elmbench.experiment.config import load_config
+from elmbench.config.loader import load_config
+from elmbench.config.schema import DatasetConfig
 from elmbench.experiment.plan import plan_trials
-from elmbench.experiment.schema import DatasetConfig
 from elmbench.report.table import Cell, Table, number
 from elmbench.solvers.scaling import Scaler
 

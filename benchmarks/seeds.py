@@ -9,7 +9,7 @@ from common import PAPER_SETS, print_rows
 import elmbench
 from elmbench.analysis.published import overall_ratios
 from elmbench.analysis.summary import geometric_mean
-from elmbench.experiment.stored import read_run
+from elmbench.results.stored import read_run
 
 SEEDS = range(5)
 

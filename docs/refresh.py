@@ -9,13 +9,13 @@ from pathlib import Path
 
 from elmbench.analysis.claims import UNDECIDED, judge_paper
 from elmbench.analysis.published import PAPERS
-from elmbench.analysis.summary import cases, geometric_mean, standings
-from elmbench.experiment.stored import read_run
+from elmbench.analysis.summary import geometric_mean, standings
 from elmbench.report.figures import draw_figures
-from elmbench.report.grid import Grid, method_titles
+from elmbench.report.grid import Grid
 from elmbench.report.render import to_markdown
 from elmbench.report.run_tables import run_tables
 from elmbench.report.table import Cell, Table, number
+from elmbench.results.stored import read_run
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,18 +31,17 @@ def baseline(name):
 
 def claims(run, with_evidence, leave_out=()):
     judged = [it for paper in PAPERS for it in judge_paper(run, paper) if it.verdict != UNDECIDED]
+    header = ["Claim", "Verdict", "Evidence"] if with_evidence else ["Claim", "Verdict"]
     rows = [
-        [Cell(it.claim.says), Cell(it.verdict), *[Cell(it.evidence)] * with_evidence]
+        [Cell(it.claim.says), Cell(it.verdict), Cell(it.evidence)][: len(header)]
         for it in judged
         if it.claim.says not in leave_out
     ]
-    return Table(
-        "", f"Claims, judged from the baseline {run.name}", ["Claim", "Verdict", *["Evidence"] * with_evidence], rows
-    )
+    return Table("", f"Claims, judged from the baseline {run.name}", header, rows)
 
 
 def by_mechanism(run):
-    titles, rows = method_titles(run), []
+    titles, rows = run.titles, []
     for mechanism in ("mcar", "mar", "mnar"):
         relative = standings(replace(run, scores=run.scores[run.scores.missing_mechanism == mechanism]))
         rows.append([Cell(mechanism.upper()), *(number(geometric_mean(relative[method])) for method in titles)])
@@ -52,13 +51,12 @@ def by_mechanism(run):
 
 
 def against_best_rival(run):
-    relative, titles = standings(run), method_titles(run)
+    relative, titles = standings(run), run.titles
     relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
-    paper, names = set(baseline("trop").manifest["datasets"]), {case.dataset: case.title(run) for case in cases(run)}
+    paper, names = set(baseline("trop").manifest.datasets), {case.dataset: run.case_title(case) for case in run.cases}
     groups = {"The paper's eleven": paper, "The ten extended": set(names) - paper, "The three untouched": UNTOUCHED}
-    rows = [
-        [Cell(names[name] + " (untouched)" * (name in UNTOUCHED)), *map(number, relative.loc[name])] for name in names
-    ]
+    names |= {name: f"{names[name]} (untouched)" for name in UNTOUCHED}
+    rows = [[Cell(title), *map(number, relative.loc[name])] for name, title in names.items()]
     for label, members in groups.items():
         part = relative.loc[sorted(members)]
         rows.append([Cell(f"{label}: geometric mean"), *(number(geometric_mean(part[method])) for method in titles)])

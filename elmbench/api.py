@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from elmbench.experiment.config import ConfigLike
-from elmbench.experiment.options import Options
+from elmbench.config.loader import ConfigLike
+from elmbench.config.options import Options
 from elmbench.experiment.runner import Runner
 from elmbench.report.write import write_report
 

@@ -1,6 +1,6 @@
 """Errors that users can mend, and the wording they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -29,3 +29,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 
 def missing_extra(subject: str, extra: str) -> str:
     return f"{subject} needs the '{extra}' extra: in a clone of elmbench, run pip install \".[{extra}]\""
+
+
+def listed(items: Sequence[str], most: int = 12) -> str:
+    return ", ".join([*items[:most], "..."] if len(items) > most else items)

@@ -12,10 +12,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from elmbench.experiment.options import Options
+from elmbench.config.options import Options
 from elmbench.experiment.runner import Runner
 
 ROOT = Path(__file__).parents[1]
+NEEDS_DOWNLOAD = re.compile(r"run (trop|multi|leaderboard|penalties)\b|em-elm|abalone|fetch")
 REFRESH = runpy.run_path(str(ROOT / "docs" / "refresh.py"))
 
 
@@ -34,11 +35,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 def test_examples_run(page, request, cli, problem, monkeypatch):
     """Commands that fit take one split and one method. Blocks marked `text` need a cluster or a shell."""
     blocks = re.findall(r"```(python|yaml|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    if any(
-        re.search("trop|multi|em-elm|abalone|leaderboard|penalties|fetch", code)
-        for kind, code in blocks
-        if kind != "python"
-    ):
+    if any(NEEDS_DOWNLOAD.search(code) for kind, code in blocks if kind != "python"):
         request.getfixturevalue("mirror")
     monkeypatch.setattr(sys, "path", list(sys.path))
     shutil.copytree(ROOT / "examples", "examples")
@@ -60,6 +57,32 @@ def test_examples_run(page, request, cli, problem, monkeypatch):
             assert cli(*words).returncode == 0, line
 
 
+def test_the_own_data_examples_need_no_download():
+    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    assert not any(map(NEEDS_DOWNLOAD.search, blocks))
+
+
+def test_a_metric_a_split_scheme_and_a_corruption_are_one_entry_each(write):
+    """Adds the entries that CONTRIBUTING.md shows to a copy of the package, and runs a config that uses all three."""
+    for folder in ("elmbench", "configs", "datasets", "results/published"):
+        shutil.copytree(ROOT / folder, folder)
+    text = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    for path, function, table, entry in re.findall(r"```py\n# (\S+)\n(.*?)# in (\w+)\n(.*?)```", text, re.DOTALL):
+        opening = re.compile(rf"^{table} = {{\n(?:.*\n.*for \w+ in \(\n)?", re.MULTILINE)
+        source = Path(path).read_text(encoding="utf-8")
+        start, end = opening.search(source).span()
+        Path(path).write_text(source[:start] + function + source[start:end] + entry + source[end:], encoding="utf-8")
+    config = "datasets: [sines]\nsplits: {source: bootstrap, repeats: 2}\nmissing: {mechanism: first-input, rates: 0.2}"
+    write("c.yaml", f"{config}\nmethods: [hist-gb]")
+    result = subprocess.run([sys.executable, "-m", "elmbench", "run", "c.yaml"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "Sines 20% first input" in result.stdout
+    scores = pd.read_csv("results/runs/c/scores.csv")
+    assert (scores.max_error > scores.mae).tolist() == [True, True]
+    assert '"n_train": 300' in Path("results/runs/c/manifest.json").read_text()
+
+
 def test_the_wheel_runs_in_an_empty_folder(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
@@ -71,7 +94,7 @@ def test_the_wheel_runs_in_an_empty_folder(tmp_path):
         wheel.extractall("site")
         assert not [name for name in wheel.namelist() if name.endswith((".arff", ".npy"))]
     script = (
-        "import sys; sys.path.insert(0, 'site'); import elmbench, elmbench.experiment.baselines as b;"
+        "import sys; sys.path.insert(0, 'site'); import elmbench, elmbench.results.baselines as b;"
         "print(b.open_run('trop').folder, elmbench.run('quick', methods='elm', datasets='sines', jobs=1).status[0])"
     )
     folder, status = subprocess.run(

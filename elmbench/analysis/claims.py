@@ -8,12 +8,14 @@ import numpy as np
 
 from elmbench.analysis.compare import pair_up
 from elmbench.analysis.published import about, on_papers_data, paper_cases, printed
-from elmbench.analysis.summary import Case, by_repeat, cases, summarise
-from elmbench.experiment.config import load_config
-from elmbench.experiment.schema import MethodConfig, Section
-from elmbench.experiment.scores import CASE
-from elmbench.experiment.stored import StoredRun
+from elmbench.analysis.summary import by_repeat, summarise
+from elmbench.config.loader import load_config
+from elmbench.config.schema import MethodConfig, Section
+from elmbench.data.case import Case
 from elmbench.files import shipped
+from elmbench.results.manifest import MethodRecord
+from elmbench.results.scores import CASE
+from elmbench.results.stored import StoredRun
 
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "cannot be judged from this run"
 
@@ -75,11 +77,11 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
     needed = [case for case in paper_cases(paper) if claim.datasets is None or case.dataset in claim.datasets]
     rule = claim.rule(len(needed))
     involved = {
-        name: run.manifest["methods"][name] for name in (claim.method, claim.against) if name in run.manifest["methods"]
+        name: run.manifest.methods[name] for name in (claim.method, claim.against) if name in run.manifest.methods
     }
-    if foreign := [name for name, method in involved.items() if not method["estimator"].startswith("elmbench:")]:
+    if foreign := [name for name, method in involved.items() if not _is_ours(method)]:
         return Judgement(claim, rule, UNDECIDED, f"its {foreign[0]} is not elmbench's estimator")
-    if abs(run.manifest["config"]["splits"].get("train_fraction", 0) - 2 / 3) > 0.01:
+    if abs(run.manifest.config.splits.get("train_fraction", 0) - 2 / 3) > 0.01:
         return Judgement(claim, rule, UNDECIDED, "it does not train on two thirds of the rows")
     run = _on_shared_splits(on_papers_data(run), list(involved))
     measured = {case: found for case, found in _measure(run, paper, claim).items() if case in needed}
@@ -98,7 +100,7 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
     evidence += f"{'shares' if claim.measure == 'equal' else 'ratios'} from {min(values):.3g} to {max(values):.3g}"
     if against and claim.over != "mean":
         evidence += "; not on " + ", ".join(
-            f"{case.title(run, False)} ({value:.3g})" for case, value in against.items()
+            f"{run.case_title(case, kinds=False)} ({value:.3g})" for case, value in against.items()
         )
     if (splits := run.scores.groupby([*CASE, "method"]).size().min()) < 10:
         evidence += f"; on as few as {splits} splits"
@@ -106,6 +108,10 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
         f"; {name} is not set up as in the shipped config" for name in involved if _is_altered(run, paper, name)
     )
     return Judgement(claim, rule, HOLDS if holds else FAILS, evidence)
+
+
+def _is_ours(method: MethodRecord) -> bool:
+    return all(ran.estimator.startswith("elmbench:") for ran in method.tasks.values())
 
 
 def _on_shared_splits(run: StoredRun, methods: list[str]) -> StoredRun:
@@ -123,7 +129,7 @@ def _is_altered(run: StoredRun, paper: str, name: str) -> bool:
     ]
     ours, theirs = (
         [settings(entry) for entry in entries if entry["name"] == name]
-        for entries in (run.manifest["config"]["methods"], standard)
+        for entries in ([entry.model_dump() for entry in run.manifest.config.methods], standard)
     )
     return ours[:1] != theirs[:1]
 
@@ -159,7 +165,7 @@ def _measure(run: StoredRun, paper: str, claim: Claim) -> dict[Case, tuple[float
         theirs = {case: value for (case, method), value in ours.items() if method == claim.against}
     ratios = {
         case: ours[case, claim.method] / theirs[case]
-        for case in cases(run)
+        for case in run.cases
         if (case, claim.method) in ours and theirs.get(case)
     }
     return {case: (ratio, claim.allows(ratio)) for case, ratio in ratios.items()}

@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from elmbench.analysis.significance import ALPHA, PairedTest, corrected_t_test, holm, log_ratios, wilcoxon
-from elmbench.analysis.summary import Case, by_repeat, cases, geometric_mean
-from elmbench.errors import InputError, unknown
-from elmbench.experiment.scores import CASE
-from elmbench.experiment.stored import StoredRun
+from elmbench.analysis.summary import by_repeat, distinct_cases, geometric_mean, originals
+from elmbench.data.case import Case
+from elmbench.errors import InputError, listed, unknown
+from elmbench.results.metrics import METRICS
+from elmbench.results.scores import CASE
+from elmbench.results.stored import StoredRun
 
 DEFAULT_CONTROL = "trop-elm"
-METRICS = {"mse": "MSE", "log_loss": "log loss", "accuracy": "accuracy"}
+COMPARED = ("mse", "log_loss", "accuracy")
 
 
 @dataclass(frozen=True)
@@ -61,29 +63,27 @@ class Comparison:
     def regressions(self) -> list[str]:
         """Why a regression gate should trip."""
         failed = self.run.scores[self.run.scores.status.isin(["failed", "timeout"])]
-        return [
-            *(
-                f"{p.method} is worse than {p.control} on {p.case.title(self.run)} in {METRICS[p.metric]}"
-                for p in self.pairings
-                if p.test.verdict == "worse"
-            ),
-            *(
-                f"{o.method} is worse than {o.control} across the data sets"
-                for o in self.overall
-                if o.verdict == "worse"
-            ),
-            *(
-                f"{count} fit(s) of {method} failed or timed out"
-                for method, count in failed.method.value_counts().items()
-            ),
-            *[f"the run is unfinished: {self.run.unfinished} fit(s) never ended"] * bool(self.run.unfinished),
-            *([] if self.pairings else [self.why_empty()]),
+        reasons = [
+            f"{p.method} is worse than {p.control} on {self.run.case_title(p.case)} in {METRICS[p.metric].title}"
+            for p in self.pairings
+            if p.test.verdict == "worse"
         ]
+        reasons += [
+            f"{o.method} is worse than {o.control} across the data sets" for o in self.overall if o.verdict == "worse"
+        ]
+        reasons += [
+            f"{count} fit(s) of {name} failed or timed out" for name, count in failed.method.value_counts().items()
+        ]
+        if self.run.unfinished:
+            reasons.append(self.run.unfinished_notice)
+        if not self.pairings:
+            reasons.append(self.why_empty())
+        return reasons
 
     def why_empty(self) -> str:
         def held(run: StoredRun) -> str:
-            done = cases(replace(run, scores=run.scores[run.scores.status == "ok"]))
-            return ", ".join(case.title(run) for case in done[:12]) + ", ..." * (len(done) > 12) or "none"
+            done = replace(run, scores=run.scores[run.scores.status == "ok"]).cases
+            return listed([run.case_title(case) for case in done]) or "none"
 
         return (
             "nothing to compare: no method and its control both have a successful fit on the same data, split and "
@@ -94,14 +94,17 @@ class Comparison:
 def compare(run: StoredRun, baseline: StoredRun, against: str | None = None) -> Comparison:
     """Raises `InputError` if the two call different data, splits or masks by the same name."""
     _check_comparable(run, baseline)
-    controls = {method: _control(method, baseline, against) for method in run.manifest["methods"]}
-    pairings = [pairing for metric in METRICS for pairing in pair_up(run, baseline, controls, metric)]
-    overall = _overall(pairings)
+    controls = {method: _control(method, baseline, against) for method in run.manifest.methods}
+    if run.folder.resolve() == baseline.folder.resolve():
+        # A method is tested against itself only where there is nothing else to do.
+        controls = {method: control for method, control in controls.items() if method != control} or controls
+    pairings = [pairing for metric in COMPARED for pairing in pair_up(run, baseline, controls, metric)]
+    overall = _overall(run, pairings)
     return Comparison(run, baseline, pairings, overall, _merge(run, baseline), _warnings(run, baseline, pairings))
 
 
 def _control(method: str, baseline: StoredRun, against: str | None) -> str:
-    known = baseline.manifest["methods"]
+    known = baseline.manifest.methods
     control = against or (method if method in known else DEFAULT_CONTROL)
     if control not in known:
         advice = "" if against else f"the baseline has no {method!r}, so name a control with --against: "
@@ -112,24 +115,24 @@ def _control(method: str, baseline: StoredRun, against: str | None) -> str:
 def _check_comparable(run: StoredRun, baseline: StoredRun) -> None:
     def refuse(what: str, name: str, setting: str = "") -> InputError:
         def drawn(stored: StoredRun) -> dict[str, Any]:
-            return {**stored.manifest["config"]["splits"], "seed": stored.manifest["config"]["seed"]}
+            return {**stored.manifest.config.splits, "seed": stored.manifest.config.seed}
 
         ours, theirs = drawn(run), drawn(baseline)
         keys = [key for key in setting.split() if ours.get(key) != theirs.get(key)]
         causes = "".join(f"; {key} is {ours.get(key)} in the run and {theirs.get(key)} in the baseline" for key in keys)
         return InputError(f"cannot compare: the {what} of {name} differ{causes}")
 
-    sources = {stored.manifest["config"]["splits"].get("source") for stored in (run, baseline)}
-    for name, ours in run.manifest["datasets"].items():
-        if theirs := baseline.manifest["datasets"].get(name):
-            if ours["digest"] != theirs["digest"] and len(sources) == 1:
-                raise refuse("data", name)
-            if any(theirs["splits"].get(repeat, digest) != digest for repeat, digest in ours["splits"].items()):
-                raise refuse("splits", name, "source seed train_fraction")
-            for mask, repeats in ours["masks"].items():
-                others = theirs["masks"].get(mask, {})
-                if any(others.get(repeat, drawn)["digest"] != drawn["digest"] for repeat, drawn in repeats.items()):
-                    raise refuse(f"{mask} masks", name, "seed")
+    for name, ours in run.manifest.datasets.items():
+        if not (theirs := baseline.manifest.datasets.get(name)):
+            continue
+        if ours.digest != theirs.digest and ours.scheme == theirs.scheme:
+            raise refuse("data", name)
+        if any(theirs.splits.get(repeat, digest) != digest for repeat, digest in ours.splits.items()):
+            raise refuse("splits", name, "source seed train_fraction")
+        for dose, draws in ours.corruptions.items():
+            others = theirs.corruptions.get(dose, {})
+            if any(others.get(repeat, drawn).digest != drawn.digest for repeat, drawn in draws.items()):
+                raise refuse(f"{dose} masks", name, "seed")
 
 
 def pair_up(run: StoredRun, baseline: StoredRun, controls: dict[str, str], metric: str = "mse") -> list[Pairing]:
@@ -138,13 +141,13 @@ def pair_up(run: StoredRun, baseline: StoredRun, controls: dict[str, str], metri
     our_times, their_times = by_repeat(run.scores, "fit_seconds"), by_repeat(baseline.scores, "fit_seconds")
     pairings = []
     for method, control in controls.items():
-        for case in cases(run):
+        for case in run.cases:
             a, b = (case, method), (case, control)
             if a not in ours or b not in theirs or (repeats := ours[a].index.intersection(theirs[b].index)).empty:
                 continue
-            scores, others, sizes = ours[a][repeats], theirs[b][repeats], run.manifest["datasets"][case.dataset]
-            test = corrected_t_test(log_ratios(scores, others), sizes["n_test"] / sizes["n_train"])
-            test = test._replace(higher_is_better=metric == "accuracy")
+            scores, others = ours[a][repeats], theirs[b][repeats]
+            test = corrected_t_test(log_ratios(scores, others), run.manifest.datasets[case.dataset].test_over_train)
+            test = test._replace(higher_is_better=METRICS[metric].higher_is_better)
             time_ratio = float(np.exp(log_ratios(our_times[a][repeats].mean(), their_times[b][repeats].mean())))
             log_of_means = float(log_ratios(scores.mean(), others.mean()))
             pairings.append(Pairing(case, metric, method, control, len(repeats), test, time_ratio, log_of_means))
@@ -155,17 +158,18 @@ def count_pairs(pairings: list[Pairing]) -> int:
     return sum({(p.case, p.method): p.n_pairs for p in pairings}.values())
 
 
-def _overall(pairings: list[Pairing]) -> list[Overall]:
+def _overall(run: StoredRun, pairings: list[Pairing]) -> list[Overall]:
     groups: dict[tuple[str, str], list[Pairing]] = {}
     for pairing in pairings:
         groups.setdefault((pairing.method, pairing.metric), []).append(pairing)
-    # The cases of one data set are not independent, so they count as one.
-    logs = {
-        key: pd.Series([p.log_of_means for p in group], [p.case.dataset for p in group]).groupby(level=0).mean()
-        for key, group in groups.items()
-    }
+    logs = {}
+    for key, group in groups.items():
+        distinct = distinct_cases(run, (p.case for p in group))
+        groups[key] = group = [p for p in group if p.case in distinct]
+        # The cases of one data set are not independent, so they count as one.
+        logs[key] = pd.Series([p.log_of_means for p in group], list(distinct.values())).groupby(level=0).mean()
     adjusted: dict[tuple[str, str], float] = {}
-    for metric in METRICS:
+    for metric in COMPARED:
         raw = {key: p for key in groups if key[1] == metric and (p := wilcoxon(logs[key].to_numpy())) is not None}
         for key, p in zip(raw, holm(list(raw.values())), strict=True):
             # Holm's factor, and data sets with no difference, can put 0.05 out of reach even of a clean sweep.
@@ -191,16 +195,25 @@ def _overall(pairings: list[Pairing]) -> list[Overall]:
 
 
 def _merge(run: StoredRun, baseline: StoredRun) -> StoredRun:
-    trial, methods = [*CASE, "repeat"], run.manifest["methods"]
+    trial = [*CASE, "repeat"]
     shared = run.scores[trial].drop_duplicates().merge(baseline.scores[trial].drop_duplicates())
-    suffixes = {name: " (baseline)" * (name in methods) for name in baseline.manifest["methods"]}
-    theirs = baseline.scores.assign(method=baseline.scores.method.map(lambda name: name + suffixes[name]))
-    described = {
-        name + suffixes[name]: m | {"title": m["title"] + suffixes[name]}
-        for name, m in baseline.manifest["methods"].items()
-    }
-    scores = pd.concat([run.scores.merge(shared), theirs.merge(shared)], ignore_index=True)
-    return StoredRun(run.folder, scores, run.manifest | {"methods": methods | described})
+    ours, theirs = run.scores.merge(shared), baseline.scores.merge(shared)
+    methods, parts = dict(run.manifest.methods), [ours]
+    for name, method in baseline.manifest.methods.items():
+        rows = theirs[theirs.method == name]
+        if name in methods and _same_scores(ours[ours.method == name], rows):
+            continue
+        suffix = " (baseline)" if name in methods else ""
+        methods[name + suffix] = method.model_copy(update={"title": method.title + suffix})
+        parts.append(rows.assign(method=name + suffix))
+    return StoredRun(
+        run.folder, pd.concat(parts, ignore_index=True), run.manifest.model_copy(update={"methods": methods})
+    )
+
+
+def _same_scores(ours: pd.DataFrame, theirs: pd.DataFrame) -> bool:
+    columns = [*CASE, "repeat", *COMPARED]
+    return bool(ours[columns].reset_index(drop=True).equals(theirs[columns].reset_index(drop=True)))
 
 
 def _in_words(value: object) -> str:
@@ -208,12 +221,16 @@ def _in_words(value: object) -> str:
 
 
 def _warnings(run: StoredRun, baseline: StoredRun, pairings: list[Pairing]) -> list[str]:
-    warnings = [
-        f"{stored.folder} is unfinished: {stored.unfinished} fit(s) never ended"
-        for stored in (run, baseline)
-        if stored.unfinished
+    warnings = list(dict.fromkeys(stored.unfinished_notice for stored in (run, baseline) if stored.unfinished))
+    copies: dict[str, list[str]] = {}
+    for name, original in originals(run).items():
+        copies.setdefault(original, []).append(name)
+    warnings += [
+        f"{listed(names)} hold the same table, so they count once across the data sets"
+        for names in copies.values()
+        if len(names) > 1
     ]
-    machines = run.manifest["machines"] | baseline.manifest["machines"]
+    machines = run.manifest.machines | baseline.manifest.machines
     if len(machines) > 1:
         keys = dict.fromkeys(key for machine in machines.values() for key in machine)
         values = {key: dict.fromkeys(_in_words(machine.get(key)) for machine in machines.values()) for key in keys}

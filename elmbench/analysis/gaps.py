@@ -7,10 +7,12 @@ from math import sqrt
 import pandas as pd
 
 from elmbench.analysis.published import Printed, about, on_papers_data, printed
-from elmbench.analysis.summary import Case, Summary, cases, summarise
-from elmbench.experiment.stored import StoredRun
+from elmbench.analysis.summary import Summary, summarise
+from elmbench.data.case import Case
+from elmbench.data.corruptions import MISSING
+from elmbench.results.stored import StoredRun
 
-_PAPER_SPLITS = 10
+PAPER_SPLITS = 10
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,11 @@ def gaps(run: StoredRun, paper: str) -> dict[str, list[Gap]]:
 def mask_counts(run: StoredRun) -> dict[str, Summary]:
     """Incomplete rows, complete rows and missing cells of the masks really drawn, over the whole table."""
     counts: dict[str, Summary] = {"incomplete_rows": {}, "complete_rows": {}, "missing_entries": {}}
-    for case in cases(run):
-        if masks := case.masks(run):
-            drawn, sizes = pd.DataFrame(masks.values()), run.manifest["datasets"][case.dataset]
-            complete = sizes["n_train"] + sizes["n_test"] - drawn.incomplete_rows
+    for case in run.cases:
+        dataset = run.manifest.datasets[case.dataset]
+        if masks := dataset.corruptions.get(case.dose(MISSING).name):
+            drawn = pd.DataFrame([mask.counts for mask in masks.values()])
+            complete = dataset.n_train + dataset.n_test - drawn.incomplete_rows
             for summary, values in zip(
                 counts.values(), (drawn.incomplete_rows, complete, drawn.missing_cells), strict=True
             ):
@@ -80,7 +83,7 @@ def _standard_error(paper: str, quantity: str, key: tuple[Case, str], ours: dict
     """
     deviation = printed(paper, "mse_std").get(key) if quantity in ("mse", "mse_std") else None
     theirs = deviation.value if deviation and not deviation.misprint else ours["std"]
-    splits = _PAPER_SPLITS if printed(paper, "mse_std") else 1
+    splits = PAPER_SPLITS if printed(paper, "mse_std") else 1
     if quantity == "mse_std":
         return sqrt(ours["std"] ** 2 / (2 * ours["count"] - 2) + theirs**2 / (2 * splits - 2))
     return sqrt(ours["std"] ** 2 / ours["count"] + theirs**2 / splits)

@@ -7,11 +7,12 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, get_args
 
-from elmbench.analysis.summary import Case, geometric_mean, summarise
-from elmbench.experiment.schema import Paper
-from elmbench.experiment.stored import StoredRun
-from elmbench.experiment.yaml_loader import load_yaml
+from elmbench.analysis.summary import geometric_mean, summarise
+from elmbench.config.schema import Paper
+from elmbench.config.yaml_loader import load_yaml
+from elmbench.data.case import Case
 from elmbench.files import shipped
+from elmbench.results.stored import StoredRun
 
 PAPERS: tuple[str, ...] = get_args(Paper)
 
@@ -67,7 +68,7 @@ def _cells(row: dict[str, str], quantity: str, columns: dict[str, Any]) -> Itera
 
 def on_papers_data(run: StoredRun) -> StoredRun:
     """Without users' files, which may bear the name of one of the papers' data sets."""
-    own = [entry["name"] for entry in run.manifest["config"].get("datasets", ()) if "path" in entry]
+    own = [name for name, dataset in run.manifest.datasets.items() if dataset.own]
     return replace(run, scores=run.scores[~run.scores.dataset.isin(own)])
 
 

@@ -18,7 +18,7 @@ def save(
     force: Annotated[bool, typer.Option("--force", help="Replace a baseline of that name.")] = False,
 ) -> None:
     """Copy a run's scores and manifest to results/baselines/NAME."""
-    from elmbench.experiment.baselines import open_run, save_baseline
+    from elmbench.results.baselines import open_run, save_baseline
 
     print(f"saved {save_baseline(open_run(run), name, force)}")
 
@@ -26,10 +26,10 @@ def save(
 @app.command("list")
 def list_baselines() -> None:
     """List the shipped baselines and those in results/baselines."""
-    from elmbench.experiment.baselines import baselines
-    from elmbench.experiment.stored import read_run
     from elmbench.files import is_shipped
     from elmbench.report.table import Cell, Table, count
+    from elmbench.results.baselines import baselines
+    from elmbench.results.stored import read_run
 
     rows = []
     for name, folder in baselines().items():
@@ -38,6 +38,6 @@ def list_baselines() -> None:
         except InputError as error:
             notify(f"warning: {error}")
             continue
-        sizes = (len(run.manifest["datasets"]), len(run.manifest["methods"]), len(run.scores))
+        sizes = (len(run.manifest.datasets), len(run.manifest.methods), len(run.scores))
         rows.append([Cell(name), Cell("shipped" if is_shipped(folder) else "local"), *map(count, sizes)])
     show([Table("baselines", "Baselines", ["Name", "Where", "Data sets", "Methods", "Fits"], rows)])

@@ -51,8 +51,8 @@ def show_dataset(
 
 
 def _show_file(settings: dict[str, Any]) -> None:
+    from elmbench.config.loader import file_entry
     from elmbench.data.own.load import load_file
-    from elmbench.experiment.config import file_entry
 
     entry = file_entry({"target": 0} | settings).model_copy(update={} if "target" in settings else {"target": []})
     print(load_file(entry.name, Path(settings["path"]), entry)[1])

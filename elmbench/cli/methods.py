@@ -5,8 +5,8 @@ from elmbench.cli.output import show
 
 def methods() -> None:
     """List the methods that a config can name."""
-    from elmbench.experiment.plugins import entry_points
-    from elmbench.experiment.registry import METHODS
+    from elmbench.methods.plugins import entry_points
+    from elmbench.methods.registry import METHODS
     from elmbench.report.table import Cell, Table
 
     rows = [[Cell(name), Cell(method.about)] for name, method in METHODS.items()]

@@ -22,10 +22,12 @@ class Format(StrEnum):
 
 def report(run: Run, out: Out = None) -> None:
     """Write a run's tables, figures and report.html again."""
-    from elmbench.experiment.baselines import open_run, output_folder
     from elmbench.report.write import write_report
+    from elmbench.results.baselines import open_run, output_folder
 
     stored = open_run(run)
+    if stored.unfinished:
+        notify(f"warning: {stored.unfinished_notice}")
     folder = out or output_folder(stored)
     show(write_report(stored, folder, force=True))
     notify(f"the report is {folder / 'report.html'}")
@@ -34,8 +36,8 @@ def report(run: Run, out: Out = None) -> None:
 def audit(run: Run) -> None:
     """Set the papers' numbers beside a run's, and judge their claims."""
     from elmbench.analysis.published import PAPERS, about
-    from elmbench.experiment.baselines import open_run
     from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
+    from elmbench.results.baselines import open_run
 
     stored = open_run(run)
     papers = audited_papers(stored)
@@ -60,11 +62,11 @@ def compare(
 ) -> None:
     """Compare a run with a baseline, split by split."""
     from elmbench.analysis.compare import compare as compare_runs
-    from elmbench.experiment.baselines import open_run, output_folder
     from elmbench.files import file_name
     from elmbench.report.compare_tables import comparison_json, comparison_tables
     from elmbench.report.render import to_latex, to_markdown
     from elmbench.report.write import write_comparison
+    from elmbench.results.baselines import open_run, output_folder
 
     comparison = compare_runs(open_run(run), open_run(baseline, baseline=True), against)
     if not comparison.pairings and not fail_if_worse:

@@ -47,7 +47,7 @@ def run(
     ] = False,
 ) -> None:
     """Fit a config's methods on its data sets, and write the scores and the report."""
-    from elmbench.experiment.options import Options
+    from elmbench.config.options import Options
     from elmbench.experiment.runner import Runner
     from elmbench.report.write import write_report
 

@@ -1,1 +1,1 @@
-"""Data sets: the catalogue, downloads, file readers and splits."""
+"""Data sets: the catalogue, downloads, file readers, split schemes and corruptions."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from elmbench.data.digest import digest_arrays
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.solvers.arrays import Array
 
 
@@ -21,13 +22,13 @@ class Dataset:
     title: str
     X: Array
     y: Array
-    classes: tuple[str, ...] | None = None
+    classes: tuple[str, ...] = ()
     categorical: tuple[int, ...] = ()
     own: bool = False
 
     @property
-    def task(self) -> str:
-        return "classification" if self.classes else "regression"
+    def task(self) -> Task:
+        return CLASSIFICATION if self.classes else REGRESSION
 
     @property
     def identity(self) -> str:
@@ -37,8 +38,9 @@ class Dataset:
     @cached_property
     def digest(self) -> str:
         """Of the parsed values, since mirrors of one data set differ in their bytes."""
-        meaning = [len(self.classes or ()), *self.categorical]
-        return digest_arrays(self.X, self.y, *[np.array(meaning)] * (meaning != [0]))
+        if self.task == REGRESSION and not self.categorical:
+            return digest_arrays(self.X, self.y)
+        return digest_arrays(self.X, self.y, np.array([len(self.classes), *self.categorical]))
 
     def as_classes(self) -> "Dataset":
         """Each value of the target as a class."""

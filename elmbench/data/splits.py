@@ -8,6 +8,7 @@ import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_arrays
+from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
 
@@ -41,7 +42,7 @@ def draw_split(dataset: Dataset, seed: int, repeat: int, train_fraction: float) 
             f"{n - n_train} test rows; at least 2 and 1 are needed"
         )
     order = np.random.RandomState(derive_seed("split", seed, dataset.identity, repeat)).permutation(n)
-    if dataset.classes:
+    if dataset.task == CLASSIFICATION:
         order = _stratified(order, dataset.y[order].astype(np.intp), n_train)
     return Split(dataset, order[:n_train], order[n_train:])
 

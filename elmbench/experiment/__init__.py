@@ -1,1 +1,1 @@
-"""From a config to scores: the plan of fits, the workers that carry it out, and the stored results."""
+"""From a config to scores: the plan of fits, the runner that carries it out, and what it records."""

@@ -5,8 +5,6 @@ from typing import Any
 
 from elmbench.solvers.arrays import Array
 
-STATUSES = ("ok", "failed", "timeout", "skipped")
-
 
 @dataclass(frozen=True)
 class Outcome:

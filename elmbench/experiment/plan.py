@@ -3,21 +3,24 @@
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from elmbench.data.authors import REPEATS, authors_split
+from elmbench.config.schema import Config, DatasetConfig
+from elmbench.data.case import Case
 from elmbench.data.catalogue import load_dataset
+from elmbench.data.corruptions import MISSING, Damage, Dose
+from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
-from elmbench.data.masks import Holes, draw_holes
 from elmbench.data.own.load import load_file
-from elmbench.data.splits import Split, draw_split
+from elmbench.data.schemes import SCHEMES, Request
+from elmbench.data.splits import Split
+from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
-from elmbench.experiment.methods import Recipes
-from elmbench.experiment.recipe import Recipe
-from elmbench.experiment.schema import Config, DatasetConfig
+from elmbench.methods.recipe import Recipe
+from elmbench.methods.resolve import Recipes
 
 #: Raise this when the way that a fit is prepared or scored changes, so that stored fits run again.
 PROTOCOL = 1
@@ -27,20 +30,13 @@ log = logging.getLogger("elmbench")
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """The rows and holes that every method meets in one repeat, and the seed that every method gets there."""
+    """The rows and corruptions that every method meets in one repeat of a case, and the seed that each gets there."""
 
-    split: Split
-    holes: Holes | None
+    case: Case
     repeat: int
+    split: Split
+    damage: dict[Dose, Damage]
     seed: int
-
-    @property
-    def mechanism(self) -> str:
-        return self.holes.mechanism if self.holes else "none"
-
-    @property
-    def rate(self) -> float:
-        return self.holes.rate if self.holes else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,18 +46,24 @@ class Fit:
 
     @property
     def dataset(self) -> str:
-        return self.trial.split.dataset.name
+        return self.trial.case.dataset
 
     @property
-    def holes(self) -> Holes | None:
-        return None if self.recipe.treatment.unmasked else self.trial.holes
+    def is_masked(self) -> bool:
+        return self.trial.case.missing_rate > 0 and not self.recipe.treatment.unmasked
+
+    @property
+    def damage(self) -> list[Damage]:
+        """The trial's, without a mask that this method is spared."""
+        drawn = self.trial.damage.items()
+        return [damage for dose, damage in drawn if self.is_masked or dose.corruption.axis != MISSING]
 
     @cached_property
     def key(self) -> str:
         """Equal keys give equal scores, so a stored result under this key is this fit's."""
-        split, mask = self.trial.split, [self.holes.digest] if self.holes else []
+        split, corruptions = self.trial.split, [damage.digest for damage in self.damage]
         return digest_values(
-            PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *mask
+            PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *corruptions
         )
 
     @property
@@ -74,39 +76,34 @@ class Fit:
 
 
 def plan_trials(config: Config, entry: DatasetConfig, repeats: int, folder: Path = Path()) -> Iterator[Trial]:
-    """Load one data set, and draw its splits and masks. A file's path starts from `folder`."""
-    missing = entry.missing or config.missing
-    for repeat, split in enumerate(_splits(config, entry, repeats, folder)):
-        # Neither method nor mask is in the seed, so OP-ELM and TROP-ELM get the same neurons.
+    """Load one data set, and draw its splits and corruptions. A file's path starts from `folder`."""
+    request = Request(entry.name, partial(_load, entry, folder), config.seed, repeats, config.splits.train_fraction)
+    for repeat, split in enumerate(SCHEMES[config.splits.source].deal(request)):
+        # Neither method nor corruption is in the seed, so OP-ELM and TROP-ELM get the same neurons.
         seed = derive_seed("model", config.seed, split.dataset.identity, repeat)
-        if not missing or 0 in missing.rates:
-            yield Trial(split, None, repeat, seed)
-        for mechanism, rate in missing.masks() if missing else ():
-            yield Trial(split, draw_holes(split.dataset, config.seed, repeat, mechanism, rate), repeat, seed)
+        for case in config.cases(entry):
+            damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}
+            yield Trial(case, repeat, split, damage, seed)
 
 
-def _splits(config: Config, entry: DatasetConfig, repeats: int, folder: Path) -> list[Split]:
-    if config.splits.source == "authors":
-        if repeats > REPEATS:
-            raise InputError(f"the authors published {REPEATS} splits, so there cannot be {repeats} repeats")
-        return [authors_split(entry.name, repeat) for repeat in range(repeats)]
+def _load(entry: DatasetConfig, folder: Path) -> Dataset:
     if entry.path is None:
         dataset = load_dataset(entry.name, entry.task)
     else:
         dataset, account = load_file(entry.name, folder / Path(entry.path).expanduser(), entry)
         log.info("%s", account)
-    if dataset.classes and not 2 <= len(dataset.classes) <= len(dataset.y) / 2:
+    if dataset.task == CLASSIFICATION and not 2 <= len(dataset.classes) <= len(dataset.y) / 2:
         raise InputError(
             f"{entry.name} has {len(dataset.classes)} classes in {len(dataset.y)} rows, which is no classification task"
         )
-    return [draw_split(dataset, config.seed, repeat, config.splits.train_fraction) for repeat in range(repeats)]
+    return dataset
 
 
 def plan_dataset(
     config: Config, entry: DatasetConfig, methods: Sequence[Recipes], repeats: int, folder: Path
 ) -> list[Fit]:
     trials = plan_trials(config, entry, repeats, folder)
-    return [Fit(trial, method.on(trial.split.dataset, trial.rate)) for trial in trials for method in methods]
+    return [Fit(trial, method.on(trial.split.dataset, trial.case)) for trial in trials for method in methods]
 
 
 def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:
@@ -114,7 +111,7 @@ def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:
     datasets = {fit.trial.split.dataset for fit in fits}
     incomplete = {dataset for dataset in datasets if np.isnan(dataset.X).any()}
     for fit in fits:
-        meets_nan = fit.holes or fit.trial.split.dataset in incomplete
+        meets_nan = fit.is_masked or fit.trial.split.dataset in incomplete
         if meets_nan and not (fit.recipe.takes_nan or fit.recipe.treatment.imputer):
             method = next(method for method in methods if method.name == fit.recipe.name)
             advice = "give it an imputer (mean, knn or iterative) in the config or with --imputer, or use multi-elm"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from elmbench.data.splits import Split
+from elmbench.data.task import CLASSIFICATION
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.records import Records
 from elmbench.files import csv_text, file_name, write_derived
@@ -20,8 +21,8 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
     for fit in fits:
         if (predictions := records.read_predictions(fit.key)) is not None:
             trial = fit.trial
-            mask = [f"{trial.mechanism}{trial.rate}"] if trial.holes else []
-            name = "--".join([file_name(fit.dataset), *mask, file_name(fit.recipe.name), str(trial.repeat)])
+            doses = [f"{dose.kind}{dose.level}" for dose in trial.case.doses]
+            name = "--".join([file_name(fit.dataset), *doses, file_name(fit.recipe.name), str(trial.repeat)])
             table = _table(trial.split, predictions)
             yield f"predictions/{name}.csv", table.to_csv(index=False, lineterminator="\n")
 
@@ -31,6 +32,7 @@ def _table(split: Split, predictions: Array) -> pd.DataFrame:
     table = pd.DataFrame({"row": split.test})
     for name, values in columns.items():
         for output, column in enumerate(values.T):
-            labels = [csv_text(classes[int(code)]) for code in column] if (classes := split.dataset.classes) else column
-            table[f"{name}_{output}" if values.shape[1] > 1 else name] = labels
+            if split.dataset.task == CLASSIFICATION:
+                column = [csv_text(split.dataset.classes[int(place)]) for place in column]
+            table[f"{name}_{output}" if values.shape[1] > 1 else name] = column
     return table

@@ -51,7 +51,7 @@ class Records:
         record = {"outcome": content, "check": digest_values(key, content)}
         write_atomically(self.folder / f"{key}.json", json.dumps(record))
 
-    def read_asked(self, draws: str) -> dict[str, int]:
+    def read_extra_repeats(self, draws: str) -> dict[str, int]:
         """The data sets that were run here on the splits named `draws`, each with any repeats beyond its config's."""
         try:
             return {
@@ -60,7 +60,8 @@ class Records:
         except (OSError, ValueError, TypeError, AttributeError):
             return {}
 
-    def add_asked(self, draws: str, repeats: dict[str, int]) -> None:
-        earlier = self.read_asked(draws)
-        if (asked := earlier | {name: max(count, earlier.get(name, 0)) for name, count in repeats.items()}) != earlier:
-            write_atomically(self.folder / f"{draws}.asked", json.dumps(asked))
+    def add_extra_repeats(self, draws: str, repeats: dict[str, int]) -> None:
+        earlier = self.read_extra_repeats(draws)
+        most = earlier | {name: max(count, earlier.get(name, 0)) for name, count in repeats.items()}
+        if most != earlier:
+            write_atomically(self.folder / f"{draws}.asked", json.dumps(most))

@@ -11,22 +11,21 @@ import pandas as pd
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 
+from elmbench.config.loader import ConfigLike, load_config, on_file
+from elmbench.config.options import Options
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.baselines import RUNS
-from elmbench.experiment.cluster import run_on_cluster
-from elmbench.experiment.config import ConfigLike, load_config, on_file
-from elmbench.experiment.local import run_locally
-from elmbench.experiment.manifest import build_manifest
-from elmbench.experiment.methods import resolve_methods
-from elmbench.experiment.options import Options
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit, check_holes, plan_dataset
 from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
-from elmbench.experiment.scores import build_scores
-from elmbench.experiment.stored import NewerFormatError, StoredRun, read_manifest
+from elmbench.experiment.summary import build_manifest, build_scores
+from elmbench.experiment.workers.cluster import run_on_cluster
+from elmbench.experiment.workers.local import run_locally
 from elmbench.files import file_name
+from elmbench.methods.resolve import resolve_methods
+from elmbench.results.baselines import RUNS
+from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest
 
 log = logging.getLogger("elmbench")
 
@@ -66,11 +65,13 @@ class Runner:
         own = {entry.name: entry.repeats or self.config.splits.repeats for entry in self.config.datasets}
         repeats = {name: options.repeats or own[name] for name in datasets}
         # Only repeats beyond the config's are noted, so that lowering its number takes effect.
-        self._asked = {name: count * (count > own[name]) for name, count in repeats.items()}
+        self._extra_repeats = {name: count if count > own[name] else 0 for name, count in repeats.items()}
         self._plan = self._plan_with_earlier(own, repeats, methods)
         self.selected = [fit for fit in self._plan if fit.among(repeats, methods)]
         check_holes(self.selected, self.methods)
-        self._outcomes = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
+        self._stored = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
+        #: What the summary shows. A fit that is to run again is not among these until it has.
+        self._outcomes = dict(self._stored)
 
     def _leave_out_unsuited(self) -> None:
         """The config was written for other data, so a method that cannot do this file's task is no fault of it."""
@@ -81,7 +82,7 @@ class Runner:
 
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""
-        done = set() if self.options.force else {key for key, found in self._outcomes.items() if found.status == "ok"}
+        done = set() if self.options.force else {key for key, found in self._stored.items() if found.status == "ok"}
         if self.options.save_predictions:
             done = {key for key in done if self.records.read_predictions(key) is not None}
         distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
@@ -89,13 +90,19 @@ class Runner:
 
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
-            self.records.add_asked(self._draws, self._asked)
+            self.records.add_extra_repeats(self._draws, self._extra_repeats)
+            fits = self._set_aside_unavailable(self.pending())
+            for fit in fits:
+                self._outcomes.pop(fit.key, None)
+            if fits:
+                # From now on the folder says that it is unfinished, however this process ends.
+                self._summary().write()
             try:
-                self._fit(self.pending(), progress or (lambda done, total: None))
-            except KeyboardInterrupt:
-                self._write_summary()
+                self._fit(fits, progress or (lambda done, total: None))
+            except (KeyboardInterrupt, BrokenPipeError):
+                self._write_results()
                 raise
-            return Finished(self._write_summary(), build_scores(self._results(self.selected)))
+            return Finished(self._write_results(), build_scores(self._results(self.selected)))
 
     def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
         """Plan the data sets of earlier runs in this folder too, so that a subset leaves their scores in place."""
@@ -117,34 +124,37 @@ class Runner:
     def _earlier_repeats(self) -> dict[str, int]:
         """How many repeats of each data set were asked for in this folder, under this seed and these splits."""
         try:
-            if (seed := read_manifest(self.folder)["config"]["seed"]) != self.config.seed:
+            if (seed := read_manifest(self.folder).config.seed) != self.config.seed:
                 log.warning("%s showed seed %d, whose fits are kept but leave the tables; use --out", self.folder, seed)
         except NewerFormatError:
             raise
         except InputError:
             pass  # a first run, or a damaged summary that this run will write again from the records
-        return self.records.read_asked(self._draws)
+        return self.records.read_extra_repeats(self._draws)
 
     @property
     def _draws(self) -> str:
         return digest_values(self.config.seed, self.config.splits.model_dump(exclude={"repeats"}))
 
-    def _fit(self, fits: list[Fit], progress: Progress) -> None:
+    def _set_aside_unavailable(self, fits: list[Fit]) -> list[Fit]:
+        """Mark the fits that need an extra which is not installed as skipped, and return the others."""
         obstacles = {method: method.unavailable() for method in {fit.recipe.method for fit in fits}}
         for obstacle in filter(None, obstacles.values()):
-            log.warning("%s. Its fits are skipped.", obstacle)
+            log.info("left out: %s", obstacle)
         for fit in fits:
             if reason := obstacles[fit.recipe.method]:
                 self._outcomes[fit.key] = Outcome("skipped", message=reason)
-        stored = len({fit.key for fit in self.selected}) - len(fits)
-        fits = [fit for fit in fits if not obstacles[fit.recipe.method]]
-        log.info("%s: %d fits to run, %d already stored", self.config.name, len(fits), stored)
+        return [fit for fit in fits if not obstacles[fit.recipe.method]]
+
+    def _fit(self, fits: list[Fit], progress: Progress) -> None:
+        stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
+        log.info("%s: %d fits to run, %d already stored", self.config.name, len(fits), len(stored))
         if not fits:
             return
         progress(0, len(fits))
         with closing(self._start(fits)) as results:
             for done, (fit, (outcome, predictions)) in enumerate(results, 1):
-                earlier = self._outcomes.get(fit.key)
+                earlier = self._stored.get(fit.key)
                 # A failure is reported, but does not replace a stored success.
                 if outcome.status == "ok" or not earlier or earlier.status != "ok":
                     self.records.write(fit.key, outcome, predictions if self.options.save_predictions else None)
@@ -159,14 +169,17 @@ class Runner:
     def _results(self, fits: Sequence[Fit]) -> list[tuple[Fit, Outcome]]:
         return [(fit, self._outcomes[fit.key]) for fit in fits if fit.key in self._outcomes]
 
-    def _write_summary(self) -> StoredRun:
+    def _summary(self) -> StoredRun:
         selected = set(self.selected)
-        fits = [fit for fit in self._plan if fit in selected or fit.key in self._outcomes]
+        fits = [fit for fit in self._plan if fit in selected or fit.key in self._outcomes or fit.key in self._stored]
         results = self._results(fits)
-        manifest = build_manifest(self.config, self.methods, fits, results)
-        run = StoredRun(self.folder, build_scores(results), manifest)
+        return StoredRun(self.folder, build_scores(results), build_manifest(self.config, self.methods, fits, results))
+
+    def _write_results(self) -> StoredRun:
+        run = self._summary()
         run.write()
-        write_predictions(self.folder, [fit for fit, outcome in results if outcome.status == "ok"], self.records)
+        succeeded = [fit for fit, outcome in self._results(self._plan) if outcome.status == "ok"]
+        write_predictions(self.folder, succeeded, self.records)
         return run
 
 

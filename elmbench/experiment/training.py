@@ -3,24 +3,30 @@
 from typing import Any
 
 import numpy as np
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
-from sklearn.impute import IterativeImputer, KNNImputer, SimpleImputer
+from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.model_selection import KFold
 from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
-from elmbench.experiment.methods import combinations
-from elmbench.experiment.metrics import log_loss
-from elmbench.experiment.recipe import Recipe
+from elmbench.data.task import CLASSIFICATION
+from elmbench.methods.recipe import Recipe
+from elmbench.methods.resolve import combinations
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.losses import log_losses
+
+try:
+    from sklearn.impute import IterativeImputer
+except ImportError:  # it is experimental before scikit-learn 1.10, and from then on this switch draws a warning
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer
 
 FOLDS = 5
 
 
 class Trained:
-    """Everything here is learnt from the rows given to the constructor. An integer y holds classes."""
+    """Everything here is learnt from the rows given to the constructor."""
 
-    def __init__(self, recipe: Recipe, seed: int, X: Array, y: Array, chosen: dict[str, Any] | None = None) -> None:
+    def __init__(self, recipe: Recipe, seed: int, X: Array, y: Any, chosen: dict[str, Any] | None = None) -> None:
         treatment = recipe.treatment
         self.chosen = _tune(recipe, seed, X, y) if chosen is None else chosen
         self.imputer = _imputer(treatment.imputer, treatment.indicators, seed).fit(X) if treatment.imputer else None
@@ -29,7 +35,7 @@ class Trained:
             if complete.sum() < 2:
                 raise ValueError(f"train_on: complete, but {complete.sum()} of {len(X)} training rows are complete")
             X, y = X[complete], y[complete]
-        self._classes = np.unique(y) if y.dtype.kind == "i" else None
+        self._y, self._n_classes = y, len(recipe.classes)
         self.estimator = recipe.build(seed, **self.chosen)
         if (
             y.ndim == 2
@@ -42,16 +48,28 @@ class Trained:
     def predict(self, X: Array) -> Any:
         return self.estimator.predict(self._filled(X))
 
-    def log_loss(self, X: Array, y: Array) -> float | None:
-        """None if the classifier gives no probabilities."""
+    def probabilities(self, X: Array) -> Array | None:
+        """Shape (n, k) for all the data set's classes, with 0 for any that training lacked. None if there are none."""
         if not hasattr(self.estimator, "predict_proba"):
             return None
-        return log_loss(
-            self.estimator.predict_proba(self._filled(X)), getattr(self.estimator, "classes_", self._classes), y
-        )
+        seen = np.asarray(getattr(self.estimator, "classes_", np.unique(self._y)), dtype=np.intp)
+        returned = self.estimator.predict_proba(self._filled(X))
+        probabilities = np.zeros((len(X), self._n_classes))
+        probabilities[:, seen] = checked(returned, (len(X), len(seen)), "predict_proba")
+        return probabilities
 
     def _filled(self, X: Array) -> Array:
         return self.imputer.transform(X) if self.imputer else X
+
+
+def checked(returned: Any, shape: tuple[int, ...], method: str = "predict") -> Array:
+    """What an estimator's `method` returned, as finite numbers of this shape."""
+    array = np.asarray(returned, dtype=np.float64)
+    if array.shape != shape and not (shape[1] == 1 and array.shape == shape[:1]):
+        raise ValueError(f"{method} returned the shape {array.shape} for {shape[0]} rows")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{method} returned NaN or infinite values")
+    return array.reshape(shape)
 
 
 def _imputer(kind: str, indicators: bool, seed: int) -> Any:
@@ -61,20 +79,23 @@ def _imputer(kind: str, indicators: bool, seed: int) -> Any:
     return KNNImputer(**shared) if kind == "knn" else SimpleImputer(**shared)
 
 
-def _tune(recipe: Recipe, seed: int, X: Array, y: Array) -> dict[str, Any]:
+def _tune(recipe: Recipe, seed: int, X: Array, y: Any) -> dict[str, Any]:
     if not recipe.treatment.tune:
         return {}
     folds = list(KFold(min(FOLDS, len(X)), shuffle=True, random_state=seed).split(X))
 
     def validation_error(params: dict[str, Any]) -> float:
-        error = 0.0
-        for train, held in folds:
-            trained = Trained(recipe, seed, X[train], y[train], params)
-            if y.dtype.kind == "i" and (loss := trained.log_loss(X[held], y[held])) is not None:
-                error += loss * len(held)
-            else:
-                misses = np.reshape(trained.predict(X[held]), y[held].shape) - y[held]
-                error += float(np.sum(misses != 0 if y.dtype.kind == "i" else misses**2))
+        fits = ((Trained(recipe, seed, X[train], y[train], params), held) for train, held in folds)
+        error = sum(_summed_loss(recipe, trained, X[held], y[held]) for trained, held in fits)
         return np.inf if np.isnan(error) else error
 
     return min(combinations(recipe.treatment.tune), key=validation_error)
+
+
+def _summed_loss(recipe: Recipe, trained: Trained, X: Array, y: Any) -> float:
+    """The squared error; for classes the log loss, or the number of mistakes if there are no probabilities."""
+    if recipe.task != CLASSIFICATION:
+        return float(np.sum((np.reshape(trained.predict(X), y.shape) - y) ** 2))
+    if (probabilities := trained.probabilities(X)) is not None:
+        return float(np.sum(log_losses(probabilities, np.arange(probabilities.shape[1]), y)))
+    return float(np.sum(np.reshape(trained.predict(X), y.shape) != y))

@@ -1,11 +1,13 @@
 """The audit as tables: the printed cells beside ours, the misprints, and the claims."""
 
+from collections.abc import Callable
+
 from elmbench.analysis.claims import Judgement, judge_paper
-from elmbench.analysis.gaps import Gap, gaps
+from elmbench.analysis.gaps import PAPER_SPLITS, Gap, gaps
 from elmbench.analysis.published import PAPERS, about
-from elmbench.experiment.stored import StoredRun
-from elmbench.report.grid import method_titles, printed_cell, with_count
+from elmbench.report.grid import printed_cell, with_count
 from elmbench.report.table import Cell, Table, count, number
+from elmbench.results.stored import StoredRun
 
 _QUANTITIES = {
     "mse": "mean MSE",
@@ -28,7 +30,7 @@ def cell_tables(run: StoredRun, paper: str) -> list[Table]:
     tables = [_cells(run, paper, quantity, cells) for quantity, cells in found.items()]
     misprints = [
         [
-            Cell(", ".join(filter(None, [gap.case.title(run, False), gap.method, _QUANTITIES[quantity]]))),
+            Cell(", ".join(filter(None, [run.case_title(gap.case, kinds=False), gap.method, _QUANTITIES[quantity]]))),
             Cell(gap.theirs.text),
             Cell(gap.theirs.misprint),
         ]
@@ -67,24 +69,24 @@ def claims_table(run: StoredRun, paper: str) -> Table:
 
 
 def _cells(run: StoredRun, paper: str, quantity: str, cells: list[Gap]) -> Table:
-    titles, of_method = method_titles(run), any(gap.method for gap in cells)
-    rows = [
-        [
-            *[Cell(titles.get(gap.method, ""))] * of_method,
-            Cell(gap.case.title(run, False)),
-            printed_cell(gap.theirs),
-            with_count((number if of_method and quantity != "n_neurons" else count)(gap.ours), gap.splits, 10),
-            number(gap.ours / gap.theirs.value),
-            *[Cell() if gap.errors is None else Cell(f"{gap.errors:+.1f}", gap.errors)] * (quantity != "seconds"),
-        ]
-        for gap in sorted(cells, key=lambda gap: list(titles).index(gap.method) if gap.method else 0)
-    ]
-    header = [*["Method"] * of_method, "Data set", "Paper", "Ours", "Ratio", *["Gap"] * (quantity != "seconds")]
-    notes = [
-        "The paper's times are from another machine."
-        if quantity == "seconds"
-        else "Gap: ours less the paper's, in standard errors."
-    ]
-    notes += ["? marks a misprint."] * any(gap.theirs.misprint for gap in cells)
+    titles = run.titles
+    columns: dict[str, Callable[[Gap], Cell]] = {}
+    if any(gap.method for gap in cells):
+        columns["Method"] = lambda gap: Cell(titles[gap.method])
+        cells = sorted(cells, key=lambda gap: list(titles).index(gap.method))
+    columns["Data set"] = lambda gap: Cell(run.case_title(gap.case, kinds=False))
+    stubs = len(columns)
+    show = number if quantity in ("mse", "mse_std", "seconds") else count
+    columns["Paper"] = lambda gap: printed_cell(gap.theirs)
+    columns["Ours"] = lambda gap: with_count(show(gap.ours), gap.splits, PAPER_SPLITS)
+    columns["Ratio"] = lambda gap: number(gap.ours / gap.theirs.value)
+    if quantity == "seconds":
+        notes = ["The paper's times are from another machine."]
+    else:
+        columns["Gap"] = lambda gap: Cell() if gap.errors is None else Cell(f"{gap.errors:+.1f}", gap.errors)
+        notes = ["Gap: ours less the paper's, in standard errors."]
+    if any(gap.theirs.misprint for gap in cells):
+        notes.append("? marks a misprint.")
+    rows = [[cell_of(gap) for cell_of in columns.values()] for gap in cells]
     title = f"{about(paper)['short']}: {_QUANTITIES[quantity]}"
-    return Table(f"audit-{paper}-{quantity.replace('_', '-')}", title, header, rows, notes, stubs=1 + of_method)
+    return Table(f"audit-{paper}-{quantity.replace('_', '-')}", title, list(columns), rows, notes, stubs)

@@ -3,17 +3,19 @@
 import json
 from dataclasses import asdict
 
-from elmbench.analysis.compare import METRICS, Comparison, Overall, Pairing
+from elmbench.analysis.compare import Comparison, Overall, Pairing
 from elmbench.analysis.significance import MIN_DATASETS
+from elmbench.analysis.summary import mean_ranks, standings
 from elmbench.report.run_tables import overview
 from elmbench.report.table import Cell, Table, count, format_number, number
+from elmbench.results.metrics import METRICS
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
     tables = [_method_table(comparison, overall, index) for index, overall in enumerate(comparison.overall, 1)]
     rows = [
         [
-            Cell(overall.method if overall.metric == "mse" else f"{overall.method}, {METRICS[overall.metric]}"),
+            Cell(overall.method if overall.metric == "mse" else f"{overall.method}, {METRICS[overall.metric].title}"),
             Cell(overall.control),
             Cell(f"{overall.wins}/{overall.ties}/{overall.losses}"),
             number(overall.ratio),
@@ -43,7 +45,7 @@ def _method_table(comparison: Comparison, overall: Overall, index: int) -> Table
         interval = (
             "" if test.low is None or test.high is None else f"{format_number(test.low)} to {format_number(test.high)}"
         )
-        title = pairing.case.title(comparison.run)
+        title = comparison.run.case_title(pairing.case)
         return [
             Cell(title),
             count(pairing.n_pairs),
@@ -59,8 +61,8 @@ def _method_table(comparison: Comparison, overall: Overall, index: int) -> Table
         for pairing in comparison.pairings
         if (pairing.method, pairing.metric) == (overall.method, overall.metric)
     ]
-    metric, baseline = METRICS[overall.metric], comparison.baseline.folder_name
-    good = "above" if overall.metric == "accuracy" else "below"
+    metric, baseline = METRICS[overall.metric].title, comparison.baseline.folder_name
+    good = "above" if METRICS[overall.metric].higher_is_better else "below"
     title = f"{metric[0].upper()}{metric[1:]}: {overall.method} against {overall.control} of the baseline {baseline}"
     note = (
         f"Ratio: geometric mean of the splits' ratios; {good} 1 is better. "
@@ -83,9 +85,7 @@ def _p_value(p: float | None) -> Cell:
 def comparison_json(comparison: Comparison) -> str:
     comparisons = [
         {
-            "dataset": pairing.case.dataset,
-            "missing_mechanism": pairing.case.mechanism,
-            "missing_rate": pairing.case.rate,
+            **pairing.case._asdict(),
             "metric": pairing.metric,
             "method": pairing.method,
             "control": pairing.control,
@@ -104,7 +104,7 @@ def comparison_json(comparison: Comparison) -> str:
         "baseline": comparison.baseline.folder_name,
         "comparisons": comparisons,
         "overall": [asdict(overall) for overall in comparison.overall],
-        "mean_ranks": {row[0].text: row[1].value for row in overview(comparison.merged).rows},
+        "mean_ranks": mean_ranks(standings(comparison.merged)).dropna().sort_values().to_dict(),
         "warnings": comparison.warnings,
     }
     return json.dumps(content, indent=1, allow_nan=False)

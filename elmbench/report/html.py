@@ -1,14 +1,14 @@
 """report.html: one file with no outside reference."""
 
-import json
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 from jinja2 import Environment
 
-from elmbench.experiment.stored import StoredRun
+from elmbench.data.digest import to_json
 from elmbench.report.table import Cell, Table
+from elmbench.results.stored import StoredRun
 
 
 def to_html(title: str, summary: str, sections: Mapping[str, Sequence[object]], warnings: Sequence[str] = ()) -> str:
@@ -23,20 +23,20 @@ def to_html(title: str, summary: str, sections: Mapping[str, Sequence[object]], 
 def provenance(run: StoredRun, title: str) -> Table:
     def listed(values: Mapping[str, object]) -> str:
         return ", ".join(
-            f"{key} {value if isinstance(value, str) else json.dumps(value, default=repr)}"
-            for key, value in values.items()
+            f"{key} {value if isinstance(value, str) else to_json(value)}" for key, value in values.items()
         )
 
     manifest = run.manifest
     facts = [
-        ("Seed and splits", listed({"seed": manifest["config"]["seed"], **manifest["config"]["splits"]})),
-        ("Packages", listed(manifest["packages"])),
-        *(("Machine", listed(machine)) for machine in manifest["machines"].values()),
+        ("Seed and splits", listed({"seed": manifest.config.seed, **manifest.config.splits})),
+        ("Packages", listed(manifest.packages)),
+        *(("Machine", listed(machine)) for machine in manifest.machines.values()),
         *(
-            (method["title"], f"{method['estimator']}: {listed(method['params'] | method['setup'])}")
-            for method in manifest["methods"].values()
+            (title, f"{ran.estimator}: {listed(ran.params | manifest.methods[name].setup)}")
+            for name, title in run.titles.items()
+            for ran in manifest.methods[name].tasks.values()
         ),
-        ("Data digests", listed({name: dataset["digest"] for name, dataset in manifest["datasets"].items()})),
+        ("Data digests", listed({name: dataset.digest for name, dataset in manifest.datasets.items()})),
     ]
     return Table("provenance", title, ["Item", "Value"], [[Cell(item), Cell(value)] for item, value in facts], stubs=2)
 
@@ -46,6 +46,6 @@ def failures(run: StoredRun) -> list[Table]:
     rows = [
         [Cell(method), Cell(f"{len(fits)} {status}"), Cell(fits.message.iloc[0])] for (method, status), fits in groups
     ]
-    return [Table("failures", "Fits that did not succeed", ["Method", "Fits", "First message"], rows, stubs=3)] * bool(
-        rows
-    )
+    if not rows:
+        return []
+    return [Table("failures", "Fits that did not succeed", ["Method", "Fits", "First message"], rows, stubs=3)]

@@ -3,7 +3,6 @@
 import csv
 import re
 import textwrap
-import unicodedata
 from io import StringIO
 
 from rich import box
@@ -12,35 +11,11 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from elmbench.files import csv_text
+from elmbench.report.latex_text import latex_text
 from elmbench.report.table import Cell, Table
 
 #: Characters of small type that fit the text width of LaTeX's article class.
 _LATEX_WIDTH = 68
-
-_LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "`": r"\textasciigrave{}",
-    '"': r"\texttt{\char34}",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-}
-_LATEX |= {
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "∞": r"$\infty$",
-    "ℓ": r"$\ell$",
-    "−": "$-$",
-    "–": r"\textendash{}",
-    "—": r"\textemdash{}",
-}
 
 
 def print_table(table: Table, console: Console) -> None:
@@ -95,7 +70,8 @@ def to_csv(table: Table) -> str:
         labels.append(label := row[0].text or label)
         rows.append([csv_text(label), *(csv_text(c.text) if c.value is None else c.value for c in row[1:])])
         for names, cell in zip(best, row, strict=True):
-            names += [label] * (cell.best and label not in names)
+            if cell.best and label not in names:
+                names.append(label)
     remarks = [
         [f"{label}: {cell.remark}" for label, row in zip(labels, table.rows, strict=True) if (cell := row[i]).remark]
         for i in range(len(best))
@@ -114,23 +90,23 @@ def to_latex(table: Table) -> str:
 
     def shown(cell: Cell) -> str:
         if table.is_prose:
-            return rf"{{\raggedright {_latex(cell.text)}\par}}"
-        return rf"\textbf{{{_latex(cell.text)}}}" if cell.best else _latex(cell.text)
+            return rf"{{\raggedright {latex_text(cell.text)}\par}}"
+        return rf"\textbf{{{latex_text(cell.text)}}}" if cell.best else latex_text(cell.text)
 
     floats: list[list[str]] = [[]]
     for panel in table.panels(_LATEX_WIDTH):
         for start in range(0, max(len(table.rows), 1), 36):
             lines = [
                 rf"\begin{{tabular}}{{{_latex_columns(table, panel)}}}\hline",
-                " & ".join(_latex(table.header[i]) for i in panel) + r" \\ \hline",
+                " & ".join(latex_text(table.header[i]) for i in panel) + r" \\ \hline",
                 *(" & ".join(shown(row[i]) for i in panel) + r" \\" for row in table.rows[start : start + 36]),
                 r"\hline\end{tabular}\par\medskip",
             ]
             if floats[-1] and len(floats[-1]) + len(lines) > 44:
                 floats.append([])
             floats[-1] += lines
-    floats[-1].append(rf"\parbox{{\linewidth}}{{{_latex(' '.join(table.notes))}}}")
-    caption = _latex(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers its tables itself
+    floats[-1].append(rf"\parbox{{\linewidth}}{{{latex_text(' '.join(table.notes))}}}")
+    caption = latex_text(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers its tables itself
     return "".join(
         "\n".join(
             [
@@ -150,21 +126,3 @@ def _latex_columns(table: Table, panel: list[int]) -> str:
     weights = [max(len(row[i].text) for row in table.rows) ** 0.5 for i in panel]
     shares = [0.88 * weight / sum(weights) for weight in weights]
     return "".join(rf"p{{{share:.2f}\linewidth}}" for share in shares)
-
-
-def _latex(text: str) -> str:
-    return re.sub(r"-(?=-)", "-{}", "".join(map(_latex_character, text)))
-
-
-def _latex_character(char: str) -> str:
-    """What pdflatex's default fonts lack is written as its code point, so that the table still compiles."""
-    if char in _LATEX:
-        return _LATEX[char]
-    if char in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
-        name = unicodedata.name(char).split()[-1].replace("LAMDA", "LAMBDA")
-        return f"$\\{name.capitalize() if char.isupper() else name.lower()}$"
-    base, *accents = list(unicodedata.normalize("NFD", char))
-    available = (
-        base.isascii() and len(accents) <= 1 and set(accents) <= set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
-    )
-    return char if (available and ord(char) < 0x180) or char in "ßæÆøØłŁ°²³µ" else f"{{[}}U+{ord(char):04X}{{]}}"

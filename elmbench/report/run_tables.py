@@ -5,7 +5,6 @@ from dataclasses import replace
 from elmbench.analysis.gaps import mask_counts
 from elmbench.analysis.published import overall_ratios, printed, ratios_to_printed
 from elmbench.analysis.summary import (
-    Case,
     bounds,
     error_name,
     geometric_mean,
@@ -15,17 +14,19 @@ from elmbench.analysis.summary import (
     standings,
     summarise,
 )
-from elmbench.experiment.stored import StoredRun
-from elmbench.report.grid import Grid, method_titles, printed_cell, with_count
-from elmbench.report.table import Cell, Table, count, number
+from elmbench.data.case import Case
+from elmbench.data.task import CLASSIFICATION, REGRESSION
+from elmbench.report.grid import Grid, printed_cell, with_count
+from elmbench.report.table import Cell, Table, count, counted, number
+from elmbench.results.stored import StoredRun
 
 _SPREAD = {"mean": "mean", "sd": "std"}
 _MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 
 
 def run_tables(run: StoredRun) -> list[Table]:
-    grid, paper = Grid(run), run.manifest["config"].get("paper")
-    regression, classification = Grid(run, "regression"), Grid(run, "classification")
+    grid, paper = Grid(run), run.manifest.config.paper
+    regression, classification = Grid(run, REGRESSION), Grid(run, CLASSIFICATION)
     accuracy = classification.table("accuracy", "Test accuracy", "accuracy", _SPREAD)
     log_loss = classification.table("log-loss", "Test log loss", "log_loss", _SPREAD)
     mse = regression.table("mse", "Test MSE in the target's units", "mse", _SPREAD)
@@ -43,18 +44,17 @@ def run_tables(run: StoredRun) -> list[Table]:
         )
     else:
         neurons = grid.table("neurons", "Mean number of neurons kept", "n_neurons", {"": "mean"}, show=count)
-        numbered, others = (
-            [_datasets(run), mse if mse.rows else accuracy, time, neurons],
-            [*[accuracy] * bool(mse.rows), log_loss, robust, _masks(grid, None)],
-        )
-        others += [_beside_paper(grid, paper)] if paper else []
+        errors = [table for table in (mse, accuracy, log_loss) if table.rows] or [mse]
+        numbered, others = [_datasets(run), errors[0], time, neurons], [*errors[1:], robust, _masks(grid, None)]
+        if paper:
+            others.append(_beside_paper(grid, paper))
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
     return [table for table in (*numbered, *others, overview(run)) if table.rows]
 
 
 def overview(run: StoredRun) -> Table:
     """All cases in one line a method."""
-    relative, titles, rows = standings(run), method_titles(run), []
+    relative, titles, rows = standings(run), run.titles, []
     if not relative.empty:
         methods = list(relative)
         ranks, times = mean_ranks(relative), shared_times(run, methods)
@@ -63,23 +63,27 @@ def overview(run: StoredRun) -> Table:
             [Cell(titles[m]), Cell(f"{ranks[m]:.2f}", ranks[m]), number(ratios[m]), number(times[m])]
             for m in sorted(methods, key=ranks.get)
         ]
-    note = f"Over the {len(relative)} case(s) that all these methods have. The error is the test {error_name(run)}. "
-    note += "Its ratio and the time are geometric means."
+    note = f"Mean rank over {counted(relative.index.nunique(), 'data set')} (1 is best). "
+    note += f"The error is the test {error_name(run)}. Its ratio and the time are geometric means."
     if unranked := [title for name, title in titles.items() if name not in relative and name not in bounds(run)]:
         note += f" Without such an error, and so unranked: {', '.join(unranked)}."
     return Table("overview", "Mean ranks", ["Method", "Mean rank", "Error over the best", "Fit seconds"], rows, [note])
 
 
 def _datasets(run: StoredRun) -> Table:
-    datasets = list(run.manifest["datasets"].values())
-    labels = {"Inputs": "inputs", "Training rows": "n_train", "Test rows": "n_test"}
-    rows = [[Cell(label), *(count(dataset[key]) for dataset in datasets)] for label, key in labels.items()]
-    rows.append([Cell("All rows"), *(count(dataset["n_train"] + dataset["n_test"]) for dataset in datasets)])
-    return Table("datasets", "Data sets", ["Size", *(dataset["title"] for dataset in datasets)], rows)
+    datasets = list(run.manifest.datasets.values())
+    sizes = {
+        "Inputs": [dataset.inputs for dataset in datasets],
+        "Training rows": [dataset.n_train for dataset in datasets],
+        "Test rows": [dataset.n_test for dataset in datasets],
+        "All rows": [dataset.n_train + dataset.n_test for dataset in datasets],
+    }
+    rows = [[Cell(label), *map(count, values)] for label, values in sizes.items()]
+    return Table("datasets", "Data sets", ["Size", *(dataset.title for dataset in datasets)], rows)
 
 
 def _masks(grid: Grid, paper: str | None) -> Table:
-    masked = {case: title for case, title in zip(grid.cases, grid.header, strict=True) if case.rate}
+    masked = {case: title for case, title in zip(grid.cases, grid.header, strict=True) if case.missing_rate}
     labels = {
         "incomplete_rows": "Incomplete rows",
         "complete_rows": "Complete rows",
@@ -92,7 +96,9 @@ def _masks(grid: Grid, paper: str | None) -> Table:
             rows.append(
                 [Cell(), Cell("paper"), *(printed_cell(printed(paper, quantity).get((case, ""))) for case in masked)]
             )
-    notes = ["Means over the masks drawn, for the whole table.", *[_MISPRINT_NOTE] * bool(paper)]
+    notes = ["Means over the masks drawn, for the whole table."]
+    if paper:
+        notes.append(_MISPRINT_NOTE)
     return Table("masks", "Missing values", ["Count", "Source", *masked.values()], rows, notes, stubs=2)
 
 
@@ -115,13 +121,15 @@ def _sizes(grid: Grid) -> Table:
 
 
 def _time_notes(run: StoredRun) -> list[str]:
-    processors = sorted({str(machine.get("cpu")) for machine in run.manifest["machines"].values()})
-    notes = [f"One thread{' of ' * bool(processors)}{' or '.join(processors)}, tuning included."]
+    processors = sorted({str(machine.get("cpu")) for machine in run.manifest.machines.values()})
+    thread = f"One thread of {' or '.join(processors)}" if processors else "One thread"
+    notes = [f"{thread}, tuning included."]
     limits: dict[tuple[str, int], list[str]] = {}
-    for method in run.manifest["methods"].values():
+    for name, title in run.titles.items():
+        params = {key: value for ran in run.manifest.methods[name].tasks.values() for key, value in ran.params.items()}
         for key in ("tune_rows", "max_rows"):
-            if isinstance(limit := method["params"].get(key), int):
-                limits.setdefault((key, limit), []).append(method["title"])
+            if isinstance(limit := params.get(key), int):
+                limits.setdefault((key, limit), []).append(title)
     for (key, limit), titles in limits.items():
         verb = "tuned" if key == "tune_rows" else "fitted"
         notes.append(f"{', '.join(titles)}: {verb} on at most {limit} of the training rows.")

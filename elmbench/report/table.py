@@ -15,6 +15,11 @@ class Cell:
     best: bool = False
     remark: str = ""
 
+    @property
+    def width(self) -> int:
+        """In characters, with the star that marks the best."""
+        return len(self.text) + 1 if self.best else len(self.text)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -39,10 +44,7 @@ class Table:
 
     def panels(self, width: int) -> Iterator[list[int]]:
         """Groups of columns, each beginning with the stubs, that fit into `width` characters."""
-        widths = [
-            max(len(title), *(len(row[i].text) + row[i].best for row in self.rows), 0) + 2
-            for i, title in enumerate(self.header)
-        ]
+        widths = [max(len(title), *(row[i].width for row in self.rows), 0) + 2 for i, title in enumerate(self.header)]
         stubs = list(range(self.stubs))
         panel = list(stubs)
         for column in range(self.stubs, len(widths)):
@@ -71,3 +73,8 @@ def number(value: float, digits: int = 3) -> Cell:
 
 def count(value: float) -> Cell:
     return Cell(f"{value:.0f}", value)
+
+
+def counted(n: int, noun: str) -> str:
+    """Such as "1 data set" or "3 data sets"."""
+    return f"{n} {noun}" if n == 1 else f"{n} {noun}s"

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from elmbench import __version__
 from elmbench.analysis.compare import Comparison, count_pairs
 from elmbench.data.digest import digest_values
-from elmbench.experiment.stored import StoredRun
 from elmbench.files import is_current, write_derived
 from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
 from elmbench.report.compare_tables import comparison_tables
 from elmbench.report.html import failures, provenance, to_html
 from elmbench.report.render import to_csv, to_latex, to_markdown
 from elmbench.report.run_tables import run_tables
-from elmbench.report.table import Table
+from elmbench.report.table import Table, counted
+from elmbench.results.stored import StoredRun
 
 if TYPE_CHECKING:
     from elmbench.report.figures import Picture
@@ -33,15 +33,16 @@ def write_report(run: StoredRun, folder: Path, force: bool = False) -> list[Tabl
             t for paper in papers for t in cell_tables(run, paper)
         ]
         statuses = ", ".join(f"{count} {status}" for status, count in run.scores.status.value_counts().items())
-        sizes = [len(run.manifest[key]) for key in ("methods", "datasets")]
-        summary = f"{sizes[0]} method(s) on {sizes[1]} data set(s). Fits: {statuses}."
+        summary = f"{counted(len(run.titles), 'method')} on {counted(len(run.manifest.datasets), 'data set')}. "
+        summary += f"Fits: {statuses or 'none'}."
         sections: dict[str, Sequence[object]] = {
             "Tables": [*failures(run), *tables],
             "Figures": pictures,
             "Audit": audit,
             "Provenance": [provenance(run, "This run")],
         }
-        html = to_html(f"elmbench run: {run.name}", summary, sections)
+        warnings = [run.unfinished_notice] if run.unfinished else []
+        html = to_html(f"elmbench run: {run.name}", summary, sections, warnings)
         write_derived(folder, "report", _files([*tables, *audit], pictures, html), stamp)
     return tables
 

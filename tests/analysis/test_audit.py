@@ -5,7 +5,7 @@ import pytest
 
 from elmbench.analysis.claims import FAILS, HOLDS, UNDECIDED, judge_paper
 from elmbench.analysis.gaps import gaps
-from elmbench.experiment.baselines import open_run
+from elmbench.results.baselines import open_run
 
 PAPER = "trop-elm-2011"
 
@@ -75,9 +75,9 @@ def test_only_the_papers_experiment_is_judged_as_such():
     late = run.scores.repeat >= 3
     run.scores.loc[late & (run.scores.method == "trop-elm"), "mse"] *= 100
     run.scores.loc[late & (run.scores.method == "op-elm"), "status"] = "timeout"
-    run.manifest["config"]["methods"][-1]["params"] = {"n_neurons": 5}
+    run.manifest.config.methods[-1].params = {"n_neurons": 5}
     first = judge_paper(run, PAPER)[0]
     assert first.verdict == HOLDS
     assert first.evidence.endswith("as few as 3 splits; trop-elm is not set up as in the shipped config")
-    run.manifest["methods"]["trop-elm"]["estimator"] = "mine.py:X"
+    run.manifest.methods["trop-elm"].tasks["regression"].estimator = "mine.py:X"
     assert verdict(run, "27%") == UNDECIDED

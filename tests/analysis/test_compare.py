@@ -1,14 +1,16 @@
 import json
 import sys
 from dataclasses import replace
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import elmbench
 from elmbench.analysis.compare import compare
 from elmbench.errors import InputError
-from elmbench.experiment.baselines import open_run
 from elmbench.files import shipped
+from elmbench.results.baselines import open_run
 
 CONFIG = {"datasets": ["sines", "friedman1"], "splits": {"repeats": 5}, "methods": ["trop-elm"]}
 MEAN = {"name": "mean", "estimator": "sklearn.dummy:DummyRegressor"}
@@ -59,7 +61,7 @@ def test_a_subset_is_compared_on_the_overlap(fitted):
     elmbench.run(CONFIG, out="base")
     elmbench.run(CONFIG | {"datasets": ["sines", "diabetes"]}, repeats=3, out="a")
     run = open_run("a")
-    run.manifest["machines"] = {"x": {**next(iter(run.manifest["machines"].values())), "cpu": "Z80"}}
+    run.manifest.machines = {"x": {**next(iter(run.manifest.machines.values())), "cpu": "Z80"}}
     comparison = compare(run, open_run("base"))
     assert [(pairing.case.dataset, pairing.n_pairs) for pairing in comparison.pairings] == [("sines", 3)]
     assert "different machines" in comparison.warnings[0]
@@ -73,10 +75,10 @@ def test_refusals_name_the_difference(fitted):
     with pytest.raises(InputError, match="splits of sines differ; seed is 4 in the run and 0 in the baseline"):
         compare(open_run("a"), open_run("base"))
     changed = open_run("base")
-    changed.manifest["datasets"]["sines"]["masks"]["mcar 0.1"]["0"]["digest"] = "other"
+    changed.manifest.datasets["sines"].corruptions["mcar 0.1"][0].digest = "other"
     with pytest.raises(InputError, match="masks of sines differ"):
         compare(changed, open_run("base"))
-    changed.manifest["datasets"]["sines"]["digest"] = "other"
+    changed.manifest.datasets["sines"].digest = "other"
     with pytest.raises(InputError, match="data of sines differ"):
         compare(changed, open_run("base"))
     with pytest.raises(InputError, match="source is authors in the run and random"):
@@ -101,12 +103,43 @@ def test_the_gate(cli, monkeypatch):
 
 def test_an_unfinished_run_trips_the_gate():
     run = open_run("trop")
-    run.manifest["n_planned"] += 5
-    assert compare(run, open_run("trop")).regressions() == ["the run is unfinished: 5 fit(s) never ended"]
+    run.manifest.n_planned += 5
+    assert compare(run, open_run("trop")).regressions() == ["the run trop is unfinished: 5 of its fits never ended"]
 
 
 def test_holm_can_put_significance_out_of_reach():
-    run = open_run("trop")
-    six = run.scores[run.scores.dataset.isin(list(run.manifest["datasets"])[:6])]
+    run = replace(open_run("trop"), folder=Path("mine"))
+    six = run.scores[run.scores.dataset.isin(list(run.manifest.datasets)[:6])]
     run = replace(run, scores=six.assign(mse=six.mse * 100))
     assert {overall.verdict for overall in compare(run, open_run("trop")).overall} == {"too few data sets"}
+
+
+def as_json(cli, *words):
+    return json.loads(cli("compare", *words, "--format", "json").stdout)
+
+
+def test_methods_with_one_title_are_both_ranked_and_told_apart(cli):
+    methods = [{"name": name, "title": "Same", "method": name} for name in ("elm", "trop-elm")]
+    elmbench.run(CONFIG | {"methods": methods}, repeats=2, out="a")
+    assert set(as_json(cli, "a", "--baseline", "a")["mean_ranks"]) == {"elm", "trop-elm"}
+    assert "Same (trop-elm)" in Path("a/tables/mse.md").read_text()
+
+
+def test_a_run_against_itself_has_each_method_once(cli):
+    result = as_json(cli, "trop", "--baseline", "trop", "--against", "elm")
+    assert sorted(result["mean_ranks"]) == sorted(open_run("trop").manifest.methods)
+    assert sum(result["mean_ranks"].values()) == pytest.approx(sum(range(1, 7)))
+    assert "elm" not in {row["method"] for row in result["comparisons"] + result["overall"]}
+
+
+def test_one_table_under_eight_names_counts_once(cli, problem):
+    X, y = problem(60)
+    pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv("t.csv", index=False)
+    datasets = [{"name": f"copy{i}", "path": "t.csv", "target": "y"} for i in range(8)]
+    elmbench.run({"datasets": datasets, "methods": ["trop-elm", MEAN]}, repeats=2, out="a")
+    result = as_json(cli, "a", "--baseline", "a", "--against", "trop-elm")
+    [overall] = result["overall"]
+    assert (overall["n_datasets"], overall["verdict"]) == (1, "too few data sets")
+    assert overall["wins"] + overall["ties"] + overall["losses"] == 1
+    assert "copy7 hold the same table" in result["warnings"][0]
+    assert "over 1 data set " in Path("a/tables/overview.md").read_text()

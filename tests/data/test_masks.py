@@ -6,9 +6,15 @@ from sklearn.linear_model import LogisticRegression
 
 from elmbench.data.authors import authors_files, authors_split
 from elmbench.data.catalogue import load_dataset
+from elmbench.data.corruptions import Dose
 from elmbench.data.dataset import Dataset
-from elmbench.data.masks import SLOPE, draw_holes
+from elmbench.data.masks import SLOPE
+from elmbench.data.splits import draw_split
 from elmbench.errors import InputError
+
+
+def draw_holes(dataset, mechanism, rate):
+    return Dose(mechanism, rate).draw(draw_split(dataset, 0, 0, 2 / 3), 0, 0)
 
 
 def table(n, d):
@@ -20,7 +26,7 @@ def table(n, d):
     [((2784, 7), 0.05, 974), ((2784, 7), 0.15, 2923), ((4898, 11), 0.15, 8081), ((30, 6), 0.35, 63)],
 )
 def test_the_papers_counts(shape, rate, cells):
-    assert draw_holes(table(*shape), 0, 0, "mcar", rate).hidden.sum() == cells
+    assert draw_holes(table(*shape), "mcar", rate).hidden.sum() == cells
 
 
 @given(
@@ -30,13 +36,13 @@ def test_the_papers_counts(shape, rate, cells):
     mechanism=st.sampled_from(["mcar", "mar", "mnar"]),
 )
 def test_every_mechanism_hides_the_exact_count(n, d, percent, mechanism):
-    assert draw_holes(table(n, d), 0, 0, mechanism, percent / 100).hidden.sum() == n * d * percent // 100
+    assert draw_holes(table(n, d), mechanism, percent / 100).hidden.sum() == n * d * percent // 100
 
 
 @pytest.mark.parametrize(("mechanism", "slope"), [("mcar", 0), ("mar", 0), ("mnar", SLOPE)])
 def test_only_mnar_depends_on_the_hidden_value(mechanism, slope):
     data = table(5000, 6)
-    hidden = draw_holes(data, 0, 0, mechanism, 0.2).hidden
+    hidden = draw_holes(data, mechanism, 0.2).hidden
     column = hidden.sum(axis=0).argmax()
     assert LogisticRegression().fit(data.X[:, [column]], hidden[:, column]).coef_[0, 0] == pytest.approx(
         slope, abs=0.15
@@ -45,7 +51,7 @@ def test_only_mnar_depends_on_the_hidden_value(mechanism, slope):
 
 def test_mar_is_logistic_in_inputs_that_stay_whole():
     data = table(5000, 10)
-    hidden = draw_holes(data, 0, 0, "mar", 0.2).hidden
+    hidden = draw_holes(data, "mar", 0.2).hidden
     whole = ~hidden.any(axis=0)
     assert whole.sum() == 3
     fit = LogisticRegression().fit(data.X[:, whole], hidden[:, whole.argmin()])
@@ -55,15 +61,15 @@ def test_mar_is_logistic_in_inputs_that_stay_whole():
 def test_masks_add_to_a_tables_own_holes():
     data = table(20, 5)
     data.X[:10, 0] = np.nan
-    assert (draw_holes(data, 0, 0, "mcar", 0.5).hidden | np.isnan(data.X)).sum() == 60
+    assert (draw_holes(data, "mcar", 0.5).hidden | np.isnan(data.X)).sum() == 60
     with pytest.raises(InputError, match="only 90 can be hidden"):
-        draw_holes(data, 0, 0, "mcar", 0.95)
+        draw_holes(data, "mcar", 0.95)
     with pytest.raises(InputError, match="MAR keeps"):
-        draw_holes(table(20, 1), 0, 0, "mar", 0.1)
+        draw_holes(table(20, 1), "mar", 0.1)
 
 
 def test_masks_are_frozen():
-    assert [draw_holes(table(9, 4), 0, 0, mechanism, 0.25).digest for mechanism in ("mcar", "mar", "mnar")] == [
+    assert [draw_holes(table(9, 4), mechanism, 0.25).digest for mechanism in ("mcar", "mar", "mnar")] == [
         "4b81af1ea31728ba",
         "ca67f35874fc42c0",
         "bc086d645af6a7bd",

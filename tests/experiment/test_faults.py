@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from queue import SimpleQueue
 
 import pandas as pd
 import psutil
@@ -14,7 +15,7 @@ import pytest
 
 import elmbench
 from elmbench.errors import InputError
-from elmbench.experiment.stored import read_run
+from elmbench.results.stored import read_run
 
 FAULTY = """
     import ctypes, os, re, subprocess, sys, time
@@ -74,23 +75,53 @@ def gone(process):
 
 
 def test_each_fault_costs_one_fit(study, command):
-    reasons = {
-        "hang": "stopped after 1 seconds",
-        "flood": "stopped",
-        "segfault": "SIGSEGV",
-        "exit": "exit code 7",
-        "memory": "MemoryError",
-        "nan": "NaN",
-        "shape": "shape",
-    }
-    result = command("run", study(f"sweep: {{fault: [{', '.join(reasons)}]}}"), "--repeats", "1", "--timeout", "1")
+    reasons = {"segfault": "SIGSEGV", "exit": "exit code 7", "memory": "MemoryError", "nan": "NaN", "shape": "shape"}
+    result = command("run", study(f"sweep: {{fault: [{', '.join(reasons)}]}}"), "--repeats", "1")
     scores = read_run(Path("results/runs/c")).scores.set_index("method")
     assert (result.returncode, scores.status["elm"]) == (1, "ok")
     for fault, reason in reasons.items():
-        assert scores.status[f"f[fault={fault}]"] == ("timeout" if fault in ("hang", "flood") else "failed")
+        assert scores.status[f"f[fault={fault}]"] == "failed"
         assert reason in scores.message[f"f[fault={fault}]"]
+
+
+def test_fits_that_never_end_are_stopped_one_after_the_other(study, command):
+    config = study("sweep: {fault: [hang, flood]}")
+    result = command("run", config, "--methods", "f", "--repeats", "1", "--timeout", "1", "--jobs", "1")
+    scores = read_run(Path("results/runs/c")).scores
+    assert (result.returncode, scores.status.tolist()) == (1, ["timeout", "timeout"])
+    assert set(scores.message) == {"stopped after 1 seconds"}
     assert len(result.stderr) < 40_000
     assert "xxx" not in result.stdout
+
+
+def test_the_run_never_waits_without_a_time_out(study, monkeypatch):
+    """On Windows, Ctrl-C gets through only when a wait ends."""
+    waits = []
+
+    class Watched(SimpleQueue):
+        def get(self, block=True, timeout=None):
+            waits.append(timeout)
+            return super().get(block, timeout)
+
+    monkeypatch.setattr("elmbench.experiment.workers.local.SimpleQueue", Watched)
+    elmbench.run(study("params: {seconds: 0.5}"), methods="f", repeats=1)
+    assert len(waits) > 1
+    assert max(waits) < 0.5
+
+
+def test_a_killed_run_cannot_pass_the_gate_on_its_old_scores(study, cli):
+    elmbench.run(study("params: {}"), repeats=2)
+    cli("baseline", "save", "c", "before")
+    gate = ["compare", "c", "--baseline", "before", "--format", "json", "--fail-if-worse"]
+    assert cli(*gate).returncode == 0
+    run = subprocess.Popen([*ELMBENCH, "run", study("params: {fault: hang}"), "--repeats", "2", "--jobs", "1"])
+    wait_for(Path("hanging").exists)
+    run.kill()
+    run.wait()
+    result = cli(*gate)
+    assert (result.returncode, "unfinished: 2 of its fits" in result.stderr) == (1, True)
+    assert "unfinished" in cli("report", "c").stderr
+    assert "unfinished" in Path("results/runs/c/report.html").read_text()
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -106,8 +137,10 @@ def test_a_signal_leaves_the_finished_fits_and_no_process(study, sent):
     assert "Traceback" not in run.communicate(timeout=30)[1]
     wait_for(lambda: all(map(gone, family)), 20)
     assert len(records()) == 1
-    if sent != signal.SIGKILL:
-        stored = read_run(Path("results/runs/c"))
+    stored = read_run(Path("results/runs/c"))
+    if sent == signal.SIGKILL:
+        assert stored.unfinished == 2
+    else:
         assert (run.returncode, stored.scores.method.tolist(), stored.unfinished) == (130, ["elm"], 1)
 
 
@@ -185,7 +218,7 @@ def test_a_cluster_gives_the_local_scores_though_a_worker_dies(study, write, clu
     stored = read_run(Path("results/runs/c"))
     assert stored.scores.mse.tolist() == pytest.approx(expected.mse.tolist(), rel=1e-9)
     assert set(stored.scores.query("method == 'f'").n_neurons) == {1}
-    assert set(stored.scores.machine) == set(stored.manifest["machines"])
+    assert set(stored.scores.machine) == set(stored.manifest.machines)
 
     Path("moved.py").rename("faulty.py")
     assert (

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -26,10 +28,10 @@ CONFIG = {
 
 def test_all_methods_meet_one_mask_and_no_hidden_value_or_test_row_leaks(fitted):
     assert set(elmbench.run(CONFIG).status) == {"ok"}
-    assert len({fit.holes.digest for fit in fitted}) == 1
+    assert len({fit.damage[0].digest for fit in fitted}) == 1
     for fit in fitted:
         split = fit.trial.split
-        X, y = np.where(fit.holes.hidden, 1e9, split.dataset.X), split.dataset.y.copy()
+        X, y = np.where(fit.damage[0].hidden, 1e9, split.dataset.X), split.dataset.y.copy()
         X[split.test[1:]], y[split.test] = -7.0, 0.0
         changed = replace(fit.trial, split=replace(split, dataset=replace(split.dataset, X=X, y=y)))
         assert carry_out(replace(fit, trial=changed))[1][0] == pytest.approx(carry_out(fit)[1][0], rel=1e-9)
@@ -39,7 +41,7 @@ def test_training_on_complete_rows_imputes_only_to_predict(fitted):
     scores = elmbench.run(CONFIG, methods="knn")
     [fit] = fitted
     train, test, y = fit.trial.split.train, fit.trial.split.test, fit.trial.split.dataset.y
-    X = np.where(fit.holes.hidden, np.nan, fit.trial.split.dataset.X)
+    X = np.where(fit.damage[0].hidden, np.nan, fit.trial.split.dataset.X)
     X = Scaler.fit(X[train]).transform(X)
     complete = train[~np.isnan(X[train]).any(axis=1)]
     model = elmbench.ELMRegressor(**SMALL, random_state=fit.trial.seed).fit(X[complete], y[complete])
@@ -76,7 +78,7 @@ def test_data_with_holes_of_its_own(mirror, fitted):
         ("{rates: [0.1]}", "line 4: trop-elm: it takes no missing values.*imputer.*multi-elm"),
         ("{rates: [1]}", "line 2: rates: a rate must be at least 0 and below 1"),
         ("{rates: [-0.1]}", "line 2: rates: a rate must"),
-        ("{mechanism: mcr, rates: 0.1}", "line 2: mechanism should be 'mcar', 'mar' or 'mnar'"),
+        ("{mechanism: mcr, rates: 0.1}", "line 2: mechanism: unknown mechanism 'mcr'; did you mean 'mcar'"),
         ("{rate: 0.1}", "line 2: .*did you mean 'rates'"),
     ],
 )
@@ -84,3 +86,11 @@ def test_faults_are_found_before_any_fit(fitted, write, missing, message):
     with pytest.raises(InputError, match=message):
         elmbench.run(write("c.yaml", f"datasets: [sines]\nmissing: {missing}\nmethods:\n  - trop-elm"))
     assert not fitted
+
+
+def test_a_scikit_learn_that_needs_no_switch_for_its_iterative_imputer_is_not_given_one():
+    script = (
+        "import sys, sklearn.impute; sklearn.impute.IterativeImputer = object; import elmbench.experiment.training;"
+        "print('sklearn.experimental.enable_iterative_imputer' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

@@ -9,8 +9,10 @@ import pytest
 from filelock import FileLock
 
 import elmbench
+from elmbench.config.options import Options
 from elmbench.errors import InputError
-from elmbench.experiment.stored import read_run
+from elmbench.experiment.runner import Runner
+from elmbench.results.stored import read_run
 
 CONFIG = {"name": "t", "datasets": ["sines", "diabetes"], "splits": {"repeats": 2}, "methods": ["elm", "trop-elm"]}
 FOLDER = Path("results/runs/t")
@@ -35,7 +37,7 @@ def test_workers_order_and_subsets_change_no_score():
     pd.testing.assert_frame_equal(whole[SCORES], turned[SCORES], check_exact=True)
     alone = elmbench.run(CONFIG, datasets=["sines"], methods=["trop-elm"], out="c")
     assert alone.mse.tolist() == whole.query("dataset == 'sines' and method == 'trop-elm'").mse.tolist()
-    assert [machine["threads"] for machine in read_run(FOLDER).manifest["machines"].values()] == [1]
+    assert [machine["threads"] for machine in read_run(FOLDER).manifest.machines.values()] == [1]
 
 
 def test_only_what_is_missing_is_fitted(fitted):
@@ -88,7 +90,9 @@ def test_without_the_extra_the_gp_is_skipped(cli, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "gpytorch", None)
     result = cli("run", write("t.yaml", "datasets: [sines]\nmethods: [gp, elm]"), "--repeats", "1")
     assert result.returncode == 0
-    assert result.stderr.count('pip install ".[gp]"') == 1
+    [line] = [line for line in (result.stdout + result.stderr).splitlines() if "GP" in line or "skipped" in line]
+    assert 'pip install ".[gp]"' in line
+    assert "warning" not in line
     assert read_run(FOLDER).scores.status.tolist() == ["ok", "skipped"]
 
 
@@ -129,3 +133,18 @@ def test_extra_repeats_and_successes_outlast_later_runs(fitted, monkeypatch):
     monkeypatch.setattr(elmbench.ELMRegressor, "fit", lambda *_: 1 / 0)
     assert "failed" in set(elmbench.run(CONFIG, save_predictions=True).status)
     assert set(elmbench.run(CONFIG).status) == {"ok"}
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, BrokenPipeError, SystemExit])
+def test_a_forced_run_that_ends_early_shows_none_of_the_old_scores(fitted, ending):
+    elmbench.run(CONFIG)
+
+    def progress(done, total):
+        if done == 3:
+            raise ending
+
+    with pytest.raises(ending):
+        Runner(CONFIG, Options(force=True, methods="elm")).run(progress)
+    stored = read_run(FOLDER)
+    assert stored.unfinished == (4 if ending is SystemExit else 1)
+    assert (stored.scores.method == "trop-elm").sum() == 4

@@ -10,7 +10,7 @@ import elmbench
 from elmbench.data.catalogue import load_dataset
 from elmbench.data.splits import draw_split
 from elmbench.errors import InputError
-from elmbench.experiment.stored import read_run
+from elmbench.results.stored import read_run
 
 
 @pytest.fixture
@@ -109,6 +109,27 @@ def test_a_configs_class_weights_go_by_label(fitted, frame):
     assert set(pd.read_csv("a/predictions/t--op-elm--0.csv").prediction) == {1}
     with pytest.raises(InputError, match="unknown class of t '7'"):
         elmbench.run(config({"7": 2}))
+
+
+def test_tuned_class_weights_go_by_label_too(fitted, write):
+    config = "datasets: [iris]\nmethods:\n  - {method: op-elm, tune: {class_weight: [%s]}}"
+    assert elmbench.run(write("c.yaml", config % "{1: 1e6}, null"), repeats=1).tuned[0] == '{"class_weight": null}'
+    forced = elmbench.run(write("c.yaml", config % "{1: 1e9}"), repeats=1)
+    assert (json.loads(forced.tuned[0]), forced.accuracy[0]) == (
+        {"class_weight": {"1": 1e9}},
+        pytest.approx(1 / 3, 0.1),
+    )
+    with pytest.raises(InputError, match="unknown class of iris '7'"):
+        elmbench.run(write("c.yaml", config % "null, {7: 2}"))
+
+
+def test_the_manifest_says_what_ran_for_each_task(fitted):
+    elmbench.run({"datasets": ["sines", "iris"], "methods": ["trop-elm"]}, repeats=1, out="a")
+    ran = read_run(Path("a")).manifest.methods["trop-elm"].tasks
+    assert {task: (it.estimator, it.params["init"]) for task, it in ran.items()} == {
+        "regression": ("elmbench:TROPELMRegressor", "paper"),
+        "classification": ("elmbench:TROPELMClassifier", "scaled"),
+    }
 
 
 def test_flags_adapt_a_config_to_a_file(cli, frame, write):

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
-from elmbench.experiment.registry import METHODS
+from elmbench.methods.registry import METHODS
 
 #: Shorter searches for the slow baselines; the code paths are the same.
 QUICK = {

@@ -147,13 +147,13 @@ def freeze_interface():
         return found
 
     callables = {name: getattr(elmbench, name) for name in elmbench.__all__ if name != "InputError"}
-    schema = resolve_name("elmbench.experiment.schema:Config").model_json_schema()
+    schema = resolve_name("elmbench.config.schema:Config").model_json_schema()
     interface = {
         "names": sorted(elmbench.__all__),
         "signatures": {name: signature(value) for name, value in callables.items()},
         "commands": flags(typer.main.get_command(app)),
         "config": {name: sorted(part["properties"]) for name, part in {"Config": schema, **schema["$defs"]}.items()},
-        "methods": list(resolve_name("elmbench.experiment.registry:METHODS")),
+        "methods": list(resolve_name("elmbench.methods.registry:METHODS")),
         "datasets": list(resolve_name("elmbench.data.catalogue:catalogue")()),
         "configs": sorted(path.stem for path in resolve_name("elmbench.files:shipped")("configs").glob("*.yaml")),
     }

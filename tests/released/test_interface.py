@@ -10,10 +10,10 @@ import typer.main
 
 import elmbench
 from elmbench.cli import app
+from elmbench.config.loader import load_config
+from elmbench.config.schema import Config
 from elmbench.data.catalogue import catalogue
-from elmbench.experiment.config import load_config
-from elmbench.experiment.registry import METHODS
-from elmbench.experiment.schema import Config
+from elmbench.methods.registry import METHODS
 
 V1 = Path(__file__).parent / "v1"
 RELEASED = json.loads((V1 / "interface.json").read_text())

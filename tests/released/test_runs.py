@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import elmbench
+from elmbench.results.manifest import FORMAT_VERSION
+from elmbench.results.stored import read_run
 
 V1 = Path(__file__).parent / "v1"
 RUNS = ["mixed", "holes"]
@@ -20,7 +22,7 @@ def _users_folder(monkeypatch):
     shutil.copytree(V1, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("pickles"))
     shutil.copytree("baselines", "results/baselines")
     packages = json.loads((V1 / "runs/mixed/manifest.json").read_text())["packages"]
-    monkeypatch.setattr("elmbench.experiment.recipe.versions", lambda names: {name: packages[name] for name in names})
+    monkeypatch.setattr("elmbench.methods.recipe.versions", lambda names: {name: packages[name] for name in names})
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
@@ -84,3 +86,19 @@ def test_a_baseline_is_listed_and_can_be_saved_again(cli):
     assert "saved" in cli("baseline", "list").stdout
     assert cli("baseline", "save", "saved", "again").returncode == 0
     assert_keeps("results/baselines/again/scores.csv", V1 / "baselines/saved/scores.csv")
+
+
+def test_the_migration_recovers_what_ran_for_each_task():
+    ran = read_run(V1 / "runs/mixed").manifest.methods["trop-elm"].tasks
+    assert (ran["regression"].estimator, ran["regression"].params["init"]) == ("elmbench:TROPELMRegressor", "paper")
+    assert (ran["classification"].estimator, ran["classification"].params) == (
+        "elmbench:TROPELMClassifier",
+        {"n_neurons": 20},
+    )
+
+
+def test_a_migrated_manifest_equals_that_of_the_resumed_run(fitted):
+    elmbench.run("holes.yaml", out="runs/holes")
+    migrated, written = (read_run(folder).manifest for folder in (V1 / "runs/holes", Path("runs/holes")))
+    assert json.loads(Path("runs/holes/manifest.json").read_text())["format_version"] == FORMAT_VERSION
+    assert (migrated.datasets, migrated.methods) == (written.datasets, written.methods)

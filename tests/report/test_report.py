@@ -1,10 +1,12 @@
 import re
+import runpy
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import elmbench
+from elmbench.files import shipped
 from elmbench.report.figures.overall import cliques, pareto_front
 
 pytestmark = pytest.mark.figures
@@ -60,3 +62,10 @@ def test_a_run_without_a_success_still_reports(cli, monkeypatch):
         assert cli("run", "quick", "--methods", "elm", "--out", str(status)).returncode == status
         assert [cli(command, str(status)).returncode for command in ("report", "audit")] == [0, 0]
         assert cli("compare", str(status), "--baseline", "trop", "--fail-if-worse").returncode == 1
+
+
+def test_the_stored_illustration_is_what_the_code_gives():
+    fitted = runpy.run_path(str(shipped("benchmarks", "illustration.py")))["irrelevant_input"]()
+    stored = pd.read_csv(shipped("results", "illustrations", "irrelevant-input.csv"))
+    errors = [table.drop(columns=["x", "y"]).sub(table.y, axis=0).pow(2).mean() for table in (fitted, stored)]
+    pd.testing.assert_series_equal(*errors, rtol=0.02)

@@ -6,9 +6,9 @@ from io import BytesIO
 
 import matplotlib
 
-from elmbench.experiment.stored import StoredRun
 from elmbench.report.figures import errors, overall, paper
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
+from elmbench.results.stored import StoredRun
 
 OF_SCORES = (overall.accuracy_against_time, overall.critical_difference, errors.per_split, errors.against_missing_rate)
 OF_PAPER = (paper.irrelevant_input, paper.loo_against_neurons)
@@ -26,7 +26,7 @@ def draw_figures(run: StoredRun, with_paper: bool = True) -> list[Picture]:
     palette = Palette(run)
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        drawings = (draw(run, palette) for draw in (*OF_SCORES, *OF_PAPER * with_paper))
+        drawings = (draw(run, palette) for draw in ((*OF_SCORES, *OF_PAPER) if with_paper else OF_SCORES))
         return [_save(drawing) for drawing in drawings if drawing]
 
 

@@ -1,8 +1,10 @@
 """Figures of the test errors themselves."""
 
-from elmbench.analysis.summary import Case, by_repeat, cases, error_name, measured_methods, summarise
-from elmbench.experiment.stored import StoredRun
+from elmbench.analysis.summary import by_repeat, error_name, measured_methods, summarise
+from elmbench.data.case import Case
+from elmbench.data.corruptions import MISSING, Dose
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks, shortened
+from elmbench.results.stored import StoredRun
 
 MAX_PANELS = 24
 
@@ -10,12 +12,12 @@ MAX_PANELS = 24
 def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
     errors = by_repeat(run.scores, "error")
     methods = measured_methods(run, errors)
-    shown = [case for case in cases(run) if any((case, method) in errors for method in methods)]
+    shown = [case for case in run.cases if any((case, method) in errors for method in methods)]
     if not shown:
         return None
     caption = "Test error of each split. A black line marks the median."
     if len(shown) > MAX_PANELS:
-        last = {case.dataset: case for case in sorted(shown, key=lambda case: case.mechanism == "mcar")}
+        last = {case.dataset: case for case in sorted(shown, key=lambda case: case.missing_mechanism == "mcar")}
         shown = [case for case in shown if case in last.values()][:MAX_PANELS]
         caption += f" Only one case of each of {len(shown)} data sets is shown."
     columns = min(len(shown), 3 if max(len(palette.title(method)) for method in methods) < 23 else 2)
@@ -27,7 +29,7 @@ def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
                 scores, [place] * len(scores), linestyle="none", markersize=3.5, alpha=0.7, **palette(methods[place])
             )
             axes.plot(scores.median(), place, "k|", markersize=9)
-        axes.set(title=shortened(case.title(run), 26), ylim=(len(methods) - 0.5, -0.5))
+        axes.set(title=shortened(run.case_title(case), 26), ylim=(len(methods) - 0.5, -0.5))
         axes.set_xscale("log" if all(scores.min() > 0 for scores in values.values()) else "linear")
         axes.set_yticks(range(len(methods)), [palette.title(method) for method in methods])
         axes.tick_params(labelsize=8)
@@ -39,13 +41,14 @@ def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
 
 def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
     errors = summarise(run.scores, "log_loss") | summarise(run.scores, "mse_standardized")
-    found = [case for case in cases(run) if any((case, method) in errors for method in run.manifest["methods"])]
+    found = [case for case in run.cases if any((case, method) in errors for method in run.manifest.methods)]
     lines: dict[tuple[str, str], list[Case]] = {}
     for case in found:
-        if case.rate:
-            lines.setdefault(
-                (case.dataset, case.mechanism), [Case(case.dataset)] * (Case(case.dataset) in found)
-            ).append(case)
+        if case.missing_rate:
+            complete = case.along(MISSING, Dose())
+            lines.setdefault((case.dataset, case.missing_mechanism), [complete] if complete in found else []).append(
+                case
+            )
     lines = dict([(key, line) for key, line in lines.items() if len(line) > 1][:MAX_PANELS])
     if not lines:
         return None
@@ -55,9 +58,11 @@ def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
     figure = new_figure(-(-len(lines) // columns) * (1.6 if columns == 3 else 2.6) + 0.6 + 0.07 * len(methods))
     for axes, ((dataset, mechanism), line) in zip(panels(figure, len(lines), columns), lines.items(), strict=True):
         for method in reversed(methods):  # the first method ends up on top
-            if points := [(100 * case.rate, errors[case, method]["mean"]) for case in line if (case, method) in errors]:
+            if points := [
+                (100 * case.missing_rate, errors[case, method]["mean"]) for case in line if (case, method) in errors
+            ]:
                 axes.plot(*zip(*points, strict=True), markersize=3.5, linewidth=1, **palette(method))
-        axes.set(title=f"{shortened(Case(dataset).title(run), 20)}, {mechanism.upper()}", yscale="log")
+        axes.set(title=f"{shortened(run.case_title(Case(dataset)), 20)}, {mechanism.upper()}", yscale="log")
         axes.xaxis.set_major_formatter("{x:g}%")
         axes.tick_params(labelsize=8)
         axes.grid()

@@ -4,8 +4,9 @@ import pandas as pd
 
 from elmbench.analysis import significance
 from elmbench.analysis.summary import geometric_mean, mean_ranks, shared_times, standings
-from elmbench.experiment.stored import StoredRun
 from elmbench.report.figures.style import Drawing, Palette, new_figure, plain_ticks
+from elmbench.report.table import counted
+from elmbench.results.stored import StoredRun
 
 
 def pareto_front(points: dict[str, tuple[float, float]]) -> list[str]:
@@ -39,7 +40,8 @@ def accuracy_against_time(run: StoredRun, palette: Palette) -> Drawing | None:
     plain_ticks(axes.yaxis, 7)
     palette.legend(figure, sorted(points, key=lambda method: -points[method][1]), beside=True)
     caption = (
-        f"Accuracy against time, as geometric means over {len(relative)} case(s). The dashed line is the Pareto front."
+        f"Accuracy against time, as geometric means over {counted(len(relative), 'case')}. "
+        "The dashed line is the Pareto front."
     )
     return Drawing("accuracy-time", caption, figure)
 

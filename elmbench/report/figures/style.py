@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from elmbench.experiment.stored import StoredRun
-from elmbench.report.grid import method_titles
+from elmbench.results.stored import StoredRun
 
 WIDTH = 7.0
 SETTINGS = {
@@ -49,7 +48,7 @@ class Palette:
     """Known methods look the same in every run; the others take the looks that are left, in order."""
 
     def __init__(self, run: StoredRun) -> None:
-        self._titles = method_titles(run)
+        self._titles = run.titles
         places: dict[str, int] = {}
         for name in self._titles:
             if name in _FIXED and _FIXED[name] not in places.values():

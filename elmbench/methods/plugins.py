@@ -1,15 +1,12 @@
 """Users' estimators: "file.py:Class", "package.module:Class", or an entry point. Loading one runs its code."""
 
-import ast
 import hashlib
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib import import_module, invalidate_caches, metadata
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,7 +14,8 @@ from typing import Any
 from elmbench import __version__
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.registry import METHODS
+from elmbench.methods.registry import METHODS
+from elmbench.methods.sources import is_library, module_file, own_sources
 
 ENTRY_POINTS = "elmbench.methods"
 
@@ -56,6 +54,10 @@ class Plugin:
             dotted = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             if dotted != "__main__" and not _is_installed(sys.modules.get(dotted)):
                 sys.modules.pop(dotted, None)
+                # A package without __init__.py is not among the sources, and would still hand out the old module.
+                package, _, attribute = dotted.rpartition(".")
+                if package in sys.modules:
+                    vars(sys.modules[package]).pop(attribute, None)
         if not self.module.endswith(".py"):
             return import_module(self.module)
         module = sys.modules[f"_plugin_{self.digest}"] = ModuleType(f"_plugin_{self.digest}")
@@ -99,13 +101,14 @@ def _from_file(path: Path, attribute: str) -> Plugin:
 def _from_module(module: str, attribute: str, folder: Path) -> Plugin:
     parts = module.split(".")
     for root in (folder.resolve(), Path.cwd()):
-        if parts[0] != "elmbench" and (path := _module_file(root, parts)):
+        if parts[0] != "elmbench" and (path := module_file(root, parts)):
             return _local(module, attribute, root, path)
     with _importing_from(""):
         imported = import_module(module)
     path = Path(imported.__file__ or "").resolve()
     if parts[0] != "elmbench" and not _is_installed(imported):  # an editable install, or on PYTHONPATH
-        return _local(module, attribute, path.parents[len(parts) - (path.stem != "__init__")], path)
+        depth = len(parts) if path.stem == "__init__" else len(parts) - 1
+        return _local(module, attribute, path.parents[depth], path)
     # A package installed again may keep its version, but not the list of its files' digests.
     records = [
         metadata.distribution(name).read_text("RECORD") or ""
@@ -119,30 +122,9 @@ def _from_module(module: str, attribute: str, folder: Path) -> Plugin:
 
 
 def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
-    found: dict[tuple[Path, Path], bytes] = {}
-    parents = filter(None, (_module_file(root, parent.parts) for parent in path.relative_to(root).parents[:-1]))
-    queue = [(root, file) for file in (path, *parents)]
-    while queue:
-        if (place := queue.pop()) not in found:
-            found[place] = place[1].read_bytes()
-            for parts in _imports(found[place], place[1].relative_to(place[0])):
-                homes = (place[0], _editable_root(parts[0])) if parts[0] != "elmbench" else ()
-                queue += [(home, file) for home in homes if home and (file := _module_file(home, parts))][:1]
-    named = [(home, file.relative_to(home).as_posix(), content) for (home, file), content in found.items()]
-    digests = sorted((name, hashlib.sha256(content).hexdigest()) for _, name, content in named)
-    sources = {name: content for _, name, content in named}
-    return Plugin(module, attribute, str(root), digest_values(digests, _own_versions()), sources)
-
-
-def _editable_root(name: str) -> Path | None:
-    """The folder that holds this top-level module, if it is importable and the user's own to edit."""
-    try:
-        spec = find_spec(name)
-    except (ImportError, ValueError):
-        return None
-    if not spec or not spec.has_location or _is_library(spec.origin):
-        return None
-    return Path(str(spec.origin)).resolve().parents[spec.submodule_search_locations is not None]
+    sources = own_sources(root, path)
+    digests = sorted((name, hashlib.sha256(content).hexdigest()) for name, content in sources)
+    return Plugin(module, attribute, str(root), digest_values(digests, _own_versions()), dict(sources))
 
 
 def _own_versions() -> object:
@@ -150,32 +132,8 @@ def _own_versions() -> object:
     return __version__, {name: method.version for name, method in METHODS.items() if method.version > 1}
 
 
-def _imports(content: bytes, path: Path) -> Iterator[list[str]]:
-    """Every module that this source may import, with its parent packages; imports inside functions too."""
-    for node in ast.walk(ast.parse(content, path.as_posix())):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix: list[str] = []
-            if isinstance(node, ast.ImportFrom):
-                prefix = [
-                    *(path.parts[: -node.level] if node.level else ()),
-                    *filter(None, (node.module or "").split(".")),
-                ]
-            for alias in node.names:
-                parts = [*prefix, *alias.name.split(".")]
-                yield from (parts[:length] for length in range(1, len(parts) + 1))
-
-
-def _module_file(root: Path, parts: list[str] | tuple[str, ...]) -> Path | None:
-    candidates = (root.joinpath(*parts, "__init__.py"), root.joinpath(*parts[:-1], f"{parts[-1]}.py"))
-    return next((path for path in candidates if path.is_file()), None)
-
-
 def _is_installed(module: ModuleType | None) -> bool:
-    return module is not None and _is_library(getattr(module, "__file__", None))
-
-
-def _is_library(file: str | None) -> bool:
-    return not file or "-packages" in file or Path(file).is_relative_to(sysconfig.get_path("stdlib"))
+    return module is not None and is_library(getattr(module, "__file__", None))
 
 
 @contextmanager
@@ -184,7 +142,8 @@ def _importing_from(root: str) -> Iterator[None]:
     invalidate_caches()
     # Bytecode is trusted by its source's size and second, so a quick edit could go unnoticed.
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path[:0] = [root] * bool(root)
+    if root:
+        sys.path.insert(0, root)
     try:
         with redirect_stdout(sys.stderr):
             yield

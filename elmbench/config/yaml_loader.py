@@ -1,7 +1,8 @@
 """Strict YAML that remembers its lines.
 
 Scalars follow YAML 1.2. PyYAML alone reads `1e-3` as text, `010` as 8, `no` as False and `10:30` as 630,
-lets a repeated key win silently, and expands aliases without bound.
+lets a repeated key win silently, and expands aliases without bound. ruamel.yaml mends most of that, but turns the
+name `2024_01` into a number and the class label `1.10` into `1.1`, and would need the same bounds around it.
 """
 
 import re

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from elmbench.config.loader import load_config
+from elmbench.config.options import Options
+from elmbench.config.yaml_loader import load_yaml
 from elmbench.errors import InputError
-from elmbench.experiment.config import load_config
-from elmbench.experiment.options import Options
 from elmbench.experiment.runner import Runner
-from elmbench.experiment.yaml_loader import load_yaml
 
 GOOD = "name: café\ndatasets: [sines]\nmethods:\n  - elm\n"
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.stored import StoredRun, read_run
 from elmbench.files import file_name, is_shipped, shipped
+from elmbench.results.stored import StoredRun, read_run
 
 RUNS, BASELINES = Path("results", "runs"), Path("results", "baselines")
 
@@ -66,7 +66,7 @@ def save_baseline(run: StoredRun, name: str, force: bool) -> Path:
     if unfinished := int((run.scores.status != "ok").sum()):
         log.warning("%d of the run's fits did not succeed, and are saved as such", unfinished)
     if run.unfinished:
-        log.warning("the run is unfinished: %d fit(s) never ended", run.unfinished)
+        log.warning("%s", run.unfinished_notice)
     # An error's text may name a folder, and baselines get committed.
     messages = run.scores.message.map(
         lambda text: re.sub(r"(?<![\w.])(?:[A-Za-z]:)?(?:[/\\][^/\\'\":]+)+[/\\]", "", text)

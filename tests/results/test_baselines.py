@@ -1,24 +1,43 @@
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import elmbench
+from elmbench.config.loader import load_config
+from elmbench.config.options import Options
+from elmbench.data.case import Case
 from elmbench.errors import InputError
-from elmbench.experiment.baselines import open_run
 from elmbench.experiment.fit import carry_out
-from elmbench.experiment.options import Options
 from elmbench.experiment.runner import Runner
-from elmbench.experiment.stored import read_run
 from elmbench.files import shipped
+from elmbench.methods.recipe import IMPUTER_VERSIONS
+from elmbench.methods.resolve import resolve_methods
+from elmbench.results.baselines import open_run
+from elmbench.results.stored import read_run
 
 CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
 LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in shipped("results", "baselines").iterdir()))
+SHIPPED = sorted(path.name for path in shipped("results", "baselines").iterdir())
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_baseline_has_the_current_version_of_each_method(name):
+    stored = read_run(shipped("results", "baselines", name)).manifest.methods
+    methods = resolve_methods(*load_config(name))
+    assert [method.name for method in methods] == list(stored)
+    for method in methods:
+        assert {ran.version for ran in stored[method.name].tasks.values()} == {method.method.version}
+        assert stored[method.name].setup.get("imputer_version") == IMPUTER_VERSIONS.get(method.config.imputer)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_baseline_still_matches_the_code(mirror, name):
     """Refits each method's cheapest cell."""
     stored = read_run(shipped("results", "baselines", name))
@@ -28,15 +47,13 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
         scores = scores[scores.missing_rate > 0]
     cheapest = scores.groupby(["dataset", "missing_mechanism", "missing_rate"]).fit_seconds.sum().idxmin()
     runner = Runner(name, Options(datasets=[cheapest[0]], repeats=1))
-    assert [entry.name for entry in runner.config.datasets] == list(stored.manifest["datasets"])
-    fits = [fit for fit in runner.selected if (fit.trial.mechanism, fit.trial.rate) == cheapest[1:]]
-    assert [fit.recipe.name for fit in fits] == list(stored.manifest["methods"])
+    assert [entry.name for entry in runner.config.datasets] == list(stored.manifest.datasets)
+    fits = [fit for fit in runner.selected if fit.trial.case == Case(*cheapest)]
+    assert [fit.recipe.name for fit in fits] == list(stored.manifest.methods)
 
     expected = scores.set_index(["dataset", "missing_mechanism", "missing_rate", "method"])
     for fit in fits:
-        described = stored.manifest["methods"][fit.recipe.name]
-        assert fit.recipe.method.version == described["version"]
-        assert fit.trial.split.digest == stored.manifest["datasets"][fit.dataset]["splits"]["0"]
+        assert fit.trial.split.digest == stored.manifest.datasets[fit.dataset].splits[0]
         if not fit.recipe.method.unavailable():
             values, row = carry_out(fit)[0].values, expected.loc[(*cheapest, fit.recipe.name)]
             metric = "mse" if "mse" in values else "log_loss"
@@ -70,7 +87,7 @@ def test_a_name_that_is_both_needs_its_spelling(fitted):
 @pytest.mark.parametrize(
     ("file", "damage", "message"),
     [
-        ("manifest.json", lambda text: json.dumps({"format_version": 2}), "format version 2.*upgrade"),
+        ("manifest.json", lambda text: json.dumps({"format_version": 99}), "format version 99.*upgrade"),
         ("manifest.json", lambda text: text[:500], "manifest.json is damaged"),
         ("manifest.json", lambda text: "[]", "manifest.json is damaged"),
         ("manifest.json", lambda text: text.replace('"n_train"', '"n"'), "damaged: datasets.abalone.n_train"),
@@ -87,3 +104,15 @@ def test_a_damaged_or_newer_run_gets_a_clear_message(file, damage, message):
     path.write_text(damage(path.read_text()))
     with pytest.raises(InputError, match=message):
         open_run("copy")
+
+
+def test_reading_a_stored_run_imports_no_planner_plug_in_or_model():
+    script = (
+        "import sys; from elmbench.cli import app\n"
+        "for words in ('report multi', 'audit trop', 'compare trop --baseline penalties --format json'):\n"
+        "    app(words.split(), standalone_mode=False)\n"
+        "print(*sys.modules)"
+    )
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "elmbench.report.figures.paper" in modules
+    assert not {"elmbench.experiment", "elmbench.methods", "elmbench.models", "sklearn"} & set(modules)

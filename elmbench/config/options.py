@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, get_args
 
+from elmbench.config.schema import Imputer
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.schema import Imputer
 
 
 @dataclass(frozen=True)

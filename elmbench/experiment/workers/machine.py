@@ -1,25 +1,13 @@
-"""What produced a number: package versions and the kind of machine. Nothing here identifies a host or a user."""
+"""The kind of machine that produced a number. Nothing here identifies a host or a user."""
 
 import platform
 import re
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_info
-
-
-@cache
-def versions(packages: tuple[str, ...]) -> dict[str, str | None]:
-    def version(package: str) -> str | None:
-        try:
-            return metadata.version(package)
-        except metadata.PackageNotFoundError:
-            return None
-
-    return {package: version(package) for package in packages}
 
 
 @cache

@@ -13,13 +13,16 @@ from typing import Any
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
+from elmbench.config.schema import Config, MethodConfig, Treatment
+from elmbench.config.yaml_loader import Location, Source
+from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
+from elmbench.data.digest import describe
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
-from elmbench.experiment.plugins import Plugin, entry_points, find_plugin
-from elmbench.experiment.recipe import Recipe
-from elmbench.experiment.registry import METHODS, Method
-from elmbench.experiment.schema import Config, MethodConfig, Treatment
-from elmbench.experiment.yaml_loader import Location, Source
+from elmbench.methods.plugins import Plugin, entry_points, find_plugin
+from elmbench.methods.recipe import Recipe
+from elmbench.methods.registry import METHODS, Method
 
 MAX_COMBINATIONS = 1000
 
@@ -40,7 +43,7 @@ def resolve_methods(config: Config, source: Source, imputer: str | None = None) 
         method, plugin = _find(entry, source, location)
         for swept in combinations(entry.sweep):
             recipes = Recipes(entry, method, plugin, swept, tasks, source, location)
-            if imputer and not entry.imputer and not recipes.default.takes_nan:
+            if imputer and not entry.imputer and not recipes.takes_nan:
                 recipes = Recipes(
                     entry.model_copy(update={"imputer": imputer}), method, plugin, swept, tasks, source, location
                 )
@@ -71,7 +74,7 @@ class Recipes:
         method: Method,
         plugin: Plugin | None,
         swept: dict[str, Any],
-        tasks: list[str],
+        tasks: list[Task],
         source: Source,
         location: Location,
     ) -> None:
@@ -80,44 +83,46 @@ class Recipes:
         suffix = "".join(f"[{key}={_text(value)}]" for key, value in swept.items())
         self.name = config.name + suffix
         self.title = (config.title or (method.title if METHODS.get(config.name) is method else config.name)) + suffix
-        self._resolved: dict[tuple[str, tuple[int, ...]], Recipe] = {}
-        suited = [task for task in tasks if self.suits(task)] or [
-            "classification" if self.suits("classification") else "regression"
-        ]
-        self.default = self._resolve(suited[0], ())
+        self._resolved: dict[tuple[Task, tuple[int, ...]], Recipe] = {}
+        suited = [task for task in tasks if self.suits(task)]
+        if not suited:  # its parameters are checked all the same
+            suited = [CLASSIFICATION if self.suits(CLASSIFICATION) else REGRESSION]
+        recipes = [self.for_task(task) for task in suited]
+        self.takes_nan = all(recipe.takes_nan for recipe in recipes)
         for task, index in product(suited, range(len(config.overrides))):
             self._resolve(task, (index,))
 
-    def suits(self, task: str) -> bool:
+    def suits(self, task: Task) -> bool:
         if self._plugin is None:
-            return task == "regression" or self.method.classifier is not None
+            return task == REGRESSION or self.method.classifier is not None
         factory = self._plugin.load()
-        other_kind = RegressorMixin if task == "classification" else ClassifierMixin
+        other_kind = RegressorMixin if task == CLASSIFICATION else ClassifierMixin
         return not (isinstance(factory, type) and issubclass(factory, other_kind))
 
-    def on(self, dataset: Dataset, rate: float) -> Recipe:
-        """The recipe for one data set and missing rate. Of several matching overrides the later wins."""
+    def for_task(self, task: Task) -> Recipe:
+        """The recipe where no override applies."""
+        return self._resolve(task, ())
+
+    def on(self, dataset: Dataset, case: Case) -> Recipe:
+        """The recipe for one case of a data set. Of several matching overrides the later wins."""
         if not self.suits(dataset.task):
             raise self.error(f"it does no {dataset.task}, which is the task of {dataset.name}")
-        overrides = enumerate(self.config.overrides)
-        matching = tuple(i for i, it in overrides if it.dataset in (None, dataset.name) and it.rate in (None, rate))
+        matching = tuple(index for index, override in enumerate(self.config.overrides) if override.matches(case))
         recipe = self._resolve(dataset.task, matching)
-        if not dataset.classes or not isinstance(weights := recipe.params.get("class_weight"), dict):
+        if dataset.task != CLASSIFICATION:
             return recipe
-        # A config names classes by their labels, and an estimator meets their places.
-        for label in map(str, weights):
+        for label in recipe.weighted_labels:
             if label not in dataset.classes:
                 raise self.error(unknown(f"class of {dataset.name}", label, dataset.classes), "params", "class_weight")
-        placed = {"class_weight": {dataset.classes.index(str(label)): weight for label, weight in weights.items()}}
-        return replace(recipe, params=recipe.params | placed, resolved=recipe.resolved | placed)
+        return replace(recipe, classes=dataset.classes)
 
     def error(self, message: str, *place: str | int) -> InputError:
         return self._source.error((*self._location, *place), f"{self.config.name}: {message}")
 
-    def _resolve(self, task: str, overrides: tuple[int, ...]) -> Recipe:
+    def _resolve(self, task: Task, overrides: tuple[int, ...]) -> Recipe:
         if (task, overrides) in self._resolved:
             return self._resolved[task, overrides]
-        twin = self.method.classifier if task == "classification" else None
+        twin = self.method.classifier if task == CLASSIFICATION else None
         method = replace(self.method, estimator=twin) if twin else self.method
         layers: list[tuple[Location, dict[str, Any]]] = [(("params",), self.config.params)]
         layers += [(("overrides", index, "params"), self.config.overrides[index].params) for index in overrides]
@@ -134,12 +139,12 @@ class Recipes:
             raise self.error(f"{type(error).__name__}: {error}", "params") from error
         treatment = Treatment(**{key: getattr(self.config, key) for key in Treatment.model_fields})
         resolved = _defaults(factory) | params
-        recipe = Recipe(self.name, method, self._plugin, params, resolved, treatment, _takes_nan(estimators[0]))
+        recipe = Recipe(self.name, task, method, self._plugin, params, resolved, treatment, _takes_nan(estimators[0]))
         return self._resolved.setdefault((task, overrides), recipe)
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) and value.isprintable() else json.dumps(value, default=repr)
+    return value if isinstance(value, str) and value.isprintable() else json.dumps(value, default=describe)
 
 
 def _defaults(factory: Any) -> dict[str, Any]:

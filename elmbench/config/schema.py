@@ -1,13 +1,19 @@
 """What a config may say. docs/configs.md describes each key."""
 
+from collections.abc import Callable, Collection
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from elmbench.data.authors import REPEATS
+from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
+from elmbench.data.corruptions import MISSING, Dose, kinds_along
 from elmbench.data.own.settings import Reading, as_list
+from elmbench.data.schemes import SCHEMES
+from elmbench.data.task import REGRESSION, Task
+from elmbench.errors import unknown
 
 
 def _printable(name: str) -> str:
@@ -26,6 +32,18 @@ def _rate(value: float) -> float:
     return float(value)
 
 
+def _one_of(kind: str, known: Callable[[], Collection[str]]) -> AfterValidator:
+    """Holds a name to the entries of one of the tables of choices."""
+
+    def check(name: str) -> str:
+        if name not in known():
+            raise ValueError(unknown(kind, name, known()))
+        return name
+
+    return AfterValidator(check)
+
+
+Mechanism = Annotated[str, _one_of("mechanism", lambda: kinds_along(MISSING))]
 Imputer = Literal["mean", "knn", "iterative"]
 Paper = Literal["trop-elm-2011", "multi-elm-2021"]
 Rate = Annotated[float, AfterValidator(_rate)]
@@ -51,7 +69,7 @@ class Named(Section):
 class Splits(Section):
     repeats: int = Field(default=10, ge=1, le=100_000)
     train_fraction: float = Field(default=2 / 3, gt=0, lt=1)
-    source: Literal["random", "authors"] = "random"
+    source: Annotated[str, _one_of("split scheme", SCHEMES.keys)] = "random"
 
     @model_validator(mode="after")
     def _authors_are_fixed(self) -> Self:
@@ -61,12 +79,13 @@ class Splits(Section):
 
 
 class Missing(Section):
-    mechanism: Annotated[list[Literal["mcar", "mar", "mnar"]], BeforeValidator(as_list), Field(min_length=1)] = ["mcar"]
+    mechanism: Annotated[list[Mechanism], BeforeValidator(as_list), Field(min_length=1)] = ["mcar"]
     rates: Annotated[list[Rate], BeforeValidator(as_list), Field(min_length=1)]
 
-    def masks(self) -> list[tuple[str, float]]:
-        """Each mechanism with each rate above 0. At 0 all mechanisms are one: no mask."""
-        return list(dict.fromkeys((mechanism, rate) for mechanism in self.mechanism for rate in self.rates if rate))
+    def doses(self) -> list[Dose]:
+        """Each mechanism with each rate. At 0 all mechanisms are one: no mask."""
+        masks = [Dose(mechanism, rate) for mechanism in self.mechanism for rate in self.rates if rate]
+        return list(dict.fromkeys([Dose(), *masks] if 0 in self.rates else masks))
 
 
 class DatasetConfig(Reading, Named):
@@ -77,8 +96,8 @@ class DatasetConfig(Reading, Named):
     missing: Missing | None = None
 
     @property
-    def resolved_task(self) -> str:
-        return self.task or ("regression" if self.path else find_entry(self.name).task)
+    def resolved_task(self) -> Task:
+        return self.task or (REGRESSION if self.path else find_entry(self.name).task)
 
     @model_validator(mode="before")
     @classmethod
@@ -102,6 +121,9 @@ class Override(Section):
     dataset: Name | None = None
     rate: Rate | None = None
     params: dict[str, Any]
+
+    def matches(self, case: Case) -> bool:
+        return self.dataset in (None, case.dataset) and self.rate in (None, case.missing_rate)
 
 
 class Treatment(Section):
@@ -150,3 +172,8 @@ class Config(Section):
     splits: Splits = Splits()
     missing: Missing | None = None
     methods: list[MethodConfig] = Field(min_length=1)
+
+    def cases(self, entry: DatasetConfig) -> list[Case]:
+        """The cases of one of the data sets."""
+        missing = entry.missing or self.missing
+        return [Case(entry.name).along(MISSING, dose) for dose in (missing.doses() if missing else [Dose()])]

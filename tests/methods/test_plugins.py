@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyRegressor
 
 import elmbench
 from elmbench.errors import InputError
-from elmbench.experiment.plugins import entry_points
+from elmbench.methods.plugins import entry_points
 
 MODEL = """
     import numpy as np
@@ -112,10 +113,37 @@ def test_saved_predictions_give_the_scores(study, fitted):
     assert len(list(Path("results/runs/c/predictions").iterdir())) == 2
 
 
-def test_an_edit_to_a_module_elsewhere_on_the_path_counts(study, write, fitted, monkeypatch):
-    write("lab/shared_code.py", "SHIFT = 0")
-    write("study/helper.py", "from shared_code import SHIFT")
-    monkeypatch.syspath_prepend("lab")
+@pytest.mark.parametrize(
+    ("folder", "module"), [("lab", "shared_a"), ("lab-packages", "shared_b"), ("lab", "bare.code")]
+)
+def test_an_edit_to_a_module_elsewhere_on_the_path_counts(study, write, fitted, monkeypatch, folder, module):
+    path = f"{folder}/{module.replace('.', '/')}.py"
+    write(path, "SHIFT = 0")
+    write("study/helper.py", f"from {module} import SHIFT")
+    monkeypatch.syspath_prepend(folder)
     before = elmbench.run(study("{estimator: 'mine.py:Mean'}"), methods="Mean")
-    write("lab/shared_code.py", "SHIFT = 9")
+    write(path, "SHIFT = 9")
     assert (elmbench.run(study("{estimator: 'mine.py:Mean'}"), methods="Mean").mse > 10 * before.mse).all()
+
+
+def test_infinite_parameters_are_stored_as_valid_json(study, write, fitted):
+    write(
+        "study/any.py", "from mine import Mean\nclass Any(Mean):\n    def __init__(self, **_): super().__init__(0, 0)"
+    )
+    scores = elmbench.run(study("{estimator: 'any.py:Any', params: {a: .inf}, tune: {b: [-.inf]}}"), methods="Any")
+    texts = [scores.tuned[0], *(path.read_text() for path in Path("results/runs/c").rglob("*.json"))]
+    parsed = [json.loads(text, parse_constant=pytest.fail) for text in texts]
+    assert parsed[0] == {"b": "-inf"}
+
+
+@pytest.mark.parametrize("wrap", [np.array, pd.Series, lambda values: DummyRegressor(constant=values)])
+def test_large_parameters_that_print_alike_are_told_apart(write, fitted, monkeypatch, wrap):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    write(
+        "open.py", "class Open:\n    def __init__(self, table): pass\n    fit = predict = lambda self, X, y=0: X[:, 0]"
+    )
+    values = np.zeros(5000)
+    for table in (values, np.where(np.arange(5000) == 2500, 1.0, values), values.copy()):
+        method = {"estimator": "open.py:Open", "params": {"table": wrap(table)}}
+        assert elmbench.run({"datasets": ["sines"], "methods": [method]}, repeats=1).status[0] == "ok"
+    assert len(fitted) == 2

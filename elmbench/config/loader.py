@@ -7,11 +7,11 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from elmbench.config.schema import Config, DatasetConfig, Named
+from elmbench.config.yaml_loader import Location, Source, load_yaml
 from elmbench.data.authors import authors_files
 from elmbench.data.catalogue import catalogue
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.schema import Config, DatasetConfig, Named
-from elmbench.experiment.yaml_loader import Location, Source, load_yaml
 from elmbench.files import shipped
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
@@ -71,8 +71,7 @@ def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
 
 def _check_overrides(config: Config, source: Source) -> None:
     """An override that applies nowhere is a slip."""
-    missing = {dataset.name: dataset.missing or config.missing for dataset in config.datasets}
-    rates = {name: given.rates if given else [0.0] for name, given in missing.items()}
+    rates = {entry.name: [case.missing_rate for case in config.cases(entry)] for entry in config.datasets}
     for index, method in enumerate(config.methods):
         for place, override in enumerate(method.overrides):
             location = ("methods", index, "overrides", place)

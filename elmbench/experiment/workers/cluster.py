@@ -20,11 +20,11 @@ from typing import Any
 from elmbench import __version__
 from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError, missing_extra
-from elmbench.experiment.local import Workers
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import PROTOCOL, Fit
-from elmbench.experiment.registry import METHODS
+from elmbench.experiment.workers.local import Workers
 from elmbench.files import write_together
+from elmbench.methods.registry import METHODS
 
 CONNECT_SECONDS = 10
 #: A Dask worker's helper process ends after this long without a fit.

@@ -1,56 +1,43 @@
 """scores.csv: one row a fit."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from io import StringIO
+from typing import Any
 
 import pandas as pd
 
-from elmbench.experiment.manifest import machine_id
-from elmbench.experiment.outcome import STATUSES, Outcome
-from elmbench.experiment.plan import Fit
+from elmbench.data.case import Case
+from elmbench.data.corruptions import AXES, NONE, kinds_along
 from elmbench.files import csv_text, from_csv_text
+from elmbench.results.metrics import METRICS
 
-#: A case is one column of a table; with the method and the repeat it names a fit.
-CASE = ["dataset", "missing_mechanism", "missing_rate"]
-MECHANISMS = ["none", "mcar", "mar", "mnar"]
+STATUSES = ("ok", "failed", "timeout", "skipped")
+
+#: With the method and the repeat, a case names a fit.
+CASE = list(Case._fields)
 KEY = [*CASE, "method", "repeat"]
-_REQUIRED = [*KEY, "status", "mse", "fit_seconds", "predict_seconds", "n_neurons"]
-COLUMNS = [
-    *_REQUIRED,
-    "mse_standardized",
-    "mae",
-    "r2",
-    "accuracy",
-    "log_loss",
-    "n_secondary",
-    "tuned",
-    "machine",
-    "message",
-]
-_TEXT = ["dataset", "missing_mechanism", "method", "status", "tuned", "machine", "message"]
+SECONDS = ["fit_seconds", "predict_seconds"]
+
+#: The columns of format version 1 keep their places, and later ones follow them.
+_REQUIRED = ["dataset", "missing_mechanism", "missing_rate", "method", "repeat", "status", "mse", *SECONDS, "n_neurons"]
+_OPTIONAL = ["mse_standardized", "mae", "r2", "accuracy", "log_loss", "n_secondary", "tuned", "machine", "message"]
+COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS]))
+
+_TEXT = ["dataset", *(axis.kind_column for axis in AXES), "method", "status", "tuned", "machine", "message"]
 _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
 
 
-def build_scores(results: Iterable[tuple[Fit, Outcome]]) -> pd.DataFrame:
-    rows = [
-        {
-            "dataset": fit.dataset,
-            "missing_mechanism": fit.trial.mechanism,
-            "missing_rate": fit.trial.rate,
-            "method": fit.recipe.name,
-            "repeat": fit.trial.repeat,
-            "status": outcome.status,
-            "machine": machine_id(outcome),
-            "message": outcome.message,
-            **outcome.values,
-        }
-        for fit, outcome in results
-    ]
+def scores_from(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """The table of these fits, sorted. A number that a row lacks is NaN."""
     scores = pd.DataFrame([{"tuned": "", **row} for row in rows], columns=COLUMNS).astype(_TYPES)
-    seconds = ["fit_seconds", "predict_seconds"]
-    scores[seconds] = scores[seconds].round(7)
+    scores[SECONDS] = scores[SECONDS].round(7)
     return scores.sort_values(KEY, ignore_index=True)
+
+
+def case_column(scores: pd.DataFrame) -> pd.Series:
+    """Each row's `Case`."""
+    return pd.Series(list(map(Case._make, scores[CASE].itertuples(index=False))), scores.index, dtype=object)
 
 
 def format_scores(scores: pd.DataFrame) -> str:
@@ -65,14 +52,14 @@ def parse_scores(text: str) -> pd.DataFrame:
         raise ValueError(f"it has no column {absent[0]!r}")
     cells = cells.reindex(columns=COLUMNS).fillna("")
     scores = pd.DataFrame({column: _parse_column(cells[column]) for column in COLUMNS}).astype(_TYPES)
-    done = scores.status == "ok"
-    needed = scores[["fit_seconds", "predict_seconds"]].assign(score=scores.mse.fillna(scores.accuracy))
+    needed = scores[SECONDS].assign(score=scores.mse.fillna(scores.accuracy))
     faults = {
         "has an unknown status": ~scores.status.isin(STATUSES),
-        "has an unknown missing_mechanism": ~scores.missing_mechanism.isin(MECHANISMS),
         "repeats an earlier fit": scores.duplicated(KEY),
-        "is ok but lacks a score or a time": done & ~(needed.ge(0) & needed.lt(math.inf)).all(axis=1),
+        "is ok but lacks a score or a time": scores.status.eq("ok") & ~(needed.ge(0) & needed.lt(math.inf)).all(axis=1),
     }
+    for axis in AXES:
+        faults[f"has an unknown {axis.kind_column}"] = ~scores[axis.kind_column].isin([NONE, *kinds_along(axis)])
     for fault, rows in faults.items():
         if rows.any():
             raise ValueError(f"line {rows.idxmax() + 2} {fault}")

@@ -2,9 +2,10 @@
 
 import signal
 from collections.abc import Generator, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future
 from contextlib import closing
 from multiprocessing import Pipe, get_context
+from queue import Empty, SimpleQueue
 
 import joblib  # noqa: F401 (it registers the start method "loky")
 from pebble import ProcessExpired, ProcessPool
@@ -12,7 +13,10 @@ from pebble import ProcessExpired, ProcessPool
 from elmbench.experiment.fit import carry_out
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit
-from elmbench.experiment.worker import start_worker
+from elmbench.experiment.workers.startup import start_worker
+
+#: On Windows, before Python 3.14, Ctrl-C cannot interrupt a wait. So the run never waits longer than this at a time.
+WAKE_SECONDS = 0.2
 
 
 class Workers:
@@ -46,7 +50,14 @@ def run_locally(fits: Sequence[Fit], jobs: int, timeout: float | None) -> Genera
     """Yield each fit with its result as it ends. Closing the generator stops the workers."""
     with closing(Workers(min(jobs, len(fits)), timeout)) as workers:
         futures = {workers.submit(fit): fit for fit in fits}
-        for future in as_completed(futures):
+        ended: SimpleQueue[Future[Result]] = SimpleQueue()
+        for future in futures:
+            future.add_done_callback(ended.put)
+        while futures:
+            try:
+                future = ended.get(timeout=WAKE_SECONDS)
+            except Empty:
+                continue
             yield futures.pop(future), workers.result(future)
 
 
@@ -54,4 +65,5 @@ def _cause_of_death(code: int) -> str:
     if -code not in set(signal.Signals):
         return f"the worker process ended with exit code {code}"
     name = signal.Signals(-code).name
-    return f"the worker process was killed by {name}{', perhaps for want of memory' * (name == 'SIGKILL')}"
+    hint = ", perhaps for want of memory" if name == "SIGKILL" else ""
+    return f"the worker process was killed by {name}{hint}"

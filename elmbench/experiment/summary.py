@@ -1,0 +1,124 @@
+"""A run's manifest and scores, from its plan and the outcomes so far."""
+
+import platform
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import pandas as pd
+
+from elmbench import __version__
+from elmbench.config.schema import Config, Treatment
+from elmbench.data.digest import digest_values
+from elmbench.data.task import Task
+from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.plan import Fit, Trial
+from elmbench.methods.recipe import IMPUTER_VERSIONS, NUMERICAL_PACKAGES, Recipe, versions
+from elmbench.methods.resolve import Recipes
+from elmbench.results.manifest import (
+    ConfigRecord,
+    DamageRecord,
+    DatasetRecord,
+    EstimatorRecord,
+    Manifest,
+    MethodRecord,
+)
+from elmbench.results.scores import scores_from
+
+Results = Sequence[tuple[Fit, Outcome]]
+
+
+def build_scores(results: Results) -> pd.DataFrame:
+    return scores_from(
+        {
+            **fit.trial.case._asdict(),
+            "method": fit.recipe.name,
+            "repeat": fit.trial.repeat,
+            "status": outcome.status,
+            "machine": _machine_id(outcome),
+            "message": outcome.message,
+            **outcome.values,
+        }
+        for fit, outcome in results
+    )
+
+
+def build_manifest(config: Config, methods: Sequence[Recipes], fits: Sequence[Fit], results: Results) -> Manifest:
+    """Describe `fits`: those that were asked for, and those kept from earlier runs."""
+    trials: dict[str, dict[Trial, None]] = {}
+    tasks: dict[str, dict[Task, None]] = {}
+    for fit in fits:
+        trials.setdefault(fit.dataset, {})[fit.trial] = None
+        tasks.setdefault(fit.recipe.name, {})[fit.recipe.task] = None
+    used = [method for method in methods if method.name in tasks]
+    packages = (*NUMERICAL_PACKAGES, *(package for method in used for package in method.method.packages))
+    return Manifest(
+        n_scores=len(results),
+        n_planned=len(fits),
+        config=_describe_config(config),
+        packages={"elmbench": __version__, "python": platform.python_version(), **versions(packages)},
+        machines={_machine_id(outcome): outcome.machine for _, outcome in results if outcome.machine},
+        methods={method.name: _describe_method(method, list(tasks[method.name])) for method in used},
+        datasets={name: _describe_dataset(list(members), config) for name, members in trials.items()},
+        loo_paths=_loo_paths(results),
+    )
+
+
+def _machine_id(outcome: Outcome) -> str:
+    return digest_values(outcome.machine)[:8] if outcome.machine else ""
+
+
+def _describe_config(config: Config) -> ConfigRecord:
+    described = config.model_dump()
+    described["datasets"] = [dataset.model_dump(exclude_defaults=True) for dataset in config.datasets]
+    described["methods"] = [method.model_dump(exclude_defaults=True) for method in config.methods]
+    for item in (*described["datasets"], *described["methods"]):
+        for key in ("estimator", "path"):
+            if key in item and PurePath(item[key]).is_absolute():
+                item[key] = PurePath(item[key]).name
+    return ConfigRecord.model_validate({key: value for key, value in described.items() if value is not None})
+
+
+def _describe_method(method: Recipes, tasks: list[Task]) -> MethodRecord:
+    setup = method.config.model_dump(include={*Treatment.model_fields, "overrides"}, exclude_defaults=True)
+    if method.config.imputer in IMPUTER_VERSIONS:
+        setup["imputer_version"] = IMPUTER_VERSIONS[method.config.imputer]
+    estimators = {task: _describe_estimator(method.for_task(task)) for task in tasks}
+    return MethodRecord(title=method.title, tasks=estimators, setup=setup)
+
+
+def _describe_estimator(recipe: Recipe) -> EstimatorRecord:
+    return EstimatorRecord(
+        estimator=recipe.method.estimator,
+        version=recipe.plugin.digest if recipe.plugin else recipe.method.version,
+        params={key: value for key, value in recipe.resolved.items() if key not in recipe.treatment.tune},
+    )
+
+
+def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
+    split = trials[0].split
+    corruptions: dict[str, dict[int, DamageRecord]] = {}
+    for trial in trials:
+        for dose, damage in trial.damage.items():
+            record = DamageRecord(digest=damage.digest, counts=damage.counts(trial.split.dataset))
+            corruptions.setdefault(dose.name, {})[trial.repeat] = record
+    return DatasetRecord(
+        title=split.dataset.title,
+        digest=split.dataset.digest,
+        task=split.dataset.task,
+        own=split.dataset.own,
+        inputs=split.dataset.X.shape[1],
+        n_train=len(split.train),
+        n_test=len(split.test),
+        scheme=config.splits.source,
+        splits={trial.repeat: trial.split.digest for trial in trials},
+        corruptions=corruptions,
+    )
+
+
+def _loo_paths(results: Results) -> dict[str, dict[str, str]]:
+    """The first split's leave-one-out curves, so that their figure can be drawn without the data."""
+    paths: dict[str, dict[str, str]] = {}
+    for fit, outcome in results:
+        if fit.trial.repeat == 0 and not fit.trial.damage and "loo_path" in outcome.values:
+            paths.setdefault(fit.dataset, {})[fit.recipe.name] = outcome.values["loo_path"]
+    return paths

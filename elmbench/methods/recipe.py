@@ -1,0 +1,85 @@
+"""A config's method, resolved: all that a worker needs to build its estimator."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module, metadata
+from pkgutil import resolve_name
+from typing import Any
+
+from elmbench.config.schema import Treatment
+from elmbench.data.digest import digest_values
+from elmbench.data.task import Task
+from elmbench.methods.plugins import Plugin
+from elmbench.methods.registry import Method
+
+NUMERICAL_PACKAGES = ("numpy", "scipy", "scikit-learn")
+#: As a method's `version`, for the imputers whose results have ever changed.
+IMPUTER_VERSIONS = {"knn": 2}
+
+
+@cache
+def versions(packages: tuple[str, ...]) -> dict[str, str | None]:
+    def version(package: str) -> str | None:
+        try:
+            return metadata.version(package)
+        except metadata.PackageNotFoundError:
+            return None
+
+    return {package: version(package) for package in packages}
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """`name` labels the scores. `params` are the config's; `resolved` adds the estimator's defaults.
+
+    `classes` are the labels of the data set that it is for.
+    """
+
+    name: str
+    task: Task
+    method: Method
+    plugin: Plugin | None
+    params: dict[str, Any]
+    resolved: dict[str, Any]
+    treatment: Treatment
+    takes_nan: bool
+    classes: tuple[str, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything about the method that can change a score, and so not with its name."""
+        packages = versions((*NUMERICAL_PACKAGES, *self.method.packages))
+        parts = [self.method.estimator, self.method.version, self._by_place(self.resolved), packages]
+        # Going without the mask shows in the fit's key instead, so that such a fit serves every rate.
+        if treatment := self.treatment.model_dump(exclude_defaults=True, exclude={"unmasked"}):
+            parts.append(treatment)
+        if self.plugin:
+            parts.append(self.plugin.digest)
+        if self.treatment.imputer in IMPUTER_VERSIONS:
+            parts.append(IMPUTER_VERSIONS[self.treatment.imputer])
+        if self.weighted_labels and "class_weight" in self.treatment.tune:
+            parts.append(self.classes)
+        return digest_values(*parts)
+
+    @property
+    def weighted_labels(self) -> list[str]:
+        """The labels that `class_weight` names, as given or in any setting that `tune` tries."""
+        settings = [self.params.get("class_weight"), *self.treatment.tune.get("class_weight", [])]
+        return [str(label) for weights in settings if isinstance(weights, dict) for label in weights]
+
+    def load(self) -> Any:
+        """The estimator's class, with all that it needs imported."""
+        if self.method.preload:
+            import_module(self.method.preload)
+        return self.plugin.load() if self.plugin else resolve_name(self.method.estimator)
+
+    def build(self, seed: int, **chosen: Any) -> Any:
+        seeded = {"random_state": seed} if "random_state" in self.resolved else {}
+        return self.load()(**self._by_place(seeded | self.params | chosen))
+
+    def _by_place(self, params: dict[str, Any]) -> dict[str, Any]:
+        """A config names classes by their labels, and an estimator meets their places."""
+        weights = params.get("class_weight")
+        if not self.classes or not isinstance(weights, dict):
+            return params
+        return params | {"class_weight": {self.classes.index(str(label)): weight for label, weight in weights.items()}}

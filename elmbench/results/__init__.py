@@ -1,0 +1,1 @@
+"""Stored results: the manifest, the scores, the table of metrics, baselines and migrations."""

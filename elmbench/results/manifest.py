@@ -1,0 +1,104 @@
+"""manifest.json: what a run's scores rest on. It holds no path, user name or host name."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from elmbench.data.schemes import SCHEMES
+from elmbench.data.task import Task
+from elmbench.errors import unknown
+
+#: A change to what is stored needs a new number, and a step in `migrations` from the one before.
+FORMAT_VERSION = 2
+
+
+class Entry(BaseModel):
+    """A data set or a method as the config lists it, with whatever keys it was given."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+
+
+class ConfigRecord(BaseModel):
+    """The config, after the flags that replace parts of it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    seed: int
+    paper: str | None = None
+    datasets: list[Entry]
+    splits: dict[str, Any]
+    methods: list[Entry]
+
+
+class EstimatorRecord(BaseModel):
+    """What a method ran for one task. `version` is the registry's, or the digest of a plug-in's source."""
+
+    estimator: str
+    version: int | str
+    params: dict[str, Any]
+
+
+class MethodRecord(BaseModel):
+    """`setup` holds what the config does around the estimator: imputer, tuning, overrides and the like."""
+
+    title: str
+    tasks: dict[Task, EstimatorRecord]
+    setup: dict[str, Any]
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it is spared the mask. It then shows what is lost to the mask, and is no rival."""
+        return bool(self.setup.get("unmasked"))
+
+
+class DamageRecord(BaseModel):
+    """One draw of a corruption."""
+
+    digest: str
+    counts: dict[str, int] = {}
+
+
+class DatasetRecord(BaseModel):
+    """`splits` has each repeat's digest, and `corruptions` each repeat's draw under the name of its `Dose`."""
+
+    title: str
+    digest: str
+    task: Task
+    own: bool
+    inputs: int
+    n_train: int = Field(ge=1)
+    n_test: int = Field(ge=1)
+    scheme: str
+    splits: dict[int, str]
+    corruptions: dict[str, dict[int, DamageRecord]]
+
+    @field_validator("scheme")
+    @classmethod
+    def _known(cls, scheme: str) -> str:
+        if scheme not in SCHEMES:
+            raise ValueError(unknown("split scheme", scheme, SCHEMES))
+        return scheme
+
+    @property
+    def test_over_train(self) -> float:
+        return SCHEMES[self.scheme].test_over_train(self.n_train, self.n_test)
+
+
+class Manifest(BaseModel):
+    """`n_planned` counts the fits that were asked for, and `n_scores` those that have ended.
+
+    `loo_paths` has the first split's leave-one-out curves by data set and method, as numbers between spaces.
+    """
+
+    format_version: int = FORMAT_VERSION
+    n_scores: int
+    n_planned: int
+    config: ConfigRecord
+    packages: dict[str, str | None]
+    machines: dict[str, dict[str, Any]]
+    methods: dict[str, MethodRecord]
+    datasets: dict[str, DatasetRecord]
+    loo_paths: dict[str, dict[str, str]]

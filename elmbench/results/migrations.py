@@ -1,0 +1,59 @@
+"""Manifests of earlier format versions, brought up to date in memory. The files on disk stay as they are."""
+
+from collections.abc import Callable
+from typing import Any
+
+from elmbench.data.task import CLASSIFICATION, REGRESSION
+
+Json = dict[str, Any]
+
+
+def migrate(manifest: Json) -> Json:
+    """Raises `KeyError`, `TypeError` or `AttributeError` for a damaged one."""
+    while (version := manifest["format_version"]) in _STEPS:
+        manifest = _STEPS[version](manifest) | {"format_version": version + 1}
+    return manifest
+
+
+def _from_version_1(manifest: Json) -> Json:
+    config = manifest["config"]
+    own = {entry["name"] for entry in config["datasets"] if "path" in entry}
+    tasks = dict.fromkeys(dataset["task"] for dataset in manifest["datasets"].values())
+    methods = {
+        name: {
+            "title": method["title"],
+            "tasks": {task: _estimator_for(task, name, method, config) for task in tasks},
+            "setup": method["setup"],
+        }
+        for name, method in manifest["methods"].items()
+    }
+    datasets = {
+        name: dataset | {"own": name in own, "scheme": config["splits"]["source"], "corruptions": _masks(dataset)}
+        for name, dataset in manifest["datasets"].items()
+    }
+    return manifest | {"methods": methods, "datasets": datasets}
+
+
+def _estimator_for(task: str, name: str, method: Json, config: Json) -> Json:
+    """Version 1 described one task only. For the other, a built-in method ran its twin, whose defaults are lost."""
+    recorded = {key: method[key] for key in ("estimator", "version", "params")}
+    endings = {REGRESSION: "Regressor", CLASSIFICATION: "Classifier"}
+    is_plugin = isinstance(method["version"], str)
+    if is_plugin or method["estimator"].endswith(endings[task]):
+        return recorded
+    stem = method["estimator"].removesuffix(endings[REGRESSION]).removesuffix(endings[CLASSIFICATION])
+    entries = [entry for entry in config["methods"] if name == entry["name"] or name.startswith(f"{entry['name']}[")]
+    given = {key for entry in entries for part in ("params", "sweep") for key in entry.get(part, {})}
+    params = {key: value for key, value in method["params"].items() if key in given}
+    return recorded | {"estimator": stem + endings[task], "params": params}
+
+
+def _masks(dataset: Json) -> Json:
+    def record(mask: Json) -> Json:
+        return {"digest": mask["digest"], "counts": {key: mask[key] for key in ("missing_cells", "incomplete_rows")}}
+
+    return {name: {repeat: record(mask) for repeat, mask in masks.items()} for name, masks in dataset["masks"].items()}
+
+
+#: Each step leads from its version to the next.
+_STEPS: dict[int, Callable[[Json], Json]] = {1: _from_version_1}

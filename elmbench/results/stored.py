@@ -1,0 +1,130 @@
+"""A stored run or baseline: its scores and its manifest. Everything else in its folder is derived."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from pydantic import ValidationError
+
+from elmbench.data.case import Case
+from elmbench.data.digest import to_json
+from elmbench.data.task import Task
+from elmbench.errors import InputError
+from elmbench.files import decode_text, write_together
+from elmbench.results.manifest import FORMAT_VERSION, Manifest
+from elmbench.results.migrations import migrate
+from elmbench.results.scores import CASE, case_column, format_scores, parse_scores
+
+
+@dataclass(frozen=True, eq=False)
+class StoredRun:
+    folder: Path
+    scores: pd.DataFrame
+    manifest: Manifest
+
+    @property
+    def name(self) -> str:
+        return self.manifest.config.name
+
+    @property
+    def folder_name(self) -> str:
+        """A baseline goes by this, and not by its config's `name`."""
+        return self.folder.resolve().name
+
+    @property
+    def unfinished(self) -> int:
+        """Fits that were asked for but have not ended, as after an interruption."""
+        return self.manifest.n_planned - len(self.scores)
+
+    @property
+    def unfinished_notice(self) -> str:
+        return f"the run {self.folder_name} is unfinished: {self.unfinished} of its fits never ended"
+
+    @property
+    def cases(self) -> list[Case]:
+        """With the data sets in the config's order."""
+        datasets = list(self.manifest.datasets)
+        found = case_column(self.scores[CASE].drop_duplicates())
+        return sorted(found, key=lambda case: (datasets.index(case.dataset), case.order))
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Each method's title, with its name where two share one. A method that was only ever skipped has none."""
+        skipped = set(self.scores.method) - set(self.scores.method[self.scores.status != "skipped"])
+        titles = {name: method.title for name, method in self.manifest.methods.items() if name not in skipped}
+        uses = Counter(titles.values())
+        return {name: f"{title} ({name})" if uses[title] > 1 else title for name, title in titles.items()}
+
+    def task(self, case: Case) -> Task:
+        return self.manifest.datasets[case.dataset].task
+
+    def case_title(self, case: Case, kinds: bool = True) -> str:
+        """Such as "Abalone 5% MCAR", or without `kinds` "Abalone 5%"."""
+        words = [self.manifest.datasets[case.dataset].title]
+        for dose in case.doses:
+            words.append(f"{100 * dose.level:g}%")
+            if kinds:
+                words.append(dose.corruption.title)
+        return " ".join(words)
+
+    def texts(self) -> dict[str, str]:
+        """The content of its two files."""
+        manifest = to_json(self.manifest.model_dump(), indent=1) + "\n"
+        return {"manifest.json": manifest, "scores.csv": format_scores(self.scores)}
+
+    def write(self) -> None:
+        write_together({self.folder / name: text for name, text in self.texts().items()})
+
+
+class NewerFormatError(InputError):
+    """A later release of elmbench wrote the run."""
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / "manifest.json"
+    text = _read(path)
+    try:
+        content = json.loads(text)
+        if (version := content["format_version"]) > FORMAT_VERSION:
+            raise NewerFormatError(
+                f"{folder} has format version {version}, and this elmbench reads up to {FORMAT_VERSION}: upgrade it"
+            )
+        return Manifest.model_validate(migrate(content))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{path} is damaged: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from error
+    except KeyError as error:
+        raise InputError(f"{path} is damaged: it lacks {error}") from error
+    except (json.JSONDecodeError, RecursionError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged: {error}") from error
+
+
+def read_run(folder: Path) -> StoredRun:
+    manifest, path = read_manifest(folder), folder / "scores.csv"
+    text = _read(path)
+    try:
+        scores = parse_scores(text)
+        if len(scores) != manifest.n_scores:
+            raise ValueError(f"it has {len(scores)} rows, and the manifest counts {manifest.n_scores}")
+        for case, method, repeat in zip(case_column(scores), scores.method, scores.repeat, strict=True):
+            if method not in manifest.methods or not _is_listed(manifest, case, repeat):
+                raise ValueError(f"the manifest does not list repeat {repeat} of {method} on {case.dataset}")
+    except ValueError as error:
+        raise InputError(f"{path} is damaged: {str(error).strip()}") from error
+    return StoredRun(folder, scores, manifest)
+
+
+def _is_listed(manifest: Manifest, case: Case, repeat: int) -> bool:
+    dataset = manifest.datasets.get(case.dataset)
+    if dataset is None or repeat not in dataset.splits:
+        return False
+    return all(repeat in dataset.corruptions.get(dose.name, {}) for dose in case.doses)
+
+
+def _read(path: Path) -> str:
+    try:
+        return decode_text(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path.parent} is not a stored run: cannot read {path.name} ({error.strerror})") from error

@@ -1,0 +1,37 @@
+"""A method's scores belong to its `version`. If one moves, stored fits would be reused wrongly: raise the version."""
+
+import pytest
+
+from elmbench.config.options import Options
+from elmbench.experiment.fit import carry_out
+from elmbench.experiment.runner import Runner
+from elmbench.methods.recipe import IMPUTER_VERSIONS
+from elmbench.methods.registry import METHODS
+
+#: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
+SCORES = {}
+#: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
+IMPUTED = {}
+#: Rounding steers these optimisers, so another processor may end a little elsewhere.
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
+
+
+def first_scores(config):
+    return [carry_out(fit)[0].values for fit in Runner(config, Options(repeats=1)).selected]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_method_gives_the_scores_of_its_version(name):
+    if obstacle := METHODS[name].unavailable():
+        pytest.skip(obstacle)
+    datasets = ["friedman1", "iris"] if METHODS[name].classifier else ["friedman1"]
+    found = [
+        scores.get("mse") or scores["log_loss"] for scores in first_scores({"datasets": datasets, "methods": [name]})
+    ]
+    assert found == pytest.approx(SCORES[name, METHODS[name].version], rel=LOOSE.get(name, 2e-3))
+
+
+@pytest.mark.parametrize("name", ["mean", "knn", "iterative"])
+def test_an_imputer_gives_the_scores_of_its_version(name):
+    config = {"datasets": ["diabetes"], "missing": {"rates": 0.2}, "methods": [{"method": "ridge", "imputer": name}]}
+    assert first_scores(config)[0]["mse"] == pytest.approx(IMPUTED[name, IMPUTER_VERSIONS.get(name, 1)], rel=1e-4)
