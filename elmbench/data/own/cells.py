@@ -7,7 +7,10 @@ MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>"}
 #: These can be categories, so they mean "missing" only among numbers.
 MISSING_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}
 
-_DRESSED = re.compile(
+#: These bound the time that a pattern spends on a long text. A double has at most 309 digits before the mark.
+_MAX_NUMBER_LENGTH, _MAX_DATE_LENGTH = 400, 60
+
+_FORMATTED_NUMBER = re.compile(
     r"(?P<open>\()?(?P<sign>[-+]?)[$€£¥]?\s?(?P<late>-?)(?P<body>[\d.,][\d.,'’\s]*?(?:[eE][-+]?\d+)?)\s?(?P<unit>[%$€£¥]?)(?(open)\))",
     re.ASCII,
 )
@@ -33,7 +36,7 @@ def readings(cell: str) -> dict[str, float]:
     """
     if cell.endswith("-"):  # as some accounting systems write it
         cell = f"-{cell[:-1]}"
-    if len(cell) > 400 or not (parts := _DRESSED.fullmatch(cell.strip().translate(_TYPESET))):
+    if len(cell) > _MAX_NUMBER_LENGTH or not (parts := _FORMATTED_NUMBER.fullmatch(cell.strip().translate(_TYPESET))):
         return {}
     factor = -1 if parts["open"] or "-" in (parts["sign"], parts["late"]) else 1
     divisor = 100 if parts["unit"] == "%" else 1
@@ -49,7 +52,7 @@ def is_missing(cell: str, words: set[str] = MISSING_NUMBER) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(cell[:60]))
+    return bool(_DATE.fullmatch(cell[:_MAX_DATE_LENGTH]))
 
 
 def plain_name(name: str) -> str:

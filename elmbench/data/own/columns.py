@@ -14,6 +14,22 @@ from elmbench.solvers.arrays import Array
 #: More words than the first are refused unless the column is in `categorical`; more than the second always.
 MANY_CATEGORIES, MAX_CATEGORIES = 100, 2000
 
+#: With more distinct numbers than this, and than distinct words, a column is numeric however often the words occur.
+_MANY_NUMBERS = 10
+#: Texts look like identifiers above this many if most rows have their own, and above the second number if all do.
+_MOSTLY_DISTINCT, _ALL_DISTINCT = 12, 5
+#: The distinct texts that are tested for being dates.
+_DATE_SAMPLE = 200
+#: A cell that must have a decimal comma settles fewer than this many that could be read either way.
+_AMBIGUOUS_PER_CLEAR = 5
+#: The square of a larger number is near the largest double, 1.8e308.
+_MAX_MAGNITUDE = 1e150
+#: Shorter texts are codes, in which case may matter.
+_MIN_WORD_LENGTH = 3
+#: A message quotes this many characters of a cell.
+_QUOTED_LENGTH = 40
+
+#: From Unicode's full-width forms to the 94 visible characters of ASCII.
 _FULL_WIDTH = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)}
 
 
@@ -40,12 +56,12 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
     no_word = MISSING | declared
     no_number = no_word if categorical else MISSING_NUMBER | declared
     found = [{} if is_missing(word, no_number) else readings(word) for word in words]
-    strays = [i for i, word in enumerate(words) if not found[i] and not is_missing(word, no_number)]
+    non_numbers = [i for i, word in enumerate(words) if not found[i] and not is_missing(word, no_number)]
 
     def row_of(word: int) -> object:
         return cells.index[np.argmax(codes == word)]
 
-    if not strays:
+    if not non_numbers:
         mark = reading.decimal or _decimal_mark(found, table.decimal)
         for i, options in enumerate(found):
             if reading.decimal and options and mark not in options:
@@ -60,22 +76,22 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
 
     if not categorical:
         advice = f"or take its values as categories with `categorical: [{table.label(position)}]`"
-        numbers, others = counts[list(map(bool, found))].sum(), counts[strays].sum()
-        if numbers >= others or sum(map(bool, found)) > max(10, len(strays)):
-            word = words[strays[0]]
+        numbers, others = counts[list(map(bool, found))].sum(), counts[non_numbers].sum()
+        if numbers >= others or sum(map(bool, found)) > max(_MANY_NUMBERS, len(non_numbers)):
+            word = words[non_numbers[0]]
             remedy = (
-                f"`missing_values: [{word!r}]` or `skip_lines: [{row_of(strays[0])}]`"
+                f"`missing_values: [{word!r}]` or `skip_lines: [{row_of(non_numbers[0])}]`"
                 if table.unit == "line"
                 else f"`missing_values: [{word!r}]`"
             )
             raise table.error(
-                position, row_of(strays[0]), f"{word!r} stands among numbers. Mend it, use {remedy}, {advice}."
+                position, row_of(non_numbers[0]), f"{word!r} stands among numbers. Mend it, use {remedy}, {advice}."
             )
-        if kind := _no_categories([words[i] for i in strays], others):
+        if kind := _no_categories([words[i] for i in non_numbers], others):
             raise table.error(
                 position,
-                row_of(strays[0]),
-                f"{words[strays[0]][:40]!r} is {kind}. Leave the column out with `drop` (--drop), {advice}.",
+                row_of(non_numbers[0]),
+                f"{words[non_numbers[0]][:_QUOTED_LENGTH]!r} is {kind}. Leave the column out with `drop` (--drop), {advice}.",
             )
     categories = sorted(
         {word for word in words if not is_missing(word, no_word)}, key=lambda word: (word.casefold(), word)
@@ -89,16 +105,20 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
 def _tidied(cells: Iterable[str], keep_case: bool) -> list[str]:
     """One spelling for texts that differ only in spacing, Unicode form or case. Codes such as Aa keep theirs."""
     spellings: dict[str, str] = {}
-    words = (" ".join(unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).split()) for cell in cells)
-    return [spellings.setdefault(word if keep_case or len(word) < 3 else word.casefold(), word) for word in words]
+    words = []
+    for cell in cells:
+        word = " ".join(unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).split())
+        key = word if keep_case or len(word) < _MIN_WORD_LENGTH else word.casefold()
+        words.append(spellings.setdefault(key, word))
+    return words
 
 
 def _decimal_mark(found: list[dict[str, float]], of_file: str | None) -> str | None:
     """The column's own cells tell best. ";" stands for a file in which either mark is a decimal one."""
     marks = {next(iter(options)) for options in found if len(options) == 1}
     if marks == {","} and of_file not in (",", ";"):  # a few typing errors must not turn thousands into decimals
-        doubtful = sum(len(set(options.values())) > 1 for options in found)
-        return "," if 5 * sum(len(options) == 1 for options in found) > doubtful else None
+        ambiguous = sum(len(set(options.values())) > 1 for options in found)
+        return "," if _AMBIGUOUS_PER_CLEAR * sum(len(options) == 1 for options in found) > ambiguous else None
     return marks.pop() if len(marks) == 1 else of_file
 
 
@@ -109,20 +129,23 @@ def _value(word: str, options: dict[str, float], mark: str | None) -> float:
 
 def _no_categories(words: list[str], cells: int) -> str | None:
     """What these words are, if they are not categories."""
-    if 2 * sum(map(is_date, words[:200])) > len(words[:200]):
+    sample = words[:_DATE_SAMPLE]
+    if sum(map(is_date, sample)) > len(sample) / 2:
         return "a date or a time"
     distinct = len(set(words))
-    if distinct > MANY_CATEGORIES or (distinct > 12 and 2 * distinct > cells) or 5 < distinct == cells:
+    mostly_distinct = distinct > _MOSTLY_DISTINCT and distinct > cells / 2
+    all_distinct = distinct > _ALL_DISTINCT and distinct == cells
+    if distinct > MANY_CATEGORIES or mostly_distinct or all_distinct:
         return f"one of {distinct} different texts in {cells} rows, so probably an identifier"
     return None
 
 
 def _numbers(table: RawTable, position: int, values: Array, categorical: bool) -> Column:
-    if (wild := np.abs(values) > 1e150).any():  # its square would be infinite
+    if (too_large := np.abs(values) > _MAX_MAGNITUDE).any():
         raise table.error(
             position,
-            table.cells.index[wild.argmax()],
-            f"{values[wild.argmax()]} is infinite or too large; mend it, or empty the cell",
+            table.cells.index[too_large.argmax()],
+            f"{values[too_large.argmax()]} is infinite or too large; mend it, or empty the cell",
         )
     if not categorical:
         return Column(values)

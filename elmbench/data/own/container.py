@@ -19,7 +19,11 @@ from elmbench.errors import InputError
 MAX_BYTES = 2 * 2**30
 #: Beyond this size a file may unpack to at most this many times its own. Real tables stay below 50.
 FREE_BYTES, MAX_RATIO = 128 * 2**20, 200
+#: A larger file of plain text is mapped, not copied.
 LARGE_BYTES = 8 * 2**20
+#: The start of a file, in which its first lines and its header are looked for.
+HEAD_BYTES = 4 * 2**20
+_CHUNK_BYTES = 4 * 2**20
 
 _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -35,7 +39,7 @@ def map_large_text(path: Path) -> mmap.mmap | None:
             with path.open("rb") as file:
                 content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             # As signed numbers, both NUL and the bytes beyond ASCII are below 1.
-            if np.frombuffer(content, np.int8).min() > 0 and b"\n" in content[: 2**22]:
+            if np.frombuffer(content, np.int8).min() > 0 and b"\n" in content[:HEAD_BYTES]:
                 return content
     return None
 
@@ -53,6 +57,7 @@ def read_bytes(path: Path) -> bytes:
     limit = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * len(content)))
     try:
         for magic, opener in _STREAMS.items():
+            # A text can begin with "BZh" too, so bzip2 must also show the mark of its first block.
             if content.startswith(magic) and (magic != b"BZh" or content[4:10] == b"1AY&SY"):
                 content = _within(opener(BytesIO(content)), limit, path)
                 break
@@ -87,7 +92,7 @@ def _unzipped(content: bytes, limit: int, path: Path, nested: bool = False) -> b
 def _within(stream: IO[bytes], limit: int, path: Path) -> bytes:
     chunks, size = [], 0
     with stream:
-        while chunk := stream.read(2**22):
+        while chunk := stream.read(_CHUNK_BYTES):
             if (size := size + len(chunk)) > limit:
                 raise _too_large(path, limit)
             chunks.append(chunk)

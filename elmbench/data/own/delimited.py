@@ -12,22 +12,23 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.own.cells import MISSING, readings
-from elmbench.data.own.container import LARGE_BYTES
+from elmbench.data.own.container import HEAD_BYTES, LARGE_BYTES
 from elmbench.data.own.layout import DELIMITERS, Layout, Row, filled_width, find_layout, split_lines
 from elmbench.data.own.settings import RawTable, Reading, check_width
 from elmbench.errors import InputError
 
 Content = bytes | mmap
 
-_HEAD_BYTES, _HEAD_LINES = 2**22, 200
+#: The layout is worked out from this many lines.
+_HEAD_LINES = 200
 #: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask on small files.
 _INEXACT_BY_DEFAULT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 
 
 def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
     """`content` is UTF-8 with LF or CRLF line ends. If mapped, pandas reads `source` itself, and can use threads."""
-    lines = content[:_HEAD_BYTES].decode(errors="ignore").split("\n", _HEAD_LINES)
-    if len(lines) > 1 and (len(lines) > _HEAD_LINES or len(content) > _HEAD_BYTES):
+    lines = content[:HEAD_BYTES].decode(errors="ignore").split("\n", _HEAD_LINES)
+    if len(lines) > 1 and (len(lines) > _HEAD_LINES or len(content) > HEAD_BYTES):
         lines.pop()
     layout = find_layout([f"{line}\n" for line in lines], source, reading)
     try:
@@ -52,12 +53,13 @@ def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
         for _ in _checked_rows(content, source, layout, reading):
             pass
     separator = {"tab": "tabs", "space": "white space"}.get(layout.delimiter, repr(layout.delimiter))
-    notes = [
-        f"separated by {separator}",
-        *["decimal commas"] * (layout.decimal == ","),
-        *["no header"] * (not layout.names),
-    ]
-    notes += [f"{layout.titles} line(s) of title skipped"] * bool(layout.titles)
+    notes = [f"separated by {separator}"]
+    if layout.decimal == ",":
+        notes.append("decimal commas")
+    if not layout.names:
+        notes.append("no header")
+    if layout.titles:
+        notes.append(f"{layout.titles} line(s) of title skipped")
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
     decimal = layout.decimal or (";" if layout.delimiter == ";" else None)
     return RawTable(source, layout.names or [""] * layout.width, cells.iloc[:, : layout.width], notes, decimal, "line")
@@ -120,9 +122,10 @@ def _checked_rows(content: Content, source: str, layout: Layout, reading: Readin
                     layout.delimiter == "," and len(cells) > layout.width and all(map(readings, filter(None, cells)))
                 )
                 count = min(len(cells), max(filled_width(cells), layout.width))
+                hint = " (decimal commas need quotes or another delimiter)" if commas else ""
                 raise InputError(
                     f"{source}, line {line}: {count} cell(s), where the table has "
-                    f"{layout.width}{' (decimal commas need quotes or another delimiter)' * commas}. "
+                    f"{layout.width}{hint}. "
                     f"Mend the line, leave it out with `skip_lines: [{line}]`, or set `delimiter` and `header`."
                 )
             yield line, cells

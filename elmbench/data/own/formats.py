@@ -9,13 +9,18 @@ from pathlib import Path
 import pandas as pd
 
 from elmbench.data.arff import parse_arff
-from elmbench.data.own.container import MAX_BYTES, is_zip, map_large_text, read_bytes
+from elmbench.data.own.container import HEAD_BYTES, MAX_BYTES, is_zip, map_large_text, read_bytes
 from elmbench.data.own.delimited import Content, read_delimited
 from elmbench.data.own.settings import RawTable, Reading, check_width
 from elmbench.errors import InputError, missing_extra, unknown
 from elmbench.files import decode_text
 
+#: A cell becomes a double of 8 bytes.
 MAX_CELLS = MAX_BYTES // 8
+#: How far into a file the NUL bytes of UTF-16, and ARFF's first attribute, are looked for.
+_UTF16_PROBE_BYTES, _ARFF_PROBE_BYTES = 200, 2**18
+#: A sheet holds a table if, among its first so many rows, the second number have two cells or more.
+_SHEET_PROBE_ROWS, _MIN_TABLE_ROWS = 100, 3
 
 
 def read_table(path: Path, reading: Reading) -> RawTable:
@@ -29,7 +34,7 @@ def read_table(path: Path, reading: Reading) -> RawTable:
         return _binary("xlsx", content, source, reading)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
-    if not content.isascii() or b"\0" in content[:200] or b"\n" not in content[: 2**22]:
+    if not content.isascii() or b"\0" in content[:_UTF16_PROBE_BYTES] or b"\n" not in content[:HEAD_BYTES]:
         content = decode_text(content).encode(errors="replace")
     if b"\0" in content:
         raise InputError(f"{source} is not a table in text, ARFF, Parquet or xlsx")
@@ -37,10 +42,10 @@ def read_table(path: Path, reading: Reading) -> RawTable:
 
 
 def _text(content: Content, source: str, reading: Reading) -> RawTable:
-    if re.search(rb"(?im)^[ \t]*@attribute\s", content[: 2**18]):
+    if re.search(rb"(?im)^[ \t]*@attribute\s", content[:_ARFF_PROBE_BYTES]):
         names, rows = parse_arff(content[:].decode(), source)
         check_width(source, len(names))
-        kinds = re.findall(r"(?im)^[ \t]*@attribute\s(.*)", content[: 2**22].decode(errors="ignore"))
+        kinds = re.findall(r"(?im)^[ \t]*@attribute\s(.*)", content[:HEAD_BYTES].decode(errors="ignore"))
         nominal = {name for name, kind in zip(names, kinds, strict=False) if re.search(r"\{.*[^-\d.,\s'\"].*\}", kind)}
         cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
         return RawTable(source, names, cells, ["ARFF"], nominal=nominal)
@@ -92,13 +97,9 @@ def _workbook(content: bytes, source: str, reading: Reading) -> RawTable:
         raise InputError(f"{source}: " + unknown("sheet", reading.sheet, sheets))
 
     def is_table(name: str) -> bool:
-        return (
-            sum(
-                sum(cell is not None for cell in row) > 1
-                for row in sheets[name].iter_rows(max_row=100, values_only=True)
-            )
-            > 2
-        )
+        head = sheets[name].iter_rows(max_row=_SHEET_PROBE_ROWS, values_only=True)
+        widths = [sum(cell is not None for cell in row) for row in head]
+        return sum(width > 1 for width in widths) >= _MIN_TABLE_ROWS
 
     names = [reading.sheet] if reading.sheet else list(filter(is_table, sheets))
     if len(names) != 1:

@@ -16,6 +16,10 @@ DELIMITERS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
 
 Row = tuple[int, list[str]]
 
+#: These bound the work on a wide table: the columns that are looked at, and the rows that judge a delimiter and
+#: that tell which columns are numeric.
+_SAMPLE_COLUMNS, _DELIMITER_ROWS, _NUMERIC_ROWS = 200, 20, 50
+
 #: Of a digit, only whether it is zero bears on the decimal mark.
 _ONE_DIGIT = str.maketrans("23456789", "11111111")
 
@@ -78,13 +82,19 @@ def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
     if len(names) == max(filled, default=0) - 1 and filled[len(names) + 1] == len(body) and _are_row_names(body):
         names = ["", *names]  # as R writes a table
     width = len(names) or max(filled, default=raw_width)
-    shapes = {cell.translate(_ONE_DIGIT) for _, cells in body for cell in cells[:200] if "," in cell or "." in cell}
+    shapes = {
+        cell.translate(_ONE_DIGIT)
+        for _, cells in body
+        for cell in cells[:_SAMPLE_COLUMNS]
+        if "," in cell or "." in cell
+    }
     marks = {next(iter(found)) for shape in shapes if len(found := readings(shape)) == 1}
     if delimiter == ";" and not marks and not reading.decimal:
         _refuse_possible_thousands(body, source)
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else None)
     widest = max(width, *(len(cells) for _, cells in body))
-    return Layout(delimiter, names, width, widest, body[0][0], decimal, start - (header is not None))
+    titles = start if header is None else start - 1
+    return Layout(delimiter, names, width, widest, body[0][0], decimal, titles)
 
 
 def _refuse_possible_thousands(body: list[Row], source: str) -> None:
@@ -110,6 +120,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _usual_width(rows: list[Row]) -> int:
+    """The commonest width past the first third of the rows, where titles may stand."""
     widths = Counter(len(cells) for _, cells in rows[len(rows) // 3 :])
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
@@ -118,7 +129,7 @@ def _plausibility(rows: list[Row]) -> float:
     """The right delimiter gives rows of one width, and cells that are numbers."""
     if (width := _usual_width(rows)) < 2:
         return 0.0 if rows else -1.0
-    cells = [cell for _, row in rows[-20:] for cell in row[:200] if cell]
+    cells = [cell for _, row in rows[-_DELIMITER_ROWS:] for cell in row[:_SAMPLE_COLUMNS] if cell]
     regular = sum(
         filled_width(row) <= width <= len(row) or filled_width(row) == width - 1 > len(row) - 1 for _, row in rows
     )
@@ -135,9 +146,9 @@ def _find_header(rows: list[Row], raw_width: int, source: str, reading: Reading)
 
     declared = {word.casefold() for word in reading.missing_values}
     rows = [(line, ["?" if cell.casefold() in declared else cell for cell in cells]) for line, cells in rows]
-    later = [cells for _, cells in rows[max(1, len(rows) // 2) :] if len(cells) >= raw_width - 1][:50]
+    later = [cells for _, cells in rows[max(1, len(rows) // 2) :] if len(cells) >= raw_width - 1][:_NUMERIC_ROWS]
     numeric = []
-    for column in range(min(raw_width, 200)):
+    for column in range(min(raw_width, _SAMPLE_COLUMNS)):
         known = [cells[column] for cells in later if column < len(cells) and not is_missing(cells[column])]
         if 2 * sum(map(_is_number, known)) > len(known):
             numeric.append(column)
@@ -160,42 +171,45 @@ def _find_header(rows: list[Row], raw_width: int, source: str, reading: Reading)
     full = [place for place in above if filled_width(rows[place][1]) >= width - 1]
     for place in full:
         cells = [re.sub("^# *", "", cell) for cell in rows[place][1]]
-        numbered = place == first_data and [cell for cell in cells if cell] == list(
-            map(str, range(filled_width(cells) - (not cells[0])))
-        )
+        numbered = place == first_data and _counts_from_zero(cells)
         if numbered or (
             named
             and named <= set(map(plain_name, cells))
             and len(cells) >= width - 1
-            and _best(rows, place, full, width, first_data)
+            and _is_best_header(rows, place, full, width, first_data)
         ):
             return place, place + 1
-    wordy = [
+    with_words = [
         place
         for place in full
         if place < first_data and any(not is_missing(c) and not _is_number(c) for c in rows[place][1])
     ]
-    if wordy and numeric:
-        wordy = [
+    if with_words and numeric:
+        with_words = [
             place
-            for place in wordy
+            for place in with_words
             if any(c < len(rows[place][1]) and not is_missing(rows[place][1][c]) for c in numeric)
         ]
-    elif wordy:  # all is text: a row is data if its words come again in their columns
-        first, rest = rows[wordy[0]][1], [cells for _, cells in rows[wordy[0] + 1 :]]
-        if (
-            2
-            * sum(any(cells[place : place + 1] == [cell] for cells in rest) for place, cell in enumerate(first) if cell)
-            > width
-        ):
-            wordy = []
-    if wordy:
-        header = max(wordy, key=lambda place: (len(rows[place][1]) >= width, place)) if numeric else wordy[0]
+    elif with_words:  # all is text: a row is data if its words come again in their columns
+        first, rest = rows[with_words[0]][1], [cells for _, cells in rows[with_words[0] + 1 :]]
+        recurring = [
+            any(cells[place : place + 1] == [cell] for cells in rest) for place, cell in enumerate(first) if cell
+        ]
+        if sum(recurring) > width / 2:
+            with_words = []
+    if with_words:
+        header = max(with_words, key=lambda place: (len(rows[place][1]) >= width, place)) if numeric else with_words[0]
         return header, header + 1
     return None, above[0] if above else 0
 
 
-def _best(rows: list[Row], place: int, full: list[int], width: int, first_data: int) -> bool:
+def _counts_from_zero(cells: list[str]) -> bool:
+    """As pandas names unnamed columns: 0, 1, 2 and so on, perhaps after an empty cell above the row labels."""
+    names = cells if cells[0] else cells[1:]
+    return [name for name in names if name] == [str(number) for number in range(filled_width(names))]
+
+
+def _is_best_header(rows: list[Row], place: int, full: list[int], width: int, first_data: int) -> bool:
     """A title may mention the target too: it loses to a later line that has the table's very width."""
     return filled_width(rows[place][1]) == width or not any(
         place < other < first_data and filled_width(rows[other][1]) == width for other in full

@@ -12,6 +12,13 @@ from elmbench.data.own.formats import read_table
 from elmbench.data.own.settings import RawTable, Reading
 from elmbench.errors import InputError, unknown
 
+#: Two rows to train on and one to test.
+_MIN_ROWS = 3
+#: The account lists this many columns of a kind, and a misspelt name is compared with the second number.
+_LISTED_COLUMNS, _SUGGESTED_COLUMNS = 12, 100
+#: A column is taken for a row counter only after this many steps of 1.
+_COUNTER_STEPS = 10
+
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 
 
@@ -47,8 +54,8 @@ def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
     if not kept.all():
         table.cells = table.cells[kept]
         table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
-    if kept.sum() < 3:
-        raise InputError(f"{path} has {kept.sum()} usable row(s), and at least 3 are needed")
+    if kept.sum() < _MIN_ROWS:
+        raise InputError(f"{path} has {kept.sum()} usable row(s), and at least {_MIN_ROWS} are needed")
     inputs = {
         p: read_column(table, p, reading, p in categorical)
         for p in range(len(table.names))
@@ -120,37 +127,49 @@ def _find(table: RawTable, column: str | int) -> int:
     if re.fullmatch(r"-?[0-9]{1,9}", text) and -width <= int(text) < width:
         return int(text) % width
     if re.fullmatch(r"-?[0-9]+", text) or not any(table.names):
-        unnamed = "no header was found, so " * (not any(table.names))
+        unnamed = "" if any(table.names) else "no header was found, so "
         raise InputError(
             f"{table.source} has no column {text!r}: {unnamed}"
             f"give a position from 0 to {width - 1}, or set `header` to its line"
         )
     raise InputError(
         f"{table.source}: "
-        + unknown("column", text, [name for name in table.names if not is_missing(name, {""})][:100])
+        + unknown("column", text, [name for name in table.names if not is_missing(name, {""})][:_SUGGESTED_COLUMNS])
     )
 
 
 def _account(table: RawTable, dataset: Dataset, inputs: dict[int, Column], targets: list[int]) -> str:
     def listed(positions: list[int]) -> str:
-        return ", ".join(repr(table.label(position)) for position in positions[:12]) + ", ..." * (len(positions) > 12)
+        labels = [repr(table.label(position)) for position in positions[:_LISTED_COLUMNS]]
+        if len(positions) > _LISTED_COLUMNS:
+            labels.append("...")
+        return ", ".join(labels)
 
     text = [position for position, column in inputs.items() if column.categories]
     n, d = dataset.X.shape
-    counters = [
-        p
-        for p, c in inputs.items()
-        if n > 10 and (np.diff(c.values[:11]) == 1).all() and (np.diff(c.values) >= 1).all()
-    ]
     lines = [
         f"{dataset.name}: {n} rows, {d} {'inputs' if targets else 'columns'}, "
         f"{len(text)} text column(s), {np.isnan(dataset.X).sum()} missing cell(s)",
         f"read as: {'; '.join(table.notes)}",
-        f"target: {listed(targets)}{f' with {len(dataset.classes)} classes' if dataset.classes else ''}"
-        if targets
-        else f"columns: {listed(list(inputs))}",
-        *[f"one-hot encoded: {listed(text)}"] * bool(text),
-        *[f"{listed(counters)} only counts the rows; if it is an identifier, leave it out with `drop` (--drop)"]
-        * bool(counters),
     ]
+    if not targets:
+        lines.append(f"columns: {listed(list(inputs))}")
+    elif dataset.classes:
+        lines.append(f"target: {listed(targets)} with {len(dataset.classes)} classes")
+    else:
+        lines.append(f"target: {listed(targets)}")
+    if text:
+        lines.append(f"one-hot encoded: {listed(text)}")
+    if counters := [position for position, column in inputs.items() if _counts_rows(column)]:
+        lines.append(
+            f"{listed(counters)} only counts the rows; if it is an identifier, leave it out with `drop` (--drop)"
+        )
     return "\n  ".join(lines)
+
+
+def _counts_rows(column: Column) -> bool:
+    """It starts in steps of 1 and rises to the end, perhaps with gaps where rows were removed."""
+    if len(column.values) <= _COUNTER_STEPS:
+        return False
+    start = column.values[: _COUNTER_STEPS + 1]
+    return bool((np.diff(start) == 1).all() and (np.diff(column.values) >= 1).all())
