@@ -48,6 +48,7 @@ def measure(dataset, rate, layer, **multi):
 
 
 def missing():
+    # The sizes are those of Chi et al., Table 3, for white wine at 15%.
     layer = {"n_neurons": 33, "activation": "tanh", "init": "scaled"}
     yield from measure(load_dataset("wine_white"), 0.15, layer, n_secondary=214)
     yield from measure(wide_table(), 0.2, {})

@@ -11,6 +11,7 @@ from common import LARGEST, PAPER_SETS, race, training_sets
 from elmbench import AdaptiveELMRegressor, ELMRegressor, OPELMRegressor, TROPELMRegressor
 from elmbench.analysis.summary import geometric_mean
 
+#: The estimators' default, so that the floor does the same work.
 NEURONS = 100
 PAIRS = [
     ("ELM", "the floor"),

@@ -1,1 +1,1 @@
-"""scikit-learn estimators: the ELMs, thin over `solvers`, and the baselines they are compared with."""
+"""scikit-learn estimators: the ELMs, thin over `solvers`, and the rivals that they are compared with."""

@@ -10,6 +10,7 @@ from elmbench.models.calibrated import CalibratedClassifier
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.metric import Ingredients
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.pickles import upgraded
 
 
 class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
@@ -36,6 +37,9 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         self.standardize = standardize
         self.random_state = random_state
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(upgraded(AdaptiveELMRegressor, state))
+
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
         """Lower and upper bounds, each shaped like `predict(X)`, that should hold a share `level` of the targets.
 
@@ -43,17 +47,16 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         """
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, not {level!r}")
-        predictions, n = self.predict(X), len(self._misses)
+        predictions, n = self.predict(X), len(self._loo_errors)
         # The rank that split conformal prediction takes, since the new row is one of n + 1.
-        half_width = self._misses[min(int(np.ceil((n + 1) * level)), n) - 1]
+        half_width = self._loo_errors[min(int(np.ceil((n + 1) * level)), n) - 1]
         return predictions - half_width, predictions + half_width
 
     def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
         self.ensemble_ = fit_ensemble(X, Y, rng, self._ingredients)
-        self._misses = (
-            np.sort(np.abs(self.ensemble_.loo - Y[self.ensemble_.loo_rows]), axis=0) * self.target_scaler_.scale
-        )
-        self.loo_mse_ = float(np.mean(self._misses**2))
+        residuals = self.ensemble_.loo - Y[self.ensemble_.loo_rows]
+        self._loo_errors = np.sort(np.abs(residuals), axis=0) * self.target_scaler_.scale
+        self.loo_mse_ = float(np.mean(self._loo_errors**2))
         self.feature_importances_ = self.ensemble_.importances
         self.n_neurons_ = sum(len(member.bumps) for _, _, member in self.ensemble_.members)
 

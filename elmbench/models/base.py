@@ -17,6 +17,8 @@ from elmbench.solvers.scaling import Scaler
 
 #: How `validate_data` reads X: single precision is not copied, and `check_finite` words the refusal.
 READ_X: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
+#: `check_finite` goes in blocks, so that its masks stay small beside a memory-mapped X.
+_CHECK_BLOCK_ROWS = 65_536
 
 
 class Regressor(RegressorMixin, BaseEstimator):
@@ -119,7 +121,7 @@ def read_inputs(estimator: BaseEstimator, X: ArrayLike) -> Array:
 
 def check_finite(estimator: BaseEstimator, X: Array) -> None:
     """Refuse infinite inputs, and NaN unless the estimator's tags allow it."""
-    for rows in row_blocks(len(X), 65_536):
+    for rows in row_blocks(len(X), _CHECK_BLOCK_ROWS):
         if np.isfinite(X[rows]).all():
             continue
         if (infinite := np.argwhere(np.isinf(X[rows]))).size:
@@ -153,5 +155,5 @@ def check_positive(name: str, value: object) -> None:
 
 
 def tuning_rows(n: int, limit: int | None, rng: np.random.RandomState) -> Any:
-    """At most `limit` of range(n), in random order: the rows on which a baseline is tuned."""
+    """At most `limit` of range(n), in random order: the rows on which a model is tuned."""
     return rng.permutation(n)[:limit]

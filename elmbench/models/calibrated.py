@@ -1,5 +1,6 @@
 """From a regressor with closed-form leave-one-out predictions to a classifier with probabilities."""
 
+from math import ceil
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,6 +17,8 @@ from elmbench.solvers.arrays import Array, Indices
 
 #: Probabilities are calibrated on about this many of the training rows at most.
 CALIBRATION_ROWS = 10_000
+#: The logistic model's inverse penalty: weak, but it keeps the weights finite where the classes separate.
+_CALIBRATION_C, _CALIBRATION_ITERATIONS = 10.0, 1000
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -38,8 +41,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             self.classes_ = np.unique(labels if classes is None else classes)
             if len(self.classes_) < 2:
                 raise ValueError(f"A classifier needs two classes or more, and y has one class: {self.classes_[0]!r}.")
-        if (strange := np.setdiff1d(labels, self.classes_)).size:
-            raise ValueError(f"y has the label {strange[0]!r}, which is not in classes.")
+        if (unknown := np.setdiff1d(labels, self.classes_)).size:
+            raise ValueError(f"y has the label {unknown[0]!r}, which is not in classes.")
         return inputs, np.searchsorted(self.classes_, labels)
 
 
@@ -105,14 +108,16 @@ class CalibratedClassifier(Classifier):
     def _indicators(self, codes: Indices) -> Array:
         """Shape (n, k); one column says it all for two classes."""
         k = len(self.classes_)
-        return (codes[:, None] == np.arange(k == 2, k)).astype(np.float64)
+        columns = np.array([1]) if k == 2 else np.arange(k)
+        return (codes[:, None] == columns).astype(np.float64)
 
     def _calibration_rows(self, codes: Indices) -> Indices:
         """Evenly spaced rows of each class, so that a rare one is not thinned out."""
         if len(codes) <= CALIBRATION_ROWS:
             return np.arange(len(codes))
         members = [np.flatnonzero(codes == code) for code in np.unique(codes)]
-        return np.concatenate([rows[:: -(-len(rows) * len(members) // CALIBRATION_ROWS)] for rows in members])
+        steps = [ceil(len(rows) * len(members) / CALIBRATION_ROWS) for rows in members]
+        return np.concatenate([rows[::step] for rows, step in zip(members, steps, strict=True)])
 
     def _calibrate(self) -> Any:
         """None while only one class has been seen."""
@@ -122,7 +127,8 @@ class CalibratedClassifier(Classifier):
         outputs = _squashed(self._loo_outputs(inputs, codes))
         sampled = np.maximum(np.bincount(codes, minlength=len(self._counts)), 1)
         weights = (self._class_weights() * self._counts / sampled)[codes]
-        return LogisticRegression(C=10.0, max_iter=1000).fit(outputs, codes, weights / weights.mean())
+        logistic = LogisticRegression(C=_CALIBRATION_C, max_iter=_CALIBRATION_ITERATIONS)
+        return logistic.fit(outputs, codes, weights / weights.mean())
 
     def _loo_outputs(self, sample: Array, codes: Indices) -> Array:
         return self.regressor_.loo_predict(sample, self._indicators(codes))
@@ -131,11 +137,11 @@ class CalibratedClassifier(Classifier):
         if self.class_weight == "balanced":
             return 1.0 / np.maximum(self._counts, 1)
         given, labels = self.class_weight or {}, self.classes_.tolist()
-        if strange := [key for key in given if key not in labels]:
-            raise ValueError(f"class_weight names {strange[0]!r}, which is not among the classes {labels}.")
+        if unknown := [key for key in given if key not in labels]:
+            raise ValueError(f"class_weight names {unknown[0]!r}, which is not among the classes {labels}.")
         return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)
 
 
 def _squashed(outputs: Array) -> Array:
-    """Bounded, since a wild extrapolation is no stronger evidence than a clear output."""
+    """Centred between an indicator's 0 and 1, and bounded, since a far extrapolation is no stronger evidence."""
     return np.tanh(outputs - 0.5)

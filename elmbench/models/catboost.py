@@ -1,4 +1,4 @@
-"""The CatBoost baseline. catboost is imported only when one is fitted."""
+"""CatBoost as a rival. catboost is imported only when one is fitted."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from elmbench.errors import missing_extra
 from elmbench.models.base import Regressor, TakesNaN, check_count
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import SEED_LIMIT, Array
 
 
 class CatBoostRegressor(TakesNaN, Regressor):
@@ -30,7 +30,7 @@ class CatBoostRegressor(TakesNaN, Regressor):
         except ModuleNotFoundError as error:
             raise ImportError(missing_extra("CatBoost", "peers")) from error
         settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
-        model = catboost.CatBoostRegressor(self.iterations, random_seed=rng.randint(2**31 - 1), **settings)
+        model = catboost.CatBoostRegressor(self.iterations, random_seed=rng.randint(SEED_LIMIT), **settings)
         # CatBoost refuses a constant target, and inputs that are all constant.
         learnable = Y.any() and (np.fmax.reduce(X) > np.fmin.reduce(X)).any()
         self.model_ = model.fit(X, Y[:, 0]) if learnable else None

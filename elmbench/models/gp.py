@@ -1,4 +1,4 @@
-"""The Gaussian process baseline. torch is imported only when one is fitted or asked to predict."""
+"""The Gaussian process, a rival. torch is imported only when one is fitted or asked to predict."""
 
 from types import ModuleType
 from typing import Any

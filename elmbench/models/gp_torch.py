@@ -16,6 +16,14 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # gpytorch's use of torch.jit draws deprecation notices
     from gpytorch import kernels
 
+#: For standardised data: the starting values of s and σ², and the bounds of the search.
+_START_SIGNAL, _START_NOISE = 1.0, 0.1
+_SCALE_BOUNDS, _SIGNAL_BOUNDS, _NOISE_BOUNDS = (1e-2, 1e3), (1e-3, 1e3), (1e-6, 10.0)
+#: L-BFGS stops at this relative gain in the loss.
+_TOLERANCE = 1e-5
+#: A kernel makes several temporaries of its result's size, so it is evaluated on this many rows at a time.
+_BLOCK_ROWS = 256
+
 
 class Process:
     """A zero-mean process with covariance s·k(x, x′) + σ²·[x = x′], for standardised data."""
@@ -23,7 +31,7 @@ class Process:
     def __init__(self, kind: str, n_scales: int, n_inputs: int) -> None:
         self.kind = kind
         #: Logarithms of the length scales, then of s and σ².
-        self.theta = np.log([*[np.sqrt(n_inputs)] * n_scales, 1.0, 0.1])
+        self.theta = np.log([*[np.sqrt(n_inputs)] * n_scales, _START_SIGNAL, _START_NOISE])
 
     def hyperparameters(self) -> tuple[Array, float, float]:
         values = np.exp(self.theta)
@@ -33,8 +41,8 @@ class Process:
         """Maximise the marginal likelihood of X (n, d) and y (n,). Returns the iterations taken."""
         if max_iter == 0:
             return 0
-        bounds = np.log([*[(1e-2, 1e3)] * (len(self.theta) - 2), (1e-3, 1e3), (1e-6, 10.0)])
-        options = {"maxiter": max_iter, "ftol": 1e-5}
+        bounds = np.log([*[_SCALE_BOUNDS] * (len(self.theta) - 2), _SIGNAL_BOUNDS, _NOISE_BOUNDS])
+        options = {"maxiter": max_iter, "ftol": _TOLERANCE}
         found = minimize(self.loss, self.theta, (X, y), "L-BFGS-B", jac=True, bounds=bounds, options=options)
         self.theta = found.x
         return int(found.nit)
@@ -56,7 +64,7 @@ class Process:
         """Solve for the posterior mean given X (n, d) and y (n,)."""
         self.X = X
         K = torch.empty((len(X), len(X)), dtype=torch.float64)
-        for rows in row_blocks(len(X), 256):
+        for rows in row_blocks(len(X), _BLOCK_ROWS):
             K[rows] = self._against_training(X[rows])
         K.diagonal().add_(float(np.exp(self.theta[-1])))
         self.alpha = torch.cholesky_solve(torch.tensor(y)[:, None], torch.linalg.cholesky(K))[:, 0].numpy()
@@ -64,7 +72,7 @@ class Process:
     def mean(self, X: Array) -> Array:
         """The posterior mean (b,) at X (b, d)."""
         return np.concatenate(
-            [self._against_training(X[rows]).numpy() @ self.alpha for rows in row_blocks(len(X), 256)]
+            [self._against_training(X[rows]).numpy() @ self.alpha for rows in row_blocks(len(X), _BLOCK_ROWS)]
         )
 
     def _against_training(self, X: Array) -> torch.Tensor:

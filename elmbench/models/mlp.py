@@ -1,4 +1,4 @@
-"""The multilayer perceptron baselines."""
+"""The multilayer perceptron, a rival."""
 
 import warnings
 from collections.abc import Callable
@@ -10,25 +10,19 @@ from sklearn.exceptions import ConvergenceWarning
 
 from elmbench.models.base import Regressor, check_choice, check_count
 from elmbench.models.search import TunedClassifier, tuning_folds
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.losses import log_losses
 
 _SIZES = (4, 10, 25)
 _DECAYS = (0.03, 0.3, 3.0, 30.0)
+#: L-BFGS stops at a gradient of this size.
+_TOLERANCE = 1e-6
+#: A fit during the search gets the final fit's iterations divided by this.
+_SEARCH_SHORTENING = 3
 
 
 class _Search:
-    """One tanh hidden layer trained by L-BFGS. Cross-validation chooses its size and weight decay.
-
-    Parameters
-    ----------
-    tune_rows : the search sees at most this many training rows (None: all); the final fit sees all.
-    folds : of the cross-validation.
-    restarts : final fits from different starting weights; the one of lowest penalised training loss is kept.
-    max_iter : L-BFGS iterations of a final fit. A fit during the search gets a third of them.
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the tuning rows, folds and starting weights.
-    """
+    """One tanh hidden layer trained by L-BFGS. Cross-validation chooses its size and weight decay."""
 
     def __init__(
         self,
@@ -52,7 +46,7 @@ class _Search:
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
         check_count("restarts", self.restarts)
-        check_count("max_iter", self.max_iter, 3)
+        check_count("max_iter", self.max_iter, _SEARCH_SHORTENING)
 
     def _search(
         self, Z: Array, y: Any, rng: np.random.RandomState, kind: type, loss: Callable[[Any, Array, Any], Array]
@@ -68,8 +62,8 @@ class _Search:
                 activation="tanh",
                 solver="lbfgs",
                 max_iter=iterations,
-                tol=1e-6,
-                random_state=rng.randint(2**31 - 1),
+                tol=_TOLERANCE,
+                random_state=rng.randint(SEED_LIMIT),
             )
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)  # the iteration limit is deliberate
@@ -77,7 +71,15 @@ class _Search:
 
         def validation_error(setting: tuple[int, float]) -> float:
             return sum(
-                float(np.sum(loss(train(setting, rows[subset], self.max_iter // 3), Z[rows[held]], y[rows[held]])))
+                float(
+                    np.sum(
+                        loss(
+                            train(setting, rows[subset], self.max_iter // _SEARCH_SHORTENING),
+                            Z[rows[held]],
+                            y[rows[held]],
+                        )
+                    )
+                )
                 for subset, held in folds
             )
 

@@ -1,28 +1,17 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
-import warnings
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.utils.parallel import Parallel, delayed
 
 from elmbench.errors import ParameterError
 from elmbench.models.base import TakesNaN, check_choice, check_count
 from elmbench.models.elm import ELMRegressor
-from elmbench.solvers.arrays import Array, Indices, Mask
+from elmbench.solvers.arrays import Array
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.layer import Columns
-from elmbench.solvers.secondary import SIZES, PrintedELM, ResidualELM, Secondaries, choose_size_and_penalty, known_part
-
-FORMS: dict[str, type[ResidualELM | PrintedELM]] = {"residual": ResidualELM, "paper": PrintedELM}
-
-#: Secondary ELMs learn from at most this many complete rows.
-MAX_COMPLETE_ROWS = 2000
-#: The weights of the commonest patterns are kept up to this size; the others are learnt again when needed.
-KEPT_BYTES = 32 * 2**20
-_PROBES = 6
+from elmbench.solvers.multi import FORMS, fit_missing_model, hidden_outputs
+from elmbench.solvers.pickles import upgraded
 
 
 class MultiELMRegressor(TakesNaN, ELMRegressor):
@@ -72,6 +61,9 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         self.learn_from = learn_from
         self.n_jobs = n_jobs
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(upgraded(MultiELMRegressor, state))
+
     def check_params(self) -> None:
         super().check_params()
         check_count("n_secondary", self.n_secondary, others=("auto", None))
@@ -89,9 +81,12 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         X = self._without_empty_columns(X)
         self.layer_ = self._drawn = self._draw(X, rng)
         self._kept: dict[bytes, Array] = {}
-        self._helper = self._prepare(X, rng)
-        self.learn_from_ = "all" if isinstance(self._helper, InputModel) else "complete"
-        self.n_secondary_ = 0 if isinstance(self._helper, InputModel) else self._helper.size
+        sizes = None if isinstance(self.n_secondary, str | None) else (int(self.n_secondary),)
+        self._missing_model = fit_missing_model(self._drawn, X, self.form, self.learn_from, sizes, rng)
+        if isinstance(self._missing_model, InputModel):
+            self.learn_from_, self.n_secondary_ = "all", 0
+        else:
+            self.learn_from_, self.n_secondary_ = "complete", self._missing_model.size
         if np.isnan(X).any():
             self._fit_output(Columns(len(self._drawn)), self._hidden(X, keep=True), Y)
         else:
@@ -106,63 +101,5 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
             X[:, self.empty_columns_] = 0.0
         return X
 
-    def _prepare(self, X: Array, rng: np.random.RandomState) -> Secondaries | InputModel:
-        missing = np.isnan(X)
-        complete = np.flatnonzero(~missing.any(axis=1))
-        if self.learn_from == "all" or (self.learn_from == "auto" and not self._suffice(X, complete)):
-            return InputModel.fit(X)
-        if len(complete) < 2:
-            raise ValueError(f"learn_from='complete' needs 2 complete rows, and X has {len(complete)}; use 'auto'.")
-        rows = X[rng.permutation(complete)[:MAX_COMPLETE_ROWS]].astype(np.float64)
-        sizes = SIZES if isinstance(self.n_secondary, str | None) else (int(self.n_secondary),)
-        largest = Secondaries(self._drawn, rows, int(rng.randint(2**31 - 1)), max(sizes), 0.0)
-        patterns = missing[missing.any(axis=1)] if missing.any() else np.eye(X.shape[1], dtype=bool)
-        size, penalty = choose_size_and_penalty(largest, patterns[rng.permutation(len(patterns))[:_PROBES]], sizes)
-        return replace(largest, size=size, penalty=penalty)
-
-    def _suffice(self, X: Array, complete: Indices) -> bool:
-        """Whether the complete rows can teach the secondary ELMs."""
-        if self.form == "paper":
-            if len(complete) < min(10, len(X)):
-                warnings.warn(
-                    f"form='paper' cannot learn from {len(complete)} complete rows; all rows are used.", stacklevel=2
-                )
-            return len(complete) >= max(2, min(10, len(X)))
-        if len(complete) < max(len(X) / 10, 10 * X.shape[1]):
-            return False
-        # Where holes go with extreme values of another input, the complete rows never show those values.
-        beyond = (X[complete].min(axis=0) > X) | (X[complete].max(axis=0) < X)
-        return bool(beyond.sum(axis=0).max() <= (len(X) - len(complete)) / 10)
-
     def _hidden(self, X: Array, keep: bool = False) -> Array:
-        """H* (n, m): exact for complete rows, estimated for the others."""
-        shared, layer = self._helper, self._drawn
-        if isinstance(shared, InputModel):
-            H, incomplete = known_part(layer, X), np.isnan(X).any(axis=1)
-            H[incomplete] = shared.expected_outputs(layer, X[incomplete])
-            return H
-        X = shared.within_range(X)
-        H = known_part(layer, X)
-
-        def estimate(pattern: Mask, rows: Indices) -> tuple[bytes, Array, Indices, Array]:
-            secondary, key = FORMS[self.form](shared, pattern), pattern.tobytes()
-            weights = self._kept[key] if key in self._kept else secondary.train()
-            return key, weights, rows, secondary.missing_part(X[rows], weights)
-
-        room = KEPT_BYTES if keep else 0
-        threads = Parallel(self.n_jobs, require="sharedmem", return_as="generator")
-        for key, weights, rows, missing_part in threads(delayed(estimate)(*group) for group in _patterns(X)):
-            H[rows] += missing_part
-            if (room := room - weights.nbytes) >= 0:
-                self._kept[key] = weights
-        return H
-
-
-def _patterns(X: Array) -> Iterator[tuple[Mask, Indices]]:
-    """Each pattern of holes in X with its rows, commonest first."""
-    missing = np.isnan(X)
-    groups: dict[bytes, list[int]] = {}
-    for row in np.flatnonzero(missing.any(axis=1)).tolist():
-        groups.setdefault(missing[row].tobytes(), []).append(row)
-    for rows in sorted(groups.values(), key=len, reverse=True):
-        yield missing[rows[0]], np.array(rows)
+        return hidden_outputs(self._drawn, self._missing_model, X, self.form, self._kept, keep=keep, n_jobs=self.n_jobs)

@@ -31,6 +31,10 @@ _DESCENT_ABOVE = 1e-3
 #: Comparing values of α takes less precision than the final fit.
 _SEARCH_ITERATIONS, _FINAL_ITERATIONS = 400, 10_000
 _RIDGE_ALPHAS = np.logspace(2, -10, 37)
+#: A sweep of coordinate descent is cheap, so it gets this many for each of ADMM's iterations.
+_SWEEPS_PER_ITERATION = 5
+#: Keeps the root of a singular Gram matrix invertible.
+_MIN_EIGENVALUE = 1e-14
 
 
 class PenalizedELMRegressor(MixedLayerRegressor):
@@ -96,27 +100,47 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         design = self._draw(X, Y, rng)
         self._keep(design, np.arange(len(self.layer_)))
         H, y = design.matrix(np.arange(len(self.layer_))), Y[:, 0]
-        name, tried = SECOND.get(self.penalty, ("", (0.0,)))
-        seconds = tried if not name or getattr(self, name) is None else (float(getattr(self, name)),)
-        alphas = np.array([self.alpha]) if self.alpha else _RIDGE_ALPHAS if self.penalty == "ridge" else _ALPHAS
+        alphas, seconds = self._alphas(), self._seconds()
+        which, index = 0, 0
+        if len(alphas) > 1 or len(seconds) > 1:
+            errors = self._validation_errors(H, y, alphas, seconds, rng)
+            which, index = map(int, np.unravel_index(errors.argmin(), errors.shape))
 
+        gram, moments = design.gram / len(X), design.moments[:, 0] / len(X)
+        self.output_weights_ = self._path(gram, moments, alphas[[index]], seconds[which], _FINAL_ITERATIONS)
+        self.best_params_ = {"alpha": float(alphas[index])}
+        if self.penalty in SECOND:
+            self.best_params_[SECOND[self.penalty][0]] = seconds[which]
+        self.n_neurons_ = int(np.count_nonzero(self.output_weights_))
+
+    def _alphas(self) -> Array:
+        """The values of α to try, falling."""
+        if self.alpha is not None:
+            return np.array([self.alpha])
+        return _RIDGE_ALPHAS if self.penalty == "ridge" else _ALPHAS
+
+    def _seconds(self) -> tuple[float, ...]:
+        """The values of the penalty's second parameter to try; just 0 if it has none."""
+        if self.penalty not in SECOND:
+            return (0.0,)
+        name, grid = SECOND[self.penalty]
+        given = getattr(self, name)
+        return grid if given is None else (float(given),)
+
+    def _validation_errors(
+        self, H: Array, y: Array, alphas: Array, seconds: tuple[float, ...], rng: np.random.RandomState
+    ) -> Array:
+        """The cross-validated squared error (len(seconds), len(alphas))."""
         errors = np.zeros((len(seconds), len(alphas)))
-        folds = KFold(min(self.folds, len(X)), shuffle=True, random_state=rng)
-        for train, held in folds.split(X) if errors.size > 1 else ():
+        for train, held in KFold(min(self.folds, len(H)), shuffle=True, random_state=rng).split(H):
             h_mean, y_mean = H[train].mean(axis=0), y[train].mean()
             centred = H[train] - h_mean
             gram, moments = centred.T @ centred / len(train), centred.T @ y[train] / len(train)
             for row, second in zip(errors, seconds, strict=True):
-                predictions = (H[held] - h_mean) @ self._path(
-                    gram, moments, alphas, second, _SEARCH_ITERATIONS
-                ) + y_mean
+                weights = self._path(gram, moments, alphas, second, _SEARCH_ITERATIONS)
+                predictions = (H[held] - h_mean) @ weights + y_mean
                 row += np.sum((predictions - y[held, None]) ** 2, axis=0)
-        which, index = np.unravel_index(errors.argmin(), errors.shape)
-
-        gram, moments = design.gram / len(X), design.moments[:, 0] / len(X)
-        self.output_weights_ = self._path(gram, moments, alphas[[index]], seconds[which], _FINAL_ITERATIONS)
-        self.best_params_ = {"alpha": float(alphas[index]), **({name: seconds[which]} if name else {})}
-        self.n_neurons_ = int(np.count_nonzero(self.output_weights_))
+        return errors
 
     def _path(self, gram: Array, moments: Array, alphas: Array, second: float, iterations: int) -> Array:
         """Weights (m, a) from HᵀH/n and Hᵀy/n."""
@@ -140,12 +164,13 @@ def _lasso(gram: Array, moments: Array, alphas: Array, iterations: int) -> Array
     paths = [admm_path(gram, moments, alphas[~large], soft_threshold, iterations)]
     if large.any():
         values, vectors = np.linalg.eigh(gram)
-        roots = np.sqrt(np.maximum(values, 1e-14) * len(gram))
+        roots = np.sqrt(np.maximum(values, _MIN_EIGENVALUE) * len(gram))
         rows, targets = roots[:, None] * vectors.T, len(gram) * (vectors.T @ moments) / roots
+        sweeps = _SWEEPS_PER_ITERATION * iterations
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # the iteration limit is deliberate
             descent = lasso_path(
-                rows, targets, alphas=alphas[large], precompute=True, tol=iterations**-2, max_iter=5 * iterations
+                rows, targets, alphas=alphas[large], precompute=True, tol=iterations**-2, max_iter=sweeps
             )
         paths.insert(0, descent[1])
     return np.hstack(paths)

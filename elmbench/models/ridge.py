@@ -1,4 +1,4 @@
-"""The linear baseline."""
+"""Linear ridge regression, a rival."""
 
 from typing import Any
 
@@ -7,6 +7,9 @@ from sklearn.linear_model import RidgeCV
 
 from elmbench.models.base import MultiOutputRegressor
 from elmbench.solvers.arrays import Array
+
+#: Half decades.
+_PENALTIES = np.logspace(-4, 4, 17)
 
 
 class RidgeRegressor(MultiOutputRegressor):
@@ -22,7 +25,7 @@ class RidgeRegressor(MultiOutputRegressor):
         self.random_state = random_state
 
     def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        self.model_ = RidgeCV(alphas=np.logspace(-4, 4, 17)).fit(self.input_scaler_.transform(X), Y)
+        self.model_ = RidgeCV(alphas=_PENALTIES).fit(self.input_scaler_.transform(X), Y)
         self.lambda_ = float(self.model_.alpha_)
 
     def _predict(self, X: Array) -> Array:

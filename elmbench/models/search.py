@@ -1,4 +1,4 @@
-"""How the baselines are tuned: folds of the tuning rows, and a derivative-free search."""
+"""How the rivals are tuned: folds of the tuning rows, and a derivative-free search."""
 
 from collections.abc import Callable
 from functools import cache
@@ -17,9 +17,12 @@ from elmbench.solvers.scaling import Scaler
 Point = tuple[int, ...]
 Fold = tuple[Indices, Indices]
 
+#: A step must lower the error to this share. A gain of under a thousandth is far below cross-validation's noise.
+_REQUIRED_RATIO = 0.999
+
 
 class TunedClassifier(Classifier):
-    """A baseline classifier: `_fit` tunes and returns a scikit-learn model of the standardised inputs."""
+    """A rival classifier: `_fit` tunes and returns a scikit-learn model of the standardised inputs."""
 
     standardize: bool
     random_state: Any
@@ -72,8 +75,7 @@ def compass_search(error: Callable[[Point], float], start: Point, low: Point, hi
                             min(max(x + step * move, lowest), highest)
                             for x, move, lowest, highest in zip(best, direction, low, high, strict=True)
                         )
-                        # A gain of under a thousandth is far below the noise of cross-validation.
-                        if not error(trial) < error(best) * 0.999:
+                        if not error(trial) < error(best) * _REQUIRED_RATIO:
                             break
                         best = trial
     return best

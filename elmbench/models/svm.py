@@ -1,4 +1,4 @@
-"""The support vector baselines."""
+"""The support vector machine, a rival."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,18 +14,12 @@ from elmbench.solvers.arrays import Array, Indices
 
 #: log₂ of C, of γ·d and of ε (in standard deviations of the target): start, lowest, highest.
 _START, _LOW, _HIGH = (2, -2, -3), (-4, -10, -7), (10, 4, 0)
+#: libsvm's cache of kernel rows in the final fit.
+_CACHE_MB = 500
 
 
 class _Search:
-    """A cross-validated compass search on log scales.
-
-    Parameters
-    ----------
-    tune_rows : the search sees at most this many training rows (None: all); the final fit sees all.
-    folds : of the cross-validation.
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the tuning rows and folds.
-    """
+    """A cross-validated compass search on log scales."""
 
     def __init__(
         self, *, tune_rows: int | None = 1000, folds: int = 5, standardize: bool = True, random_state: Any = None
@@ -44,7 +38,7 @@ class _Search:
         self, Z: Array, y: Any, rows: Indices, folds: list[Fold], machine: type, loss: Callable[[Any, Any], Any]
     ) -> dict[str, float]:
         distances, targets = cdist(Z[rows], Z[rows], "sqeuclidean"), y[rows]
-        names = ("C", "gamma", "epsilon")[: 3 if machine is SVR else 2]
+        names = ("C", "gamma", "epsilon") if machine is SVR else ("C", "gamma")
 
         def settings(point: Point) -> dict[str, float]:
             return {
@@ -72,7 +66,7 @@ class SVMRegressor(_Search, Regressor):
         Z, y = self.input_scaler_.transform(X), Y[:, 0]
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng)
         self.best_params_ = self._search(Z, y, rows, folds, SVR, lambda a, b: (a - b) ** 2)
-        self.model_ = SVR(cache_size=500, **self.best_params_).fit(Z, y)
+        self.model_ = SVR(cache_size=_CACHE_MB, **self.best_params_).fit(Z, y)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
@@ -85,7 +79,7 @@ class SVMClassifier(_Search, TunedClassifier):
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, codes)
         self.best_params_ = self._search(Z, codes, rows, folds, SVC, np.not_equal)
         # Calibration wants each row held out once and every class in each training part, so a lone row is doubled.
-        everyone = np.concatenate([np.arange(len(Z)), np.flatnonzero(np.bincount(codes)[codes] == 1)])
-        rows, folds = tuning_folds(len(everyone), None, self.folds, rng, codes[everyone])
-        model = CalibratedClassifierCV(SVC(cache_size=500, **self.best_params_), cv=folds, ensemble=False)
-        return model.fit(Z[everyone[rows]], codes[everyone[rows]])
+        padded = np.concatenate([np.arange(len(Z)), np.flatnonzero(np.bincount(codes)[codes] == 1)])
+        rows, folds = tuning_folds(len(padded), None, self.folds, rng, codes[padded])
+        model = CalibratedClassifierCV(SVC(cache_size=_CACHE_MB, **self.best_params_), cv=folds, ensemble=False)
+        return model.fit(Z[padded[rows]], codes[padded[rows]])

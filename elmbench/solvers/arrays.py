@@ -1,7 +1,7 @@
 """Array types, and the blocks of rows that keep work inside the processor's cache."""
 
 from collections.abc import Iterator
-from math import prod
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,28 @@ Array = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+#: Seeds that are handed on are drawn below this, the largest 32-bit signed integer.
+SEED_LIMIT = 2**31 - 1
+#: A floor for a divisor that may be exactly 0: near the smallest double, so it changes no other.
+TINY = 1e-300
+
 BLOCK_ROWS = 1024
+#: Up to this length of a row, one call for all rows beats a Python loop over them.
 _SHORT_ROW = 120
+#: Blocks differ in length by a row, so `Scratch` takes one part in this many more than it is asked for.
+_HEADROOM = 64
 
 
 def row_blocks(n_rows: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
     """Cut range(n_rows) into nearly equal slices of at most `size` rows."""
-    count = -(-n_rows // size)
+    count = ceil(n_rows / size)
     for block in range(count):
         yield slice(block * n_rows // count, (block + 1) * n_rows // count)
+
+
+def thinned(X: Array, limit: int) -> Array:
+    """At most `limit` evenly spaced rows of X, without a copy."""
+    return X[:: ceil(len(X) / limit)]
 
 
 class Scratch:
@@ -31,7 +44,7 @@ class Scratch:
     def __call__(self, shape: tuple[int, ...]) -> Array:
         size = prod(shape)
         if size > len(self._memory):
-            self._memory = np.empty(size + size // 64)  # blocks differ in length by a row
+            self._memory = np.empty(size + size // _HEADROOM)
         return self._memory[:size].reshape(shape)
 
 

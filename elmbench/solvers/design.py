@@ -9,6 +9,8 @@ from elmbench.solvers.layer import Neurons
 
 #: A larger H is computed again on each pass instead of being held.
 CACHE_BYTES = 32 * 2**20
+#: A neuron counts as constant if it varies less: by this share of its mean, which leaves few digits, or in all.
+_MIN_RELATIVE_DEVIATION, _MIN_DEVIATION = 1e-9, 1e-100
 
 
 class Design:
@@ -22,8 +24,8 @@ class Design:
         self.layer, self.X, self.Y = layer, X, Y
         self.n, m = len(X), len(layer)
         self._cache: list[Array] = []
-        keep = self.n * m * 8 <= CACHE_BYTES
-        store, scratch = np.empty(self.n * m * keep), Scratch()
+        keep = self.n * m * np.dtype(np.float64).itemsize <= CACHE_BYTES
+        store, scratch = np.empty(self.n * m if keep else 0), Scratch()
 
         gram, moments, total = np.zeros((m, m)), np.zeros((m, Y.shape[1])), np.zeros(m)
         for rows in row_blocks(self.n):
@@ -43,7 +45,7 @@ class Design:
         self.mean = self._origin[:, 0] + self._offset
         gram -= np.outer(total, self._offset)
         deviation = np.sqrt(np.maximum(gram.diagonal(), 0.0) / self.n)
-        varies = deviation > np.maximum(1e-9 * np.abs(self.mean), 1e-100)
+        varies = deviation > np.maximum(_MIN_RELATIVE_DEVIATION * np.abs(self.mean), _MIN_DEVIATION)
         self.gain = np.divide(1.0, deviation, out=np.zeros(m), where=varies)
         self.gram = gram * np.outer(self.gain, self.gain)
         self.moments = (moments - np.outer(self._offset, Y.sum(axis=0))) * self.gain[:, None]

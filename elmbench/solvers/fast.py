@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import TINY, Array
 from elmbench.solvers.design import Design
 from elmbench.solvers.nested import NestedRidge, least_penalised
 from elmbench.solvers.ranking import Ranking
@@ -14,7 +14,17 @@ from elmbench.solvers.selection import LAMBDA_MAX, Selection, best_size, gcv
 
 #: Another λ is worth trying when it may lower the criterion by this share.
 _WORTHWHILE = 1e-3
-_FINEST_STEP = 1 / 8  # decades
+_REFINEMENT_STEPS = (1 / 2, 1 / 4, 1 / 8)  # decades
+#: A λ that removes fewer degrees of freedom than this, far below one, changes nothing and is not tried.
+_NEGLIGIBLE_DEGREES = 0.1
+#: How far the score may dip between two values of λ, as a share of its rise to a neighbour and of itself. A parabola
+#: dips by at most an eighth of the rise; twice that is allowed, since the minimum over sizes has kinks.
+_DIP_OF_RISE, _DIP_OF_SCORE = 1 / 4, 0.1
+#: Below this PRESS of standardised targets the fit is exact, and the estimates are only rounding.
+_EXACT_FIT = 1e-12
+#: The most that an exact pass raises the estimates at other λ. An error of a few percent is the screen's at
+#: every λ. A larger one comes from a row that it did not treat exactly, and may be absent elsewhere.
+_MAX_CORRECTION = 1.1
 
 Factory = Callable[[float], NestedRidge]
 Scorer = Callable[[NestedRidge], tuple[Array, float]]
@@ -35,14 +45,14 @@ def select_unpenalised(design: Design, ranking: Ranking) -> Selection:
 
 
 def select_penalised(design: Design, ranking: Ranking, criterion: str) -> Selection:
-    """TROP-ELM: minimise PRESS (Eq. 19), or GCV, over the size and λ. The path is that of the chosen λ."""
+    """TROP-ELM: minimise PRESS (Miche et al., Eq. 19), or GCV, over the size and λ. The path is the chosen λ's."""
     factory = partial(NestedRidge, design, ranking.order, design.gram[ranking.order][:, ranking.order])
-    loosest = least_penalised(factory)
+    at_min_penalty = least_penalised(factory)
     if criterion == "gcv":
-        scored = _scan(factory, loosest, partial(_gcv_scores, float(np.vdot(design.Y, design.Y))))
+        scored = _scan(factory, at_min_penalty, partial(_gcv_scores, float(np.vdot(design.Y, design.Y))))
         models, scores = min(scored, key=lambda pair: pair[1].min())
         return Selection(models.penalty, models.weights(best_size(scores)), models.press())
-    models, path = _confirm(_scan(factory, loosest, Screen(loosest)))
+    models, path = _confirm(_scan(factory, at_min_penalty, Screen(at_min_penalty)))
     return Selection(models.penalty, models.weights(best_size(path.mean(axis=1))), path)
 
 
@@ -51,7 +61,7 @@ def _gcv_scores(total: float, models: NestedRidge) -> tuple[Array, float]:
     return gcv(squared_error, models.degrees(), n), float(squared_error.min()) / n
 
 
-def _scan(factory: Factory, loosest: NestedRidge, scorer: Scorer) -> list[tuple[NestedRidge, Array]]:
+def _scan(factory: Factory, at_min_penalty: NestedRidge, scorer: Scorer) -> list[tuple[NestedRidge, Array]]:
     """Score all sizes at each decade of λ, then between decades wherever a lower minimum may lie."""
     scored: dict[float, tuple[NestedRidge, Array]] = {}
     lowest: dict[float, float] = {}
@@ -62,16 +72,15 @@ def _scan(factory: Factory, loosest: NestedRidge, scorer: Scorer) -> list[tuple[
         scored[exponent], lowest[exponent] = (models, scores), float(scores.min())
         return bound
 
-    first, last = round(np.log10(loosest.penalty)), round(np.log10(LAMBDA_MAX))
-    visit(first, loosest)
-    # λ·trace((HᵀH)⁻¹) bounds the degrees of freedom that λ removes: far below one, it changes nothing.
-    idle = int(np.log10(0.1 / np.sum(loosest.inverse**2)) - first)
-    for decade in range(min(first + max(idle, 1), last), last + 1):
+    first, last = round(np.log10(at_min_penalty.penalty)), round(np.log10(LAMBDA_MAX))
+    visit(first, at_min_penalty)
+    # λ·trace((HᵀH)⁻¹) bounds the degrees of freedom that λ removes.
+    skipped_decades = int(np.log10(_NEGLIGIBLE_DEGREES / np.sum(at_min_penalty.inverse**2)) - first)
+    for decade in range(min(first + max(skipped_decades, 1), last), last + 1):
         if visit(decade) > min(lowest.values()):
             break
 
-    step = 1.0
-    while (step := step / 2) >= _FINEST_STEP:
+    for step in _REFINEMENT_STEPS:
         for exponent in _promising(lowest, step):
             visit(exponent)
     return list(scored.values())
@@ -86,30 +95,26 @@ def _promising(lowest: dict[float, float], step: float) -> list[float]:
     for i in range(len(values) - 1):
         if exponents[i + 1] - exponents[i] == 2 * step:
             low = i if values[i] <= values[i + 1] else i + 1
-            # A parabola dips below its lowest sample by at most an eighth of its rise to a neighbour.
-            # Allow more, since the minimum over sizes has kinks.
             rise = max(values[max(low - 1, 0) : low + 2]) - values[low]
-            if values[low] - min(rise / 4, 0.1 * values[low]) < goal:
+            if values[low] - min(_DIP_OF_RISE * rise, _DIP_OF_SCORE * values[low]) < goal:
                 midpoints.append(exponents[i] + step)
     return midpoints
 
 
 def _confirm(scored: list[tuple[NestedRidge, Array]]) -> tuple[NestedRidge, Array]:
     """Exact passes at the most promising λ, until the estimates, corrected by the last pass, promise no gain."""
-    estimates = np.array([scores for _, scores in scored]) + 1e-300
+    estimates = np.array([scores for _, scores in scored]) + TINY
     exact: dict[int, Array] = {}
-    hopes, best = estimates.min(axis=1), np.inf
-    while hopes[choice := int(hopes.argmin())] < best * (1 - _WORTHWHILE):
+    predicted_press, best = estimates.min(axis=1), np.inf
+    while predicted_press[choice := int(predicted_press.argmin())] < best * (1 - _WORTHWHILE):
         exact[choice] = scored[choice][0].press()
         press = exact[choice].mean(axis=1)
         best = min(best, float(press.min()))
-        if best < 1e-12:  # an exact fit, where the estimates are only rounding
+        if best < _EXACT_FIT:
             break
-        # An error of a few percent is the screen's at every λ. A larger one comes from a row that it did
-        # not watch, and may be absent elsewhere.
         with np.errstate(over="ignore"):
-            correction = np.minimum(press / estimates[choice], 1.1)
-        hopes = (estimates * correction).min(axis=1)
-        hopes[list(exact)] = np.inf
+            correction = np.minimum(press / estimates[choice], _MAX_CORRECTION)
+        predicted_press = (estimates * correction).min(axis=1)
+        predicted_press[list(exact)] = np.inf
     choice = min(exact, key=lambda index: exact[index].mean(axis=1).min())
     return scored[choice][0], exact[choice]

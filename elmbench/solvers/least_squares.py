@@ -5,6 +5,11 @@ from scipy.linalg import lapack, lstsq
 
 from elmbench.solvers.arrays import Array
 
+#: The columns in a block of LAPACK's blocked QR factorisation.
+_QR_BLOCK = 32
+#: Directions below this share of H's norm, some thousand rounding errors, count as dependent.
+_RANK_TOLERANCE = 1e-12
+
 
 class LeastSquares:
     """Keeps only R of the QR factorisation of [1, H, Y], for H (n, m) and Y (n, q).
@@ -25,7 +30,7 @@ class LeastSquares:
         stacked[0, width:] = 1.0
         stacked[1 : 1 + self.m, width:] = outputs
         stacked[1 + self.m :, width:] = Y.T
-        self.R = np.triu(lapack.dgeqrt(min(32, width), stacked.T, overwrite_a=1)[0][:width])
+        self.R = np.triu(lapack.dgeqrt(min(_QR_BLOCK, width), stacked.T, overwrite_a=1)[0][:width])
 
     def spread(self) -> tuple[Array, Array]:
         """The outputs' means (m,), and R (m, m) with RᵀR the Gram matrix of the centred outputs."""
@@ -37,7 +42,7 @@ class LeastSquares:
         hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
         centred = self.R[1:, hidden]
         # Centring leaves noise in proportion to the raw outputs, so they set the cut-off.
-        noise, size = 1e-12 * np.linalg.norm(self.R[:, hidden]), np.linalg.norm(centred)
+        noise, size = _RANK_TOLERANCE * np.linalg.norm(self.R[:, hidden]), np.linalg.norm(centred)
         if size > noise:
             weights = lstsq(centred, self.R[1:, targets], cond=noise / size, lapack_driver="gelsy")[0]
         else:

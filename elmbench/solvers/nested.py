@@ -5,7 +5,7 @@ the first k neurons. So with Z = H L⁻ᵀ and t = L⁻¹HᵀY, the model of siz
 
     fit = Σ_{j≤k} zⱼ tⱼ        leverage = 1/n + Σ_{j≤k} zⱼ²
 
-and running sums give the PRESS (Eq. 18 and 19 of Miche et al.) of every size for the price of one.
+and running sums give the PRESS (Miche et al., Eq. 18 and 19) of every size for the price of one.
 """
 
 from collections.abc import Callable

@@ -12,22 +12,30 @@ from elmbench.solvers.arrays import Array, Indices
 
 Prox = Callable[[Array, float], Array]
 
-_CHECK_EVERY = 20
+#: Every so many iterations, the columns whose optimality conditions hold to this share of their α are done.
+_CHECK_EVERY, _TOLERANCE = 20, 1e-4
+#: Over-relaxation, which speeds ADMM up: 1 is none, and it converges below 2.
+_RELAXATION = 1.7
 
 
 def soft_threshold(V: Array, t: float) -> Array:
+    """The proximal map of the lasso's Σ|w| (Miche et al., Eq. 8)."""
     return V - np.clip(V, -t, t)
 
 
 def berhu_prox(threshold: float, V: Array, t: float) -> Array:
-    """Owen's reverse Huber, Eq. 16: |w| up to M, then (w² + M²)/(2M). The paper's /2 would not be continuous."""
+    """Owen's reverse Huber (Miche et al., Eq. 16): |w| up to M, then (w² + M²)/(2M).
+
+    The paper prints /2, which would not be continuous.
+    """
     return np.where(np.abs(V) <= threshold + t, soft_threshold(V, t), V / (1 + t / threshold))
 
 
 def cap_prox(groups: Sequence[Indices], gamma: float, V: Array, t: float) -> Array:
-    """The composite absolute penalty, Eq. 13 with γ₀ = 1: the sum of the groups' γ-norms, γ in {1, 2, ∞}.
+    """The composite absolute penalty (Miche et al., Eq. 13) with γ₀ = 1: the sum of the groups' γ-norms.
 
-    The norms are the usual ones, without Eq. 12's 1/n, so that γ = 1 is the lasso, as the paper says it is.
+    γ is 1, 2 or ∞. The norms are the usual ones, without the 1/n of Miche et al., Eq. 12, so that γ = 1 is the
+    lasso, as the paper says it is.
     """
     if gamma == 1:
         return soft_threshold(V, t)
@@ -47,22 +55,23 @@ def admm_path(gram: Array, moments: Array, alphas: Array, prox: Prox, iterations
     """Minimisers (m, a) of ½wᵀGw − bᵀw + α·P(w) for G (m, m), b (m,) and each of `alphas` (a,).
 
     A hidden layer's G is too ill-conditioned for gradient steps. ADMM solves with G + αI instead, which one
-    eigendecomposition makes cheap for all α. A column stops early once it is stationary to 1e-4 of its α.
+    eigendecomposition makes cheap for all α. A column stops early once it is stationary.
     """
     values, vectors = np.linalg.eigh(gram)
     values, rotated = np.maximum(values, 0.0)[:, None], (vectors.T @ moments)[:, None]
     solution: Array = np.zeros((len(gram), len(alphas)))
-    todo, Z, U = np.arange(len(alphas)), solution.copy(), solution.copy()
+    active, Z, U = np.arange(len(alphas)), solution.copy(), solution.copy()
     for _ in range(iterations // _CHECK_EVERY):
-        if not len(todo):
+        if not len(active):
             break
-        pull, keep = rotated / (values + alphas[todo]), alphas[todo] / (values + alphas[todo])
+        ridge_fit, shrinkage = rotated / (values + alphas[active]), alphas[active] / (values + alphas[active])
         for _ in range(_CHECK_EVERY):
-            U += 1.7 * (vectors @ (pull + keep * (vectors.T @ (Z - U)))) - 0.7 * Z  # over-relaxed
+            W = vectors @ (ridge_fit + shrinkage * (vectors.T @ (Z - U)))
+            U += _RELAXATION * W - (_RELAXATION - 1) * Z
             Z = prox(U, 1.0)
             U -= Z
-        solution[:, todo] = Z
+        solution[:, active] = Z
         # U is a subgradient of P at Z.
-        going = np.abs((gram @ Z - moments[:, None]) / alphas[todo] + U).max(axis=0) > 1e-4
-        todo, Z, U = todo[going], Z[:, going], U[:, going]
+        unconverged = np.abs((gram @ Z - moments[:, None]) / alphas[active] + U).max(axis=0) > _TOLERANCE
+        active, Z, U = active[unconverged], Z[:, unconverged], U[:, unconverged]
     return solution

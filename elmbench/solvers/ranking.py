@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import TINY, Array, Indices
 
 #: A neuron is dependent when the ranked ones leave less than this share of its variance unexplained.
 DEPENDENT = 1e-11
+#: A few rounding errors: keeps the entry level finite for a neuron whose correlation falls as fast as the active ones'.
+_MIN_DENOMINATOR = 1e-15
 
 
 class Ranking(NamedTuple):
@@ -60,7 +62,7 @@ def mrsr(gram: Array, moments: Array) -> Ranking:
             drift += row * (((1.0 if residual[j] >= 0 else -1.0) - drift[j]) / pivot)
             residual -= row * (residual[j] / pivot)
         else:
-            drift += np.outer(residual[:, j] / (max(level[j], 1e-300) * pivot), row)
+            drift += np.outer(residual[:, j] / (max(level[j], TINY) * pivot), row)
             residual -= np.outer(residual[:, j] / pivot, row)
 
     constant = np.flatnonzero(variance <= 0).tolist()
@@ -69,11 +71,11 @@ def mrsr(gram: Array, moments: Array) -> Ranking:
 
 def _entry_level(residual: Array, drift: Array) -> Array:
     """The root c ≥ 0 of |r + c·d| = c for one output: all of shape (m,)."""
-    return np.abs(residual) / np.maximum(1.0 - np.sign(residual) * drift, 1e-15)
+    return np.abs(residual) / np.maximum(1.0 - np.sign(residual) * drift, _MIN_DENOMINATOR)
 
 
 def _joint_entry_level(residual: Array, drift: Array) -> Array:
     """The root (m,) of ‖r + c·d‖ = c for r and d of shape (q, m), in the form that does not cancel."""
     rr, rd, dd = (np.einsum("qm,qm->m", a, b) for a, b in ((residual, residual), (residual, drift), (drift, drift)))
     root = np.sqrt(np.maximum(rd * rd + rr * (1.0 - dd), 0.0))
-    return rr / np.maximum(root - rd, 1e-15 * np.sqrt(rr) + 1e-300)
+    return rr / np.maximum(root - rd, _MIN_DENOMINATOR * np.sqrt(rr) + TINY)

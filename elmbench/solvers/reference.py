@@ -10,9 +10,12 @@ from scipy.optimize import minimize
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size, gcv, loo_residuals
 
+#: Nelder–Mead stops when ln λ is known this well, which is λ to 1%.
+_LOG_TOLERANCE = 0.01
+
 
 def press(H: Array, Y: Array) -> tuple[Array, Array, Array]:
-    """Algorithm 1 (Eq. 18): the weights (k, q), the residuals (n, q) and 1 − leverage (n, 1)."""
+    """Miche et al., Algorithm 1 and Eq. 18: the weights (k, q), the residuals (n, q) and 1 − leverage (n, 1)."""
     C = np.linalg.inv(H.T @ H)
     P = H @ C
     weights = C @ (H.T @ Y)
@@ -21,7 +24,7 @@ def press(H: Array, Y: Array) -> tuple[Array, Array, Array]:
 
 
 class TikhonovPress:
-    """Algorithm 2 (Eq. 19): one SVD, after which a call gives what `press` gives, at any λ."""
+    """Miche et al., Algorithm 2 and Eq. 19: one SVD, after which a call gives what `press` gives, at any λ."""
 
     def __init__(self, H: Array, Y: Array) -> None:
         self.Y = Y
@@ -77,6 +80,6 @@ def _nelder_mead(model: TikhonovPress, criterion: str, smaller: Array) -> tuple[
         x0=[0.0],
         method="Nelder-Mead",
         bounds=[(np.log(LAMBDA_MIN), np.log(LAMBDA_MAX))],
-        options={"initial_simplex": [[0.0], [1.0]], "xatol": 0.01, "fatol": np.inf},
+        options={"initial_simplex": [[0.0], [1.0]], "xatol": _LOG_TOLERANCE, "fatol": np.inf},
     )
     return float(np.exp(found.x[0])), float(found.fun)

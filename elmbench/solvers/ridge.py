@@ -4,11 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import TINY, Array
 from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN
 
 #: Quarter decades over TROP-ELM's range of λ.
 PENALTIES = np.geomspace(LAMBDA_MIN, LAMBDA_MAX, 49)
+
+#: The interquartile range of a standard normal distribution, 2·Φ⁻¹(0.75).
+_NORMAL_IQR = 1.349
+#: A row's weight falls linearly between these robust deviations from the median residual, from and to these values.
+_OUTLIER_DEVIATIONS, _OUTLIER_WEIGHTS = (2.5, 3.0), (1.0, 1e-4)
+#: 1 − leverage, or a spread of standardised residuals, is rounding below this.
+_ROUNDING = 1e-12
+#: `Readout` drops singular values below this share of the largest, and takes 1 − leverage below the second as 0.
+_PINV_CUTOFF, _INTERPOLATED_SLACK = 1e-11, 1e-7
 
 
 class RidgePath:
@@ -35,7 +44,7 @@ class RidgePath:
     def loo_residuals(self, penalty: float) -> Array:
         """Each row's residual (n, q) under the fit to all other rows, times the root of its weight."""
         shrink = 1.0 / (self._values + penalty)
-        slack = np.maximum(1.0 - self._share - self._squares @ shrink, 1e-12)
+        slack = np.maximum(1.0 - self._share - self._squares @ shrink, _ROUNDING)
         return (self._T - self._Q @ (shrink[:, None] * self._moments)) / slack[:, None]
 
     def press(self, penalties: Array) -> Array:
@@ -50,9 +59,10 @@ def robust_weights(residuals: Array) -> Array:
     """The dᵢ of Miche et al., Eq. 17: 1 up to 2.5 robust deviations from the median, 1e-4 from 3, linear between."""
     # One-sided outliers shift the first fit, and with it every clean residual.
     low, middle, high = np.percentile(residuals, [25, 50, 75])
-    if high - low < 1e-12:
+    if high - low < _ROUNDING:
         return np.ones_like(residuals)
-    return np.interp(np.abs(residuals - middle) / ((high - low) / 1.349), [2.5, 3.0], [1.0, 1e-4])
+    deviation = (high - low) / _NORMAL_IQR
+    return np.interp(np.abs(residuals - middle) / deviation, _OUTLIER_DEVIATIONS, _OUTLIER_WEIGHTS)
 
 
 def gram_root(gram: Array, penalty: float) -> Array:
@@ -75,11 +85,12 @@ class Readout(NamedTuple):
         Where the fit passes through a row that is 0/0. Its limit as λ → 0 is hᵀG†w / ‖G†h‖², which is what a
         minimum-norm refit gives.
         """
-        inverse = np.linalg.pinv(self.root, 1e-11)
+        inverse = np.linalg.pinv(self.root, _PINV_CUTOFF)
         whitened = self.centred @ inverse
         slack, solved = 1.0 - 1.0 / self.n - np.vecdot(whitened, whitened), whitened @ inverse.T
-        limit = solved @ self.weights / np.maximum(np.vecdot(solved, solved), 1e-300)[:, None]
-        return np.where(slack[:, None] > 1e-7, residuals / np.maximum(slack, 1e-7)[:, None], limit)
+        limit = solved @ self.weights / np.maximum(np.vecdot(solved, solved), TINY)[:, None]
+        ordinary = residuals / np.maximum(slack, _INTERPOLATED_SLACK)[:, None]
+        return np.where(slack[:, None] > _INTERPOLATED_SLACK, ordinary, limit)
 
 
 def kernel_press(K: Array, T: Array, penalties: Array) -> Array:

@@ -7,6 +7,10 @@ import numpy as np
 from elmbench.solvers.arrays import Array, row_blocks
 
 _BLOCK_ROWS = 16_384
+#: The first pass is about a value from the first rows; several are looked at, since a cell may be missing.
+_ORIGIN_ROWS = 8
+#: A deviation below this share of the mean is a few rounding errors, and the column constant.
+_ROUNDING = 1e-15
 
 
 @dataclass(frozen=True)
@@ -26,13 +30,13 @@ class Scaler:
 
         A constant or wholly missing column gets the scale 1.
         """
-        origin = np.nan_to_num(np.fmax.reduce(X[:8], axis=0)).astype(np.float64)
+        origin = np.nan_to_num(np.fmax.reduce(X[:_ORIGIN_ROWS], axis=0)).astype(np.float64)
         # The second pass is about the mean, so a large offset costs the variance no digits.
         mean = origin + _moments(X, origin)[0]
         correction, square = _moments(X, mean)
         mean = mean + correction
         scale = np.sqrt(np.maximum(square - correction**2, 0.0))
-        return cls(mean, np.where(scale > 1e-15 * np.abs(mean), scale, 1.0))
+        return cls(mean, np.where(scale > _ROUNDING * np.abs(mean), scale, 1.0))
 
     def transform(self, X: Array) -> Array:
         return (X - self.mean) / self.scale

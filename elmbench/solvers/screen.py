@@ -13,19 +13,21 @@ from elmbench.solvers.selection import gcv
 
 #: Up to this many rows, all are treated exactly.
 ALL_ROWS = 200
-_MIN_WATCHED, _MAX_WATCHED = 32, 400
+#: Of more, those above this leverage are, within these bounds on their number.
 _HIGH_LEVERAGE = 0.2
+_MIN_EXACT_ROWS, _MAX_EXACT_ROWS = 32, 400
+#: Leverage is estimated from a sketch of z with this many entries.
 _SKETCH = 12
 
 
 class Screen:
     """Built from the least penalised models, under which each row's leverage is at its highest."""
 
-    def __init__(self, loosest: NestedRidge) -> None:
-        design = loosest.design
+    def __init__(self, at_min_penalty: NestedRidge) -> None:
+        design = at_min_penalty.design
         self.n = design.n
-        rows = np.arange(self.n) if self.n <= ALL_ROWS else _high_leverage_rows(loosest)
-        self._centred = design.centred_rows(rows, loosest.neurons)
+        rows = np.arange(self.n) if self.n <= ALL_ROWS else _high_leverage_rows(at_min_penalty)
+        self._centred = design.centred_rows(rows, at_min_penalty.neurons)
         self._Y = design.Y[rows]
         self._scratch = Scratch()
         self._total = float(np.vdot(design.Y, design.Y))
@@ -35,15 +37,15 @@ class Screen:
 
         Both are means over the outputs. The bound is the training error, which grows with λ.
         """
-        watched, q = self._Y.shape
+        n_exact, q = self._Y.shape
         residuals, slack = models.residuals(self._centred.copy(), self._Y, self._scratch)
-        squared_error = watched_error = np.vecdot(residuals, residuals).sum(axis=1)
+        squared_error = exact_rows_error = np.vecdot(residuals, residuals).sum(axis=1)
         loo = models.loo(residuals, slack, self._Y)
         estimate = np.vecdot(loo, loo).sum(axis=1)
-        if others := self.n - watched:
+        if others := self.n - n_exact:
             squared_error = models.squared_error(self._total)
-            degrees = models.degrees() - (watched - slack.sum(axis=(1, 2)))
-            estimate += others * gcv(np.maximum(squared_error - watched_error, 0.0), degrees, others)
+            degrees = models.degrees() - (n_exact - slack.sum(axis=(1, 2)))
+            estimate += others * gcv(np.maximum(squared_error - exact_rows_error, 0.0), degrees, others)
         return estimate / (self.n * q), float(squared_error.min()) / (self.n * q)
 
 
@@ -54,5 +56,5 @@ def _high_leverage_rows(models: NestedRidge) -> Indices:
     leverage = np.empty(models.design.n)
     for rows, mixed in models.design.project(mixer, models.neurons):
         np.einsum("ij,ij->j", mixed, mixed, out=leverage[rows])
-    count = min(max(int(np.sum(leverage > _HIGH_LEVERAGE)), _MIN_WATCHED), _MAX_WATCHED, len(leverage))
+    count = min(max(int(np.sum(leverage > _HIGH_LEVERAGE)), _MIN_EXACT_ROWS), _MAX_EXACT_ROWS, len(leverage))
     return np.argpartition(leverage, -count)[-count:]

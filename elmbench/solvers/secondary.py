@@ -18,10 +18,19 @@ from elmbench.solvers.scaling import Scaler
 
 SIZES = (25, 50, 100, 200, 400)
 _PENALTIES = np.logspace(-4, 3, 8)
+#: The least penalty, over rows × neurons, at which the Gram matrix is formed in single precision. As |tanh| ≤ 1, that
+#: product bounds the norm of the neurons' Gram matrix, and 4e-6 of it is some thirty rounding errors of 1.2e-7.
+_SINGLE_PRECISION_PENALTY = 4e-6
+#: The printed form has no penalty. This one, for each training row, stands in for a pseudo-inverse's cut-off.
+_JITTER = 1e-10
+#: The printed form takes this many pairs of a row and a primary neuron at a time.
+_BLOCK_PAIRS = 2048
+#: Two exponentials are multiplied, and a double overflows at e⁷⁰⁹.
+_MAX_EXPONENT = 300
 
 
 def known_part(layer: HiddenLayer, X: Array) -> Array:
-    """Hᶜ (n, m) of Eq. 3 for raw rows X (n, d): a missing input adds nothing to a neuron's sum."""
+    """Hᶜ (n, m) of Chi et al., Eq. 3, for raw rows X (n, d): a missing input adds nothing to a neuron's sum."""
     return layer.outputs(np.where(np.isnan(X), layer.scaler.mean, X)).T
 
 
@@ -67,7 +76,7 @@ class Secondaries:
 
 
 class ResidualELM:
-    """Hᵐ is defined as H − Hᶜ, so Eq. 3 holds for any activation.
+    """Hᵐ is defined as H − Hᶜ, so the sum of Chi et al., Eq. 3, holds for any activation.
 
     One ELM with m outputs, direct links from the known inputs and a ridge penalty maps those to Hᵐ.
     """
@@ -98,7 +107,7 @@ class ResidualELM:
         """Output weights (1 + k + size, m)."""
         rows = self.shared.complete
         # Single precision halves the time, and is safe where the penalty dwarfs its rounding of the Gram matrix.
-        safe = self.shared.penalty >= 4e-6 * len(rows) * self.shared.size
+        safe = self.shared.penalty >= _SINGLE_PRECISION_PENALTY * len(rows) * self.shared.size
         features = self.features(rows, np.float32 if safe else np.float64)
         gram = (features @ features.T).astype(np.float64)
         gram.ravel()[len(gram) + 1 :: len(gram) + 1] += self.shared.penalty  # all but the constant
@@ -110,7 +119,7 @@ class ResidualELM:
 
 
 class PrintedELM:
-    """The paper to the letter: Hᵐ = φ(xᵐ·wᵐ), although Eq. 2 makes H = Hᶜ + Hᵐ only for a linear φ.
+    """The paper to the letter: Hᵐ = φ(xᵐ·wᵐ), although Chi et al., Eq. 2, holds only for a linear φ.
 
     One ELM maps (known inputs, a neuron's weights on the missing inputs) to that neuron's Hᵐ, so it has a
     training row for each complete row and primary neuron.
@@ -122,14 +131,14 @@ class PrintedELM:
         self._on_known = weights[:, ~pattern]
         self._missing_weights = shared.layer.weights[:, : len(pattern)][:, pattern]
         described = Scaler.fit(self._missing_weights).transform(self._missing_weights)
-        self._neuron_factor = _half_of_tanh(weights[:, pattern] @ described.T + biases)
+        self._neuron_factor = _tanh_factor(weights[:, pattern] @ described.T + biases)
 
     def features(self, X: Array) -> Array:
         """Shape (1 + size, n·m), with the primary neuron varying fastest.
 
         tanh(a + b) = 2/(1 + e⁻²ᵃe⁻²ᵇ) − 1 takes n + m exponentials for a hidden neuron instead of n·m.
         """
-        row_factor = _half_of_tanh(self._on_known @ self.shared.inputs(X, self.pattern))
+        row_factor = _tanh_factor(self._on_known @ self.shared.inputs(X, self.pattern))
         features = np.empty((1 + self.shared.size, len(X), len(self.shared.layer)))
         features[0] = 1.0
         hidden = np.multiply(row_factor[:, :, None], self._neuron_factor[:, None, :], out=features[1:])
@@ -151,7 +160,7 @@ class PrintedELM:
             features = self.features(rows[block])
             gram += features @ features.T
             moments += features @ targets[block].ravel()
-        gram.ravel()[:: width + 1] += 1e-10 * targets.size  # stands in for a pseudo-inverse's cut-off
+        gram.ravel()[:: width + 1] += _JITTER * targets.size
         return _solve(gram, moments)
 
     def missing_part(self, X: Array, weights: Array) -> Array:
@@ -159,11 +168,11 @@ class PrintedELM:
         return np.concatenate([weights @ self.features(X[block]) for block in self._blocks(X)]).reshape(len(X), -1)
 
     def _blocks(self, X: Array) -> list[slice]:
-        return list(row_blocks(len(X), max(1, 2048 // len(self.shared.layer))))
+        return list(row_blocks(len(X), max(1, _BLOCK_PAIRS // len(self.shared.layer))))
 
 
-def _half_of_tanh(a: Array) -> Array:
-    return np.exp(np.clip(-2.0 * a, -300, 300))
+def _tanh_factor(a: Array) -> Array:
+    return np.exp(np.clip(-2.0 * a, -_MAX_EXPONENT, _MAX_EXPONENT))
 
 
 def _solve(gram: Array, moments: Array) -> Array:

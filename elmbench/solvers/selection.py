@@ -8,8 +8,10 @@ from elmbench.solvers.arrays import Array
 
 LAMBDA_MIN, LAMBDA_MAX = 1e-8, 1e4
 
-#: A row with 1 − leverage below this is fitted by a direction that only it supports.
+#: A row's slack is 1 − leverage. A row with a slack below this is fitted by a direction that only it supports.
 MIN_SLACK = 1e-9
+#: Scores this close differ only by rounding. The second serves exact fits, whose scores are squared rounding errors.
+_RELATIVE_TIE, _ABSOLUTE_TIE = 1e-12, 1e-20
 
 
 class Selection(NamedTuple):
@@ -22,7 +24,7 @@ class Selection(NamedTuple):
 
 
 def loo_residuals(residuals: Array, slack: Array, smaller: Array) -> Array:
-    """Leave-one-out residuals e / (1 − leverage), the terms of Eq. 18 and 19.
+    """Leave-one-out residuals e / (1 − leverage), the terms of Miche et al., Eq. 18 and 19.
 
     At leverage 1 that is 0/0: without the row, the neuron that singles it out would get no weight.
     Such a row keeps `smaller`, its leave-one-out residual with one neuron less.
@@ -38,4 +40,4 @@ def gcv(squared_error: Array, degrees: Array | float, n: int) -> Array:
 
 def best_size(scores: Array) -> int:
     """The number of neurons with the lowest score (m,). Gains at the level of rounding buy no neuron."""
-    return int(np.argmax(scores <= scores.min() * (1 + 1e-12) + 1e-20)) + 1
+    return int(np.argmax(scores <= scores.min() * (1 + _RELATIVE_TIE) + _ABSOLUTE_TIE)) + 1

@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from elmbench.experiment.registry import METHODS
 
-#: Shorter searches for the slow baselines; the code paths are the same.
+#: Shorter searches for the slow rivals; the code paths are the same.
 QUICK = {
     "catboost": {"iterations": 30},
     "penalized-elm": {"folds": 2, "n_neurons": 20},

@@ -6,7 +6,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
 from elmbench import ELMRegressor, MultiELMRegressor
-from elmbench.models import multi
+from elmbench.solvers import multi
 
 LAYER = {"n_neurons": 20, "activation": "tanh", "init": "scaled", "random_state": 0}
 WAYS = [{"form": "residual"}, {"form": "paper"}, {"learn_from": "all"}]

@@ -49,13 +49,13 @@ def test_a_wide_table_gets_secondary_elms_where_they_matter_most():
     assert (len(secondaries), next(iter(secondaries))) == (32, 39)
 
 
-@pytest.mark.parametrize("boxy", [False, True])
+@pytest.mark.parametrize("manhattan", [False, True])
 @pytest.mark.parametrize("penalty", [None, 0.3])
 @pytest.mark.parametrize(("n", "tolerance"), [(60, 1e-6), (2500, 2e-3)], ids=["double", "single"])
-def test_a_member_is_a_ridge_fit_with_exact_leave_one_out(problem, monkeypatch, n, tolerance, penalty, boxy):
+def test_a_member_is_a_ridge_fit_with_exact_leave_one_out(problem, monkeypatch, n, tolerance, penalty, manhattan):
     monkeypatch.setattr(member_module, "LOO_ROWS", 1100)
     X, y = problem(n, noise=0.5)
-    bumps = Bumps(Shape(np.eye(4) / 2, 2.0, int(not boxy), boxy=boxy), X[:30])
+    bumps = Bumps(Shape(np.eye(4) / 2, 2.0, 0 if manhattan else 1, manhattan=manhattan), X[:30])
     member, loo = fit_member(bumps, X, y[:, None], penalty)
     F, ridge = bumps.features(X, bumps.whitener()), Ridge(member.penalty)
     np.testing.assert_allclose(member.predict(X)[:, 0], ridge.fit(F, y).predict(F), atol=tolerance)

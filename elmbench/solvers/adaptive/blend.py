@@ -7,6 +7,12 @@ from scipy.optimize import nnls
 
 from elmbench.solvers.arrays import Array
 
+#: The pull towards equal shares: at this many rows each member's error variance is raised by this multiple of
+#: itself, which falls with this power of the rows, to about a tenth at 1,000.
+_SHRINKAGE_ROWS, _SHRINKAGE, _SHRINKAGE_POWER = 100, 3, 1.5
+#: Keeps the covariance positive definite when a member makes no error.
+_JITTER = 1e-12
+
 
 def blend(predictions: Sequence[Array], Y: Array) -> Array:
     """Non-negative shares that sum to 1 and minimise the error of the blended leave-one-out `predictions` (n, q).
@@ -16,8 +22,9 @@ def blend(predictions: Sequence[Array], Y: Array) -> Array:
     constrained minimum up to its scale.
     """
     errors = np.column_stack([(loo - Y).ravel() for loo in predictions])
-    covariance = errors.T @ errors + 1e-12 * np.eye(len(predictions))
-    covariance += 3 * (100 / len(Y)) ** 1.5 * np.diag(covariance.diagonal())
+    covariance = errors.T @ errors + _JITTER * np.eye(len(predictions))
+    shrinkage = _SHRINKAGE * (_SHRINKAGE_ROWS / len(Y)) ** _SHRINKAGE_POWER
+    covariance += shrinkage * np.diag(covariance.diagonal())
     factor = np.linalg.cholesky(covariance / covariance.diagonal().min())
     shares = nnls(factor.T, np.linalg.solve(factor, np.ones(len(predictions))))[0]
     return shares / shares.sum()

@@ -11,16 +11,24 @@ from elmbench.solvers.adaptive.holes import Filler
 from elmbench.solvers.adaptive.member import LOO_ROWS, Member, fit_logarithm, fit_member
 from elmbench.solvers.adaptive.metric import Ingredients, find_shapes, relearnt
 from elmbench.solvers.adaptive.views import View
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import TINY, Array, Indices
 
 #: Up to this many rows, every row is a centre.
 _ALL_ROWS = 700
 _FIRST_NEURONS, _MAX_NEURONS = 320, 2560
 #: A layer is doubled again if the last doubling lowered the blend's error by this share.
 _WORTHWHILE = 0.01
+#: A doubled layer's penalty over its parent's. The penalty also absorbs what a narrow layer cannot express.
+_PENALTY_DECAY = 0.6
+#: Above this skewness of the target, so many of the best members are also fitted to its logarithm.
+_SKEWED, _LOGARITHM_MEMBERS = 1, 2
+#: Importances are averaged over this many rows. Every member gets this much share, so that some member counts.
+_IMPORTANCE_ROWS, _MIN_SHARE = 500, 1e-6
 
 
-class Part(NamedTuple):
+class ScoredMember(NamedTuple):
+    """A member, the index of the view that it reads, and its leave-one-out predictions."""
+
     view: int
     member: Member
     loo: Array
@@ -37,56 +45,69 @@ class Ensemble:
     importances: Array
 
     def predict(self, X: Array) -> Array:
-        seen = self.inputs(X)
-        return np.sum([share * member.predict(seen[view]) for share, view, member in self.members], axis=0)
+        viewed = self.inputs(X)
+        return np.sum([share * member.predict(viewed[view]) for share, view, member in self.members], axis=0)
 
 
 def fit_ensemble(X: Array, Y: Array, rng: np.random.RandomState, use: Ingredients) -> Ensemble:
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
     order = rng.permutation(len(X))
     X, Y = X[order], Y[order]
-    inputs = Filler.fit([View.fit(X, ranked) for ranked in (False, True)[: 1 + use.ranks]], X, Y)
-    seen = inputs(X)
+    views = [View.fit(X, ranked=False)]
+    if use.ranks:
+        views.append(View.fit(X, ranked=True))
+    inputs = Filler.fit(views, X, Y)
+    viewed = inputs(X)
     small, scored = len(X) <= _ALL_ROWS, Y[:LOO_ROWS]
 
-    parts = []
-    for view, Z in enumerate(seen):
+    candidates = []
+    for view, Z in enumerate(viewed):
         for shape in find_shapes(Z, Y, use):
             centres = _centres(Z, _ALL_ROWS if small else _FIRST_NEURONS, np.ones(len(scored)), rng)
-            parts.append(Part(view, *fit_member(Bumps(shape, centres), Z, Y)))
+            candidates.append(ScoredMember(view, *fit_member(Bumps(shape, centres), Z, Y)))
     if use.growth and not small:
-        _grow(parts, seen, Y, rng, use)
-    if use.logarithm and small and Y.shape[1] == 1 and abs(np.mean(Y**3)) > 1:
-        for part in sorted(parts, key=lambda part: _error(part.loo, scored))[:2]:
-            parts.append(Part(part.view, *fit_logarithm(part.member.bumps, seen[part.view], Y)))
+        _grow(candidates, viewed, Y, rng, use)
+    if use.logarithm and small and Y.shape[1] == 1 and abs(np.mean(Y**3)) > _SKEWED:
+        for candidate in sorted(candidates, key=lambda candidate: _error(candidate.loo, scored))[:_LOGARITHM_MEMBERS]:
+            candidates.append(
+                ScoredMember(candidate.view, *fit_logarithm(candidate.member.bumps, viewed[candidate.view], Y))
+            )
 
-    shares, loo = _blended(parts, scored)
-    members = [(float(share), part.view, part.member) for share, part in zip(shares, parts, strict=True) if share > 0]
-    return Ensemble(inputs, members, order[:LOO_ROWS], loo, _importances(parts, shares, seen))
+    shares, loo = _blended(candidates, scored)
+    members = [
+        (float(share), candidate.view, candidate.member)
+        for share, candidate in zip(shares, candidates, strict=True)
+        if share > 0
+    ]
+    return Ensemble(inputs, members, order[:LOO_ROWS], loo, _importances(candidates, shares, viewed))
 
 
-def _grow(parts: list[Part], seen: list[Array], Y: Array, rng: np.random.RandomState, use: Ingredients) -> None:
+def _grow(
+    candidates: list[ScoredMember], viewed: list[Array], Y: Array, rng: np.random.RandomState, use: Ingredients
+) -> None:
     """Double the member with the largest share while that pays, drawing centres where the errors are large."""
     scored = Y[:LOO_ROWS]
-    shares, loo = _blended(parts, scored)
-    view, member, _ = parts[int(shares.argmax())]
+    shares, loo = _blended(candidates, scored)
+    view, member, _ = candidates[int(shares.argmax())]
     while (size := len(member.bumps.centres)) < _MAX_NEURONS:
-        misses, shape = np.linalg.norm(loo - scored, axis=1), member.bumps.shape
-        centres = _centres(seen[view], min(2 * size, _MAX_NEURONS), misses + misses.mean() / 2 + 1e-300, rng)
+        errors, shape = np.linalg.norm(loo - scored, axis=1), member.bumps.shape
+        # Half the mean error is added, so that rows which are fitted well keep a chance.
+        centres = _centres(viewed[view], min(2 * size, _MAX_NEURONS), errors + errors.mean() / 2 + TINY, rng)
         if len(centres) <= size:
             break
-        if not shape.boxy and (use.input_scales or shape.full):
-            shape = relearnt(member, seen[view], shape.full)
-        # The penalty also absorbs what a narrow layer cannot express, so a wider one needs less.
-        parts.append(Part(view, *fit_member(Bumps(shape, centres), seen[view], Y, 0.6 * member.penalty)))
-        member, before, loo = parts[-1].member, _error(loo, scored), _blended(parts, scored)[1]
+        if not shape.manhattan and (use.input_scales or shape.full):
+            shape = relearnt(member, viewed[view], shape.full)
+        candidates.append(
+            ScoredMember(view, *fit_member(Bumps(shape, centres), viewed[view], Y, _PENALTY_DECAY * member.penalty))
+        )
+        member, before, loo = candidates[-1].member, _error(loo, scored), _blended(candidates, scored)[1]
         if _error(loo, scored) >= before * (1 - _WORTHWHILE):
             break
 
 
-def _centres(Z: Array, count: int, odds: Array, rng: np.random.RandomState) -> Array:
-    """Up to `count` distinct rows from the first len(odds), drawn without replacement."""
-    drawn = Z[np.argsort(rng.exponential(size=len(odds)) / odds)[: 2 * count]]
+def _centres(Z: Array, count: int, weights: Array, rng: np.random.RandomState) -> Array:
+    """Up to `count` distinct rows from the first len(weights), drawn without replacement in proportion to them."""
+    drawn = Z[np.argsort(rng.exponential(size=len(weights)) / weights)[: 2 * count]]
     return drawn[np.sort(np.unique(drawn, axis=0, return_index=True)[1])[:count]]
 
 
@@ -94,16 +115,16 @@ def _error(loo: Array, Y: Array) -> float:
     return float(np.mean((loo - Y) ** 2))
 
 
-def _blended(parts: list[Part], Y: Array) -> tuple[Array, Array]:
-    predictions = [part.loo for part in parts]
+def _blended(candidates: list[ScoredMember], Y: Array) -> tuple[Array, Array]:
+    predictions = [candidate.loo for candidate in candidates]
     shares = blend(predictions, Y)
     return shares, np.tensordot(shares, predictions, 1)
 
 
-def _importances(parts: list[Part], shares: Array, seen: list[Array]) -> Array:
+def _importances(candidates: list[ScoredMember], shares: Array, viewed: list[Array]) -> Array:
     """Mean squared gradients along the standardised inputs, of the members that have simple ones, summing to 1."""
-    total = np.full(seen[0].shape[1], 1e-300)
-    for share, (view, member, _) in zip(shares, parts, strict=True):
-        if not member.bumps.shape.boxy and not member.logarithm:
-            total += (share + 1e-6) * np.mean(member.gradients(seen[view][:500]) ** 2, axis=0)
+    total = np.full(viewed[0].shape[1], TINY)
+    for share, (view, member, _) in zip(shares, candidates, strict=True):
+        if not member.bumps.shape.manhattan and not member.logarithm:
+            total += (share + _MIN_SHARE) * np.mean(member.gradients(viewed[view][:_IMPORTANCE_ROWS]) ** 2, axis=0)
     return total / total.sum()

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.bumps import Bumps
 from elmbench.solvers.adaptive.member import Member, fit_member
-from elmbench.solvers.adaptive.metric import normalised, relearnt
+from elmbench.solvers.adaptive.metric import isotropic, relearnt
 from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import Array, Indices, row_blocks
 
+#: An input gets a secondary ELM if it is known in the first number of rows, and that learns from at most the second.
 _MIN_ROWS, _MAX_ROWS = 20, 4000
+#: A secondary ELM's bumps, and how often its metric is learnt again.
 _NEURONS, _ROUNDS = 200, 2
 #: Each secondary ELM costs as much as a few small members, so a wide table gets them only where they matter most.
 _MAX_COLUMNS = 32
@@ -30,14 +32,16 @@ class Filler:
 
     def __call__(self, X: Array) -> list[Array]:
         """One array (n, d) without NaN for each view."""
-        seen = [view(X) for view in self.views]
-        for block in row_blocks(len(X) if self.secondaries else 0):
-            guessed = np.hstack([Z[block] for Z in seen])
+        viewed = [view(X) for view in self.views]
+        if not self.secondaries:
+            return viewed
+        for block in row_blocks(len(X)):
+            guessed = np.hstack([Z[block] for Z in viewed])
             for column, secondary in self.secondaries.items():
                 if (holes := np.isnan(X[block, column])).any():
-                    for Z, values in zip(seen, secondary.predict(guessed[holes]).T, strict=True):
+                    for Z, values in zip(viewed, secondary.predict(guessed[holes]).T, strict=True):
                         Z[block][holes, column] = values
-        return seen
+        return viewed
 
 
 def _worth_learning(view: View, X: Array, Y: Array) -> list[int]:
@@ -45,8 +49,8 @@ def _worth_learning(view: View, X: Array, Y: Array) -> list[int]:
     holes = np.isnan(X).sum(axis=0)
     columns: Indices = np.flatnonzero((holes > 0) & (len(X) - holes >= _MIN_ROWS))
     if len(columns) > _MAX_COLUMNS:
-        stakes = holes * np.sum((view(X[:_MAX_ROWS]).T @ Y[:_MAX_ROWS]) ** 2, axis=1)
-        columns = columns[np.argsort(-stakes[columns])[:_MAX_COLUMNS]]
+        priority = holes * np.sum((view(X[:_MAX_ROWS]).T @ Y[:_MAX_ROWS]) ** 2, axis=1)
+        columns = columns[np.argsort(-priority[columns])[:_MAX_COLUMNS]]
     return list(columns.tolist())
 
 
@@ -56,7 +60,7 @@ def _fit_secondary(views: list[View], X: Array, column: int) -> Member:
     truth = np.column_stack([view(known)[:, column] for view in views])
     known[:, column] = np.nan
     Z = np.hstack([view(known) for view in views])
-    secondary, _ = fit_member(Bumps(Shape(normalised(np.eye(Z.shape[1]), Z), 2.0), Z[:_NEURONS].copy()), Z, truth)
+    secondary, _ = fit_member(Bumps(isotropic(Z), Z[:_NEURONS].copy()), Z, truth)
     for _ in range(_ROUNDS):
         secondary, _ = fit_member(Bumps(relearnt(secondary, Z, full=False), secondary.bumps.centres), Z, truth)
     return secondary

@@ -15,6 +15,12 @@ LOO_ROWS = 20_000
 _PENALTIES = np.logspace(-5, 3, 17)
 #: Single precision is twice as fast, and is used from this many rows; it cannot resolve the smallest penalties.
 _SINGLE_FROM, _SINGLE_PENALTIES = 1000, np.logspace(-3.5, 3, 14)
+#: The floor of 1 − leverage: about ten rounding errors in single precision.
+_MIN_SLACK = 1e-6
+#: The logarithm's pole lies this many standard deviations beyond the target's extreme on its short side.
+_POLE_MARGIN = 0.2
+#: A predicted logarithm may pass the largest one in training by this much.
+_CEILING_MARGIN = 0.5
 
 
 class Logarithm(NamedTuple):
@@ -27,8 +33,8 @@ class Logarithm(NamedTuple):
     @classmethod
     def fit(cls, Y: Array) -> "Logarithm":
         sign = float(np.sign(np.sum(Y**3)))
-        floor = float((sign * Y).min()) - 0.2
-        return cls(sign, floor, float(np.log((sign * Y).max() - floor)) + 0.5)
+        floor = float((sign * Y).min()) - _POLE_MARGIN
+        return cls(sign, floor, float(np.log((sign * Y).max() - floor)) + _CEILING_MARGIN)
 
     def forward(self, Y: Array) -> Array:
         return np.log(self.sign * Y - self.floor)
@@ -101,7 +107,7 @@ def fit_member(bumps: Bumps, Z: Array, Y: Array, penalty: float | None = None) -
         Q = features @ rotation if penalty is None else lower_product(features, rotation.T)
         Q -= offset
         fitted = (Q @ flat).reshape(len(Q), -1, q)
-        slack = np.maximum(1 - 1 / n - np.square(Q, out=Q) @ shrink.astype(dtype), 1e-6)
+        slack = np.maximum(1 - 1 / n - np.square(Q, out=Q) @ shrink.astype(dtype), _MIN_SLACK)
         residuals[block] = ((Y[block] - y_mean)[:, None] - fitted) / slack[:, :, None]
     best = int(np.einsum("npq,npq->p", residuals, residuals).argmin())
 

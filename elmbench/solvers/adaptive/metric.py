@@ -7,10 +7,24 @@ import numpy as np
 
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
 from elmbench.solvers.adaptive.member import Member, fit_member
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import TINY, Array
 
+#: The size of the small fits that compare shapes.
 _SEARCH_ROWS, _SEARCH_NEURONS = 3000, 160
-_ROUNDS, _POWER = 4, 0.75
+#: The metric is learnt in at most so many rounds, which end after the second number in a row without gain.
+_ROUNDS, _PATIENCE = 4, 2
+#: An input is stretched by this power of the root-mean-square gradient along it.
+_POWER = 0.75
+#: Added to each mean squared gradient over the largest, so that no input is lost for the later rounds.
+_MIN_SQUARED_GRADIENT = 1e-8
+#: Gradients are taken at this many rows for each centre, and at no fewer than the second number.
+_GRADIENT_ROWS_PER_CENTRE, _MIN_GRADIENT_ROWS = 1.5, 1000
+#: In units of the rows' root-mean-square distance from their mean.
+_START_WIDTH, _MIN_WIDTH, _MAX_WIDTH = 2.0, 1 / 16, 16
+#: Another width must lower the error to this share.
+_REQUIRED_RATIO = 0.998
+#: Stands for the rows' spread where the inputs are all constant.
+_MIN_SPREAD = 1e-6
 #: Below this many rows a learnt metric is unsure, so shapes without one are kept too.
 _FEW_ROWS = 1000
 #: A full metric has about d²/2 numbers, so it is tried only with this many rows an input.
@@ -24,12 +38,15 @@ class Ingredients:
     input_scales: bool = True
     full_metric: bool = True
     ranks: bool = True
+    #: Members with the Manhattan distance.
     boxes: bool = True
     growth: bool = True
     logarithm: bool = True
 
 
-class Trial(NamedTuple):
+class Candidate(NamedTuple):
+    """A shape, its small fit, and that fit's leave-one-out error."""
+
     error: float
     shape: Shape
     member: Member
@@ -38,39 +55,44 @@ class Trial(NamedTuple):
 def find_shapes(Z: Array, Y: Array, use: Ingredients) -> list[Shape]:
     """The shapes that deserve a full fit. The caller has shuffled the rows."""
     (n, d), search = Z.shape, _Search(Z, Y)
-    plain = search.best_width(search.attempt(Shape(normalised(np.eye(d), Z), 2.0)))
+    plain = search.best_width(search.evaluate(isotropic(Z)))
     scaled = search.learn_metric(plain, full=False) if use.input_scales else plain
-    trials = [search.best_order(search.best_width(scaled))]
-    if (
-        use.full_metric
-        and d > 1
-        and n >= _ROWS_FOR_FULL * d
-        and (turned := search.learn_metric(scaled, full=True)) is not scaled
-    ):
-        trials.append(search.best_order(search.best_width(turned)))
+    chosen = [search.best_order(search.best_width(scaled))]
+    if use.full_metric and d > 1 and n >= _ROWS_FOR_FULL * d:
+        rotated = search.learn_metric(scaled, full=True)
+        if rotated is not scaled:
+            chosen.append(search.best_order(search.best_width(rotated)))
     starts = [scaled]
     if n < _FEW_ROWS:
-        trials.append(plain)
+        chosen.append(plain)
         starts.append(plain)
     if use.boxes:
-        trials += [search.best_width(search.attempt(Shape(start.shape.metric, 2.0, 0, boxy=True))) for start in starts]
-    return [trial.shape for trial in trials]
+        for start in starts:
+            shape = Shape(start.shape.metric, _START_WIDTH, order=0, manhattan=True)
+            chosen.append(search.best_width(search.evaluate(shape)))
+    return [candidate.shape for candidate in chosen]
+
+
+def isotropic(Z: Array) -> Shape:
+    """The shape from which a search starts: all inputs count alike."""
+    return Shape(normalised(np.eye(Z.shape[1]), Z), _START_WIDTH)
 
 
 def relearnt(member: Member, Z: Array, full: bool) -> Shape:
     """The member's shape, with each input, or with `full` each direction, stretched by how steep its fit is there."""
-    gradients = member.gradients(Z[: max(1000, 3 * len(member.bumps.centres) // 2)])
+    n_rows = max(_MIN_GRADIENT_ROWS, int(_GRADIENT_ROWS_PER_CENTRE * len(member.bumps.centres)))
+    gradients = member.gradients(Z[:n_rows])
     if full:
         values, vectors = np.linalg.eigh(gradients.T @ gradients)
     else:
         values, vectors = np.sum(gradients**2, axis=0), np.eye(gradients.shape[1])
-    stretch = (np.maximum(values, 0) / max(values.max(), 1e-300) + 1e-8) ** (_POWER / 2)
+    stretch = (np.maximum(values, 0) / max(values.max(), TINY) + _MIN_SQUARED_GRADIENT) ** (_POWER / 2)
     return replace(member.bumps.shape, metric=normalised(vectors * stretch, Z), full=full)
 
 
 def normalised(metric: Array, Z: Array) -> Array:
     """Rows lie at a root-mean-square distance of 1 from their mean, so a width means the same in any metric."""
-    return metric / max(float(np.sqrt(np.var(Z[:_SEARCH_ROWS] @ metric, axis=0).sum())), 1e-6)
+    return metric / max(float(np.sqrt(np.var(Z[:_SEARCH_ROWS] @ metric, axis=0).sum())), _MIN_SPREAD)
 
 
 class _Search:
@@ -79,34 +101,37 @@ class _Search:
     def __init__(self, Z: Array, Y: Array) -> None:
         self.Z, self.Y = Z[:_SEARCH_ROWS], Y[:_SEARCH_ROWS]
 
-    def attempt(self, shape: Shape) -> Trial:
+    def evaluate(self, shape: Shape) -> Candidate:
         member, loo = fit_member(Bumps(shape, self.Z[:_SEARCH_NEURONS]), self.Z, self.Y)
-        return Trial(float(np.mean((loo - self.Y) ** 2)), shape, member)
+        return Candidate(float(np.mean((loo - self.Y) ** 2)), shape, member)
 
-    def best_width(self, trial: Trial) -> Trial:
+    def best_width(self, current: Candidate) -> Candidate:
         """Halve or double the width for as long as that pays."""
         for factor in (0.5, 2.0):
-            start = trial
-            while 1 / 16 <= (width := trial.shape.width * factor) <= 16:
-                if (other := self.attempt(replace(trial.shape, width=width))).error >= trial.error * 0.998:
+            start = current
+            while _MIN_WIDTH <= (width := current.shape.width * factor) <= _MAX_WIDTH:
+                other = self.evaluate(replace(current.shape, width=width))
+                if other.error >= current.error * _REQUIRED_RATIO:
                     break
-                trial = other
-            if trial is not start:
+                current = other
+            if current is not start:
                 break
-        return trial
+        return current
 
-    def best_order(self, trial: Trial) -> Trial:
-        others = (self.attempt(replace(trial.shape, order=order)) for order in (0, 2))
-        best = min((trial, *others), key=lambda candidate: candidate.error)
-        return trial if best is trial else self.best_width(best)
+    def best_order(self, current: Candidate) -> Candidate:
+        others = (self.evaluate(replace(current.shape, order=order)) for order in (0, 2))
+        best = min((current, *others), key=lambda candidate: candidate.error)
+        return current if best is current else self.best_width(best)
 
-    def learn_metric(self, trial: Trial, full: bool) -> Trial:
-        """The best of the rounds, which end early after two in a row without gain."""
-        best, misses = trial, 0
+    def learn_metric(self, current: Candidate, full: bool) -> Candidate:
+        """The best of the rounds, which end early when they bring no gain."""
+        best, rounds_without_gain = current, 0
         for _ in range(_ROUNDS):
-            trial = self.attempt(relearnt(trial.member, self.Z, full))
-            if trial.error < best.error:
-                best, misses = trial, 0
-            elif (misses := misses + 1) == 2:
+            current = self.evaluate(relearnt(current.member, self.Z, full))
+            if current.error < best.error:
+                best, rounds_without_gain = current, 0
+            else:
+                rounds_without_gain += 1
+            if rounds_without_gain == _PATIENCE:
                 break
         return best

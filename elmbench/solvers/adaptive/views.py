@@ -5,12 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, thinned
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.scaling import Scaler
 
+#: The ranked view is a broken line through at most this many quantiles.
 _KNOTS = 256
 _MAX_ROWS = 20_000
+#: The plain view goes on for this share of an input's range beyond each end, and is flat from there.
+_MARGIN = 0.25
+#: Ranks map to the middle of a normal distribution, which gives something between uniform and normal scores.
+_LOWEST_QUANTILE, _QUANTILE_SPAN = 0.15, 0.7
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class View:
 
     @classmethod
     def fit(cls, X: Array, ranked: bool) -> "View":
-        X = X[:: -(-len(X) // _MAX_ROWS)]
+        X = thinned(X, _MAX_ROWS)
         lines = [_line(column[~np.isnan(column)].astype(np.float64), ranked) for column in X.T]
         mapped = _along(lines, X)
         scaler = Scaler.fit(mapped)
@@ -50,9 +55,9 @@ def _line(observed: Array, ranked: bool) -> tuple[Array, Array]:
     if not len(observed) or (span := np.ptp(observed)) == 0:
         return np.zeros(1), np.zeros(1)
     if not ranked:
-        ends = np.array([observed.min() - span / 4, observed.max() + span / 4])
+        ends = np.array([observed.min() - _MARGIN * span, observed.max() + _MARGIN * span])
         return ends, ends
     ordered = np.sort(observed)
     knots = np.unique(ordered[np.linspace(0, len(ordered) - 1, _KNOTS).round().astype(int)])
     ranks = (np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")) / (2 * len(ordered))
-    return knots, ndtri(0.15 + 0.7 * ranks)  # between uniform and normal scores
+    return knots, ndtri(_LOWEST_QUANTILE + _QUANTILE_SPAN * ranks)

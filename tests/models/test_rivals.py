@@ -8,7 +8,7 @@ from elmbench.models.search import compass_search
 
 
 @pytest.mark.parametrize("model", [SVMRegressor, MLPRegressor, GPRegressor])
-def test_baselines_are_no_straw_men(problem, model):
+def test_rivals_are_no_straw_men(problem, model):
     if model is GPRegressor:
         pytest.importorskip("elmbench.models.gp_torch")
     (X, y), (X_test, y_test) = problem(250), problem(500, seed=1)
