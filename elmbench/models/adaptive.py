@@ -14,20 +14,46 @@ from elmbench.solvers.pickles import upgraded
 
 
 class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
-    """A blend of ELMs whose neurons are bumps on random training rows, in a metric learnt from the data.
+    """A blend of ELMs whose neurons are Matérn bumps on random training rows, in a metric learnt from the data.
 
-    All output weights are in closed form, and every choice is made by leave-one-out error. X may hold NaN.
+    Each member is a ridge regression in closed form. Its metric, width and penalty, and its non-negative share of the
+    blend, are chosen by leave-one-out error, so there is nothing to tune. X may hold NaN.
 
     Parameters
     ----------
-    standardize : has no effect, since the model always scales the inputs in its own ways.
-    random_state : seed of the neurons.
+    standardize : bool, default=True
+        Has no effect: the model always scales the inputs, both linearly and by rank.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the order of the rows and the neurons' centres. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    n_neurons_ : the neurons of all members in the blend.
-    loo_mse_ : the blend's leave-one-out MSE in the target's units. It is optimistic on small sets.
-    feature_importances_ : (d,) each standardised input's share of the fit's mean squared gradient.
+    ensemble_ : Ensemble
+        The members and their shares.
+    n_neurons_ : int
+        The neurons of all members in the blend.
+    loo_mse_ : float
+        The blend's leave-one-out MSE in the target's units. It is optimistic on small sets.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each standardised input's share of the fit's mean squared gradient. They sum to 1.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import AdaptiveELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = AdaptiveELMRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    1.0
+    >>> int(model.feature_importances_.argmin())  # the target does not depend on this input
+    5
+    >>> lower, upper = model.predict_interval(X[200:], level=0.9)
+    >>> lower.shape
+    (100,)
     """
 
     _min_rows = 2
@@ -65,7 +91,47 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
 
 class AdaptiveELMClassifier(CalibratedClassifier):
-    """`AdaptiveELMRegressor` as a classifier, with `class_weight` and `feature_importances_`. X may hold NaN."""
+    """The adaptive ELM for classes: a blend of ELMs in a learnt metric, with nothing to tune.
+
+    `AdaptiveELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then
+    gives the probabilities, so no rows are held out. X may hold NaN.
+
+    Parameters
+    ----------
+    standardize : bool, default=True
+        Has no effect: the model always scales the inputs, both linearly and by rank.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the order of the rows and the neurons' centres. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : AdaptiveELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        The neurons of all members in the blend.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each standardised input's share of the fit's mean squared gradient. They sum to 1.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import AdaptiveELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = AdaptiveELMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     twin = AdaptiveELMRegressor
 

@@ -10,9 +10,36 @@ from elmbench.solvers.arrays import SEED_LIMIT, Array
 
 
 class CatBoostRegressor(TakesNaN, Regressor):
-    """CatBoost with its defaults, on one thread, silent, and leaving no files behind. X may hold NaN.
+    """CatBoost's boosted trees with their defaults, on one thread, silent, and leaving no files behind.
 
-    `iterations` is the number of trees; None is CatBoost's own choice. `standardize` changes nothing for trees.
+    It minimises the squared error. X may hold NaN. It needs the `peers` extra.
+
+    Parameters
+    ----------
+    iterations : int or None, default=None
+        Number of trees. None is CatBoost's own choice.
+    standardize : bool, default=True
+        Has no effect: the trees are fitted to the raw inputs.
+    random_state : int, RandomState instance or None, default=None
+        Seed of CatBoost's own random choices. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    model_ : catboost.CatBoostRegressor or None
+        The fit to the standardised target. None if the target or all inputs are constant; the mean is predicted then.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench.models.catboost import CatBoostRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = CatBoostRegressor(iterations=100, random_state=0).fit(X[:200], y[:200])
+    >>> model.score(X[200:], y[200:]) > 0.7
+    True
     """
 
     def __init__(self, *, iterations: int | None = None, standardize: bool = True, random_state: Any = None) -> None:

@@ -1,7 +1,4 @@
-"""The ELMs' classifier twins. Each has `classes_`, `n_neurons_` and the fitted `regressor_`.
-
-The paper does no classification, so the pruned classifiers are free to default to the better layer, "scaled".
-"""
+"""The classifier twins of ELM, OP-ELM, TROP-ELM and Multi-ELM."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -18,7 +15,57 @@ from elmbench.solvers.draw import KERNELS
 
 
 class ELMClassifier(CalibratedClassifier):
-    """`ELMRegressor` as a classifier. It takes that one's parameters, and `class_weight`."""
+    """Extreme learning machine for classes: a random hidden layer and least-squares output weights.
+
+    `ELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then gives
+    the probabilities, so no rows are held out.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default=100
+        Size of the hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k, for the k
+        of lowest leave-one-out error.
+    activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
+        The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
+    init : {"paper", "scaled"}, default="paper"
+        "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
+        for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : ELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Size of the hidden layer.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 2.1, for the regressor.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import ELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = ELMClassifier(10, random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     twin = ELMRegressor
 
@@ -56,7 +103,60 @@ class ELMClassifier(CalibratedClassifier):
 
 
 class OPELMClassifier(CalibratedClassifier):
-    """`OPELMRegressor` as a classifier. It takes that one's parameters, and `class_weight`."""
+    """Optimally pruned ELM for classes: rank the neurons, and keep as many as leave-one-out error favours.
+
+    `OPELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then gives
+    the probabilities, so no rows are held out. The paper does no classification, so the default layer is the better
+    one, "scaled".
+
+    Parameters
+    ----------
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="scaled"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    solver : {"fast", "reference"}, default="fast"
+        "fast" scores all sizes from one Cholesky factor. "reference" is the paper's algorithm to the letter, one size
+        at a time.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : OPELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Number of neurons kept.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 2.2, for the regressor.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import OPELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = OPELMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     twin = OPELMRegressor
 
@@ -81,7 +181,62 @@ class OPELMClassifier(CalibratedClassifier):
 
 
 class TROPELMClassifier(CalibratedClassifier):
-    """`TROPELMRegressor` as a classifier. It takes that one's parameters, and `class_weight`."""
+    """Tikhonov-regularised OP-ELM for classes: ranked neurons, pruned and penalised by leave-one-out error.
+
+    `TROPELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then
+    gives the probabilities, so no rows are held out. The paper does no classification, so the default layer is the
+    better one, "scaled".
+
+    Parameters
+    ----------
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="scaled"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    solver : {"fast", "reference"}, default="fast"
+        "fast" scores all sizes from one Cholesky factor. "reference" is the paper's algorithm to the letter, one size
+        at a time.
+    criterion : {"press", "gcv"}, default="press"
+        What the size and λ minimise: the leave-one-out MSE, or generalised cross-validation.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : TROPELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Number of neurons kept.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 4.1.2, for the regressor.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import TROPELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = TROPELMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     twin = TROPELMRegressor
 
@@ -108,7 +263,73 @@ class TROPELMClassifier(CalibratedClassifier):
 
 
 class MultiELMClassifier(CalibratedClassifier):
-    """`MultiELMRegressor` as a classifier, so X may hold NaN. It takes that one's parameters, and `class_weight`."""
+    """Multi-ELM for classes: an ELM whose inputs may hold NaN, without imputation.
+
+    `MultiELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then
+    gives the probabilities, so no rows are held out.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default=100
+        Size of the primary hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k,
+        for the k of lowest leave-one-out error.
+    n_secondary : int or "auto", default="auto"
+        Neurons of each secondary ELM. "auto" chooses among 25, 50, 100, 200 and 400 by leave-one-out error.
+    form : {"residual", "paper"}, default="residual"
+        "residual" defines Hᵐ as H − Hᶜ. "paper" is Chi et al., Eq. 2, as printed, which holds only for a linear
+        activation; it rules out `activation="rbf"` and `learn_from="all"`.
+    learn_from : {"auto", "complete", "all"}, default="auto"
+        "complete" trains a secondary ELM on the complete rows for each pattern of holes. "all" fits one normal model of
+        the inputs to all rows. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are complete and
+        span the range of the others; the printed form needs only 10 complete rows.
+    activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
+        The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
+    init : {"paper", "scaled"}, default="paper"
+        "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
+        for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
+    n_jobs : int or None, default=None
+        Threads that train secondary ELMs: None is one unless a joblib context says otherwise, and -1 is all processors.
+        It changes no result.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the primary and secondary layers, and of the sampled rows and patterns. Pass an int for the same fit
+        every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : MultiELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Size of the primary hidden layer.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    B. Chi, A. Lendasse, E. Ratner and R. Hu, "A Multi-ELM Model for Incomplete Data", ESANN 2021, section 2.2, for the
+    regressor.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import MultiELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X[::5, 0] = np.nan
+    >>> model = MultiELMClassifier(10, random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     twin = MultiELMRegressor
 

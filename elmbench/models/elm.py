@@ -18,23 +18,58 @@ from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size
 
 
 class ELMRegressor(LeaveOneOutRegressor):
-    """Huang's ELM: a random hidden layer and least-squares output weights (Miche et al., Eq. 1 to 3).
+    """Extreme learning machine: a random hidden layer and least-squares output weights.
 
-    Nothing is pruned or penalised, so it overfits when the rows hardly outnumber the neurons.
+    With H the neurons' outputs on the training rows, the weights β and intercepts b minimise ‖Y − Hβ − b‖², and β has
+    the least norm among the minimisers (Miche et al., Eq. 1 to 3). Nothing is pruned or penalised, so it overfits when
+    the rows hardly outnumber the neurons.
 
     Parameters
     ----------
-    n_neurons : size of the hidden layer, or "auto" to keep the first of 200 that leave-one-out error favours.
-    activation : "sigmoid" (logistic), "tanh", "threshold", "sine", "rbf" or "linear".
-    init : "paper" draws weights on (−1, 1) and biases on (0, 1); "scaled" from N(0, 1/d) and N(0, 1).
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the hidden layer.
+    n_neurons : int or "auto", default=100
+        Size of the hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k, for the k
+        of lowest leave-one-out error.
+    activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
+        The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
+    init : {"paper", "scaled"}, default="paper"
+        "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
+        for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    layer_ : the hidden layer.
-    n_neurons_ : its size.
-    output_weights_, output_bias_ : shapes (n_neurons_, q) and (q,), for the standardised targets.
+    layer_ : HiddenLayer
+        The hidden layer.
+    n_neurons_ : int
+        Its size.
+    output_weights_ : ndarray of shape (n_neurons_, n_targets)
+        β, for the standardised targets.
+    output_bias_ : ndarray of shape (n_targets,)
+        The intercepts, for the standardised targets.
+    n_samples_seen_ : int
+        Number of training rows.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 2.1.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import ELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = ELMRegressor(50, random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.8
+    >>> model.output_weights_.shape
+    (50, 1)
     """
 
     def __init__(

@@ -11,21 +11,54 @@ from elmbench.solvers.arrays import Array
 
 
 class GPRegressor(Regressor):
-    """An exact Gaussian process (gpytorch, double precision), tuned by marginal likelihood with L-BFGS.
+    """Exact Gaussian process in double precision, tuned by marginal likelihood.
+
+    The standardised target has the mean 0 and the covariance s·k(x, x′), plus noise of variance σ². L-BFGS maximises
+    the marginal likelihood over s, σ² and the length scales; predictions are the posterior mean. It needs the `gp`
+    extra.
 
     Parameters
     ----------
-    kernel : "matern" (ν = 5/2) or "rbf".
-    isotropic : one length scale for all inputs, not one each.
-    tune_rows : the likelihood is that of at most this many training rows (None: all).
-    max_rows : the posterior rests on at most this many (None: all); its memory grows with their square.
-    max_iter : L-BFGS iterations; 0 keeps the starting values.
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the choice of rows.
+    kernel : {"matern", "rbf"}, default="matern"
+        The kernel k. "matern" has ν = 5/2.
+    isotropic : bool, default=False
+        Whether all inputs share one length scale.
+    tune_rows : int or None, default=1000
+        The likelihood is that of at most this many of the posterior's rows, or all if None.
+    max_rows : int or None, default=None
+        The posterior rests on at most this many training rows, or all if None. Memory grows with their square.
+    max_iter : int, default=50
+        The most L-BFGS iterations; 0 keeps the starting values.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the choice of rows. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    length_scales_, signal_variance_, noise_variance_ : for the standardised inputs and target.
+    length_scales_ : ndarray of shape (n_features_in_,), or (1,) if isotropic
+        In the units of the standardised inputs, or of the raw ones if `standardize` is False.
+    signal_variance_ : float
+        s, for the standardised target.
+    noise_variance_ : float
+        σ², for the standardised target.
+    n_iter_ : int
+        L-BFGS iterations taken.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import GPRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = GPRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    1.0
+    >>> int(model.length_scales_.argmax())  # the target does not depend on this input
+    5
     """
 
     def __init__(

@@ -15,17 +15,41 @@ _WIDTHS, _PENALTIES = 2.0 ** np.arange(-7, 4), np.logspace(-6, 2, 17)
 
 
 class KernelELMRegressor(MultiOutputRegressor):
-    """An RBF kernel in place of HHᵀ, which is kernel ridge regression. Memory grows with the square of the rows.
+    """Kernel ELM: an RBF kernel in place of HHᵀ, which is kernel ridge regression.
+
+    With K = exp(−γ‖z − z′‖²) between the training rows, the dual weights are (K + λI)⁻¹Y. γ and λ minimise the
+    leave-one-out error over a grid. Memory grows with the square of the rows.
 
     Parameters
     ----------
-    tune_rows : γ and λ minimise the leave-one-out error on at most this many training rows (None: all).
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the tuning rows.
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    gamma_, lambda_ : the kernel exp(−γ‖z − z′‖²) and the ridge penalty.
+    gamma_ : float
+        The kernel's γ.
+    lambda_ : float
+        The ridge penalty.
+    model_ : sklearn.kernel_ridge.KernelRidge
+        The final fit, to the standardised targets.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import KernelELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = KernelELMRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    1.0
     """
 
     def __init__(self, *, tune_rows: int | None = 1000, standardize: bool = True, random_state: Any = None) -> None:

@@ -92,7 +92,50 @@ class _Search:
 
 
 class MLPRegressor(_Search, Regressor):
-    """A perceptron with one hidden layer. `best_params_` holds the size and decay that cross-validation chose."""
+    """Perceptron with one tanh hidden layer, trained by L-BFGS and tuned by cross-validation.
+
+    It minimises the squared error plus a weight decay. The search tries 4, 10 and 25 neurons, each with the decays
+    0.03, 0.3, 3 and 30.
+
+    Parameters
+    ----------
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    folds : int, default=4
+        Number of cross-validation folds, at least 2.
+    restarts : int, default=3
+        Final fits from different starting weights. The one of lowest penalised training loss is kept.
+    max_iter : int, default=600
+        L-BFGS iterations of a final fit, at least 3. A fit during the search gets a third of them.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows, the folds and the starting weights. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        "size" and "decay".
+    n_iter_ : int
+        L-BFGS iterations of the kept fit.
+    model_ : sklearn.neural_network.MLPRegressor
+        The kept fit, to the standardised target.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import MLPRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = MLPRegressor(folds=2, max_iter=90, random_state=0).fit(X[:200], y[:200])
+    >>> model.score(X[200:], y[200:]) > 0.7
+    True
+    >>> sorted(model.best_params_)
+    ['decay', 'size']
+    """
 
     _min_rows = 2
 
@@ -107,7 +150,52 @@ class MLPRegressor(_Search, Regressor):
 
 
 class MLPClassifier(_Search, TunedClassifier):
-    """`MLPRegressor`'s network and search, with a softmax output and the log loss."""
+    """Perceptron classifier with one tanh hidden layer, trained by L-BFGS and tuned by cross-validation.
+
+    It minimises the log loss plus a weight decay. The search tries 4, 10 and 25 neurons, each with the decays 0.03,
+    0.3, 3 and 30.
+
+    Parameters
+    ----------
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    folds : int, default=4
+        Number of cross-validation folds, at least 2.
+    restarts : int, default=3
+        Final fits from different starting weights. The one of lowest penalised training loss is kept.
+    max_iter : int, default=600
+        L-BFGS iterations of a final fit, at least 3. A fit during the search gets a third of them.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows, the folds and the starting weights. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    best_params_ : dict
+        "size" and "decay".
+    n_iter_ : int
+        L-BFGS iterations of the kept fit.
+    model_ : sklearn.neural_network.MLPClassifier
+        The kept fit, to the labels' places in `classes_`.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import MLPClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = MLPClassifier(folds=2, max_iter=90, random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
         return self._search(Z, codes, rng, neural_network.MLPClassifier, _log_losses)

@@ -15,26 +15,79 @@ from elmbench.solvers.pickles import upgraded
 
 
 class MultiELMRegressor(TakesNaN, ELMRegressor):
-    """The Multi-ELM of Chi et al. (2021). X may hold NaN; on complete data this is `ELMRegressor`.
+    """Multi-ELM: an ELM whose inputs may hold NaN, without imputation.
 
-    The primary hidden layer's outputs for an incomplete row are H = Hᶜ + Hᵐ (Eq. 3): the part that the
-    known inputs give, plus a secondary ELM's estimate of the rest. It has `ELMRegressor`'s parameters and
-    attributes, and draws the same layer from the same seed.
+    The primary hidden layer's outputs for an incomplete row are H = Hᶜ + Hᵐ (Chi et al., Eq. 3): the part that the
+    known inputs give, plus a secondary ELM's estimate of the rest. The output weights are by least squares. On complete
+    data this is `ELMRegressor`, with the same layer from the same seed.
 
     Parameters
     ----------
-    n_secondary : neurons of each secondary ELM, or "auto" to choose by leave-one-out error.
-    form : "residual" defines Hᵐ as H − Hᶜ; "paper" is Eq. 2 as printed, which needs a linear activation to hold.
-    learn_from : "complete" rows, by a secondary ELM for each pattern of holes; or "all" rows, by one normal
-        model of the inputs. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are
-        complete and span the range of the others; the printed form needs only 10 complete rows.
-    n_jobs : threads that build secondary ELMs. It changes no result.
+    n_neurons : int or "auto", default=100
+        Size of the primary hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k,
+        for the k of lowest leave-one-out error.
+    n_secondary : int or "auto", default="auto"
+        Neurons of each secondary ELM. "auto" chooses among 25, 50, 100, 200 and 400 by leave-one-out error.
+    form : {"residual", "paper"}, default="residual"
+        "residual" defines Hᵐ as H − Hᶜ. "paper" is Chi et al., Eq. 2, as printed, which holds only for a linear
+        activation; it rules out `activation="rbf"` and `learn_from="all"`.
+    learn_from : {"auto", "complete", "all"}, default="auto"
+        "complete" trains a secondary ELM on the complete rows for each pattern of holes. "all" fits one normal model of
+        the inputs to all rows. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are complete and
+        span the range of the others; the printed form needs only 10 complete rows.
+    activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
+        The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
+    init : {"paper", "scaled"}, default="paper"
+        "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
+        for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    n_jobs : int or None, default=None
+        Threads that train secondary ELMs: None is one unless a joblib context says otherwise, and -1 is all processors.
+        It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the primary and secondary layers, and of the sampled rows and patterns. Pass an int for the same fit
+        every time.
 
     Attributes
     ----------
-    learn_from_ : "complete" or "all".
-    n_secondary_ : the secondary ELMs' size; 0 if there are none.
-    empty_columns_ : the inputs never observed in training. Nothing is known of them, so `predict` ignores them.
+    layer_ : HiddenLayer
+        The hidden layer.
+    n_neurons_ : int
+        Its size.
+    output_weights_ : ndarray of shape (n_neurons_, n_targets)
+        β, for the standardised targets.
+    output_bias_ : ndarray of shape (n_targets,)
+        The intercepts, for the standardised targets.
+    n_samples_seen_ : int
+        Number of training rows.
+    learn_from_ : {"complete", "all"}
+        The rows from which the missing part was learnt.
+    n_secondary_ : int
+        The secondary ELMs' size; 0 if there are none.
+    empty_columns_ : ndarray of shape (n_empty,)
+        Indices of the inputs never observed in training. Nothing is known of them, so `predict` ignores them.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    B. Chi, A. Lendasse, E. Ratner and R. Hu, "A Multi-ELM Model for Incomplete Data", ESANN 2021, section 2.2.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import MultiELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> X[::10, 2] = np.nan
+    >>> model = MultiELMRegressor(20, random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.8
+    >>> model.learn_from_
+    'complete'
     """
 
     # Long blocks, since a pattern that is not kept is learnt again for each block that has it.

@@ -38,23 +38,70 @@ _MIN_EIGENVALUE = 1e-14
 
 
 class PenalizedELMRegressor(MixedLayerRegressor):
-    """Minimises ‖y − Hw‖²/(2n) + α·P(w) on OP-ELM's hidden layer H, for the standardised target y.
+    """ELM with a lasso, ridge or hybrid penalty, chosen by cross-validation.
+
+    It minimises ‖y − Hw‖²/(2n) + α·P(w), where H holds the standardised outputs of OP-ELM's hidden layer on n rows, and
+    y is the standardised target.
 
     Parameters
     ----------
-    n_neurons, kernels, init, standardize, random_state : as for `OPELMRegressor`.
-    penalty : P is Σ|w| for "lasso" (Eq. 8) and ½Σw² for "ridge" (Eq. 9). "elastic-net" adds ½·l2·Σw² to the
-        lasso and multiplies the result by 1 + l2 (Eq. 11). "cap" sums the groups' `gamma`-norms (Eq. 13).
-        "berhu" is |w| up to `threshold` and quadratic beyond (Eq. 16).
-    alpha, l2, gamma, threshold : None leaves the value to cross-validation. `gamma` is 1, 2 or infinity.
-    groups : a label for each neuron, for "cap". By default the groups are the kinds of neuron.
-    folds : of the cross-validation.
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    penalty : {"lasso", "ridge", "elastic-net", "cap", "berhu"}, default="lasso"
+        P is Σ|w| for "lasso" and ½Σw² for "ridge". "elastic-net" adds ½·l2·Σw² to the lasso's objective and multiplies
+        the result by 1 + l2. "cap" sums the groups' `gamma`-norms. "berhu" is |w| up to `threshold` and quadratic
+        beyond. In that order they are Miche et al., Eq. 8, 9, 11, 13 and 16.
+    alpha : float or None, default=None
+        The penalty's strength α, positive. None leaves it to cross-validation.
+    l2 : float or None, default=None
+        The quadratic term's strength for "elastic-net", positive. None leaves it to cross-validation.
+    gamma : {1, 2, inf} or None, default=None
+        The norm within a group for "cap". None leaves it to cross-validation.
+    threshold : float or None, default=None
+        Where "berhu" turns quadratic, positive. None leaves it to cross-validation.
+    groups : sequence of length n_neurons or None, default=None
+        A label for each neuron, for "cap". None groups the neurons by kind.
+    folds : int, default=5
+        Number of cross-validation folds, at least 2.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="paper"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer and the folds. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    best_params_ : α, and the penalty's second parameter if it has one.
-    output_weights_ : (m, 1), on `hidden_output`.
-    n_neurons_ : how many of them are not zero.
+    layer_ : HiddenLayer
+        All m neurons that were drawn.
+    best_params_ : dict
+        "alpha", and the penalty's second parameter if it has one.
+    output_weights_ : ndarray of shape (m, 1)
+        w, on `hidden_output`.
+    n_neurons_ : int
+        How many of the weights are not zero.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 3.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import PenalizedELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = PenalizedELMRegressor(alpha=0.01, random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.8
+    >>> model.n_neurons_ < 50
+    True
     """
 
     def __init__(

@@ -17,26 +17,66 @@ from elmbench.solvers.selection import Selection
 
 
 class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
-    """The optimally pruned ELM (Miche et al., 2011, section 2.2; PRESS is Eq. 18).
+    """Optimally pruned ELM: rank the neurons, and keep as many as leave-one-out error favours.
+
+    Multiresponse sparse regression ranks a layer of linear, tanh and Gaussian neurons; for one output that is least
+    angle regression. The model is the least-squares fit on the first k, for the k of lowest PRESS, the exact
+    leave-one-out MSE (Miche et al., Eq. 18).
 
     Parameters
     ----------
-    n_neurons : neurons to choose from, m. With n training rows at most n − 2 are drawn.
-    kernels : the kinds of neuron, of "linear", "sigmoid" (tanh) and "gaussian".
-    init : "paper" follows the authors' toolbox; "scaled" has gentler sigmoids and narrower Gaussians.
-    solver : "fast", or "reference" for the paper's algorithm to the letter.
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the hidden layer.
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="paper"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    solver : {"fast", "reference"}, default="fast"
+        "fast" scores all sizes from one Cholesky factor. "reference" is the paper's algorithm to the letter, one size
+        at a time.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    layer_ : all m neurons.
-    ranking_ : (m,) their indices, best first.
-    n_neurons_ : how many of them are kept.
-    lambda_ : the ridge penalty on the weights of `hidden_output`; 0 for OP-ELM.
-    loo_path_ : (m,) the leave-one-out MSE with 1, ..., m neurons, in the target's units.
-    loo_mse_ : that of the kept model. It is optimistic as an estimate, since the ranking saw every row.
-    output_weights_ : (n_neurons_, q) from `hidden_output` to the standardised targets.
+    layer_ : HiddenLayer
+        All m neurons that were drawn.
+    ranking_ : ndarray of shape (m,)
+        Their indices, best first.
+    n_neurons_ : int
+        How many of them are kept.
+    lambda_ : float
+        Always 0, since there is no ridge penalty.
+    loo_path_ : ndarray of shape (m,)
+        The leave-one-out MSE with 1, ..., m neurons, in the target's units.
+    loo_mse_ : float
+        That of the kept model. It is optimistic as an estimate, since the ranking saw every row.
+    output_weights_ : ndarray of shape (n_neurons_, n_targets)
+        From `hidden_output` to the standardised targets.
+    n_samples_seen_ : int
+        Number of training rows.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, sections 2.2 and 4.1.1.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import OPELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = OPELMRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.9
+    >>> model.n_neurons_ < len(model.ranking_)
+    True
     """
 
     def __init__(
@@ -87,14 +127,69 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
 
 
 class TROPELMRegressor(OPELMRegressor):
-    """The Tikhonov-regularised OP-ELM (Miche et al., 2011, section 4.1; TR-PRESS is Eq. 19).
+    """Tikhonov-regularised OP-ELM: rank the neurons, then choose their number and a ridge penalty together.
 
-    It has the parameters and attributes of `OPELMRegressor`, and draws the same neurons from the same
-    seed. The fast solver's `loo_path_` is at `lambda_`; the reference solver gives each size its own λ.
+    With H the standardised outputs of the first k ranked neurons, the weights W minimise ‖Y − HW‖² + λ‖W‖². The size k
+    and λ, between 1e-8 and 1e4, minimise the leave-one-out MSE (Miche et al., Eq. 19). The same arguments and seed draw
+    the same neurons as in `OPELMRegressor`.
 
     Parameters
     ----------
-    criterion : what the size and λ minimise: "press" (leave-one-out MSE) or "gcv".
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="paper"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    solver : {"fast", "reference"}, default="fast"
+        "fast" scores all sizes from one Cholesky factor. "reference" is the paper's algorithm to the letter, one size
+        at a time.
+    criterion : {"press", "gcv"}, default="press"
+        What the size and λ minimise: the leave-one-out MSE, or generalised cross-validation.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    layer_ : HiddenLayer
+        All m neurons that were drawn.
+    ranking_ : ndarray of shape (m,)
+        Their indices, best first.
+    n_neurons_ : int
+        How many of them are kept.
+    lambda_ : float
+        The ridge penalty on the weights of `hidden_output`.
+    loo_path_ : ndarray of shape (m,)
+        The leave-one-out MSE with 1, ..., m neurons, in the target's units. The fast solver's is at `lambda_`; the
+        reference solver gives each size its own λ.
+    loo_mse_ : float
+        That of the kept model. It is optimistic as an estimate, since the ranking saw every row.
+    output_weights_ : ndarray of shape (n_neurons_, n_targets)
+        From `hidden_output` to the standardised targets.
+    n_samples_seen_ : int
+        Number of training rows.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 4.1.2.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import TROPELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = TROPELMRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.9
+    >>> model.hidden_output(X).shape == (300, model.n_neurons_)
+    True
     """
 
     def __init__(

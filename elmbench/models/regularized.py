@@ -13,17 +13,62 @@ from elmbench.solvers.ridge import RidgePath, robust_weights
 
 
 class RegularizedELMRegressor(MixedLayerRegressor):
-    """Minimises Σ(dᵢeᵢ)² + λ‖w‖² (Miche et al., Eq. 17, whose λ is our 1/λ), with λ by leave-one-out error.
+    """Regularized ELM: ridge regression on a random layer, with row weights that resist outliers.
+
+    It minimises Σ(dᵢeᵢ)² + λ‖w‖² for the residuals eᵢ on OP-ELM's hidden layer, with λ by leave-one-out error. This is
+    Deng et al.'s model as given in Miche et al., Eq. 17, whose λ is our 1/λ.
 
     Parameters
     ----------
-    n_neurons, kernels, init, standardize, random_state : as for `OPELMRegressor`.
-    weighted : fit again with weights dᵢ that silence the rows where a first fit was far off.
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    weighted : bool, default=True
+        Whether to fit again with weights dᵢ from the first fit's residuals: 1 up to 2.5 robust standard deviations from
+        their median, falling linearly to 1e-4 at 3. Otherwise every dᵢ is 1.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="paper"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    lambda_ : the penalty on the weights of `hidden_output`.
-    row_weights_ : (n,) the dᵢ.
+    layer_ : HiddenLayer
+        All m neurons that were drawn.
+    n_neurons_ : int
+        Their number, m.
+    lambda_ : float
+        The ridge penalty.
+    row_weights_ : ndarray of shape (n_samples,)
+        The dᵢ.
+    output_weights_ : ndarray of shape (m, 1)
+        w, from `hidden_output` to the standardised target.
+    output_bias_ : ndarray of shape (1,)
+        The intercept, for the standardised target.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 4.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import RegularizedELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> y[0] += 100  # an outlier
+    >>> model = RegularizedELMRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.9
+    >>> float(model.row_weights_[0])
+    0.0001
     """
 
     def __init__(

@@ -58,7 +58,44 @@ class _Search:
 
 
 class SVMRegressor(_Search, Regressor):
-    """ε-SVR with an RBF kernel. `best_params_` holds the C, γ and ε that cross-validation chose."""
+    """Support vector regression with an RBF kernel, tuned by cross-validation.
+
+    It minimises ½‖w‖² + C·Σ max(|eᵢ| − ε, 0) for the residuals eᵢ of the standardised target, with the kernel exp(−γ‖z
+    − z′‖²). A compass search on log scales finds the C, γ and ε of lowest validation MSE.
+
+    Parameters
+    ----------
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    folds : int, default=5
+        Number of cross-validation folds, at least 2.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows and the folds. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        "C", "gamma" and "epsilon", the last in standard deviations of the target.
+    model_ : sklearn.svm.SVR
+        The final fit, to the standardised target.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import SVMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = SVMRegressor(folds=2, random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    1.0
+    >>> sorted(model.best_params_)
+    ['C', 'epsilon', 'gamma']
+    """
 
     _min_rows = 2
 
@@ -73,7 +110,46 @@ class SVMRegressor(_Search, Regressor):
 
 
 class SVMClassifier(_Search, TunedClassifier):
-    """An RBF support vector classifier, with C and γ by cross-validation and Platt's probabilities."""
+    """Support vector classifier with an RBF kernel, tuned by cross-validation.
+
+    A compass search on log scales finds the C and γ with the fewest validation errors. Platt's sigmoids, fitted to
+    cross-validated decision values, give the probabilities.
+
+    Parameters
+    ----------
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    folds : int, default=5
+        Number of cross-validation folds, at least 2.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows and the folds. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    best_params_ : dict
+        "C" and "gamma".
+    model_ : sklearn.calibration.CalibratedClassifierCV
+        The final fit, to the labels' places in `classes_`.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import SVMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = SVMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, codes)

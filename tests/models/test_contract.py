@@ -113,3 +113,10 @@ def test_holes_and_infinities(estimator, problem):
             estimator.fit(X, y)
         with pytest.raises(ValueError, match=r"multi-elm.*imputer"):
             estimator.fit(X[4:], y[4:]).predict(X)
+
+
+def test_standardize_matters_except_where_the_docs_say(estimator, problem):
+    X, y = problem(60)
+    X = X * [30, 1, 0.03, 1]
+    on, off = (clone(estimator).set_params(standardize=flag).fit(X, y).predict(X) for flag in (True, False))
+    assert np.array_equal(on, off) == type(estimator).__name__.startswith(("Adaptive", "CatBoost"))

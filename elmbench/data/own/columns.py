@@ -88,11 +88,9 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
                 position, row_of(non_numbers[0]), f"{word!r} stands among numbers. Mend it, use {remedy}, {advice}."
             )
         if kind := _no_categories([words[i] for i in non_numbers], others):
-            raise table.error(
-                position,
-                row_of(non_numbers[0]),
-                f"{words[non_numbers[0]][:_QUOTED_LENGTH]!r} is {kind}. Leave the column out with `drop` (--drop), {advice}.",
-            )
+            word = words[non_numbers[0]][:_QUOTED_LENGTH]
+            message = f"{word!r} is {kind}. Leave the column out with `drop` (--drop), {advice}."
+            raise table.error(position, row_of(non_numbers[0]), message)
     categories = sorted(
         {word for word in words if not is_missing(word, no_word)}, key=lambda word: (word.casefold(), word)
     )
