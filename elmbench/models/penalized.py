@@ -31,26 +31,77 @@ _DESCENT_ABOVE = 1e-3
 #: Comparing values of α takes less precision than the final fit.
 _SEARCH_ITERATIONS, _FINAL_ITERATIONS = 400, 10_000
 _RIDGE_ALPHAS = np.logspace(2, -10, 37)
+#: A sweep of coordinate descent is cheap, so it gets this many for each of ADMM's iterations.
+_SWEEPS_PER_ITERATION = 5
+#: Keeps the root of a singular Gram matrix invertible.
+_MIN_EIGENVALUE = 1e-14
 
 
 class PenalizedELMRegressor(MixedLayerRegressor):
-    """Minimises ‖y − Hw‖²/(2n) + α·P(w) on OP-ELM's hidden layer H, for the standardised target y.
+    """ELM with a lasso, ridge or hybrid penalty, chosen by cross-validation.
+
+    It minimises ‖y − Hw‖²/(2n) + α·P(w), where H holds the standardised outputs of OP-ELM's hidden layer on n rows, and
+    y is the standardised target.
 
     Parameters
     ----------
-    n_neurons, kernels, init, standardize, random_state : as for `OPELMRegressor`.
-    penalty : P is Σ|w| for "lasso" (Eq. 8) and ½Σw² for "ridge" (Eq. 9). "elastic-net" adds ½·l2·Σw² to the
-        lasso and multiplies the result by 1 + l2 (Eq. 11). "cap" sums the groups' `gamma`-norms (Eq. 13).
-        "berhu" is |w| up to `threshold` and quadratic beyond (Eq. 16).
-    alpha, l2, gamma, threshold : None leaves the value to cross-validation. `gamma` is 1, 2 or infinity.
-    groups : a label for each neuron, for "cap". By default the groups are the kinds of neuron.
-    folds : of the cross-validation.
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    penalty : {"lasso", "ridge", "elastic-net", "cap", "berhu"}, default="lasso"
+        P is Σ|w| for "lasso" and ½Σw² for "ridge". "elastic-net" adds ½·l2·Σw² to the lasso's objective and multiplies
+        the result by 1 + l2. "cap" sums the groups' `gamma`-norms. "berhu" is |w| up to `threshold` and quadratic
+        beyond. In that order they are Miche et al., Eq. 8, 9, 11, 13 and 16.
+    alpha : float or None, default=None
+        The penalty's strength α, positive. None leaves it to cross-validation.
+    l2 : float or None, default=None
+        The quadratic term's strength for "elastic-net", positive. None leaves it to cross-validation.
+    gamma : {1, 2, inf} or None, default=None
+        The norm within a group for "cap". None leaves it to cross-validation.
+    threshold : float or None, default=None
+        Where "berhu" turns quadratic, positive. None leaves it to cross-validation.
+    groups : sequence of length n_neurons or None, default=None
+        A label for each neuron, for "cap". None groups the neurons by kind.
+    folds : int, default=5
+        Number of cross-validation folds, at least 2.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="paper"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer and the folds. Pass an int for the same fit every time.
 
     Attributes
     ----------
-    best_params_ : α, and the penalty's second parameter if it has one.
-    output_weights_ : (m, 1), on `hidden_output`.
-    n_neurons_ : how many of them are not zero.
+    layer_ : HiddenLayer
+        All m neurons that were drawn.
+    best_params_ : dict
+        "alpha", and the penalty's second parameter if it has one.
+    output_weights_ : ndarray of shape (m, 1)
+        w, on `hidden_output`.
+    n_neurons_ : int
+        How many of the weights are not zero.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Y. Miche et al., "TROP-ELM", Neurocomputing 74 (2011), 2413–2421, section 3.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import PenalizedELMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = PenalizedELMRegressor(alpha=0.01, random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    0.8
+    >>> model.n_neurons_ < 50
+    True
     """
 
     def __init__(
@@ -96,27 +147,47 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         design = self._draw(X, Y, rng)
         self._keep(design, np.arange(len(self.layer_)))
         H, y = design.matrix(np.arange(len(self.layer_))), Y[:, 0]
-        name, tried = SECOND.get(self.penalty, ("", (0.0,)))
-        seconds = tried if not name or getattr(self, name) is None else (float(getattr(self, name)),)
-        alphas = np.array([self.alpha]) if self.alpha else _RIDGE_ALPHAS if self.penalty == "ridge" else _ALPHAS
+        alphas, seconds = self._alphas(), self._seconds()
+        which, index = 0, 0
+        if len(alphas) > 1 or len(seconds) > 1:
+            errors = self._validation_errors(H, y, alphas, seconds, rng)
+            which, index = map(int, np.unravel_index(errors.argmin(), errors.shape))
 
+        gram, moments = design.gram / len(X), design.moments[:, 0] / len(X)
+        self.output_weights_ = self._path(gram, moments, alphas[[index]], seconds[which], _FINAL_ITERATIONS)
+        self.best_params_ = {"alpha": float(alphas[index])}
+        if self.penalty in SECOND:
+            self.best_params_[SECOND[self.penalty][0]] = seconds[which]
+        self.n_neurons_ = int(np.count_nonzero(self.output_weights_))
+
+    def _alphas(self) -> Array:
+        """The values of α to try, falling."""
+        if self.alpha is not None:
+            return np.array([self.alpha])
+        return _RIDGE_ALPHAS if self.penalty == "ridge" else _ALPHAS
+
+    def _seconds(self) -> tuple[float, ...]:
+        """The values of the penalty's second parameter to try; just 0 if it has none."""
+        if self.penalty not in SECOND:
+            return (0.0,)
+        name, grid = SECOND[self.penalty]
+        given = getattr(self, name)
+        return grid if given is None else (float(given),)
+
+    def _validation_errors(
+        self, H: Array, y: Array, alphas: Array, seconds: tuple[float, ...], rng: np.random.RandomState
+    ) -> Array:
+        """The cross-validated squared error (len(seconds), len(alphas))."""
         errors = np.zeros((len(seconds), len(alphas)))
-        folds = KFold(min(self.folds, len(X)), shuffle=True, random_state=rng)
-        for train, held in folds.split(X) if errors.size > 1 else ():
+        for train, held in KFold(min(self.folds, len(H)), shuffle=True, random_state=rng).split(H):
             h_mean, y_mean = H[train].mean(axis=0), y[train].mean()
             centred = H[train] - h_mean
             gram, moments = centred.T @ centred / len(train), centred.T @ y[train] / len(train)
             for row, second in zip(errors, seconds, strict=True):
-                predictions = (H[held] - h_mean) @ self._path(
-                    gram, moments, alphas, second, _SEARCH_ITERATIONS
-                ) + y_mean
+                weights = self._path(gram, moments, alphas, second, _SEARCH_ITERATIONS)
+                predictions = (H[held] - h_mean) @ weights + y_mean
                 row += np.sum((predictions - y[held, None]) ** 2, axis=0)
-        which, index = np.unravel_index(errors.argmin(), errors.shape)
-
-        gram, moments = design.gram / len(X), design.moments[:, 0] / len(X)
-        self.output_weights_ = self._path(gram, moments, alphas[[index]], seconds[which], _FINAL_ITERATIONS)
-        self.best_params_ = {"alpha": float(alphas[index]), **({name: seconds[which]} if name else {})}
-        self.n_neurons_ = int(np.count_nonzero(self.output_weights_))
+        return errors
 
     def _path(self, gram: Array, moments: Array, alphas: Array, second: float, iterations: int) -> Array:
         """Weights (m, a) from HᵀH/n and Hᵀy/n."""
@@ -140,12 +211,13 @@ def _lasso(gram: Array, moments: Array, alphas: Array, iterations: int) -> Array
     paths = [admm_path(gram, moments, alphas[~large], soft_threshold, iterations)]
     if large.any():
         values, vectors = np.linalg.eigh(gram)
-        roots = np.sqrt(np.maximum(values, 1e-14) * len(gram))
+        roots = np.sqrt(np.maximum(values, _MIN_EIGENVALUE) * len(gram))
         rows, targets = roots[:, None] * vectors.T, len(gram) * (vectors.T @ moments) / roots
+        sweeps = _SWEEPS_PER_ITERATION * iterations
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # the iteration limit is deliberate
             descent = lasso_path(
-                rows, targets, alphas=alphas[large], precompute=True, tol=iterations**-2, max_iter=5 * iterations
+                rows, targets, alphas=alphas[large], precompute=True, tol=iterations**-2, max_iter=sweeps
             )
         paths.insert(0, descent[1])
     return np.hstack(paths)

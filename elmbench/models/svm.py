@@ -1,4 +1,4 @@
-"""The support vector baselines."""
+"""The support vector machine, a rival."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,18 +14,12 @@ from elmbench.solvers.arrays import Array, Indices
 
 #: log₂ of C, of γ·d and of ε (in standard deviations of the target): start, lowest, highest.
 _START, _LOW, _HIGH = (2, -2, -3), (-4, -10, -7), (10, 4, 0)
+#: libsvm's cache of kernel rows in the final fit.
+_CACHE_MB = 500
 
 
 class _Search:
-    """A cross-validated compass search on log scales.
-
-    Parameters
-    ----------
-    tune_rows : the search sees at most this many training rows (None: all); the final fit sees all.
-    folds : of the cross-validation.
-    standardize : whether to standardise the inputs by the training rows.
-    random_state : seed of the tuning rows and folds.
-    """
+    """A cross-validated compass search on log scales."""
 
     def __init__(
         self, *, tune_rows: int | None = 1000, folds: int = 5, standardize: bool = True, random_state: Any = None
@@ -44,7 +38,7 @@ class _Search:
         self, Z: Array, y: Any, rows: Indices, folds: list[Fold], machine: type, loss: Callable[[Any, Any], Any]
     ) -> dict[str, float]:
         distances, targets = cdist(Z[rows], Z[rows], "sqeuclidean"), y[rows]
-        names = ("C", "gamma", "epsilon")[: 3 if machine is SVR else 2]
+        names = ("C", "gamma", "epsilon") if machine is SVR else ("C", "gamma")
 
         def settings(point: Point) -> dict[str, float]:
             return {
@@ -64,7 +58,44 @@ class _Search:
 
 
 class SVMRegressor(_Search, Regressor):
-    """ε-SVR with an RBF kernel. `best_params_` holds the C, γ and ε that cross-validation chose."""
+    """Support vector regression with an RBF kernel, tuned by cross-validation.
+
+    It minimises ½‖w‖² + C·Σ max(|eᵢ| − ε, 0) for the residuals eᵢ of the standardised target, with the kernel exp(−γ‖z
+    − z′‖²). A compass search on log scales finds the C, γ and ε of lowest validation MSE.
+
+    Parameters
+    ----------
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    folds : int, default=5
+        Number of cross-validation folds, at least 2.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows and the folds. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        "C", "gamma" and "epsilon", the last in standard deviations of the target.
+    model_ : sklearn.svm.SVR
+        The final fit, to the standardised target.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import SVMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = SVMRegressor(folds=2, random_state=0).fit(X[:200], y[:200])
+    >>> round(model.score(X[200:], y[200:]), 1)
+    1.0
+    >>> sorted(model.best_params_)
+    ['C', 'epsilon', 'gamma']
+    """
 
     _min_rows = 2
 
@@ -72,20 +103,59 @@ class SVMRegressor(_Search, Regressor):
         Z, y = self.input_scaler_.transform(X), Y[:, 0]
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng)
         self.best_params_ = self._search(Z, y, rows, folds, SVR, lambda a, b: (a - b) ** 2)
-        self.model_ = SVR(cache_size=500, **self.best_params_).fit(Z, y)
+        self.model_ = SVR(cache_size=_CACHE_MB, **self.best_params_).fit(Z, y)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
 
 
 class SVMClassifier(_Search, TunedClassifier):
-    """An RBF support vector classifier, with C and γ by cross-validation and Platt's probabilities."""
+    """Support vector classifier with an RBF kernel, tuned by cross-validation.
+
+    A compass search on log scales finds the C and γ with the fewest validation errors. Platt's sigmoids, fitted to
+    cross-validated decision values, give the probabilities.
+
+    Parameters
+    ----------
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    folds : int, default=5
+        Number of cross-validation folds, at least 2.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the tuning rows and the folds. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    best_params_ : dict
+        "C" and "gamma".
+    model_ : sklearn.calibration.CalibratedClassifierCV
+        The final fit, to the labels' places in `classes_`.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import SVMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = SVMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    >>> model.predict_proba(X[1::2]).shape
+    (75, 3)
+    """
 
     def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, codes)
         self.best_params_ = self._search(Z, codes, rows, folds, SVC, np.not_equal)
         # Calibration wants each row held out once and every class in each training part, so a lone row is doubled.
-        everyone = np.concatenate([np.arange(len(Z)), np.flatnonzero(np.bincount(codes)[codes] == 1)])
-        rows, folds = tuning_folds(len(everyone), None, self.folds, rng, codes[everyone])
-        model = CalibratedClassifierCV(SVC(cache_size=500, **self.best_params_), cv=folds, ensemble=False)
-        return model.fit(Z[everyone[rows]], codes[everyone[rows]])
+        padded = np.concatenate([np.arange(len(Z)), np.flatnonzero(np.bincount(codes)[codes] == 1)])
+        rows, folds = tuning_folds(len(padded), None, self.folds, rng, codes[padded])
+        model = CalibratedClassifierCV(SVC(cache_size=_CACHE_MB, **self.best_params_), cv=folds, ensemble=False)
+        return model.fit(Z[padded[rows]], codes[padded[rows]])
