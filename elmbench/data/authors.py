@@ -6,7 +6,7 @@ from io import BytesIO
 
 import numpy as np
 
-from elmbench.data.catalogue import find_entry, mirror_url
+from elmbench.data.catalogue import find_entry, mirror_urls
 from elmbench.data.dataset import Dataset
 from elmbench.data.download import RemoteFile, fetch
 from elmbench.data.splits import Split
@@ -24,7 +24,7 @@ def authors_files() -> dict[str, list[list[RemoteFile]]]:
         paths = {part: f"{row['folder']}/{part}_{row['split']}.npy" for part in _PARTS}
         files.setdefault(row["dataset"], []).append(
             [
-                RemoteFile(f"authors-splits/{path}", row[part], (mirror_url("hpelm", path),))
+                RemoteFile(f"authors-splits/{path}", row[part], mirror_urls("hpelm", path))
                 for part, path in paths.items()
             ]
         )

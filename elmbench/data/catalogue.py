@@ -40,15 +40,18 @@ def _content() -> dict[str, Any]:
     return yaml.safe_load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"))
 
 
-def mirror_url(mirror: str, path: str) -> str:
-    return str(_content()["mirrors"][mirror]) + quote(path, safe="/()")
+def mirror_urls(mirror: str, path: str) -> tuple[str, ...]:
+    """The file's address at each host that serves the mirror."""
+    place = _content()["mirrors"][mirror]
+    prefixes = [place] if isinstance(place, str) else [host.format(**place) for host in _content()["hosts"]]
+    return tuple(prefix + quote(path, safe="/()") for prefix in prefixes)
 
 
 @cache
 def catalogue() -> dict[str, Entry]:
     def build(name: str, fields: dict[str, Any]) -> Entry:
         if path := fields.pop("file", None):
-            urls = (mirror_url(key, there) for key, there in fields.pop("at").items())
+            urls = (url for key, there in fields.pop("at").items() for url in mirror_urls(key, there))
             fields["file"] = RemoteFile(path, fields.pop("sha256"), tuple(urls))
         return Entry(name, **fields)
 

@@ -5,22 +5,33 @@ import logging
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
+from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
-import pooch
 import requests
 from filelock import FileLock
+from platformdirs import user_cache_dir
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import InvalidHeader, ReadTimeoutError
+from urllib3.util import Retry
 
 from elmbench.errors import InputError
 from elmbench.files import write_atomically
 
 #: Seconds to connect, and of silence once connected.
 TIMEOUT = (3.0, 15.0)
-ATTEMPTS = 2
+#: Further requests for one URL, after a busy server or a dropped connection.
+RETRIES = 3
+#: Without a Retry-After, the retries wait 0, 2 and 4 times this many seconds.
+BACKOFF = 0.5
+#: The longest Retry-After that is waited for, in seconds.
+MAX_WAIT = 20
+_BUSY = (429, 500, 502, 503, 504)
 
 log = logging.getLogger("elmbench")
+#: These are asked last for the rest of the process, or until they deliver: the authors' splits are 440 files.
+_failing_hosts: set[str | None] = set()
 
 
 @dataclass(frozen=True)
@@ -40,7 +51,7 @@ class RemoteFile:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("ELMBENCH_CACHE") or pooch.os_cache("elmbench")).expanduser()
+    return Path(os.environ.get("ELMBENCH_CACHE") or user_cache_dir("elmbench")).expanduser()
 
 
 def fetch(file: RemoteFile) -> bytes:
@@ -82,13 +93,24 @@ def _sources(file: RemoteFile) -> Iterator[str | Path]:
 
 def _from_any_source(file: RemoteFile) -> bytes:
     failures = []
-    for source in _sources(file):
+    unreachable = set()
+    sources = list(_sources(file))
+    while sources:
+        source = min(sources, key=lambda source: _host(source) in _failing_hosts)  # the first of the best
+        sources.remove(source)
+        if _host(source) in unreachable:
+            continue
         try:
             if content := file.verified(source.read_bytes() if isinstance(source, Path) else _download(source)):
+                _failing_hosts.discard(_host(source))
                 return content
             failures.append(f"{source}: wrong SHA-256")
         except OSError as error:  # which the errors of requests derive from
             failures.append(f"{source}: {_reason(error)}")
+            if isinstance(error, requests.ConnectionError | requests.Timeout):
+                unreachable.add(_host(source))
+            if _is_the_hosts_fault(error):
+                _failing_hosts.add(_host(source))
     if _offline():
         failures.append("ELMBENCH_OFFLINE forbids downloading")
     raise InputError(
@@ -100,20 +122,56 @@ def _from_any_source(file: RemoteFile) -> bytes:
     )
 
 
+def _host(source: str | Path) -> str | None:
+    return None if isinstance(source, Path) else urlsplit(source).netloc
+
+
+def _is_the_hosts_fault(error: OSError) -> bool:
+    """A 404, say, tells nothing about the host's other files."""
+    if isinstance(error, requests.HTTPError):
+        return error.response.status_code in _BUSY
+    return isinstance(error, requests.RequestException)
+
+
+class _BoundedRetry(Retry):
+    """Gives up where another host is the better bet: after silence, or when asked to wait for long."""
+
+    def parse_retry_after(self, retry_after: str) -> float:
+        try:
+            return super().parse_retry_after(retry_after)
+        except (InvalidHeader, ValueError):
+            return 0.0
+
+    def increment(self, *arguments: Any, **details: Any) -> Self:
+        error, response = details.get("error"), details.get("response")
+        if isinstance(error, ReadTimeoutError):
+            raise error
+        if response is not None and (self.get_retry_after(response) or 0) > MAX_WAIT:
+            return Retry.increment(self.new(total=0), *arguments, **details)
+        return super().increment(*arguments, **details)
+
+
 def _download(url: str) -> bytes:
     log.info("downloading %s from %s", url.rsplit("/", 1)[-1], urlsplit(url).hostname)
-    attempts = ATTEMPTS
+    # A connection that cannot be made is not tried again, so that without a network this fails at once.
+    retry: Retry = _BoundedRetry(
+        total=RETRIES, connect=0, other=0, status_forcelist=_BUSY, backoff_factor=BACKOFF, raise_on_status=False
+    )
     while True:
-        received = BytesIO()
-        try:
-            pooch.HTTPDownloader(timeout=TIMEOUT, chunk_size=65_536)(url, received, None)
-            return received.getvalue()
-        except requests.RequestException as error:
-            attempts -= 1
-            # Only a server that answered may do better next time; without a network, fail at once.
-            cut_short = isinstance(error, requests.exceptions.ChunkedEncodingError)
-            if not attempts or not (cut_short or (error.response is not None and error.response.status_code >= 500)):
-                raise
+        with requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retry))
+            response = session.get(url, timeout=TIMEOUT, stream=True)
+            response.raise_for_status()
+            try:
+                return bytes(response.content)
+            except requests.exceptions.ChunkedEncodingError:
+                # Retry's own work ends with the headers, so a body that is cut short is charged to it here.
+                retry = response.raw.retries
+                if not retry.total:
+                    raise
+                retry = retry.increment("GET", url)
+                retry.sleep()
 
 
 def _reason(error: OSError) -> str:
