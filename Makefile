@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+INSTALL := $(BIN)/python tools/install.py
 
 # An optional local copy of the data sets, tried before their URLs.
 ifneq ($(wildcard ../shared/data),)
@@ -14,14 +14,14 @@ endif
 run: $(VENV)/.installed
 	$(BIN)/elmbench run configs/quick.yaml
 
-reproduce-tables: $(VENV)/.installed
+reproduce-tables: $(VENV)/.gp
 	$(BIN)/elmbench run configs/trop.yaml
 	$(BIN)/elmbench run configs/multi.yaml
 
-test: $(VENV)/.installed
+test: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost
 	$(BIN)/pytest
 
-lint: $(VENV)/.installed
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy elmbench
@@ -30,9 +30,9 @@ lint: $(VENV)/.installed
 docs: $(VENV)/.installed
 	$(BIN)/python docs/refresh.py
 
-peers: $(VENV)/.peers
+peers: $(VENV)/.peers $(VENV)/.gp
 
-bench: $(VENV)/.peers
+bench: peers
 	$(BIN)/python benchmarks/bench.py
 
 agreement seeds false_positives ablation: $(VENV)/.installed
@@ -43,9 +43,17 @@ clean:
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) ".[gp,dask,parquet,xlsx,dev]"
-	touch $@
+	@$(INSTALL)
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.installed
+	@$(INSTALL) dev dask parquet xlsx
+	@touch $@
 
 $(VENV)/.peers: $(VENV)/.installed
-	$(INSTALL) ".[peers]"
-	touch $@
+	@$(INSTALL) peers
+	@touch $@
+
+# Some platforms have no wheels for these. The script leaves the stamp only if it succeeds, and make goes on either way.
+$(VENV)/.gp $(VENV)/.catboost: $(VENV)/.%: $(VENV)/.installed
+	@$(INSTALL) --optional $*
