@@ -3,12 +3,15 @@
 import sys
 
 from common import print_rows
+from imputer import imputer
 from missing import missing
 from scale import neurons, reading, rows, runner
 from speed import adaptive, solvers
 from threadpoolctl import threadpool_limits
 
-SECTIONS = {section.__name__: section for section in (solvers, neurons, rows, adaptive, missing, reading, runner)}
+SECTIONS = {
+    section.__name__: section for section in (solvers, neurons, rows, adaptive, missing, imputer, reading, runner)
+}
 
 if __name__ == "__main__":
     with threadpool_limits(1):

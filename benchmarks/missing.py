@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 
 from elmbench import ELMRegressor, MultiELMRegressor
 from elmbench.data.catalogue import load_dataset
+from elmbench.data.corruptions import Dose
 from elmbench.data.dataset import Dataset
-from elmbench.data.masks import draw_holes
 from elmbench.data.splits import draw_split
 from elmbench.solvers.scaling import Scaler
 
@@ -25,7 +25,7 @@ def wide_table():
 
 def measure(dataset, rate, layer, **multi):
     split = draw_split(dataset, 0, 0, 2 / 3)
-    X = np.where(draw_holes(dataset, 0, 0, "mcar", rate).hidden, np.nan, dataset.X)
+    X = Dose("mcar", rate).draw(split, 0, 0).apply(dataset).X
     X, y = Scaler.fit(X[split.train]).transform(X), dataset.y / dataset.y[split.train].std()
     layer = {**layer, "standardize": False, "random_state": 0}
     models = {

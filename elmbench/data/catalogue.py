@@ -13,6 +13,7 @@ from elmbench.data.arff import parse_arff
 from elmbench.data.builtin import BUILTIN
 from elmbench.data.dataset import Dataset
 from elmbench.data.download import RemoteFile, fetch
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
 from elmbench.solvers.arrays import Array
@@ -31,7 +32,7 @@ class Entry:
     licence: str
     file: RemoteFile | None = None
     codes: dict[str, float] = field(default_factory=dict)
-    task: str = "regression"
+    task: Task = REGRESSION
     columns: list[int] | None = None
 
 
@@ -40,15 +41,18 @@ def _content() -> dict[str, Any]:
     return yaml.safe_load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"))
 
 
-def mirror_url(mirror: str, path: str) -> str:
-    return str(_content()["mirrors"][mirror]) + quote(path, safe="/()")
+def mirror_urls(mirror: str, path: str) -> tuple[str, ...]:
+    """The file's address at each host that serves the mirror."""
+    place = _content()["mirrors"][mirror]
+    prefixes = [place] if isinstance(place, str) else [host.format(**place) for host in _content()["hosts"]]
+    return tuple(prefix + quote(path, safe="/()") for prefix in prefixes)
 
 
 @cache
 def catalogue() -> dict[str, Entry]:
     def build(name: str, fields: dict[str, Any]) -> Entry:
         if path := fields.pop("file", None):
-            urls = (mirror_url(key, there) for key, there in fields.pop("at").items())
+            urls = (url for key, there in fields.pop("at").items() for url in mirror_urls(key, there))
             fields["file"] = RemoteFile(path, fields.pop("sha256"), tuple(urls))
         return Entry(name, **fields)
 
@@ -61,12 +65,12 @@ def find_entry(name: str) -> Entry:
     return catalogue()[name]
 
 
-def load_dataset(name: str, task: str | None = None) -> Dataset:
+def load_dataset(name: str, task: Task | None = None) -> Dataset:
     """A catalogued data set, downloaded first if need be. `task` replaces the entry's own."""
     entry = find_entry(name)
     X, y = _decode(entry, entry.file) if entry.file else BUILTIN[name]()
     dataset = Dataset(name, entry.title, X, y.astype(np.float64))
-    return dataset.as_classes() if (task or entry.task) == "classification" else dataset
+    return dataset.as_classes() if (task or entry.task) == CLASSIFICATION else dataset
 
 
 def _decode(entry: Entry, file: RemoteFile) -> tuple[Array, Array]:

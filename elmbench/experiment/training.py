@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.impute import KNNImputer, SimpleImputer
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import KFold
 from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
@@ -11,6 +11,7 @@ from sklearn.utils import get_tags
 from elmbench.data.task import CLASSIFICATION
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import combinations
+from elmbench.models.imputer import KNNImputer
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.losses import log_losses
 
@@ -73,10 +74,12 @@ def checked(returned: Any, shape: tuple[int, ...], method: str = "predict") -> A
 
 
 def _imputer(kind: str, indicators: bool, seed: int) -> Any:
+    if kind == "knn":
+        return KNNImputer(add_indicator=indicators)
     shared = {"add_indicator": indicators, "keep_empty_features": True}
     if kind == "iterative":
         return IterativeImputer(random_state=seed, **shared)
-    return KNNImputer(**shared) if kind == "knn" else SimpleImputer(**shared)
+    return SimpleImputer(**shared)
 
 
 def _tune(recipe: Recipe, seed: int, X: Array, y: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from elmbench.data.own.cells import is_missing, plain_name
 from elmbench.data.own.columns import Column, read_column
 from elmbench.data.own.formats import read_table
 from elmbench.data.own.settings import RawTable, Reading
+from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError, unknown
 
 #: Two rows to train on and one to test.
@@ -35,7 +36,7 @@ def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
         dropped.append(0)
         table.notes.append("the unnamed first column labels the rows and is left out")
     categorical += [position for position, name in enumerate(table.names) if name in table.nominal]
-    classes = reading.task == "classification"
+    classes = reading.task == CLASSIFICATION
     if classes and len(targets) > 1:
         raise InputError(f"{path}: classification takes one target column, not {len(targets)}")
 
@@ -67,7 +68,7 @@ def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
     X = np.array([column.values for column in inputs.values()]).T
     Y = np.array([column.values[kept] for column in outputs] or [np.zeros(len(X))]).T
     text = tuple(place for place, column in enumerate(inputs.values()) if column.categories)
-    labels = outputs[0].categories if classes and outputs else None
+    labels = (outputs[0].categories or ()) if classes and outputs else ()
     dataset = Dataset(name, name, X, Y[:, 0] if Y.shape[1] == 1 else Y, classes=labels, categorical=text, own=True)
     return dataset, _account(table, dataset, inputs, targets)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from elmbench.data.task import Task
 from elmbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Reading(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
     target: Columns = []
-    task: Literal["regression", "classification"] | None = None
+    task: Task | None = None
     drop: Columns = []
     categorical: Columns = []
     missing_values: Annotated[list[str], BeforeValidator(lambda value: list(map(str, as_list(value))))] = []
