@@ -68,7 +68,7 @@ def test_a_metric_a_split_scheme_and_a_corruption_are_one_entry_each(write):
     for folder in ("elmbench", "configs", "datasets", "results/published"):
         shutil.copytree(ROOT / folder, folder)
     text = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
-    for path, function, table, entry in re.findall(r"```py\n# (\S+)\n(.*?)# in (\w+)\n(.*?)```", text, re.DOTALL):
+    for path, function, table, entry in re.findall(r"```text\n# (\S+)\n(.*?)# in (\w+)\n(.*?)```", text, re.DOTALL):
         opening = re.compile(rf"^{table} = {{\n(?:.*\n.*for \w+ in \(\n)?", re.MULTILINE)
         source = Path(path).read_text(encoding="utf-8")
         start, end = opening.search(source).span()

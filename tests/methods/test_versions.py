@@ -9,9 +9,25 @@ from elmbench.methods.recipe import IMPUTER_VERSIONS
 from elmbench.methods.registry import METHODS
 
 #: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
-SCORES = {}
+SCORES = {
+    ("elm", 1): [6.4726, 0.48674],
+    ("op-elm", 1): [7.462, 0.08598],
+    ("trop-elm", 1): [7.253, 0.084278],
+    ("multi-elm", 1): [6.4726, 0.48674],
+    ("adaptive-elm", 1): [1.337, 0.10762],
+    ("penalized-elm", 1): [7.0705],
+    ("regularized-elm", 1): [6.7904],
+    ("kernel-elm", 1): [2.8224],
+    ("svm", 1): [2.9999, 0.19373],
+    ("mlp", 1): [2.0531, 0.057952],
+    ("gp", 1): [1.0621],
+    ("ridge", 1): [6.5733],
+    ("hist-gb", 1): [3.1497, 0.30111],
+    ("extra-trees", 1): [4.3108, 0.10716],
+    ("catboost", 1): [2.4328],
+}
 #: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
-IMPUTED = {}
+IMPUTED = {("mean", 1): 3564.48, ("knn", 2): 3248.92, ("iterative", 1): 3301.64}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
 LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
 
