@@ -28,8 +28,8 @@ SCORES = {
 }
 #: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
 IMPUTED = {("mean", 1): 3564.48, ("knn", 2): 3248.92, ("iterative", 1): 3301.64}
-#: Rounding steers these optimisers, so another processor may end a little elsewhere.
-LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
+#: Rounding steers these optimisers, and the trees' choice among equally good cuts, so another BLAS ends elsewhere.
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "extra-trees": 0.05}
 
 
 def first_scores(config):
