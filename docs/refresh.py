@@ -7,9 +7,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from elmbench.analysis.claims import UNDECIDED, judge_paper
+from elmbench.analysis.measure import default_measure
 from elmbench.analysis.published import PAPERS
-from elmbench.analysis.summary import geometric_mean, standings
+from elmbench.analysis.standings import standings
+from elmbench.analysis.summary import geometric_mean
 from elmbench.report.figures import draw_figures
 from elmbench.report.grid import Grid
 from elmbench.report.render import to_markdown
@@ -40,10 +44,14 @@ def claims(run, with_evidence, leave_out=()):
     return Table("", f"Claims, judged from the baseline {run.name}", header, rows)
 
 
+def over_the_best(run):
+    return np.exp(standings(run, default_measure(run)).gaps)
+
+
 def by_mechanism(run):
     titles, rows = run.titles, []
     for mechanism in ("mcar", "mar", "mnar"):
-        relative = standings(replace(run, scores=run.scores[run.scores.missing_mechanism == mechanism]))
+        relative = over_the_best(replace(run, scores=run.scores[run.scores.missing_mechanism == mechanism]))
         rows.append([Cell(mechanism.upper()), *(number(geometric_mean(relative[method])) for method in titles)])
     return Table(
         "", "MSE over the best method's, geometric mean over data sets and rates", ["Mechanism", *titles.values()], rows
@@ -51,7 +59,7 @@ def by_mechanism(run):
 
 
 def against_best_rival(run):
-    relative, titles = standings(run), run.titles
+    relative, titles = over_the_best(run), run.titles
     relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
     paper, names = set(baseline("trop").manifest.datasets), {case.dataset: run.case_title(case) for case in run.cases}
     groups = {"The paper's eleven": paper, "The ten extended": set(names) - paper, "The three untouched": UNTOUCHED}

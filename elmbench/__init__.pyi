@@ -1,5 +1,5 @@
 # The one list of public names. Type checkers read it, and so does lazy_loader at run time.
-from .api import run as run
+from .api.running import run as run
 from .errors import InputError as InputError
 from .models.adaptive import AdaptiveELMClassifier as AdaptiveELMClassifier
 from .models.adaptive import AdaptiveELMRegressor as AdaptiveELMRegressor

@@ -146,7 +146,9 @@ def pair_up(run: StoredRun, baseline: StoredRun, controls: dict[str, str], metri
             if a not in ours or b not in theirs or (repeats := ours[a].index.intersection(theirs[b].index)).empty:
                 continue
             scores, others = ours[a][repeats], theirs[b][repeats]
-            test = corrected_t_test(log_ratios(scores, others), run.manifest.datasets[case.dataset].test_over_train)
+            test = corrected_t_test(
+                log_ratios(scores, others), run.manifest.datasets[case.dataset].test_over_train or 0.0
+            )
             test = test._replace(higher_is_better=METRICS[metric].higher_is_better)
             time_ratio = float(np.exp(log_ratios(our_times[a][repeats].mean(), their_times[b][repeats].mean())))
             log_of_means = float(log_ratios(scores.mean(), others.mean()))

@@ -12,6 +12,8 @@ from elmbench.solvers.arrays import Array
 ALPHA = 0.05
 #: With fewer data sets, even a clean sweep has a two-sided Wilcoxon p above `ALPHA`.
 MIN_DATASETS = 6
+#: Scores that are closer than this, as a log ratio or a difference, are equal: in tests, ranks and best marks alike.
+ROUNDING = 1e-8
 
 
 class PairedTest(NamedTuple):
@@ -37,7 +39,21 @@ def log_ratios(scores: ArrayLike, control: ArrayLike) -> Array:
     a, b = np.asarray(scores, dtype=float), np.asarray(control, dtype=float)
     floor = np.maximum(1e-12 * np.maximum(a, b), np.finfo(float).tiny)
     logs = np.log(np.where(a > 0, a, floor)) - np.log(np.where(b > 0, b, floor))
-    return np.where(np.abs(logs) < 1e-8, 0.0, logs)
+    return np.where(np.abs(logs) < ROUNDING, 0.0, logs)
+
+
+def contrasts(scores: ArrayLike, control: ArrayLike, by_difference: bool) -> Array:
+    """What the tests work on: log ratios, or differences for a metric that can be negative."""
+    if not by_difference:
+        return log_ratios(scores, control)
+    differences = np.subtract(scores, control, dtype=float)
+    return np.where(np.abs(differences) < ROUNDING, 0.0, differences)
+
+
+def ranks(gaps: Array) -> Array:
+    """The ranks (k,) of contrasts with one control, 1 for the lowest. Equal ones share theirs."""
+    behind = np.sign(contrasts(gaps[:, None], gaps, by_difference=True))
+    return (len(gaps) + 1 + behind.sum(axis=1)) / 2
 
 
 def corrected_t_test(logs: Array, test_over_train: float) -> PairedTest:

@@ -11,6 +11,7 @@ from elmbench.config.schema import Config, DatasetConfig, Named
 from elmbench.config.yaml_loader import Location, Source, load_yaml
 from elmbench.data.authors import authors_files
 from elmbench.data.catalogue import catalogue
+from elmbench.data.corruptions import CORRUPTIONS
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
 
@@ -49,6 +50,7 @@ def load_config(config: ConfigLike) -> tuple[Config, Source]:
             raise source.error(("datasets", index, "name"), unknown("data set", dataset.name, catalogue()))
         if parsed.splits.source == "authors" and (dataset.path or dataset.task or dataset.name not in authors_files()):
             raise source.error(("datasets", index), f"the authors published no splits of {dataset.name}")
+    _check_noise(parsed, source)
     _check_overrides(parsed, source)
     return parsed, source
 
@@ -67,6 +69,18 @@ def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
         return DatasetConfig.model_validate(dict(settings))
     except ValidationError as error:
         raise _first_fault(error, Source(str(settings.get("path"))), DatasetConfig) from error
+
+
+def _check_noise(config: Config, source: Source) -> None:
+    """A kind of noise passes over the data sets of the other task, but one that suits none is a slip."""
+    inheriting = [entry for entry in config.datasets if not entry.noise]
+    places: list[tuple[Location, Any, list[DatasetConfig]]] = [(("noise",), config.noise, inheriting)]
+    places += [(("datasets", index, "noise"), entry.noise, [entry]) for index, entry in enumerate(config.datasets)]
+    for location, noises, entries in places:
+        tasks = {entry.resolved_task for entry in entries}
+        for kind in (kind for noise in noises or () for kind in noise.kind):
+            if tasks and (task := CORRUPTIONS[kind].task) not in (None, *tasks):
+                raise source.error(location, f"the noise {kind!r} is for {task}, and would meet no such data set")
 
 
 def _check_overrides(config: Config, source: Source) -> None:

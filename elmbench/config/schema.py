@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from elmbench.data.authors import REPEATS
 from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
-from elmbench.data.corruptions import MISSING, Dose, kinds_along
+from elmbench.data.corruptions import CORRUPTIONS, MISSING, NOISE, Dose, kinds_along
 from elmbench.data.own.settings import Reading, as_list
 from elmbench.data.schemes import SCHEMES
 from elmbench.data.task import REGRESSION, Task
@@ -44,6 +44,7 @@ def _one_of(kind: str, known: Callable[[], Collection[str]]) -> AfterValidator:
 
 
 Mechanism = Annotated[str, _one_of("mechanism", lambda: kinds_along(MISSING))]
+NoiseKind = Annotated[str, _one_of("kind of noise", lambda: kinds_along(NOISE))]
 Imputer = Literal["mean", "knn", "iterative"]
 Paper = Literal["trop-elm-2011", "multi-elm-2021"]
 Rate = Annotated[float, AfterValidator(_rate)]
@@ -88,12 +89,35 @@ class Missing(Section):
         return list(dict.fromkeys([Dose(), *masks] if 0 in self.rates else masks))
 
 
+class Noise(Section):
+    kind: Annotated[list[NoiseKind], BeforeValidator(as_list), Field(min_length=1)]
+    levels: Annotated[list[Annotated[float, Field(ge=0)]], BeforeValidator(as_list), Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _levels_are_possible(self) -> Self:
+        for kind in self.kind:
+            if max(self.levels) > (most := CORRUPTIONS[kind].max_level):
+                raise ValueError(f"a level of {kind} may be at most {most:g} (0.1 is 10%), not {max(self.levels):g}")
+        return self
+
+    def doses(self, task: Task) -> list[Dose]:
+        """Each kind that suits the task with each level. At 0 all kinds are one: no noise."""
+        kinds = [kind for kind in self.kind if CORRUPTIONS[kind].task in (None, task)]
+        noisy = [Dose(kind, float(level)) for kind in kinds for level in self.levels if level]
+        return [Dose(), *noisy] if 0 in self.levels else noisy
+
+
+#: Several, where kinds need levels of their own.
+Noises = Annotated[list[Noise], BeforeValidator(as_list), Field(min_length=1)]
+
+
 class DatasetConfig(Reading, Named):
     """A name from the catalogue, or a user's file at `path` with the settings of `Reading`."""
 
     path: str | None = None
     repeats: int | None = Field(default=None, ge=1, le=100_000)
     missing: Missing | None = None
+    noise: Noises | None = None
 
     @property
     def resolved_task(self) -> Task:
@@ -171,9 +195,16 @@ class Config(Section):
     datasets: list[DatasetConfig] = Field(min_length=1)
     splits: Splits = Splits()
     missing: Missing | None = None
+    noise: Noises | None = None
     methods: list[MethodConfig] = Field(min_length=1)
 
     def cases(self, entry: DatasetConfig) -> list[Case]:
         """The cases of one of the data sets."""
         missing = entry.missing or self.missing
-        return [Case(entry.name).along(MISSING, dose) for dose in (missing.doses() if missing else [Dose()])]
+        masks = missing.doses() if missing else [Dose()]
+        noises = [dose for noise in entry.noise or self.noise or () for dose in noise.doses(entry.resolved_task)]
+        return [
+            Case(entry.name).along(MISSING, mask).along(NOISE, noise)
+            for mask in masks
+            for noise in dict.fromkeys(noises or [Dose()])
+        ]

@@ -11,6 +11,8 @@ class Case(NamedTuple):
     dataset: str
     missing_mechanism: str = NONE
     missing_rate: float = 0.0
+    noise_kind: str = NONE
+    noise_level: float = 0.0
 
     def dose(self, axis: Axis) -> Dose:
         return Dose(getattr(self, axis.kind_column), getattr(self, axis.level_column))

@@ -1,15 +1,17 @@
 """The ways in which a run can spoil its data on purpose. A new one is a function and an entry in `CORRUPTIONS`."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from elmbench.data import masks
+from elmbench.data import masks, noise
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed
 from elmbench.data.splits import Split
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
 
 #: The kind of a case that is not corrupted along an axis.
@@ -38,17 +40,23 @@ class Axis(NamedTuple):
 
 
 MISSING = Axis("mask", "missing_mechanism", "missing_rate")
-AXES = (MISSING,)
+NOISE = Axis("noise", "noise_kind", "noise_level")
+AXES = (MISSING, NOISE)
 
 
 @dataclass(frozen=True)
 class Corruption:
-    """`draw` takes the split, the level and a seeded generator. `level_title` says what the level measures."""
+    """`draw` takes the split, the level and a seeded generator. `level_title` says what the level measures.
+
+    `task` is the only one that it suits, if there is such a limit.
+    """
 
     title: str
     axis: Axis
     level_title: str
     draw: Callable[[Split, float, np.random.RandomState], Damage]
+    task: Task | None = None
+    max_level: float = 1.0
 
 
 _CELLS = "Share of the input cells that are missing"
@@ -57,6 +65,16 @@ CORRUPTIONS = {
     "mcar": Corruption("MCAR", MISSING, _CELLS, masks.completely_at_random),
     "mar": Corruption("MAR", MISSING, _CELLS, masks.at_random),
     "mnar": Corruption("MNAR", MISSING, _CELLS, masks.not_at_random),
+    "gaussian": Corruption(
+        "Gaussian noise", NOISE, "Deviation of the noise over the target's", noise.gaussian, REGRESSION, math.inf
+    ),
+    "outliers": Corruption("outliers", NOISE, "Share of the training rows made outliers", noise.outliers, REGRESSION),
+    "labels": Corruption(
+        "wrong labels", NOISE, "Share of the training labels that are wrong", noise.wrong_labels, CLASSIFICATION
+    ),
+    "irrelevant": Corruption(
+        "irrelevant inputs", NOISE, "Added noise inputs over the real ones", noise.irrelevant_inputs, max_level=100
+    ),
 }
 
 

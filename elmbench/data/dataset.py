@@ -31,6 +31,10 @@ class Dataset:
         return CLASSIFICATION if self.classes else REGRESSION
 
     @property
+    def n_outputs(self) -> int:
+        return 1 if self.y.ndim == 1 else self.y.shape[1]
+
+    @property
     def identity(self) -> str:
         """What seeds its splits, masks and models. A file's name is no part of it, so renaming one changes no score."""
         return "file" if self.own else self.name

@@ -60,8 +60,10 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
         if not np.isin(predictions, np.arange(len(dataset.classes))).all():
             raise ValueError("predict returned values that are not classes")
         probabilities = trained.probabilities(X_test)
-    scores = score(Predicted(truth, predictions, target.scale, probabilities), dataset.task)
-    return seconds | scores | _attributes(trained, target), predictions
+    clean = Scaler.fit(split.dataset.y.reshape(Y.shape)[split.train])
+    scores = score(Predicted(truth, predictions, clean.scale, probabilities), dataset.task)
+    kept = predictions if probabilities is None else np.hstack([predictions, probabilities])
+    return seconds | scores | _attributes(trained, target), kept
 
 
 def _attributes(trained: Trained, target: Scaler) -> dict[str, Any]:

@@ -16,5 +16,5 @@ class Outcome:
     machine: dict[str, Any] = field(default_factory=dict)
 
 
-#: An outcome and the test predictions.
+#: An outcome and the test predictions (n, q), which a classifier's probabilities follow as further columns.
 Result = tuple[Outcome, Array | None]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from elmbench.data.splits import Split
@@ -27,7 +28,8 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
             yield f"predictions/{name}.csv", table.to_csv(index=False, lineterminator="\n")
 
 
-def _table(split: Split, predictions: Array) -> pd.DataFrame:
+def _table(split: Split, kept: Array) -> pd.DataFrame:
+    predictions, probabilities = np.hsplit(kept, [split.dataset.n_outputs])
     columns = {"target": split.dataset.y[split.test].reshape(predictions.shape), "prediction": predictions}
     table = pd.DataFrame({"row": split.test})
     for name, values in columns.items():
@@ -35,4 +37,6 @@ def _table(split: Split, predictions: Array) -> pd.DataFrame:
             if split.dataset.task == CLASSIFICATION:
                 column = [csv_text(split.dataset.classes[int(place)]) for place in column]
             table[f"{name}_{output}" if values.shape[1] > 1 else name] = column
-    return table
+    if not probabilities.size:
+        return table
+    return table.join(pd.DataFrame(probabilities, columns=[f"probability_{label}" for label in split.dataset.classes]))

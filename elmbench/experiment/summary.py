@@ -4,12 +4,13 @@ import platform
 from collections.abc import Sequence
 from pathlib import PurePath
 
+import numpy as np
 import pandas as pd
 
 from elmbench import __version__
 from elmbench.config.schema import Config, Treatment
 from elmbench.data.digest import digest_values
-from elmbench.data.task import Task
+from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit, Trial
 from elmbench.methods.recipe import IMPUTER_VERSIONS, NUMERICAL_PACKAGES, Recipe, versions
@@ -21,14 +22,16 @@ from elmbench.results.manifest import (
     EstimatorRecord,
     Manifest,
     MethodRecord,
+    SweepRecord,
 )
+from elmbench.results.migrations import with_rmse
 from elmbench.results.scores import scores_from
 
 Results = Sequence[tuple[Fit, Outcome]]
 
 
 def build_scores(results: Results) -> pd.DataFrame:
-    return scores_from(
+    scores = scores_from(
         {
             **fit.trial.case._asdict(),
             "method": fit.recipe.name,
@@ -40,6 +43,8 @@ def build_scores(results: Results) -> pd.DataFrame:
         }
         for fit, outcome in results
     )
+    single = {fit.dataset for fit, _ in results if fit.trial.split.dataset.n_outputs == 1}
+    return with_rmse(scores, scores.dataset.isin(single))
 
 
 def build_manifest(config: Config, methods: Sequence[Recipes], fits: Sequence[Fit], results: Results) -> Manifest:
@@ -83,7 +88,10 @@ def _describe_method(method: Recipes, tasks: list[Task]) -> MethodRecord:
     if method.config.imputer in IMPUTER_VERSIONS:
         setup["imputer_version"] = IMPUTER_VERSIONS[method.config.imputer]
     estimators = {task: _describe_estimator(method.for_task(task)) for task in tasks}
-    return MethodRecord(title=method.title, tasks=estimators, setup=setup)
+    sweep = (
+        SweepRecord(name=method.config.name, title=method.plain_title, values=method.swept) if method.swept else None
+    )
+    return MethodRecord(title=method.title, tasks=estimators, setup=setup, sweep=sweep)
 
 
 def _describe_estimator(recipe: Recipe) -> EstimatorRecord:
@@ -107,6 +115,8 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         task=split.dataset.task,
         own=split.dataset.own,
         inputs=split.dataset.X.shape[1],
+        outputs=split.dataset.n_outputs,
+        class_counts=np.bincount(split.dataset.y.astype(int)).tolist() if split.dataset.task == CLASSIFICATION else [],
         n_train=len(split.train),
         n_test=len(split.test),
         scheme=config.splits.source,

@@ -79,10 +79,11 @@ class Recipes:
         location: Location,
     ) -> None:
         self.config, self.method = config, method
-        self._plugin, self._swept, self._source, self._location = plugin, swept, source, location
+        self._plugin, self.swept, self._source, self._location = plugin, swept, source, location
         suffix = "".join(f"[{key}={_text(value)}]" for key, value in swept.items())
         self.name = config.name + suffix
-        self.title = (config.title or (method.title if METHODS.get(config.name) is method else config.name)) + suffix
+        self.plain_title = config.title or (method.title if METHODS.get(config.name) is method else config.name)
+        self.title = self.plain_title + suffix
         self._resolved: dict[tuple[Task, tuple[int, ...]], Recipe] = {}
         suited = [task for task in tasks if self.suits(task)]
         if not suited:  # its parameters are checked all the same
@@ -126,7 +127,7 @@ class Recipes:
         method = replace(self.method, estimator=twin) if twin else self.method
         layers: list[tuple[Location, dict[str, Any]]] = [(("params",), self.config.params)]
         layers += [(("overrides", index, "params"), self.config.overrides[index].params) for index in overrides]
-        layers += [(("sweep",), self._swept)]
+        layers += [(("sweep",), self.swept)]
         params = {key: value for _, values in layers for key, value in values.items()}
         places = {key: (*place, key) for place, values in [*layers, (("tune",), self.config.tune)] for key in values}
 

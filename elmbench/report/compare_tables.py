@@ -4,8 +4,9 @@ import json
 from dataclasses import asdict
 
 from elmbench.analysis.compare import Comparison, Overall, Pairing
+from elmbench.analysis.measure import default_measure
 from elmbench.analysis.significance import MIN_DATASETS
-from elmbench.analysis.summary import mean_ranks, standings
+from elmbench.analysis.standings import standings
 from elmbench.report.run_tables import overview
 from elmbench.report.table import Cell, Table, count, format_number, number
 from elmbench.results.metrics import METRICS
@@ -36,7 +37,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
     tables.append(
         Table("across", "Across the data sets", ["Method", "Control", "W/T/L", "Ratio", "p", "Verdict"], rows, notes)
     )
-    return [table for table in (*tables, overview(comparison.merged)) if table.rows]
+    return [table for table in (*tables, overview(comparison.merged, default_measure(comparison.merged))) if table.rows]
 
 
 def _method_table(comparison: Comparison, overall: Overall, index: int) -> Table:
@@ -104,7 +105,9 @@ def comparison_json(comparison: Comparison) -> str:
         "baseline": comparison.baseline.folder_name,
         "comparisons": comparisons,
         "overall": [asdict(overall) for overall in comparison.overall],
-        "mean_ranks": mean_ranks(standings(comparison.merged)).dropna().sort_values().to_dict(),
+        "mean_ranks": found.mean_ranks.to_dict()
+        if (found := standings(comparison.merged, default_measure(comparison.merged)))
+        else {},
         "warnings": comparison.warnings,
     }
     return json.dumps(content, indent=1, allow_nan=False)

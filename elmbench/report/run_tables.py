@@ -3,17 +3,10 @@
 from dataclasses import replace
 
 from elmbench.analysis.gaps import mask_counts
+from elmbench.analysis.measure import Measure, default_measure
 from elmbench.analysis.published import overall_ratios, printed, ratios_to_printed
-from elmbench.analysis.summary import (
-    bounds,
-    error_name,
-    geometric_mean,
-    mean_ranks,
-    measured_methods,
-    shared_times,
-    standings,
-    summarise,
-)
+from elmbench.analysis.standings import standings
+from elmbench.analysis.summary import bounds, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.report.grid import Grid, printed_cell, with_count
@@ -49,25 +42,24 @@ def run_tables(run: StoredRun) -> list[Table]:
         if paper:
             others.append(_beside_paper(grid, paper))
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
-    return [table for table in (*numbered, *others, overview(run)) if table.rows]
+    return [table for table in (*numbered, *others, overview(run, default_measure(run))) if table.rows]
 
 
-def overview(run: StoredRun) -> Table:
+def overview(run: StoredRun, measure: Measure) -> Table:
     """All cases in one line a method."""
-    relative, titles, rows = standings(run), run.titles, []
-    if not relative.empty:
-        methods = list(relative)
-        ranks, times = mean_ranks(relative), shared_times(run, methods)
-        ratios = {method: geometric_mean(relative[method]) for method in methods}
-        rows = [
-            [Cell(titles[m]), Cell(f"{ranks[m]:.2f}", ranks[m]), number(ratios[m]), number(times[m])]
-            for m in sorted(methods, key=ranks.get)
-        ]
-    note = f"Mean rank over {counted(relative.index.nunique(), 'data set')} (1 is best). "
-    note += f"The error is the test {error_name(run)}. Its ratio and the time are geometric means."
-    if unranked := [title for name, title in titles.items() if name not in relative and name not in bounds(run)]:
-        note += f" Without such an error, and so unranked: {', '.join(unranked)}."
-    return Table("overview", "Mean ranks", ["Method", "Mean rank", "Error over the best", "Fit seconds"], rows, [note])
+    name, title = "overview", "Mean ranks"
+    if not (found := standings(run, measure)):
+        return Table(name, title, [], [])
+    titles, shortfalls, times = run.titles, found.shortfalls, found.times
+    rows = [
+        [Cell(titles[method]), Cell(f"{rank:.2f}", rank), number(shortfalls[method]), number(times[method])]
+        for method, rank in found.mean_ranks.items()
+    ]
+    notes = [f"Mean rank over {counted(found.n_datasets, 'data set')} (1 is best), by the test {measure.title}."]
+    notes.append("Times are geometric means." if measure.by_difference else "Ratios and times are geometric means.")
+    if unranked := [titles[method] for method in titles if method not in times and method not in bounds(run)]:
+        notes.append(f"Without such a score, and so unranked: {', '.join(unranked)}.")
+    return Table(name, title, ["Method", "Mean rank", found.shortfall_title, "Fit seconds"], rows, notes)
 
 
 def _datasets(run: StoredRun) -> Table:

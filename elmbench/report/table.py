@@ -5,15 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+#: Marks of a rival that is significantly better, or worse, than the variant.
+BETTER, WORSE = "↑", "↓"
+
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is shown to people. CSV gets `value`, unrounded, if there is one, and `remark` apart from it."""
+    """`text` is shown to people. CSV gets `value`, unrounded, if there is one, and `remark` apart from it.
+
+    A cell of `mean_and_sd` has a `spread`. `mark` is a sign after the figure, which the table's notes explain.
+    """
 
     text: str = ""
     value: float | None = None
     best: bool = False
     remark: str = ""
+    spread: float | None = None
+    mark: str = ""
 
     @property
     def width(self) -> int:
@@ -23,7 +31,10 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
-    """`name` names its files. The first `stubs` columns label the rows; an empty first label continues a row."""
+    """`name` names its files. The first `stubs` columns label the rows; an empty first label continues a row.
+
+    The last `footer` rows sum the others up. `for_print` holds the same figures, laid out for a paper's page.
+    """
 
     name: str
     title: str
@@ -31,6 +42,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = field(default_factory=list)
     stubs: int = 1
+    footer: int = 0
+    for_print: "Table | None" = None
 
     @cached_property
     def text_columns(self) -> set[int]:
@@ -69,6 +82,13 @@ def format_number(value: float, digits: int = 3) -> str:
 
 def number(value: float, digits: int = 3) -> Cell:
     return Cell(format_number(value, digits), value)
+
+
+def mean_and_sd(mean: float, sd: float, mark: str = "") -> Cell:
+    """Such as "4.54 ± 0.21", and `mark` after it. One split has no deviation."""
+    if math.isnan(sd):
+        return Cell(f"{format_number(mean)} {mark}".strip(), mean, mark=mark)
+    return Cell(f"{format_number(mean)} ± {format_number(sd, 2)} {mark}".strip(), mean, spread=sd, mark=mark)
 
 
 def count(value: float) -> Cell:

@@ -10,6 +10,10 @@ from elmbench.errors import unknown
 
 #: A change to what is stored needs a new number, and a step in `migrations` from the one before.
 FORMAT_VERSION = 2
+#: Classes are imbalanced if the commonest has over this many times the rows of the rarest.
+IMBALANCE = 3
+#: A run says so if more than this share of the test rows have a copy in training.
+TOLERATED_COPIES = 0.05
 
 
 class Entry(BaseModel):
@@ -41,12 +45,21 @@ class EstimatorRecord(BaseModel):
     params: dict[str, Any]
 
 
+class SweepRecord(BaseModel):
+    """The config's method that a `sweep` made this one from, and this one's values of the swept parameters."""
+
+    name: str
+    title: str
+    values: dict[str, Any]
+
+
 class MethodRecord(BaseModel):
     """`setup` holds what the config does around the estimator: imputer, tuning, overrides and the like."""
 
     title: str
     tasks: dict[Task, EstimatorRecord]
     setup: dict[str, Any]
+    sweep: SweepRecord | None = None
 
     @property
     def is_bound(self) -> bool:
@@ -69,11 +82,15 @@ class DatasetRecord(BaseModel):
     task: Task
     own: bool
     inputs: int
+    outputs: int = 1
+    class_counts: list[int] = []
     n_train: int = Field(ge=1)
     n_test: int = Field(ge=1)
     scheme: str
     splits: dict[int, str]
     corruptions: dict[str, dict[int, DamageRecord]]
+    #: The share of the test rows that have a copy among the training rows.
+    test_copies: float = 0.0
 
     @field_validator("scheme")
     @classmethod
@@ -83,7 +100,21 @@ class DatasetRecord(BaseModel):
         return scheme
 
     @property
-    def test_over_train(self) -> float:
+    def protocol(self) -> str:
+        """How its rows were dealt, in a few words."""
+        return SCHEMES[self.scheme].title
+
+    @property
+    def has_leaking_copies(self) -> bool:
+        return self.test_copies > TOLERATED_COPIES
+
+    @property
+    def is_imbalanced(self) -> bool:
+        return bool(self.class_counts) and max(self.class_counts) > IMBALANCE * min(self.class_counts)
+
+    @property
+    def test_over_train(self) -> float | None:
+        """The corrected t-test's allowance for the splits' overlap, or None if the scheme allows no test."""
         return SCHEMES[self.scheme].test_over_train(self.n_train, self.n_test)
 
 

@@ -1,7 +1,10 @@
-"""Manifests of earlier format versions, brought up to date in memory. The files on disk stay as they are."""
+"""Runs of earlier format versions, brought up to date in memory. The files on disk stay as they are."""
 
 from collections.abc import Callable
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 
@@ -15,20 +18,32 @@ def migrate(manifest: Json) -> Json:
     return manifest
 
 
+def with_rmse(scores: pd.DataFrame, single_output: pd.Series) -> pd.DataFrame:
+    """Fits of version 1 lack the RMSE. With a single output, it is the root of their MSE."""
+    return scores.assign(rmse=scores.rmse.fillna(np.sqrt(scores.mse.where(single_output))))
+
+
 def _from_version_1(manifest: Json) -> Json:
     config = manifest["config"]
-    own = {entry["name"] for entry in config["datasets"] if "path" in entry}
+    files = {entry["name"]: entry for entry in config["datasets"] if "path" in entry}
     tasks = dict.fromkeys(dataset["task"] for dataset in manifest["datasets"].values())
     methods = {
         name: {
             "title": method["title"],
             "tasks": {task: _estimator_for(task, name, method, config) for task in tasks},
             "setup": method["setup"],
+            "sweep": _sweep(name, method, config),
         }
         for name, method in manifest["methods"].items()
     }
     datasets = {
-        name: dataset | {"own": name in own, "scheme": config["splits"]["source"], "corruptions": _masks(dataset)}
+        name: dataset
+        | {
+            "own": name in files,
+            "outputs": sum(len(str(column).split(",")) for column in files[name]["target"]) if name in files else 1,
+            "scheme": config["splits"]["source"],
+            "corruptions": _masks(dataset),
+        }
         for name, dataset in manifest["datasets"].items()
     }
     return manifest | {"methods": methods, "datasets": datasets}
@@ -42,10 +57,26 @@ def _estimator_for(task: str, name: str, method: Json, config: Json) -> Json:
     if is_plugin or method["estimator"].endswith(endings[task]):
         return recorded
     stem = method["estimator"].removesuffix(endings[REGRESSION]).removesuffix(endings[CLASSIFICATION])
-    entries = [entry for entry in config["methods"] if name == entry["name"] or name.startswith(f"{entry['name']}[")]
-    given = {key for entry in entries for part in ("params", "sweep") for key in entry.get(part, {})}
+    entry = _entry(name, config)
+    given = {*entry.get("params", {}), *entry.get("sweep", {})}
     params = {key: value for key, value in method["params"].items() if key in given}
     return recorded | {"estimator": stem + endings[task], "params": params}
+
+
+def _entry(name: str, config: Json) -> Json:
+    """The config's entry that made this method. A sweep's methods are named like `elm[n_neurons=50]`."""
+    for entry in config["methods"]:
+        if name.startswith(f"{entry['name']}[") if entry.get("sweep") else name == entry["name"]:
+            return dict(entry)
+    return {}
+
+
+def _sweep(name: str, method: Json, config: Json) -> Json | None:
+    entry = _entry(name, config)
+    if not entry.get("sweep"):
+        return None
+    title = method["title"].removesuffix(name.removeprefix(entry["name"]))
+    return {"name": entry["name"], "title": title, "values": {key: method["params"][key] for key in entry["sweep"]}}
 
 
 def _masks(dataset: Json) -> Json:

@@ -50,7 +50,10 @@ def parse_scores(text: str) -> pd.DataFrame:
     cells = pd.read_csv(StringIO(text), dtype=str, keep_default_na=False)
     if absent := [column for column in _REQUIRED if column not in cells]:
         raise ValueError(f"it has no column {absent[0]!r}")
-    cells = cells.reindex(columns=COLUMNS).fillna("")
+    for axis in AXES:
+        if axis.kind_column not in cells:  # an earlier format, which had no such corruptions
+            cells[axis.kind_column], cells[axis.level_column] = NONE, "0"
+    cells = cells.fillna("").reindex(columns=COLUMNS, fill_value="")
     scores = pd.DataFrame({column: _parse_column(cells[column]) for column in COLUMNS}).astype(_TYPES)
     needed = scores[SECONDS].assign(score=scores.mse.fillna(scores.accuracy))
     faults = {

@@ -14,7 +14,7 @@ from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.files import decode_text, write_together
 from elmbench.results.manifest import FORMAT_VERSION, Manifest
-from elmbench.results.migrations import migrate
+from elmbench.results.migrations import migrate, with_rmse
 from elmbench.results.scores import CASE, case_column, format_scores, parse_scores
 
 
@@ -113,7 +113,8 @@ def read_run(folder: Path) -> StoredRun:
                 raise ValueError(f"the manifest does not list repeat {repeat} of {method} on {case.dataset}")
     except ValueError as error:
         raise InputError(f"{path} is damaged: {str(error).strip()}") from error
-    return StoredRun(folder, scores, manifest)
+    single = [name for name, dataset in manifest.datasets.items() if dataset.outputs == 1]
+    return StoredRun(folder, with_rmse(scores, scores.dataset.isin(single)), manifest)
 
 
 def _is_listed(manifest: Manifest, case: Case, repeat: int) -> bool:

@@ -2,12 +2,18 @@ import runpy
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 
-from elmbench.analysis.significance import corrected_t_test, critical_difference, friedman, holm, log_ratios, wilcoxon
-from elmbench.analysis.summary import mean_ranks
+from elmbench.analysis.significance import (
+    corrected_t_test,
+    critical_difference,
+    friedman,
+    holm,
+    log_ratios,
+    ranks,
+    wilcoxon,
+)
 
 LOGS = np.random.RandomState(0).normal(-0.1, 0.2, 10)
 
@@ -56,7 +62,9 @@ def test_across_data_sets():
 
 def test_friedman_and_nemenyi():
     errors = np.random.RandomState(0).uniform(1, 2, (12, 4))
-    assert friedman(mean_ranks(pd.DataFrame(errors)), 12) == pytest.approx(stats.friedmanchisquare(*errors.T).pvalue)
+    assert friedman(np.mean([ranks(row) for row in errors], axis=0), 12) == pytest.approx(
+        stats.friedmanchisquare(*errors.T).pvalue
+    )
     assert critical_difference(2, 16) == pytest.approx(1.96 / 4, abs=1e-3)
 
 

@@ -40,7 +40,9 @@ def stored_files(folder):
 def test_a_report_has_the_same_figures_and_leaves_the_run_alone(cli, name):
     assert cli("report", f"runs/{name}", "--out", "report").returncode == 0
     for table in (V1 / "runs" / name / "tables").glob("*.csv"):
-        assert_keeps(Path("report/tables", table.name), table)
+        # That version ranked classifiers by the log loss, though it showed their accuracy.
+        if (name, table.name) != ("mixed", "overview.csv"):
+            assert_keeps(Path("report/tables", table.name), table)
     assert cli("audit", f"runs/{name}").returncode == 0
     assert stored_files(f"runs/{name}") == stored_files(V1 / "runs" / name)
 

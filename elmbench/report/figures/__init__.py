@@ -6,6 +6,7 @@ from io import BytesIO
 
 import matplotlib
 
+from elmbench.analysis.measure import Measure, default_measure
 from elmbench.report.figures import errors, overall, paper
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
@@ -22,11 +23,14 @@ class Picture:
     pdf: bytes
 
 
-def draw_figures(run: StoredRun, with_paper: bool = True) -> list[Picture]:
+def draw_figures(run: StoredRun, measure: Measure | None = None, with_paper: bool = True) -> list[Picture]:
+    measure = measure or default_measure(run)
     palette = Palette(run)
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        drawings = (draw(run, palette) for draw in ((*OF_SCORES, *OF_PAPER) if with_paper else OF_SCORES))
+        drawings = [draw(run, measure, palette) for draw in OF_SCORES]
+        if with_paper:
+            drawings += [draw(run, palette) for draw in OF_PAPER]
         return [_save(drawing) for drawing in drawings if drawing]
 
 

@@ -1,6 +1,7 @@
 """Figures of the test errors themselves."""
 
-from elmbench.analysis.summary import by_repeat, error_name, measured_methods, summarise
+from elmbench.analysis.measure import Measure
+from elmbench.analysis.summary import by_repeat, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.corruptions import MISSING, Dose
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks, shortened
@@ -9,8 +10,8 @@ from elmbench.results.stored import StoredRun
 MAX_PANELS = 24
 
 
-def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
-    errors = by_repeat(run.scores, "error")
+def per_split(run: StoredRun, measure: Measure, palette: Palette) -> Drawing | None:
+    errors = by_repeat(measure.scores(run), "score")
     methods = measured_methods(run, errors)
     shown = [case for case in run.cases if any((case, method) in errors for method in methods)]
     if not shown:
@@ -35,11 +36,11 @@ def per_split(run: StoredRun, palette: Palette) -> Drawing | None:
         axes.tick_params(labelsize=8)
         axes.grid(axis="x")
         plain_ticks(axes.xaxis, 3)
-    figure.supxlabel(f"Test {error_name(run)}", fontsize=9)
+    figure.supxlabel(f"Test {measure.title}", fontsize=9)
     return Drawing("per-split", caption, figure)
 
 
-def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
+def against_missing_rate(run: StoredRun, measure: Measure, palette: Palette) -> Drawing | None:
     errors = summarise(run.scores, "log_loss") | summarise(run.scores, "mse_standardized")
     found = [case for case in run.cases if any((case, method) in errors for method in run.manifest.methods)]
     lines: dict[tuple[str, str], list[Case]] = {}
@@ -67,6 +68,6 @@ def against_missing_rate(run: StoredRun, palette: Palette) -> Drawing | None:
         axes.tick_params(labelsize=8)
         axes.grid()
         plain_ticks(axes.yaxis, 5)
-    figure.supylabel(f"Mean test {error_name(run).replace('MSE', 'MSE of the standardised target')}", fontsize=9)
+    figure.supylabel(f"Mean test {measure.title.replace('MSE', 'MSE of the standardised target')}", fontsize=9)
     palette.legend(figure, methods)
     return Drawing("missing-rate", "Test error against the share of input cells that are missing.", figure)

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from elmbench.analysis import significance
-from elmbench.analysis.summary import geometric_mean, mean_ranks, shared_times, standings
+from elmbench.analysis.measure import Measure
+from elmbench.analysis.standings import standings
 from elmbench.report.figures.style import Drawing, Palette, new_figure, plain_ticks
 from elmbench.report.table import counted
 from elmbench.results.stored import StoredRun
@@ -18,11 +19,10 @@ def pareto_front(points: dict[str, tuple[float, float]]) -> list[str]:
     return front
 
 
-def accuracy_against_time(run: StoredRun, palette: Palette) -> Drawing | None:
-    if (relative := standings(run)).empty:
+def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) -> Drawing | None:
+    if not (found := standings(run, measure)):
         return None
-    times = shared_times(run, list(relative))
-    points = {method: (times[method], geometric_mean(relative[method])) for method in relative}
+    points = {method: (found.times[method], shortfall) for method, shortfall in found.shortfalls.items()}
     figure = new_figure(max(3.6, 0.2 * len(points) + 0.5))
     axes = figure.subplots()
     axes.step(
@@ -40,7 +40,7 @@ def accuracy_against_time(run: StoredRun, palette: Palette) -> Drawing | None:
     plain_ticks(axes.yaxis, 7)
     palette.legend(figure, sorted(points, key=lambda method: -points[method][1]), beside=True)
     caption = (
-        f"Accuracy against time, as geometric means over {counted(len(relative), 'case')}. "
+        f"Accuracy against time, as geometric means over {counted(len(found.gaps), 'case')}. "
         "The dashed line is the Pareto front."
     )
     return Drawing("accuracy-time", caption, figure)
@@ -56,11 +56,11 @@ def cliques(ranks: pd.Series, difference: float) -> list[tuple[float, float]]:
     return runs
 
 
-def critical_difference(run: StoredRun, palette: Palette) -> Drawing | None:
-    relative = standings(run)
-    if (n := relative.index.nunique()) < 2:
+def critical_difference(run: StoredRun, measure: Measure, palette: Palette) -> Drawing | None:
+    found = standings(run, measure)
+    if not found or (n := found.n_datasets) < 2:
         return None
-    ranks = mean_ranks(relative).sort_values()
+    ranks = found.mean_ranks
     k = len(ranks)
     difference, p = significance.critical_difference(k, n), significance.friedman(ranks, n)
     bars = cliques(ranks, difference)

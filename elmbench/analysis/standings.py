@@ -1,0 +1,76 @@
+"""A run in one line a method: mean rank, distance from the best, and time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from elmbench.analysis.measure import Measure
+from elmbench.analysis.significance import contrasts, ranks
+from elmbench.analysis.summary import bounds, distinct_cases, measured_methods, on_shared_splits, summarise
+from elmbench.results.stored import StoredRun
+
+#: Times are stored to seven decimals, so a shorter one is 0.
+_SHORTEST_SECONDS = 1e-7
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Over the cases that all the ranked methods have, each on the splits that they share.
+
+    `gaps` and `seconds` have a row a case, labelled by its data set, and a column a method. A gap is the distance from
+    the case's best mean: the log of a ratio of 1 or more, or a difference if the measure goes by differences.
+    """
+
+    measure: Measure
+    gaps: pd.DataFrame
+    seconds: pd.DataFrame
+
+    @property
+    def n_datasets(self) -> int:
+        return int(self.gaps.index.nunique())
+
+    @property
+    def mean_ranks(self) -> pd.Series:
+        """Best first. The cases of one data set are not independent, so they count as one."""
+        by_dataset = self.gaps.groupby(level=0).mean().to_numpy()
+        return pd.Series(np.mean([ranks(row) for row in by_dataset], axis=0), self.gaps.columns).sort_values(
+            kind="stable"
+        )
+
+    @property
+    def shortfalls(self) -> pd.Series:
+        """The geometric mean of each method's ratio to the best, or the mean of its differences."""
+        return self.gaps.mean() if self.measure.by_difference else np.exp(self.gaps.mean())
+
+    @property
+    def shortfall_title(self) -> str:
+        if self.measure.by_difference:
+            return "Gap to the best"
+        if any(metric.higher_is_better for metric in self.measure.metrics):
+            return "Factor behind the best"
+        return "Error over the best"
+
+    @property
+    def times(self) -> pd.Series:
+        """The geometric mean of each method's mean seconds for one fit."""
+        return np.exp(np.log(self.seconds.clip(lower=_SHORTEST_SECONDS)).mean())
+
+
+def standings(run: StoredRun, measure: Measure) -> Standings | None:
+    """Of the methods that have the measure anywhere. None unless there are two, with a case in common."""
+    scores = measure.scores(run)
+    scores = scores[~scores.method.isin(bounds(run))]
+    methods = measured_methods(run, summarise(scores, "score"))
+    shared = on_shared_splits(scores, "score")
+    values, times = summarise(shared, "score"), summarise(shared, "fit_seconds")
+    cases = distinct_cases(run, (case for case in run.cases if all((case, method) in values for method in methods)))
+    if len(methods) < 2 or not cases:
+        return None
+    gaps = []
+    for case in cases:
+        metric, means = measure.of(run.task(case)), np.array([values[case, method]["mean"] for method in methods])
+        best = means.max() if metric.higher_is_better else means.min()
+        gaps.append(np.abs(contrasts(means, best, metric.by_difference)))
+    seconds = [[times[case, method]["mean"] for method in methods] for case in cases]
+    return Standings(measure, *(pd.DataFrame(rows, list(cases.values()), methods) for rows in (gaps, seconds)))
