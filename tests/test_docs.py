@@ -34,6 +34,8 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 def test_examples_run(page, request, cli, problem, monkeypatch):
     """Commands that fit take one split and one method. Blocks marked `text` need a cluster or a shell."""
+    if page.name == "tutorial.md":
+        pytest.skip("test_tutorial.py runs it")
     blocks = re.findall(r"```(python|yaml|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     if any(NEEDS_DOWNLOAD.search(code) for kind, code in blocks if kind != "python"):
         request.getfixturevalue("mirror")

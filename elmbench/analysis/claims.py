@@ -6,21 +6,26 @@ from typing import Any, Literal
 
 import numpy as np
 
-from elmbench.analysis.compare import pair_up
+from elmbench.analysis.measure import Measure
+from elmbench.analysis.pairing import WORSE, pair_up
 from elmbench.analysis.published import about, on_papers_data, paper_cases, printed
+from elmbench.analysis.robustness import noise_costs
+from elmbench.analysis.significance import as_shown
 from elmbench.analysis.summary import by_repeat, summarise
 from elmbench.config.loader import load_config
 from elmbench.config.schema import MethodConfig, Section
 from elmbench.data.case import Case
+from elmbench.data.corruptions import NOISE, NONE, Dose
 from elmbench.files import shipped
 from elmbench.results.manifest import MethodRecord
+from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
 
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "cannot be judged from this run"
 
 #: Fewer splits than this would let a test pass for want of power.
-MIN_SPLITS = {"ratio": 2, "printed": 2, "equal": 2, "test": 5}
+MIN_SPLITS = {"ratio": 2, "printed": 2, "equal": 2, "growth": 2, "test": 5}
 
 _STATISTICS = {"mean": "mean", "std": "standard deviation of"}
 _COLUMNS = {"mse": "MSE", "fit_seconds": "fit time", "n_neurons": "neuron count"}
@@ -32,13 +37,19 @@ class Claim(Section):
     says: str
     method: str
     against: str = ""
-    measure: Literal["ratio", "printed", "equal", "test"] = "ratio"
+    measure: Literal["ratio", "printed", "equal", "growth", "test"] = "ratio"
     column: str = "mse"
     statistic: Literal["mean", "std"] = "mean"
     datasets: list[str] | None = None
+    noise_kind: str = NONE
+    noise_level: float = 0.0
     over: Literal["every", "most", "mean"] = "every"
     at_least: float | None = None
     at_most: float | None = None
+
+    @property
+    def noise(self) -> Dose:
+        return Dose(self.noise_kind, float(self.noise_level))
 
     def allows(self, value: float) -> bool:
         return (self.at_least is None or value >= self.at_least) and (self.at_most is None or value <= self.at_most)
@@ -54,6 +65,9 @@ class Claim(Section):
         scope = {"every": "in each of", "most": "in more than half of", "mean": "on average over"}[self.over]
         other = "the printed one" if self.measure == "printed" else f"{self.against}'s"
         quantity = f"{_STATISTICS[self.statistic]} {_COLUMNS[self.column]}"
+        if self.measure == "growth":
+            noise = f"{100 * self.noise_level:g}% {self.noise.corruption.title}"
+            quantity = f"{_COLUMNS[self.column]} growth from {noise}"
         if self.measure == "equal":
             share = f"the share of splits with {self.method}'s {_COLUMNS[self.column]} equal to {other}"
             return f"{share} is {' and '.join(bounds)} {scope} {n_cases} cases"
@@ -75,6 +89,7 @@ def judge_paper(run: StoredRun, paper: str) -> list[Judgement]:
 def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
     """One counter-example refutes a claim about every case; any other verdict needs all its cases."""
     needed = [case for case in paper_cases(paper) if claim.datasets is None or case.dataset in claim.datasets]
+    needed = [case.along(NOISE, claim.noise) for case in needed]
     rule = claim.rule(len(needed))
     involved = {
         name: run.manifest.methods[name] for name in (claim.method, claim.against) if name in run.manifest.methods
@@ -100,7 +115,7 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
     evidence += f"{'shares' if claim.measure == 'equal' else 'ratios'} from {min(values):.3g} to {max(values):.3g}"
     if against and claim.over != "mean":
         evidence += "; not on " + ", ".join(
-            f"{run.case_title(case, kinds=False)} ({value:.3g})" for case, value in against.items()
+            f"{run.case_title(case.along(NOISE, Dose()), kinds=False)} ({value:.3g})" for case, value in against.items()
         )
     if (splits := run.scores.groupby([*CASE, "method"]).size().min()) < 10:
         evidence += f"; on as few as {splits} splits"
@@ -143,8 +158,16 @@ def _measure(run: StoredRun, paper: str, claim: Claim) -> dict[Case, tuple[float
     """Each case's ratio, and whether it supports the claim."""
     least = MIN_SPLITS[claim.measure]
     if claim.measure == "test":
-        pairings = pair_up(run, run, {claim.method: claim.against}, claim.column)
-        return {p.case: (p.test.ratio, p.test.verdict != "worse") for p in pairings if p.n_pairs >= least}
+        pairings = pair_up(run, [(claim.method, claim.against)], METRICS[claim.column])
+        return {p.case: (as_shown(p.test.mean, False), p.verdict != WORSE) for p in pairings if p.n_pairs >= least}
+    if claim.measure == "growth":
+        costs = noise_costs(run, Measure((METRICS[claim.column],)), least)
+        growths = {
+            case: as_shown(costs[case, claim.method] - costs[case, claim.against], False)
+            for case in run.cases
+            if (case, claim.method) in costs and (case, claim.against) in costs
+        }
+        return {case: (growth, claim.allows(growth)) for case, growth in growths.items()}
     if claim.measure == "equal":
         values = by_repeat(run.scores, claim.column)
         gaps = {

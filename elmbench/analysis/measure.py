@@ -48,7 +48,7 @@ def default_measure(run: StoredRun) -> Measure:
     for_classes = balanced if imbalanced(run) and _is_recorded(run, balanced) else METRICS["accuracy"]
     defaults = {REGRESSION: METRICS["mse"], CLASSIFICATION: for_classes}
     tasks = {dataset.task for dataset in run.manifest.datasets.values()}
-    return Measure(tuple(metric for task, metric in defaults.items() if task in tasks))
+    return Measure(tuple(metric for task, metric in defaults.items() if task in (tasks or {REGRESSION})))
 
 
 def imbalanced(run: StoredRun) -> list[str]:

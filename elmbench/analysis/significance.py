@@ -14,24 +14,17 @@ ALPHA = 0.05
 MIN_DATASETS = 6
 #: Scores that are closer than this, as a log ratio or a difference, are equal: in tests, ranks and best marks alike.
 ROUNDING = 1e-8
+#: The exponential of anything larger overflows.
+_LARGEST_LOG = 700.0
 
 
 class PairedTest(NamedTuple):
-    """The geometric mean of the ratios, its 95% interval and the p-value. One pair gives only the ratio."""
+    """The mean of the contrasts, its 95% interval and the p-value. Without a test there is only the mean."""
 
-    ratio: float
-    low: float | None
-    high: float | None
-    p_value: float | None
-
-    higher_is_better: bool = False
-
-    @property
-    def verdict(self) -> str:
-        """A tie means that no difference was detected."""
-        if self.p_value is None or self.p_value >= ALPHA:
-            return "tie"
-        return "better" if (self.ratio > 1) == self.higher_is_better else "worse"
+    mean: float
+    low: float | None = None
+    high: float | None = None
+    p_value: float | None = None
 
 
 def log_ratios(scores: ArrayLike, control: ArrayLike) -> Array:
@@ -56,31 +49,30 @@ def ranks(gaps: Array) -> Array:
     return (len(gaps) + 1 + behind.sum(axis=1)) / 2
 
 
-def corrected_t_test(logs: Array, test_over_train: float) -> PairedTest:
-    """Nadeau and Bengio's corrected resampled t-test on J log ratios.
+def as_shown(contrast: float, by_difference: bool) -> float:
+    """A log ratio as a ratio; a difference as it is."""
+    return contrast if by_difference else float(np.exp(min(contrast, _LARGEST_LOG)))
+
+
+def corrected_t_test(by_split: Array, test_over_train: float | None) -> PairedTest:
+    """Nadeau and Bengio's corrected resampled t-test on the contrasts of J splits.
 
     The splits share rows, so the mean's variance is (1/J + n_test/n_train)·s², not s²/J. With
-    `test_over_train` = 0 this is the plain t-test. If all ratios are equal, p is 1 for a ratio of 1, else 0.
+    `test_over_train` = 0 this is the plain t-test; with None, or one split, there is no test. If all contrasts are
+    equal, p is 1 where they are 0, and else 0.
     """
-    mean, pairs = float(np.mean(logs)), len(logs)
-    ratio = _exp(mean)
-    if pairs < 2:
-        return PairedTest(ratio, None, None, None)
-    error = float(np.sqrt((1 / pairs + test_over_train) * np.var(logs, ddof=1)))
+    mean, pairs = float(np.mean(by_split)), len(by_split)
+    if pairs < 2 or test_over_train is None:
+        return PairedTest(mean)
+    error = float(np.sqrt((1 / pairs + test_over_train) * np.var(by_split, ddof=1)))
     if error == 0:
-        return PairedTest(ratio, ratio, ratio, float(mean == 0))
-    margin = stats.t.ppf(1 - ALPHA / 2, pairs - 1) * error
-    return PairedTest(
-        ratio, _exp(mean - margin), _exp(mean + margin), float(2 * stats.t.sf(abs(mean) / error, pairs - 1))
-    )
-
-
-def _exp(value: float) -> float:
-    return float(np.exp(min(value, 700.0)))
+        return PairedTest(mean, mean, mean, float(mean == 0))
+    margin = float(stats.t.ppf(1 - ALPHA / 2, pairs - 1) * error)
+    return PairedTest(mean, mean - margin, mean + margin, float(2 * stats.t.sf(abs(mean) / error, pairs - 1)))
 
 
 def wilcoxon(logs: Array) -> float | None:
-    """Two-sided signed-rank p for one log ratio a data set, or None if there are too few to ever reject."""
+    """Two-sided signed-rank p for one contrast a data set, or None if there are too few to ever reject."""
     if len(logs) < MIN_DATASETS:
         return None
     return float(stats.wilcoxon(logs[logs != 0]).pvalue) if np.count_nonzero(logs) > 1 else 1.0

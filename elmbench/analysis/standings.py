@@ -1,6 +1,8 @@
 """A run in one line a method: mean rank, distance from the best, and time."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ import pandas as pd
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.significance import contrasts, ranks
 from elmbench.analysis.summary import bounds, distinct_cases, measured_methods, on_shared_splits, summarise
+from elmbench.results.metrics import Metric
 from elmbench.results.stored import StoredRun
 
 #: Times are stored to seven decimals, so a shorter one is 0.
@@ -30,7 +33,7 @@ class Standings:
     def n_datasets(self) -> int:
         return int(self.gaps.index.nunique())
 
-    @property
+    @cached_property
     def mean_ranks(self) -> pd.Series:
         """Best first. The cases of one data set are not independent, so they count as one."""
         by_dataset = self.gaps.groupby(level=0).mean().to_numpy()
@@ -74,3 +77,13 @@ def standings(run: StoredRun, measure: Measure) -> Standings | None:
         gaps.append(np.abs(contrasts(means, best, metric.by_difference)))
     seconds = [[times[case, method]["mean"] for method in methods] for case in cases]
     return Standings(measure, *(pd.DataFrame(rows, list(cases.values()), methods) for rows in (gaps, seconds)))
+
+
+def best_methods(run: StoredRun, values: Mapping[str, float], metric: Metric | None = None) -> set[str]:
+    """The rivals with the best of these values, which without a metric is the lowest. Empty if they are all equal."""
+    rivals = {method: value for method, value in values.items() if not run.manifest.methods[method].is_bound}
+    if not rivals:
+        return set()
+    best = max(rivals.values()) if metric and metric.higher_is_better else min(rivals.values())
+    gaps = contrasts(list(rivals.values()), best, by_difference=bool(metric and metric.by_difference))
+    return {method for method, gap in zip(rivals, gaps, strict=True) if gap == 0} if gaps.any() else set()

@@ -2,11 +2,13 @@
 
 import logging
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from elmbench.report.findings import Findings
     from elmbench.report.table import Table
 
 
@@ -19,14 +21,18 @@ class NoticeHandler(logging.Handler):
         notify(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-def show(tables: Iterable["Table"]) -> None:
+def show(items: Iterable["Findings | Table"]) -> None:
     from rich.console import Console
 
     from elmbench.report.render import print_table
+    from elmbench.report.table import Table
 
     console = Console(highlight=False, markup=False, emoji=False)
-    for table in tables:
-        print_table(table, console)
+    for item in items:
+        if isinstance(item, Table):
+            print_table(item, console)
+        else:
+            console.print(textwrap.fill(str(item), console.width, break_on_hyphens=False), end="\n\n")
 
 
 @contextmanager

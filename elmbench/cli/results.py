@@ -2,15 +2,22 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from elmbench.cli.output import notify, show
 from elmbench.errors import InputError
 
+if TYPE_CHECKING:
+    from elmbench.analysis.compare import Comparison
+
 Run = Annotated[str, typer.Argument(help="A folder, the name of a run in results/runs, or the name of a baseline.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the tables, figures and report.html.")]
+Metric = Annotated[
+    list[str] | None, typer.Option(metavar="A,B", help="Such as rmse, mae, r2, balanced_accuracy, f1_macro or auc.")
+]
+Booktabs = Annotated[bool, typer.Option("--booktabs", help="Use that package's rules in the LaTeX tables.")]
 
 
 class Format(StrEnum):
@@ -20,16 +27,17 @@ class Format(StrEnum):
     latex = "latex"
 
 
-def report(run: Run, out: Out = None) -> None:
+def report(run: Run, out: Out = None, metric: Metric = None, booktabs: Booktabs = False) -> None:
     """Write a run's tables, figures and report.html again."""
     from elmbench.report.write import write_report
     from elmbench.results.baselines import open_run, output_folder
+    from elmbench.results.metrics import metric_names
 
     stored = open_run(run)
     if stored.unfinished:
         notify(f"warning: {stored.unfinished_notice}")
     folder = out or output_folder(stored)
-    show(write_report(stored, folder, force=True))
+    show(write_report(stored, folder, force=True, metrics=metric_names(metric or ()), booktabs=booktabs))
     notify(f"the report is {folder / 'report.html'}")
 
 
@@ -50,41 +58,59 @@ def audit(run: Run) -> None:
 
 def compare(
     run: Run,
-    baseline: Annotated[str, typer.Option(metavar="RUN", help="A baseline's name, or a run's folder.")],
-    against: Annotated[
-        str | None, typer.Option(metavar="METHOD", help="The control [default: the same name, else trop-elm].")
+    baseline: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Baselines or runs [default: the run's methods meet each other]."),
     ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="The controls, or all [default: the same name, else trop-elm]."),
+    ] = None,
+    methods: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these rivals, in this order.")] = None,
+    metric: Metric = None,
     style: Annotated[Format, typer.Option("--format", help="How to print the result.")] = Format.table,
     fail_if_worse: Annotated[
         bool, typer.Option("--fail-if-worse", help="Exit with 1 if worse, failed or not comparable.")
     ] = False,
     out: Out = None,
+    booktabs: Booktabs = False,
 ) -> None:
-    """Compare a run with a baseline, split by split."""
+    """Compare a run with baselines, split by split, and write the tables and figures for a paper."""
     from elmbench.analysis.compare import compare as compare_runs
     from elmbench.files import file_name
-    from elmbench.report.compare_tables import comparison_json, comparison_tables
-    from elmbench.report.render import to_latex, to_markdown
     from elmbench.report.write import write_comparison
-    from elmbench.results.baselines import open_run, output_folder
+    from elmbench.results.baselines import open_baselines, open_run, output_folder
+    from elmbench.results.metrics import metric_names
 
-    comparison = compare_runs(open_run(run), open_run(baseline, baseline=True), against)
+    comparison = compare_runs(
+        open_run(run), open_baselines(baseline or ()), against or (), methods or (), metric_names(metric or ())
+    )
     if not comparison.pairings and not fail_if_worse:
         raise InputError(comparison.why_empty())
     for warning in comparison.warnings:
         notify(f"warning: {warning}")
-    if style == Format.json:
-        print(comparison_json(comparison))
-    elif style == Format.table:
-        show(comparison_tables(comparison))
-    else:
-        print(*map(to_markdown if style == Format.markdown else to_latex, comparison_tables(comparison)), sep="\n")
-
+    _print_comparison(comparison, style, booktabs)
     if comparison.pairings and (out or style == Format.table):
-        name = file_name("-".join(filter(None, ["against", comparison.baseline.folder_name, against])))
-        folder = out or output_folder(comparison.run) / name
-        write_comparison(comparison, folder)
+        rivals = [*comparison.baseline_names, *(name for names in against or () for name in names.split(","))]
+        folder = out or output_folder(comparison.run) / file_name("-".join(["against", *(rivals or ["each-other"])]))
+        write_comparison(comparison, folder, booktabs)
         notify(f"the report is {folder / 'report.html'}")
     if fail_if_worse and (regressions := comparison.regressions()):
         notify("\n".join(f"regression: {reason}" for reason in regressions))
         raise typer.Exit(1)
+
+
+def _print_comparison(comparison: "Comparison", style: Format, booktabs: bool) -> None:
+    from elmbench.report.compare_records import comparison_json
+    from elmbench.report.compare_tables import leading_tables
+    from elmbench.report.findings import comparison_findings
+    from elmbench.report.render import to_latex, to_markdown
+
+    if style == Format.json:
+        print(comparison_json(comparison))
+    elif style == Format.table:
+        show([comparison_findings(comparison), *leading_tables(comparison)])
+    elif style == Format.markdown:
+        print(*map(to_markdown, leading_tables(comparison)), sep="\n")
+    else:
+        print(*(to_latex(table, booktabs) for table in leading_tables(comparison)), sep="\n")

@@ -3,20 +3,43 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from elmbench.analysis.measure import Measure, imbalanced
 from elmbench.analysis.published import Printed
-from elmbench.analysis.summary import Summary, bounds, measured_methods, summarise
+from elmbench.analysis.standings import best_methods
+from elmbench.analysis.summary import Summary, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.task import Task
-from elmbench.report.table import Cell, Table, number
+from elmbench.errors import listed
+from elmbench.report.table import Cell, Table, mean_and_sd, number
 from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
+
+#: The statistics of a table of scores, by their labels.
+SPREAD = {"mean": "mean", "sd": "std"}
 
 
 def printed_cell(cell: Printed | None) -> Cell:
     if cell is None:
         return Cell()
     return Cell(f"{cell.text}?", cell.value, remark="misprint") if cell.misprint else Cell(cell.text, cell.value)
+
+
+def absences(run: StoredRun) -> Callable[[Case, str], str]:
+    """Says why a case and method have no figure."""
+    first = run.scores.groupby([*CASE, "method"]).status.first().replace({"ok": "n/a"})
+    statuses = {(Case(*key[:-1]), key[-1]): status for key, status in first.items()}
+    return lambda case, method: str(statuses.get((case, method), "not run"))
+
+
+def imbalance_notes(run: StoredRun, measure: Measure) -> list[str]:
+    shown = {metric.name for metric in measure.metrics}
+    if not (datasets := imbalanced(run)) or not shown & {"accuracy", "balanced_accuracy"}:
+        return []
+    opening = (
+        f"The classes of {listed(datasets)} are imbalanced, so plain accuracy flatters a model that ignores a rare one"
+    )
+    return [f"{opening}; see balanced accuracy." if "accuracy" in shown else f"{opening}."]
 
 
 class Grid:
@@ -28,9 +51,7 @@ class Grid:
         only_mcar = {dose.kind for case in self.cases for dose in case.doses} == {"mcar"}
         self.header = [run.case_title(case, kinds=not only_mcar) for case in self.cases]
         self._mask_note = ["Percentages are of input cells, missing completely at random."] if only_mcar else []
-        statuses = run.scores.groupby([*CASE, "method"]).status.first()
-        self._status = {(Case(*key[:-1]), key[-1]): status for key, status in statuses.items()}
-        self._rivals = set(self.titles) - bounds(run)
+        self._absent = absences(run)
 
     def n_splits(self, case: Case) -> int:
         return len(self.run.manifest.datasets[case.dataset].splits)
@@ -47,23 +68,31 @@ class Grid:
     ) -> Table:
         """A row for each method and statistic (label: name), and for its figures in `paper`."""
         summary = summarise(self.run.scores, column)
-        best = max if column in METRICS and METRICS[column].higher_is_better else min
         # Only some methods have neurons to count; every method should have a score and a time.
         methods = measured_methods(self.run, summary) if column.startswith("n_") else list(self.titles)
         stubs = ["Method", "Statistic"] if len(statistics) > 1 or paper else ["Method"]
+        cells = {statistic: self._cells(summary, column, statistic, show) for statistic in statistics.values()}
         rows: list[list[Cell]] = []
         for method in methods if self.cases else ():
             lines = {
-                label: [self._cell(summary, case, method, statistic, show, best) for case in self.cases]
+                label: [cells[statistic][case, method] for case in self.cases]
                 for label, statistic in statistics.items()
             }
             if paper and any((case, method) in paper for case in self.cases):
                 lines["paper"] = [printed_cell(paper.get((case, method))) for case in self.cases]
-            for place, (label, cells) in enumerate(lines.items()):
+            for place, (label, line) in enumerate(lines.items()):
                 labels = [Cell("" if place else self.titles[method]), Cell(label)]
-                rows.append([*labels[: len(stubs)], *cells])
+                rows.append([*labels[: len(stubs)], *line])
         notes = [self._basis(summary), *self._mask_note, *notes]
-        return Table(name, title, [*stubs, *self.header], rows, notes, stubs=len(stubs))
+        table = Table(name, title, [*stubs, *self.header], rows, notes, stubs=len(stubs))
+        if statistics == SPREAD and not paper:
+            joined = [
+                [Cell(self.titles[m]), *(_joined(cells["mean"][case, m], cells["std"][case, m]) for case in self.cases)]
+                for m in methods
+            ]
+            notes = ["Mean ± standard deviation.", *notes]
+            return replace(table, for_print=Table(name, title, ["Method", *self.header], joined, notes).upright())
+        return replace(table, for_print=table.upright())
 
     def _basis(self, summary: Summary) -> str:
         counts = sorted({self.n_splits(case) for case in self.cases})
@@ -72,23 +101,29 @@ class Grid:
             return f"{basis}, or n where not all fits succeeded."
         return f"{basis}."
 
-    def _cell(
-        self,
-        summary: Summary,
-        case: Case,
-        method: str,
-        statistic: str,
-        show: Callable[[float], Cell],
-        pick: Callable[[list[float]], float],
-    ) -> Cell:
-        if not (found := summary.get((case, method))):
-            status = self._status.get((case, method), "not run")
-            return Cell("n/a" if status == "ok" else status)
-        rivals = [summary[case, rival][statistic] for rival in self._rivals if (case, rival) in summary]
-        best = (
-            statistic != "std" and method in self._rivals and len(set(rivals)) > 1 and found[statistic] == pick(rivals)
-        )
-        return with_count(replace(show(found[statistic]), best=best), found["count"], self.n_splits(case))
+    def _cells(
+        self, summary: Summary, column: str, statistic: str, show: Callable[[float], Cell]
+    ) -> dict[tuple[Case, str], Cell]:
+        cells = {}
+        for case in self.cases:
+            rows = {method: summary[case, method] for method in self.titles if (case, method) in summary}
+            values = {method: row[statistic] for method, row in rows.items()}
+            best = set() if statistic == "std" else best_methods(self.run, values, METRICS.get(column))
+            for method in self.titles:
+                if method in rows:
+                    cell = replace(show(values[method]), best=method in best)
+                    cells[case, method] = with_count(cell, rows[method]["count"], self.n_splits(case))
+                else:
+                    cells[case, method] = Cell(self._absent(case, method))
+        return cells
+
+
+def _joined(mean: Cell, sd: Cell) -> Cell:
+    if mean.value is None or sd.value is None:
+        return mean
+    both = mean_and_sd(mean.value, sd.value)
+    text = f"{both.text} ({mean.remark})" if mean.remark else both.text
+    return replace(both, text=text, best=mean.best, remark=mean.remark)
 
 
 def with_count(cell: Cell, count: float, expected: int) -> Cell:

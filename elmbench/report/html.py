@@ -7,17 +7,24 @@ from importlib.resources import files
 from jinja2 import Environment
 
 from elmbench.data.digest import to_json
+from elmbench.report.findings import Findings
 from elmbench.report.table import Cell, Table
 from elmbench.results.stored import StoredRun
 
 
-def to_html(title: str, summary: str, sections: Mapping[str, Sequence[object]], warnings: Sequence[str] = ()) -> str:
-    """`sections` holds the tables and pictures under each heading."""
+def to_html(
+    title: str,
+    findings: Findings,
+    main_figure: Sequence[object],
+    sections: Mapping[str, Sequence[object]],
+    warnings: Sequence[str] = (),
+) -> str:
+    """`main_figure` has one picture or none, and `sections` the tables and pictures under each heading."""
     environment = Environment(autoescape=True, trim_blocks=True)
     environment.filters["base64"] = lambda content: b64encode(content).decode()
     template = environment.from_string((files("elmbench.report") / "report.html.jinja").read_text(encoding="utf-8"))
     filled = {heading: items for heading, items in sections.items() if items}
-    return template.render(title=title, summary=summary, warnings=warnings, sections=filled)
+    return template.render(title=title, findings=findings, main_figure=main_figure, warnings=warnings, sections=filled)
 
 
 def provenance(run: StoredRun, title: str) -> Table:

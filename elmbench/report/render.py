@@ -85,7 +85,7 @@ def to_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def to_latex(table: Table) -> str:
+def to_latex(table: Table, booktabs: bool = False, label_prefix: str = "") -> str:
     r"""Floats to \input, which need no package. A table too large for a page goes on in further floats."""
 
     def shown(cell: Cell) -> str:

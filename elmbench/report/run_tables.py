@@ -1,5 +1,6 @@
 """A run's tables, numbered as in the paper that its config names, or else as in the TROP-ELM paper."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from elmbench.analysis.gaps import mask_counts
@@ -8,46 +9,64 @@ from elmbench.analysis.published import overall_ratios, printed, ratios_to_print
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import bounds, measured_methods, summarise
 from elmbench.data.case import Case
-from elmbench.data.task import CLASSIFICATION, REGRESSION
-from elmbench.report.grid import Grid, printed_cell, with_count
+from elmbench.data.task import REGRESSION
+from elmbench.report.grid import SPREAD, Grid, imbalance_notes, printed_cell, with_count
+from elmbench.report.noise_table import noise_table
 from elmbench.report.table import Cell, Table, count, counted, number
+from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.stored import StoredRun
 
-_SPREAD = {"mean": "mean", "sd": "std"}
 _MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 
 
 def run_tables(run: StoredRun) -> list[Table]:
-    grid, paper = Grid(run), run.manifest.config.paper
-    regression, classification = Grid(run, REGRESSION), Grid(run, CLASSIFICATION)
-    accuracy = classification.table("accuracy", "Test accuracy", "accuracy", _SPREAD)
-    log_loss = classification.table("log-loss", "Test log loss", "log_loss", _SPREAD)
-    mse = regression.table("mse", "Test MSE in the target's units", "mse", _SPREAD)
-    time = grid.table("time", "Mean seconds for one fit", "fit_seconds", {"": "mean"}, _time_notes(run))
-    robust = regression.table(
-        "mse-robust", "Test MSE of the median and the worst split", "mse", {"median": "median", "worst": "max"}
-    )
+    grid, paper, measure = Grid(run), run.manifest.config.paper, default_measure(run)
+    shown = dict.fromkeys([*measure.metrics, METRICS["accuracy"], METRICS["log_loss"]])
+    scores = [table for table in (_scores(run, metric) for metric in shown) if table.rows]
+    extremes = {"median": "median", "worst": "max"}
+    robust = Grid(run, REGRESSION).table("mse-robust", "Test MSE of the median and the worst split", "mse", extremes)
     if paper == "multi-elm-2021":
         title = "Test MSE of the standardised target"
-        standardised = grid.table("mse-standardized", title, "mse_standardized", _SPREAD, paper=printed(paper, "mse"))
+        standardised = grid.table("mse-standardized", title, "mse_standardized", SPREAD, paper=printed(paper, "mse"))
         predict = grid.table("predict-time", "Mean seconds to predict the test rows", "predict_seconds", {"": "mean"})
-        numbered, others = (
-            [_datasets(run), _masks(grid, paper), _sizes(grid), standardised],
-            [time, predict, mse, robust],
-        )
+        numbered = [_datasets(run), _masks(grid, paper), _sizes(grid), standardised]
+        others = [_times(grid), predict, *scores, robust]
     else:
         neurons = grid.table("neurons", "Mean number of neurons kept", "n_neurons", {"": "mean"}, show=count)
-        errors = [table for table in (mse, accuracy, log_loss) if table.rows] or [mse]
-        numbered, others = [_datasets(run), errors[0], time, neurons], [*errors[1:], robust, _masks(grid, None)]
+        numbered = [_datasets(run), *scores[:1], _times(grid), neurons]
+        others = [*scores[1:], robust, _masks(grid, None)]
         if paper:
             others.append(_beside_paper(grid, paper))
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
-    return [table for table in (*numbered, *others, overview(run, default_measure(run))) if table.rows]
+    return [table for table in (*numbered, *others, noise_table(run, measure), overview(run, measure)) if table.rows]
 
 
-def overview(run: StoredRun, measure: Measure) -> Table:
+def metric_tables(run: StoredRun, measures: Sequence[Measure]) -> list[Table]:
+    """What `--metric` asks for."""
+    scores = [_scores(run, metric) for measure in measures for metric in measure.metrics]
+    overviews = [overview(run, measure, place) for place, measure in enumerate(measures)]
+    return [table for table in (*scores, _times(Grid(run)), noise_table(run, measures[0]), *overviews) if table.rows]
+
+
+def numbered_name(stem: str, place: int, measure: Measure) -> str:
+    """A table of the first measure goes by its stem, and those of further ones add theirs."""
+    return f"{stem}-{measure.name}" if place else stem
+
+
+def _scores(run: StoredRun, metric: Metric) -> Table:
+    title = "Test MSE in the target's units" if metric.name == "mse" else f"Test {metric.title}"
+    return Grid(run, metric.task).table(
+        metric.slug, title, metric.name, SPREAD, imbalance_notes(run, Measure((metric,)))
+    )
+
+
+def _times(grid: Grid) -> Table:
+    return grid.table("time", "Mean seconds for one fit", "fit_seconds", {"": "mean"}, _time_notes(grid.run))
+
+
+def overview(run: StoredRun, measure: Measure, place: int = 0) -> Table:
     """All cases in one line a method."""
-    name, title = "overview", "Mean ranks"
+    name, title = numbered_name("overview", place, measure), "Mean ranks"
     if not (found := standings(run, measure)):
         return Table(name, title, [], [])
     titles, shortfalls, times = run.titles, found.shortfalls, found.times
@@ -71,7 +90,8 @@ def _datasets(run: StoredRun) -> Table:
         "All rows": [dataset.n_train + dataset.n_test for dataset in datasets],
     }
     rows = [[Cell(label), *map(count, values)] for label, values in sizes.items()]
-    return Table("datasets", "Data sets", ["Size", *(dataset.title for dataset in datasets)], rows)
+    table = Table("datasets", "Data sets", ["Size", *(dataset.title for dataset in datasets)], rows)
+    return replace(table, for_print=table.upright())
 
 
 def _masks(grid: Grid, paper: str | None) -> Table:

@@ -7,6 +7,8 @@ from functools import cached_property
 
 #: Marks of a rival that is significantly better, or worse, than the variant.
 BETTER, WORSE = "↑", "↓"
+#: In print, more data sets than this run down the page.
+MAX_DATASETS_ACROSS = 4
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,14 @@ class Table:
     def is_prose(self) -> bool:
         """All stubs: sentences that wrap, rather than numbers that move to another panel."""
         return self.stubs == len(self.header)
+
+    def upright(self) -> "Table":
+        """A table with a column for each of many data sets, turned so that they are its rows."""
+        if self.stubs > 1 or len(self.header) - 1 <= MAX_DATASETS_ACROSS:
+            return self
+        header = ["Data set", *(row[0].text for row in self.rows)]
+        rows = [[Cell(title), *(row[i] for row in self.rows)] for i, title in enumerate(self.header) if i]
+        return Table(self.name, self.title, header, rows, self.notes)
 
     def panels(self, width: int) -> Iterator[list[int]]:
         """Groups of columns, each beginning with the stubs, that fit into `width` characters."""

@@ -5,67 +5,92 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from elmbench import __version__
-from elmbench.analysis.compare import Comparison, count_pairs
+from elmbench.analysis.compare import Comparison
+from elmbench.analysis.measure import choose_measures
 from elmbench.data.digest import digest_values
-from elmbench.files import is_current, write_derived
+from elmbench.files import file_name, is_current, write_derived
 from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
-from elmbench.report.compare_tables import comparison_tables
+from elmbench.report.compare_tables import further_tables, leading_tables
+from elmbench.report.findings import Findings, comparison_findings, run_findings
 from elmbench.report.html import failures, provenance, to_html
 from elmbench.report.render import to_csv, to_latex, to_markdown
-from elmbench.report.run_tables import run_tables
-from elmbench.report.table import Table, counted
+from elmbench.report.run_tables import metric_tables, run_tables
+from elmbench.report.table import Table
 from elmbench.results.stored import StoredRun
 
 if TYPE_CHECKING:
     from elmbench.report.figures import Picture
 
-_FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}
 
-
-def write_report(run: StoredRun, folder: Path, force: bool = False) -> list[Table]:
-    """Returns the run's tables. Figures take seconds, so a report of these very scores is left as it is."""
-    tables, stamp = run_tables(run), digest_values(run.texts(), __version__)
+def write_report(
+    run: StoredRun, folder: Path, force: bool = False, metrics: Sequence[str] = (), booktabs: bool = False
+) -> list[Findings | Table]:
+    """Returns what a terminal shows. Figures take seconds, so a report of these very scores is left as it is."""
+    measures = choose_measures(run, metrics)
+    findings = run_findings(run, measures[0])
+    tables = metric_tables(run, measures) if metrics else run_tables(run)
+    stamp = digest_values(run.texts(), __version__, list(metrics), booktabs)
     if force or not is_current(folder, "report", stamp):
         from elmbench.report.figures import draw_figures
 
-        pictures, papers = draw_figures(run), audited_papers(run)
-        audit = [claims_table(run, paper) for paper in papers] + [
-            t for paper in papers for t in cell_tables(run, paper)
-        ]
-        statuses = ", ".join(f"{count} {status}" for status, count in run.scores.status.value_counts().items())
-        summary = f"{counted(len(run.titles), 'method')} on {counted(len(run.manifest.datasets), 'data set')}. "
-        summary += f"Fits: {statuses or 'none'}."
+        pictures, papers = draw_figures(run, measures[0]), audited_papers(run)
+        # The usual tables stay beside those of other metrics, since a paper may include them.
+        usual = (
+            [table for table in run_tables(run) if table.name not in {shown.name for shown in tables}]
+            if metrics
+            else []
+        )
+        audit = [claims_table(run, paper) for paper in papers]
+        audit += [table for paper in papers for table in cell_tables(run, paper)]
+        main, others = _main_figure(pictures, "accuracy-time")
         sections: dict[str, Sequence[object]] = {
             "Tables": [*failures(run), *tables],
-            "Figures": pictures,
+            "Figures": others,
             "Audit": audit,
             "Provenance": [provenance(run, "This run")],
         }
-        warnings = [run.unfinished_notice] if run.unfinished else []
-        html = to_html(f"elmbench run: {run.name}", summary, sections, warnings)
-        write_derived(folder, "report", _files([*tables, *audit], pictures, html), stamp)
-    return tables
+        html = to_html(f"elmbench run: {run.name}", findings, main, sections)
+        files = _files([*tables, *usual, *audit], pictures, html, booktabs, run.folder_name)
+        write_derived(folder, "report", files, stamp)
+    return [findings, *tables]
 
 
-def write_comparison(comparison: Comparison, folder: Path) -> None:
+def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = False) -> None:
     from elmbench.report.figures import draw_figures
 
-    run, baseline = comparison.run, comparison.baseline
-    tables, pictures = comparison_tables(comparison), draw_figures(comparison.merged, with_paper=False)
-    sources = [provenance(run, "The run"), provenance(baseline, "The baseline")]
+    run = comparison.run
+    leading, further = leading_tables(comparison), further_tables(comparison)
+    pictures = draw_figures(comparison.shown, comparison.measures[0], with_paper=False)
+    main, others = _main_figure(pictures, "critical-difference")
+    baselines = [provenance(baseline, f"The baseline {baseline.folder_name}") for baseline in comparison.baselines]
     sections: dict[str, Sequence[object]] = {
-        "Tables": [*failures(run), *tables],
-        "Figures": pictures,
-        "Provenance": sources,
+        "Tables": [*failures(run), *leading],
+        "Figures": others,
+        "Pairs": further,
+        "Provenance": [provenance(run, "The run"), *baselines],
     }
-    summary = f"{count_pairs(comparison.pairings)} pairs of fits on the same data, splits and masks."
-    html = to_html(f"elmbench: {run.name} against {baseline.folder_name}", summary, sections, comparison.warnings)
-    write_derived(folder, "report", _files(tables, pictures, html))
+    rivals = f"against {', '.join(comparison.baseline_names)}" if comparison.baselines else "compared"
+    html = to_html(
+        f"elmbench: {run.name} {rivals}", comparison_findings(comparison), main, sections, comparison.warnings
+    )
+    files = _files([*leading, *further], pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
+    write_derived(folder, "report", files)
 
 
-def _files(tables: Sequence[Table], pictures: Sequence["Picture"], html: str) -> Iterator[tuple[str, str | bytes]]:
+def _main_figure(pictures: Sequence["Picture"], preferred: str) -> tuple[list["Picture"], list["Picture"]]:
+    """That one, or else the first; and the others."""
+    ordered = sorted(pictures, key=lambda picture: picture.name != preferred)
+    return ordered[:1], ordered[1:]
+
+
+def _files(
+    tables: Sequence[Table], pictures: Sequence["Picture"], html: str, booktabs: bool, source: str
+) -> Iterator[tuple[str, str | bytes]]:
+    """`source` goes into the LaTeX labels, so that tables from several folders can share a paper."""
     for table in tables:
-        yield from ((f"tables/{table.name}.{suffix}", render(table)) for suffix, render in _FORMATS.items())
+        yield f"tables/{table.name}.md", to_markdown(table)
+        yield f"tables/{table.name}.csv", to_csv(table)
+        yield f"tables/{table.name}.tex", to_latex(table, booktabs, f"{file_name(source)}-")
     for picture in pictures:
         yield f"figures/{picture.name}.png", picture.png
         yield f"figures/{picture.name}.pdf", picture.pdf

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,24 +30,35 @@ def baselines() -> dict[str, Path]:
 
 
 def open_run(reference: str, baseline: bool = False) -> StoredRun:
-    """Open a folder, a run's name or a baseline's name. With `baseline`, a bare name never means a run."""
+    """Open a folder, a run's name or a baseline's name. With `baseline`, a name that is both means the baseline."""
+    if not reference:
+        raise InputError("the name of a run or baseline is empty")
     name = reference.removeprefix("baseline:")
     known = baselines()
     found = {f"baseline:{name}": known[file_name(name)]} if file_name(name) in known else {}
     if name == reference and not (baseline and found):
         if _is_stored(Path(name)) or (os.path.isdir(name) and not found and not _is_stored(RUNS / file_name(name))):
             found[name if os.sep in name else f".{os.sep}{name}"] = Path(name)
-        elif not baseline and _is_stored(RUNS / file_name(name)):
+        elif _is_stored(RUNS / file_name(name)):
             found[str(RUNS / file_name(name))] = RUNS / file_name(name)
     if len(found) > 1:
         raise InputError(f"{name!r} is both a baseline and a run: write {' or '.join(found)}")
     if not found:
-        if baseline or name != reference:
+        if name != reference:
             raise InputError(unknown("baseline", name, known))
         raise InputError(unknown("run or baseline", name, [*_stored_in(RUNS), *known]))
     [folder] = found.values()
     log.info("opened %s", f"the shipped baseline {name}" if is_shipped(folder) and folder.is_absolute() else folder)
     return read_run(folder)
+
+
+def open_baselines(references: Sequence[str]) -> list[StoredRun]:
+    """From the values of `--baseline`, each of which may list several with commas."""
+    names = [
+        name for text in references for name in ([text] if os.path.isdir(text) else map(str.strip, text.split(",")))
+    ]
+    opened = [open_run(name, baseline=True) for name in names]
+    return list({run.folder.resolve(): run for run in opened}.values())
 
 
 def output_folder(run: StoredRun) -> Path:

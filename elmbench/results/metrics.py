@@ -1,6 +1,6 @@
 """The scores of a fit's test predictions. A new one is a function and an entry in `METRICS`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -128,3 +128,8 @@ def score(predicted: Predicted, task: Task) -> dict[str, float]:
     """Every metric of the task that is defined here."""
     values = {name: metric.compute(predicted) for name, metric in METRICS.items() if metric.task == task}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def metric_names(values: Sequence[str]) -> list[str]:
+    """From the values of `--metric`, each of which may list several with commas."""
+    return [name.strip() for value in values for name in value.split(",")]

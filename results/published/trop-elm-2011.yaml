@@ -2,7 +2,7 @@
 citation: Miche et al. (2011), TROP-ELM, Neurocomputing 74, 2413-2421
 short: TROP-ELM paper
 metric: mse
-configs: [trop, penalties]
+configs: [trop, penalties, robustness]
 
 misprints:
   - {dataset: ailerons, method: svm, quantity: mse, reason: above the target's variance of 9.2e-8}
@@ -85,3 +85,27 @@ claims:
     measure: equal
     column: n_neurons
     at_least: 0.9
+  - says: Pruning resists irrelevant inputs better than plain ELM
+    method: op-elm
+    against: elm
+    measure: growth
+    noise_kind: irrelevant
+    noise_level: 1
+    over: most
+    at_most: 1
+  - says: The weighted ELM resists outliers better than plain ELM
+    method: regularized-elm
+    against: elm
+    measure: growth
+    noise_kind: outliers
+    noise_level: 0.1
+    over: most
+    at_most: 1
+  - says: It owes that to its weights, and not only to its penalty
+    method: regularized-elm
+    against: unweighted-elm
+    measure: growth
+    noise_kind: outliers
+    noise_level: 0.1
+    over: most
+    at_most: 1

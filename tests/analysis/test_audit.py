@@ -81,3 +81,17 @@ def test_only_the_papers_experiment_is_judged_as_such():
     assert first.evidence.endswith("as few as 3 splits; trop-elm is not set up as in the shipped config")
     run.manifest.methods["trop-elm"].tasks["regression"].estimator = "mine.py:X"
     assert verdict(run, "27%") == UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("words", "method", "like", "kind"),
+    [("Pruning resists", "op-elm", "elm", "irrelevant"), ("resists outliers", "regularized-elm", "elm", "outliers")],
+)
+def test_robustness_is_judged_by_what_the_noise_costs_and_not_by_the_level_of_the_error(words, method, like, kind):
+    found = []
+    for level, growth in ((5, 0.99), (0.2, 1.01)):
+        run = scaled("mse", method, like, level, "robustness")
+        run.scores.loc[(run.scores.method == method) & (run.scores.noise_kind == kind), "mse"] *= growth
+        found.append(verdict(run, words))
+    assert found == [HOLDS, FAILS]
+    assert verdict(open_run("trop"), words) == UNDECIDED

@@ -38,7 +38,9 @@ def test_a_run_against_itself_is_all_ties(cli):
 def test_plain_elm_is_worse_on_auto_price_and_the_gp_better_overall(cli):
     assert verdicts(cli, "trop", "--baseline", "trop", "--against", "trop-elm")["elm", "auto_price"] == "worse"
     [gp] = [
-        overall for overall in compare(open_run("trop"), open_run("trop"), "trop-elm").overall if overall.method == "gp"
+        overall
+        for overall in compare(open_run("trop"), [open_run("trop")], ["trop-elm"]).overall
+        if overall.method == "gp"
     ]
     assert (gp.verdict, gp.wins + gp.ties + gp.losses) == ("better", 11)
 
@@ -52,7 +54,7 @@ def test_the_example_variant_fits_no_baseline_method(mirror, cli, fitted, monkey
     monkeypatch.setattr(sys, "path", list(sys.path))
     assert cli("run", str(shipped("examples", "em-elm.yaml")), "--datasets", "servo,stocks").returncode == 0
     result = cli("compare", "em-elm", "--baseline", "trop")
-    assert "em-elm against trop-elm" in result.stdout
+    assert "em-elm against TROP-ELM" in result.stdout
     assert "can never reach" in " ".join(result.stdout.split())
     assert {fit.recipe.name for fit in fitted} == {"em-elm"}
 
@@ -62,7 +64,7 @@ def test_a_subset_is_compared_on_the_overlap(fitted):
     elmbench.run(CONFIG | {"datasets": ["sines", "diabetes"]}, repeats=3, out="a")
     run = open_run("a")
     run.manifest.machines = {"x": {**next(iter(run.manifest.machines.values())), "cpu": "Z80"}}
-    comparison = compare(run, open_run("base"))
+    comparison = compare(run, [open_run("base")])
     assert [(pairing.case.dataset, pairing.n_pairs) for pairing in comparison.pairings] == [("sines", 3)]
     assert "different machines" in comparison.warnings[0]
     assert "Z80" in comparison.warnings[0]
@@ -73,16 +75,16 @@ def test_refusals_name_the_difference(fitted):
     elmbench.run(CONFIG | MASKED, out="base", repeats=1)
     elmbench.run(CONFIG | MASKED, out="a", repeats=1, seed=4)
     with pytest.raises(InputError, match="splits of sines differ; seed is 4 in the run and 0 in the baseline"):
-        compare(open_run("a"), open_run("base"))
+        compare(open_run("a"), [open_run("base")])
     changed = open_run("base")
     changed.manifest.datasets["sines"].corruptions["mcar 0.1"][0].digest = "other"
-    with pytest.raises(InputError, match="masks of sines differ"):
-        compare(changed, open_run("base"))
+    with pytest.raises(InputError, match="draws of mcar 0.1 of sines differ"):
+        compare(changed, [open_run("base")])
     changed.manifest.datasets["sines"].digest = "other"
     with pytest.raises(InputError, match="data of sines differ"):
-        compare(changed, open_run("base"))
-    with pytest.raises(InputError, match="source is authors in the run and random"):
-        compare(open_run("trop-authors"), open_run("trop"))
+        compare(changed, [open_run("base")])
+    with pytest.raises(InputError, match="scheme is .*authors.* in the run and .*random"):
+        compare(open_run("trop-authors"), [open_run("trop")])
 
 
 def test_the_gate(cli, monkeypatch):
@@ -104,14 +106,14 @@ def test_the_gate(cli, monkeypatch):
 def test_an_unfinished_run_trips_the_gate():
     run = open_run("trop")
     run.manifest.n_planned += 5
-    assert compare(run, open_run("trop")).regressions() == ["the run trop is unfinished: 5 of its fits never ended"]
+    assert compare(run, [open_run("trop")]).regressions() == ["the run trop is unfinished: 5 of its fits never ended"]
 
 
 def test_holm_can_put_significance_out_of_reach():
     run = replace(open_run("trop"), folder=Path("mine"))
     six = run.scores[run.scores.dataset.isin(list(run.manifest.datasets)[:6])]
     run = replace(run, scores=six.assign(mse=six.mse * 100))
-    assert {overall.verdict for overall in compare(run, open_run("trop")).overall} == {"too few data sets"}
+    assert {overall.verdict for overall in compare(run, [open_run("trop")]).overall} == {"too few data sets"}
 
 
 def as_json(cli, *words):

@@ -21,7 +21,7 @@ LOGS = np.random.RandomState(0).normal(-0.1, 0.2, 10)
 def test_without_the_correction_it_is_scipys_t_test():
     ours, theirs = corrected_t_test(LOGS, 0), stats.ttest_1samp(LOGS, 0)
     assert ours.p_value == pytest.approx(theirs.pvalue)
-    assert (ours.low, ours.high) == pytest.approx(np.exp(theirs.confidence_interval()))
+    assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval())
 
 
 def test_the_correction_shrinks_t_by_the_root_of_six():
@@ -32,24 +32,23 @@ def test_the_correction_shrinks_t_by_the_root_of_six():
 def test_a_worked_example():
     # Mean 0.2 and variance 0.01, so t = 0.2 / sqrt(0.01 * (1/3 + 1/2)) = 2.191 on 2 degrees of freedom.
     test = corrected_t_test(np.array([0.1, 0.2, 0.3]), 0.5)
-    assert test[:4] == pytest.approx((1.2214, 0.8247, 1.8090, 0.1598), abs=2e-4)
-    assert test.verdict == "tie"
+    assert [*np.exp(test[:3]), test.p_value] == pytest.approx([1.2214, 0.8247, 1.8090, 0.1598], abs=2e-4)
 
 
 @pytest.mark.parametrize(
-    ("scores", "control", "p_value", "verdict"),
+    ("scores", "control", "p_value", "sign"),
     [
-        ([1, 2], [1, 2], 1, "tie"),
-        ([0, 0], [0, 0], 1, "tie"),
-        ([1 + 1e-12] * 2, [1, 1], 1, "tie"),
-        ([2, 2], [1, 1], 0, "worse"),
-        ([0, 0], [1, 1], 0, "better"),
-        ([5], [1], None, "tie"),
+        ([1, 2], [1, 2], 1, 0),
+        ([0, 0], [0, 0], 1, 0),
+        ([1 + 1e-12] * 2, [1, 1], 1, 0),
+        ([2, 2], [1, 1], 0, 1),
+        ([0, 0], [1, 1], 0, -1),
+        ([5], [1], None, 1),
     ],
 )
-def test_zero_errors_and_zero_variance(scores, control, p_value, verdict):
+def test_zero_errors_and_zero_variance(scores, control, p_value, sign):
     test = corrected_t_test(log_ratios(scores, control), 0.5)
-    assert (test.p_value, test.verdict) == (p_value, verdict)
+    assert (test.p_value, np.sign(test.mean)) == (p_value, sign)
 
 
 def test_across_data_sets():

@@ -1,0 +1,178 @@
+"""The few sentences that a report opens with: who leads, by how much, how surely, at what cost, and what failed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from elmbench.analysis.compare import Comparison
+from elmbench.analysis.measure import Measure
+from elmbench.analysis.pairing import BETTER, NO_TEST, TIE, WORSE, Overall, Pairing, across_datasets, pair_up
+from elmbench.analysis.standings import Standings, standings
+from elmbench.analysis.summary import measured_methods, on_shared_splits, summarise
+from elmbench.errors import listed
+from elmbench.report.grid import imbalance_notes
+from elmbench.report.table import counted, format_number
+from elmbench.results.stored import StoredRun
+
+_NAMED_AT_MOST = 6
+
+
+@dataclass(frozen=True)
+class Findings:
+    sentences: Sequence[str]
+
+    def __str__(self) -> str:
+        return " ".join(self.sentences)
+
+
+def run_findings(run: StoredRun, measure: Measure) -> Findings:
+    if found := standings(run, measure):
+        leader, second, *others = found.mean_ranks.index
+        shared = replace(run, scores=on_shared_splits(measure.scores(run), "score"))
+        pairs = [(leader, rival) for rival in (second, *others)]
+        pairings = [pairing for metric in measure.metrics for pairing in pair_up(shared, pairs, metric)]
+        sentences = [
+            _place(run, found, leader),
+            _gap(run, found, leader, second),
+            *_significance(run, leader, second, pairings, across_datasets(run, pairings)),
+            _cost(run, found, leader, second),
+        ]
+    else:
+        sentences = _lone_scores(run, measure)
+    return Findings([*sentences, *imbalance_notes(run, measure), *_copies(run), *_faults(run)])
+
+
+def comparison_findings(comparison: Comparison) -> Findings:
+    """About the variant, beside the best of its rivals."""
+    run, variant, measure = comparison.shown, comparison.lineup.variant, comparison.measures[0]
+    found, sentences = standings(run, measure), []
+    ranked = list(found.mean_ranks.index) if found else []
+    best_rival = next((method for method in ranked if method != variant), "")
+    if found and variant in ranked:
+        sentences += [_place(run, found, variant), _gap(run, found, variant, best_rival)]
+    pairings = [p for p in comparison.pairings if p.method == variant and p.metric in measure.metrics]
+    overall = [o for o in comparison.overall if o.method == variant and o.metric in measure.metrics]
+    if controls := [pairing.control for pairing in pairings]:
+        closest = best_rival if best_rival in controls else controls[0]
+        sentences += _significance(comparison.pool.merged, variant, closest, pairings, overall)
+    if found and variant in ranked:
+        sentences.append(_cost(run, found, variant, best_rival))
+    return Findings([*sentences, *imbalance_notes(run, measure), *_copies(run), *_faults(comparison.run)])
+
+
+def _place(run: StoredRun, found: Standings, method: str) -> str:
+    ranks, title = found.mean_ranks, run.titles[method]
+    place, level = int(np.sum(ranks < ranks[method])) + 1, int(np.sum(ranks == ranks[method])) > 1
+    if place == 1:
+        standing = f"shares the lead among {len(ranks)} methods" if level else f"leads the {len(ranks)} methods"
+    else:
+        standing = f"{'shares' if level else 'takes'} place {place} of {len(ranks)}"
+    if found.n_datasets == 1:
+        return f"{title} {standing} by the test {found.measure.title}."
+    over = f"a mean rank of {ranks[method]:.2f} over {found.n_datasets} data sets"
+    return f"{title} {standing} by the test {found.measure.title}, with {over}."
+
+
+def _gap(run: StoredRun, found: Standings, method: str, other: str) -> str:
+    """`other` is the best of the rest."""
+    ranks, measure = found.mean_ranks, found.measure
+    role = "the leader" if ranks[other] < ranks[method] else "the next"
+    rival = f"{role}, {run.titles[other]}"
+    behind = float((found.gaps[method] - found.gaps[other]).mean())
+    average = " on average" if len(found.gaps) > 1 else ""
+    if behind == 0:
+        return f"Its {measure.title} equals that of {rival}."
+    if measure.by_difference:
+        amount = format_number(abs(behind), 2)
+        return f"Its {measure.title} is{average} {amount} {'worse' if behind > 0 else 'better'} than that of {rival}."
+    directions = {metric.higher_is_better for metric in measure.metrics}
+    if len(directions) > 1:
+        factor = format_number(np.exp(abs(behind)))
+        return (
+            f"Its scores are{average} a factor of {factor} {'worse' if behind > 0 else 'better'} than those of {rival}."
+        )
+    ratio = np.exp(-behind if directions == {True} else behind)
+    return (
+        f"Its {measure.title} is{average} {format_number(ratio, 4 if abs(behind) < 0.01 else 3)} times that of {rival}."
+    )
+
+
+def _significance(
+    run: StoredRun, method: str, closest: str, pairings: Sequence[Pairing], overall: Sequence[Overall]
+) -> list[str]:
+    """Across the data sets where there are enough; else within each, against the `closest` rival."""
+    titles = run.titles
+    if tested := [result for result in overall if result.p_value is not None]:
+        phrases = {
+            BETTER: "significantly better than",
+            WORSE: "significantly worse than",
+            TIE: "not significantly different from",
+        }
+        sentences = []
+        for metric in dict.fromkeys(result.metric for result in tested):
+            groups = {v: [titles[o.control] for o in tested if (o.metric, o.verdict) == (metric, v)] for v in phrases}
+            parts = [f"{phrases[verdict]} {_named(names)}" for verdict, names in groups.items() if names]
+            subject = f"Across the data sets, the {metric.title} of {titles[method]} is"
+            sentences.append(f"{subject} {'; '.join(parts)} (Wilcoxon's test with Holm's correction).")
+        return sentences
+    against = [pairing for pairing in pairings if pairing.control == closest]
+    verdicts = [pairing.verdict for pairing in against if pairing.verdict != NO_TEST]
+    won = f"{sum(p.splits_won for p in against)} of {counted(sum(p.n_pairs for p in against), 'split')}"
+    opening = f"Against {titles[closest]} it wins {won}"
+    if all(pairing.test.p_value is None for pairing in against):
+        return [f"{opening}, which allows no significance test."]
+    if len(against) == 1:
+        outcome = {BETTER: "significantly better", WORSE: "significantly worse", TIE: "not significantly different"}
+        return [f"{opening}, and is {outcome[verdicts[0]]} (p = {format_number(against[0].test.p_value or 0, 2)})."]
+    cases = counted(len(verdicts), "data set" if len({p.case.dataset for p in against}) == len(against) else "case")
+    tally = f"significantly better on {verdicts.count(BETTER)} and worse on {verdicts.count(WORSE)} of {cases}"
+    return [f"{opening}, and is {tally}; the data sets are too few for a test across them."]
+
+
+def _named(titles: list[str]) -> str:
+    if len(titles) > _NAMED_AT_MOST:
+        titles = [*titles[: _NAMED_AT_MOST - 1], f"{len(titles) - _NAMED_AT_MOST + 1} more"]
+    return f"{', '.join(titles[:-1])} and {titles[-1]}" if len(titles) > 1 else titles[0]
+
+
+def _cost(run: StoredRun, found: Standings, method: str, other: str) -> str:
+    times, titles = found.times, run.titles
+    sentence = (
+        f"A fit takes {format_number(times[method], 2)} seconds, {format_number(times[method] / times[other], 2)}"
+    )
+    sentence += f" times as long as one of {titles[other]}"
+    if (fastest := times.idxmin()) not in (method, other):
+        sentence += f"; the fastest method, {titles[fastest]}, takes {format_number(times[fastest], 2)}"
+    return f"{sentence}."
+
+
+def _lone_scores(run: StoredRun, measure: Measure) -> list[str]:
+    """Where there is no ranking."""
+    means = summarise(measure.scores(run), "score")
+    if len(means) == 1:
+        [((case, method), row)] = means.items()
+        score = f"a mean test {measure.of(run.task(case)).title} of {format_number(row['mean'])}"
+        return [
+            f"{run.titles[method]} has {score} on {run.case_title(case)}, over {counted(int(row['count']), 'split')}."
+        ]
+    if len(methods := measured_methods(run, means)) == 1:
+        return [f"Only {run.titles[methods[0]]} has scores; `elmbench compare` sets them beside a baseline's."]
+    return ["No two methods have scores on the same data, so there is no ranking."]
+
+
+def _copies(run: StoredRun) -> list[str]:
+    shares = [f"{d.title} ({d.test_copies:.0%})" for d in run.manifest.datasets.values() if d.has_leaking_copies]
+    if not shares:
+        return []
+    return [f"Many test rows have a copy in training, which flatters a method that memorises: {listed(shares)}."]
+
+
+def _faults(run: StoredRun) -> list[str]:
+    words = {"failed": "failed", "timeout": "timed out"}
+    faults = run.scores[run.scores.status.isin(words)].groupby(["method", "status"], sort=False).size()
+    parts = [f"{counted(n, 'fit')} of {run.titles[method]} {words[status]}" for (method, status), n in faults.items()]
+    sentences = [f"{_named(parts)}."] if parts else []
+    if run.unfinished:
+        sentences.append(f"The run is unfinished: {run.unfinished} of its fits never ended.")
+    return sentences or ["No fit failed."]

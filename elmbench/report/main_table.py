@@ -1,0 +1,123 @@
+"""The table that every paper prints: each method's score on each data set, and how the variant fares against it."""
+
+from dataclasses import replace
+
+from elmbench.analysis import pairing as verdicts
+from elmbench.analysis.compare import Comparison
+from elmbench.analysis.measure import Measure
+from elmbench.analysis.pairing import Pairing, pair_up
+from elmbench.analysis.standings import best_methods, standings
+from elmbench.analysis.summary import distinct_cases, on_shared_splits, summarise
+from elmbench.data.case import Case
+from elmbench.report.grid import absences, imbalance_notes
+from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd
+
+#: From the variant's verdict to the mark on its rival.
+_MARKS = {verdicts.BETTER: WORSE, verdicts.WORSE: BETTER}
+
+
+class MainTable:
+    """One measure of a comparison, with each case cut down to the splits that all its methods share."""
+
+    def __init__(self, comparison: Comparison, measure: Measure) -> None:
+        self.run, self.measure = comparison.shown, measure
+        self.methods, self.titles = comparison.lineup.shown, self.run.titles
+        self.variant, *self.rivals = self.methods
+        shared = replace(self.run, scores=on_shared_splits(measure.scores(self.run), "score"))
+        self.cases, self.summary = shared.cases, summarise(shared.scores, "score")
+        pairs = [(self.variant, rival) for rival in self.rivals]
+        self.pairings: dict[tuple[Case, str], Pairing] = {
+            (found.case, found.control): found for metric in measure.metrics for found in pair_up(shared, pairs, metric)
+        }
+        self._absent = absences(self.run)
+        self._splits = {case: int(row["count"]) for (case, _), row in self.summary.items()}
+
+    def scores(self, name: str) -> Table:
+        stubs = ["Data set"] if len(set(self._splits.values())) <= 1 else ["Data set", "Splits"]
+        rows = [
+            [*[Cell(self._title(case)), count(self._splits[case])][: len(stubs)], *self._cells(case)]
+            for case in self.cases
+        ]
+        padding = [Cell() for _ in stubs[1:]]
+        footer = [[Cell(label), *padding, *cells] for label, cells in self._footer().items()] if rows else []
+        header = [*stubs, *(self.titles[method] for method in self.methods)]
+        title = f"Test {self.measure.title} of {self.titles[self.variant]} and its rivals"
+        return Table(name, title, header, rows + footer, self._notes(), stubs=len(stubs), footer=len(footer))
+
+    def splits_won(self, name: str) -> Table:
+        """One wild split can hide a difference from the test, but not from this count."""
+
+        def cell(found: Pairing | None) -> Cell:
+            return Cell(f"{found.splits_won}/{found.n_pairs} {found.verdict}") if found else Cell()
+
+        rows = [
+            [Cell(self._title(case)), *(cell(self.pairings.get((case, rival))) for rival in self.rivals)]
+            for case in self.cases
+        ]
+        variant = self.titles[self.variant]
+        header = ["Data set", *(self.titles[rival] for rival in self.rivals)]
+        note = f"The splits on which {variant} has the better score, and the test's verdict on it."
+        return Table(
+            name,
+            f"Splits won by {variant} in the test {self.measure.title}",
+            header,
+            rows if self.rivals else [],
+            [note],
+        )
+
+    def _title(self, case: Case) -> str:
+        title = self.run.case_title(case)
+        if len(self.measure.metrics) > 1:
+            return f"{title} ({self.measure.of(self.run.task(case)).title})"
+        return title
+
+    def _cells(self, case: Case) -> list[Cell]:
+        rows = {method: self.summary[case, method] for method in self.methods if (case, method) in self.summary}
+        means = {method: row["mean"] for method, row in rows.items()}
+        best = best_methods(self.run, means, self.measure.of(self.run.task(case)))
+        cells = []
+        for method in self.methods:
+            if method not in rows:
+                cells.append(Cell(self._absent(case, method)))
+                continue
+            found = self.pairings.get((case, method))
+            mark = _MARKS.get(found.verdict, "") if found else ""
+            cells.append(replace(mean_and_sd(means[method], rows[method]["std"], mark), best=method in best))
+        return cells
+
+    def _footer(self) -> dict[str, list[Cell]]:
+        lines = {}
+        if any(found.verdict != verdicts.NO_TEST for found in self.pairings.values()):
+            lines["W/T/L"] = [Cell(), *(self._tally(rival) for rival in self.rivals)]
+        if ranked := standings(self.run, self.measure):
+            ranks = ranked.mean_ranks
+            lines["Mean rank"] = [
+                Cell(f"{ranks[m]:.2f}", ranks[m], best=bool(ranks[m] == ranks.min() < ranks.max()))
+                if m in ranks
+                else Cell()
+                for m in self.methods
+            ]
+        return lines
+
+    def _tally(self, rival: str) -> Cell:
+        cases = distinct_cases(self.run, (case for case in self.cases if (case, rival) in self.pairings))
+        found = [self.pairings[case, rival].verdict for case in cases]
+        return Cell("/".join(str(found.count(verdict)) for verdict in (verdicts.BETTER, verdicts.TIE, verdicts.WORSE)))
+
+    def _notes(self) -> list[str]:
+        variant, counts = self.titles[self.variant], set(self._splits.values())
+        splits = f"the same {counted(min(counts), 'split')}" if len(counts) == 1 else "the same splits in each row"
+        notes = [f"Mean ± standard deviation over {splits}."]
+        untested = [found.case for found in self.pairings.values() if found.verdict == verdicts.NO_TEST]
+        if len(untested) < len(self.pairings):
+            notes.append(
+                f"{BETTER} significantly better and {WORSE} significantly worse than {variant} (corrected resampled "
+                f"t-test, p < 0.05, each by itself). W/T/L: wins, ties and losses of {variant}."
+            )
+        if untested:
+            datasets = dict.fromkeys(self.run.manifest.datasets[case.dataset].title for case in untested)
+            notes.append(f"The splits of {', '.join(datasets)} allow no significance test.")
+        ranked = standings(self.run, self.measure)
+        if ranked and len(ranked.gaps) < len(self.cases):
+            notes.append(f"Ranks are over the {counted(ranked.n_datasets, 'distinct data set')} that all methods have.")
+        return notes + imbalance_notes(self.run, self.measure)

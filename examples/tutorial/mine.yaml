@@ -1,0 +1,2 @@
+methods:
+  - {name: deep-rvfl, title: Deep RVFL, estimator: "deep_rvfl.py:DeepRVFL"}

@@ -1,0 +1,44 @@
+"""The tutorial's commands, on two splits, lead to a PDF in one column and in two."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def has_booktabs():
+    return shutil.which("kpsewhich") and subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).stdout
+
+
+@pytest.mark.figures
+def test_five_commands_lead_to_a_pdf(mirror, cli, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    shutil.copytree(ROOT / "examples" / "tutorial", ".", dirs_exist_ok=True)
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    commands = [shlex.split(line) for line in re.findall(r"(?m)^elmbench (.*)", text.replace("\\\n", ""))]
+    assert len(commands) <= 5
+    for words in commands:
+        result = cli(*words, *(["--repeats", "2"] if words[0] == "run" else []))
+        assert result.returncode == 0, result.stderr
+    assert all(Path(file).exists() for file in re.findall(r"`(\S+/\S+\.(?:tex|pdf))`", text))
+    header, *rows = [
+        line for line in Path("main/tables/main.md").read_text(encoding="utf-8").splitlines() if "|" in line
+    ]
+    assert (header.count("|") - 2, sum("±" in row for row in rows)) == (12, 11)
+
+    if not has_booktabs():
+        pytest.skip("compiling needs pdflatex and booktabs")
+    Path("one.tex").write_text(Path("paper.tex").read_text().replace("[twocolumn]", ""))
+    for name in ("paper", "paper", "one"):
+        command = ["pdflatex", "-halt-on-error", name]
+        log = subprocess.run(command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL).stdout
+        assert f"Output written on {name}.pdf" in log, log
+        assert "Overfull" not in log
+        assert "too large" not in log
+    assert "undefined" not in Path("paper.log").read_text(errors="replace")
