@@ -138,13 +138,15 @@ def _named(titles: list[str]) -> str:
 
 def _cost(run: StoredRun, found: Standings, method: str, other: str) -> str:
     times, titles = found.times, run.titles
-    sentence = (
-        f"A fit takes {format_number(times[method], 2)} seconds, {format_number(times[method] / times[other], 2)}"
-    )
-    sentence += f" times as long as one of {titles[other]}"
+    ratio = format_number(times[method] / times[other], 2)
+    sentence = f"A fit takes {_duration(times[method])}, {ratio} times as long as one of {titles[other]}"
     if (fastest := times.idxmin()) not in (method, other):
-        sentence += f"; the fastest method, {titles[fastest]}, takes {format_number(times[fastest], 2)}"
+        sentence += f"; the fastest method, {titles[fastest]}, takes {_duration(times[fastest])}"
     return f"{sentence}."
+
+
+def _duration(seconds: float) -> str:
+    return f"{format_number(1000 * seconds, 2)} ms" if seconds < 0.1 else f"{format_number(seconds, 2)} s"
 
 
 def _lone_scores(run: StoredRun, measure: Measure) -> list[str]:

@@ -48,7 +48,9 @@ def open_run(reference: str, baseline: bool = False) -> StoredRun:
             raise InputError(unknown("baseline", name, known))
         raise InputError(unknown("run or baseline", name, [*_stored_in(RUNS), *known]))
     [folder] = found.values()
-    log.info("opened %s", f"the shipped baseline {name}" if is_shipped(folder) and folder.is_absolute() else folder)
+    log.info(
+        "opened %s", f"the shipped baseline {folder.name}" if is_shipped(folder) and folder.is_absolute() else folder
+    )
     return read_run(folder)
 
 

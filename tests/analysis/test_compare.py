@@ -78,12 +78,12 @@ def test_refusals_name_the_difference(fitted):
         compare(open_run("a"), [open_run("base")])
     changed = open_run("base")
     changed.manifest.datasets["sines"].corruptions["mcar 0.1"][0].digest = "other"
-    with pytest.raises(InputError, match="draws of mcar 0.1 of sines differ"):
+    with pytest.raises(InputError, match=r"draws of mcar 0\.1 of sines differ"):
         compare(changed, [open_run("base")])
     changed.manifest.datasets["sines"].digest = "other"
     with pytest.raises(InputError, match="data of sines differ"):
         compare(changed, [open_run("base")])
-    with pytest.raises(InputError, match="scheme is .*authors.* in the run and .*random"):
+    with pytest.raises(InputError, match=r"scheme is .*authors.* in the run and .*random"):
         compare(open_run("trop-authors"), [open_run("trop")])
 
 

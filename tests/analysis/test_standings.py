@@ -19,7 +19,8 @@ def with_scaled_copy(factor):
     """OP-ELM's scores, and as TROP-ELM's the same times `factor`."""
     run = open_run("trop")
     first = run.scores.query("method == 'op-elm'")
-    return replace(run, scores=pd.concat([first, first.assign(method="trop-elm", mse=first.mse * factor)]))
+    scores = pd.concat([first, first.assign(method="trop-elm", mse=first.mse * factor)], ignore_index=True)
+    return replace(run, scores=scores, manifest=run.manifest.model_copy(update={"n_planned": len(scores)}))
 
 
 @pytest.mark.parametrize(("factor", "ranks"), [(1 + 9e-9, [1.5, 1.5]), (1 + 2e-8, [1, 2])])
