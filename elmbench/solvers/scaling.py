@@ -58,6 +58,7 @@ def _moments(X: Array, origin: Array) -> tuple[Array, Array]:
             count -= missing.sum(axis=1)
             sums = columns.sum(axis=1)
         total += sums
-        square += np.vecdot(columns, columns)
+        # Not a dot product: its last digit depends on the BLAS kernel, and trees break their ties by that digit.
+        square += np.square(columns, out=columns).sum(axis=1)
     count = np.maximum(count, 1)
     return total / count, square / count

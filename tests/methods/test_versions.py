@@ -23,13 +23,13 @@ SCORES = {
     ("gp", 1): [1.0621],
     ("ridge", 1): [6.5733],
     ("hist-gb", 1): [3.1497, 0.30111],
-    ("extra-trees", 1): [4.3108, 0.10716],
+    ("extra-trees", 1): [4.3022, 0.10716],
     ("catboost", 1): [2.4328],
 }
 #: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
 IMPUTED = {("mean", 1): 3564.48, ("knn", 2): 3248.92, ("iterative", 1): 3301.64}
-#: Rounding steers these optimisers, and the trees' choice among equally good cuts, so another BLAS ends elsewhere.
-LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "extra-trees": 0.05}
+#: Rounding steers these optimisers, so another processor may end a little elsewhere.
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
 
 
 def first_scores(config):

@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from scipy.special import expit
 
+from elmbench.data.digest import digest_arrays
 from elmbench.solvers.draw import KERNELS, draw_mixed
 from elmbench.solvers.layer import ACTIVATIONS
 from elmbench.solvers.least_squares import LeastSquares
@@ -74,3 +75,10 @@ def test_least_squares_in_blocks_is_the_pseudo_inverse(n):
     weights, bias = problem.solve()
     np.testing.assert_allclose(weights, np.linalg.pinv(H - H.mean(axis=0), 1e-10) @ Y, atol=1e-10)
     np.testing.assert_allclose(bias, Y.mean(axis=0) - H.mean(axis=0) @ weights, atol=1e-10)
+
+
+def test_standardising_gives_the_same_bits_on_any_processor():
+    """Trees break their ties by the last digit. Plain sums have one order everywhere, and BLAS's do not."""
+    X = np.random.RandomState(0).randint(1000, size=(999, 6)) / 7
+    scaler = Scaler.fit(X)
+    assert digest_arrays(scaler.mean, scaler.scale) == "853ebbee91b9b2e7"
