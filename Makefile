@@ -19,7 +19,7 @@ reproduce-tables: $(VENV)/.gp
 	$(BIN)/elmbench run configs/multi.yaml
 
 test: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 # The one list of public names. Type checkers read it, and so does lazy_loader at run time.
 from .api.comparing import compare as compare
+from .api.loading import load_dataset as load_dataset
 from .api.running import run as run
 from .errors import InputError as InputError
 from .models.adaptive import AdaptiveELMClassifier as AdaptiveELMClassifier

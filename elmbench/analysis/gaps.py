@@ -48,7 +48,7 @@ def mask_counts(run: StoredRun) -> dict[str, Summary]:
         dataset = run.manifest.datasets[case.dataset]
         if masks := dataset.corruptions.get(case.dose(MISSING).name):
             drawn = pd.DataFrame([mask.counts for mask in masks.values()])
-            complete = dataset.n_train + dataset.n_test - drawn.incomplete_rows
+            complete = dataset.rows - drawn.incomplete_rows
             for summary, values in zip(
                 counts.values(), (drawn.incomplete_rows, complete, drawn.missing_cells), strict=True
             ):

@@ -1,23 +1,27 @@
 """`elmbench.run`: the command as a function."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
+from elmbench.config.schema import method_name
+from elmbench.errors import InputError
 from elmbench.experiment.runner import Runner
 from elmbench.report.write import write_report
+
+Place = str | os.PathLike[str]
 
 
 def run(
     config: ConfigLike,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: Place | None = None,
     datasets: str | Sequence[str] | None = None,
-    methods: str | Sequence[str] | None = None,
+    methods: Any = None,
     repeats: int | None = None,
     jobs: int | None = None,
     seed: int | None = None,
@@ -26,21 +30,72 @@ def run(
     force: bool = False,
     save_predictions: bool = False,
     imputer: str | None = None,
-    data: str | os.PathLike[str] | None = None,
+    data: Place | pd.DataFrame | None = None,
+    like: Place | None = None,
+    folds: int | None = None,
+    groups: str | int | None = None,
+    time: str | int | None = None,
+    test: Place | pd.DataFrame | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
-    """Do what `elmbench run` does, and return the scores of the fits asked for, one row each.
+    """Fit a config's methods on its data sets, and write the scores and the report, as `elmbench run` does.
 
-    `config` is a path, the name of a shipped config, or a mapping with a config's keys. The other
-    arguments are the command's flags; with `data`, further ones such as `target` say how to read that file.
-    Bad input raises `InputError`; a fit that fails is a row.
+    Parameters
+    ----------
+    config : str, path or mapping
+        A YAML file, the name of a shipped config, or a mapping with a config's keys. A mapping's ``methods`` may hold
+        estimator objects and classes, alone or as the ``estimator`` of an entry.
+    out : str or path, default=None
+        The run's folder; by default ``results/runs/NAME``.
+    datasets : str or list of str, default=None
+        Only these of the config's data sets.
+    methods : str, list or mapping, default=None
+        Only these methods: names of the config's, and estimator objects to add to them. A mapping gives objects
+        their names.
+    repeats, seed, folds : int, default=None
+        Replace the config's.
+    jobs : int, default=None
+        Worker processes; by default one a core.
+    timeout : float, default=None
+        Seconds after which a fit is stopped.
+    scheduler : str, default=None
+        The address of a Dask scheduler to run the fits on.
+    force : bool, default=False
+        Fit again what is already stored.
+    save_predictions : bool, default=False
+        Keep each fit's test predictions.
+    imputer : {"mean", "knn", "iterative"}, default=None
+        For each method that takes no NaN and has no imputer.
+    data : str, path or DataFrame, default=None
+        A table to run on, in place of the config's data sets.
+    like : str or path, default=None
+        A baseline whose data sets, splits, seed, masks and noise replace the config's.
+    groups, time : str or int, default=None
+        The column of a table of your own whose groups stay together, or whose order the splits follow.
+    test : str, path or DataFrame, default=None
+        A table of fixed test rows.
+    **reading
+        With `data`, how to read it: ``target``, ``task``, ``drop`` and the other settings of a file.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The scores of the fits asked for, one row each. A fit that fails is a row too.
+
+    Raises
+    ------
+    InputError
+        For bad input.
     """
     if reading and data is None:
         raise TypeError(f"run() got the argument {next(iter(reading))!r}, which is unknown or needs `data`")
+    frames = {name: table for name, table in {"data": data, "test": test}.items() if isinstance(table, pd.DataFrame)}
+    names, estimators = _methods(methods)
     options = Options(
         out=out,
         datasets=datasets,
-        methods=methods,
+        methods=names,
+        estimators=estimators,
         repeats=repeats,
         jobs=jobs,
         seed=seed,
@@ -49,8 +104,42 @@ def run(
         force=force,
         save_predictions=save_predictions,
         imputer=imputer,
-        data=None if data is None else {"path": os.fspath(data), **reading},
+        data=None if data is None else {"path": _path("data", data), **reading},
+        frames=frames,
+        like=None if like is None else _path("like", like),
+        folds=folds,
+        groups=groups,
+        time=time,
+        test=None if test is None else _path("test", test),
     )
     finished = Runner(config, options).run()
     write_report(finished.run, finished.run.folder)
     return finished.scores
+
+
+def _path(argument: str, given: object) -> str:
+    """A DataFrame goes by its argument's name."""
+    if isinstance(given, pd.DataFrame):
+        return argument
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{argument} cannot be a {type(given).__name__}")
+    return os.fspath(given)
+
+
+def _methods(given: Any) -> tuple[str | list[str] | None, list[dict[str, Any]]]:
+    """The names to run, and a config's entries for those that are objects."""
+    if given is None or isinstance(given, str):
+        return given, []
+    if isinstance(given, Mapping):
+        named = list(given.items())
+    else:
+        is_one = hasattr(given, "fit") or not hasattr(given, "__iter__")
+        named = [
+            (item if isinstance(item, str) else method_name(item), item) for item in ([given] if is_one else given)
+        ]
+    entries = [
+        {"name": name, "method" if isinstance(item, str) else "estimator": item}
+        for name, item in named
+        if not isinstance(item, str) or item != name
+    ]
+    return [name for name, _ in named], entries

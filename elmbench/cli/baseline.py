@@ -27,7 +27,8 @@ def save(
 def list_baselines() -> None:
     """List the shipped baselines and those in results/baselines."""
     from elmbench.files import is_shipped
-    from elmbench.report.table import Cell, Table, count
+    from elmbench.report.protocol import contents, protocol
+    from elmbench.report.table import Cell, Table
     from elmbench.results.baselines import baselines
     from elmbench.results.stored import read_run
 
@@ -38,6 +39,7 @@ def list_baselines() -> None:
         except InputError as error:
             notify(f"warning: {error}")
             continue
-        sizes = (len(run.manifest.datasets), len(run.manifest.methods), len(run.scores))
-        rows.append([Cell(name), Cell("shipped" if is_shipped(folder) else "local"), *map(count, sizes)])
-    show([Table("baselines", "Baselines", ["Name", "Where", "Data sets", "Methods", "Fits"], rows)])
+        where = "shipped" if is_shipped(folder) else "local"
+        rows.append([Cell(name), Cell(f"{where}: {contents(run)}"), Cell(protocol(run))])
+    note = "`elmbench run CONFIG --like NAME` runs your methods under a baseline's protocol."
+    show([Table("baselines", "Baselines", ["Name", "Contents", "Protocol"], rows, [note], stubs=3)])

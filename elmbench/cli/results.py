@@ -104,7 +104,8 @@ def _print_comparison(comparison: "Comparison", style: Format, booktabs: bool) -
     from elmbench.report.compare_records import comparison_json
     from elmbench.report.compare_tables import leading_tables
     from elmbench.report.findings import comparison_findings
-    from elmbench.report.render import to_latex, to_markdown
+    from elmbench.report.latex import to_latex
+    from elmbench.report.render import to_markdown
 
     if style == Format.json:
         print(comparison_json(comparison))

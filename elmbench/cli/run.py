@@ -42,6 +42,19 @@ def run(
     task: reading.Task = None,
     drop: reading.Drop = None,
     read: reading.Read = None,
+    like: Annotated[
+        str | None, typer.Option(metavar="BASELINE", help="Take its data sets, splits, seed, masks and noise.")
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="K", help="Cross-validate, --repeats times [default: once].")
+    ] = None,
+    groups: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Keep the rows of each group on one side of a split.")
+    ] = None,
+    time: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Train on earlier rows, and test on later.")
+    ] = None,
+    test: Annotated[str | None, typer.Option(metavar="FILE", help="Test on this file's rows.")] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
     ] = False,
@@ -64,6 +77,11 @@ def run(
         save_predictions=save_predictions,
         imputer=imputer,
         data=reading.settings(data, target, task, drop, read),
+        like=like,
+        folds=folds,
+        groups=groups,
+        time=time,
+        test=test,
     )
     runner = Runner(config, options)
     if dry_run:

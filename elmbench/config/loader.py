@@ -31,15 +31,25 @@ def find_config(name: str | os.PathLike[str]) -> Path:
 
 def load_config(config: ConfigLike) -> tuple[Config, Source]:
     """A config from a path, a shipped name or a mapping. Its methods are checked when they are resolved."""
+    content, source = read_config(config)
+    return validated(content, source), source
+
+
+def read_config(config: ConfigLike) -> tuple[dict[str, Any], Source]:
     if isinstance(config, Mapping):
-        content, source, default_name = dict(config), Source(), "run"
-    else:
-        path = find_config(config)
-        (content, source), default_name = load_yaml(path), path.stem
+        return {"name": "run", **config}, Source()
+    if not isinstance(config, str | os.PathLike):
+        raise InputError(f"a config is a path, a shipped config's name or a mapping, not a {type(config).__name__}")
+    path = find_config(config)
+    content, source = load_yaml(path)
     if not isinstance(content, dict):
         raise source.error((), "a config is a mapping with the keys `datasets` and `methods`")
+    return {"name": path.stem, **content}, source
+
+
+def validated(content: Mapping[str, Any], source: Source) -> Config:
     try:
-        parsed = Config.model_validate({"name": default_name, **content})
+        parsed = Config.model_validate(content)
     except ValidationError as error:
         raise _first_fault(error, source) from error
 
@@ -52,15 +62,7 @@ def load_config(config: ConfigLike) -> tuple[Config, Source]:
             raise source.error(("datasets", index), f"the authors published no splits of {dataset.name}")
     _check_noise(parsed, source)
     _check_overrides(parsed, source)
-    return parsed, source
-
-
-def on_file(config: Config, settings: Mapping[str, Any]) -> Config:
-    """The config's methods, splits and masks on one file instead of its data sets, under a name of its own."""
-    entry = file_entry(settings)
-    splits = config.splits.model_copy(update={"source": "random"})
-    changes = {"name": f"{config.name}-{entry.name}", "datasets": [entry], "splits": splits, "paper": None}
-    return config.model_copy(update=changes)
+    return parsed
 
 
 def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
@@ -114,7 +116,8 @@ def _first_fault(error: ValidationError, source: Source, root: type[BaseModel] =
     if fault["type"] == "extra_forbidden":
         return source.error(location, unknown("key", key, _keys_at(root, location[:-1])))
     if fault["type"] == "missing":
-        return source.error(location, f"the key {key!r} is missing")
+        hint = "; list them, or take a baseline's with --like" if key == "datasets" else ""
+        return source.error(location, f"the key {key!r} is missing{hint}")
     if fault["type"] == "value_error":
         return source.error(location, f"{key}: {fault['msg'].removeprefix('Value error, ')}")
     wanted = {"model_type": "should be a mapping of keys to values", "too_short": "should list at least one item"}

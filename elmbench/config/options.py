@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, get_args
 
@@ -25,9 +25,18 @@ class Options:
     imputer: str | None = None
     #: A file's `path`, `target` and other settings, to replace the config's data sets.
     data: Mapping[str, Any] | None = None
+    #: DataFrames, under the paths that stand for them.
+    frames: Mapping[str, Any] = field(default_factory=dict)
+    #: Entries to add to the config's methods.
+    estimators: Sequence[Mapping[str, Any]] = ()
+    like: str | None = None
+    folds: int | None = None
+    groups: str | int | None = None
+    time: str | int | None = None
+    test: str | None = None
 
     def __post_init__(self) -> None:
-        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0)):
+        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0), ("folds", 2)):
             if (value := getattr(self, name)) is None:
                 continue
             if not isinstance(value, Integral) or int(value) < least:

@@ -1,17 +1,18 @@
 """What a config may say. docs/configs.md describes each key."""
 
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 from elmbench.data.authors import REPEATS
 from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
 from elmbench.data.corruptions import CORRUPTIONS, MISSING, NOISE, Dose, kinds_along
 from elmbench.data.own.settings import Reading, as_list
-from elmbench.data.schemes import SCHEMES
+from elmbench.data.schemes import named_schemes, scheme_for
 from elmbench.data.task import REGRESSION, Task
 from elmbench.errors import unknown
 
@@ -24,6 +25,10 @@ def _printable(name: str) -> str:
 
 def _as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
+
+
+def _as_path(value: Any) -> Any:
+    return str(value) if isinstance(value, PurePath) else value
 
 
 def _rate(value: float) -> float:
@@ -70,12 +75,20 @@ class Named(Section):
 class Splits(Section):
     repeats: int = Field(default=10, ge=1, le=100_000)
     train_fraction: float = Field(default=2 / 3, gt=0, lt=1)
-    source: Annotated[str, _one_of("split scheme", SCHEMES.keys)] = "random"
+    source: Annotated[str, _one_of("split scheme", named_schemes)] = "random"
+    folds: int | None = Field(default=None, ge=2, le=100_000)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _folds_are_dealt_once(cls, value: Any) -> Any:
+        return {"repeats": 1, **value} if isinstance(value, dict) and value.get("folds") else value
 
     @model_validator(mode="after")
     def _authors_are_fixed(self) -> Self:
         if self.source == "authors" and (self.repeats > REPEATS or self.train_fraction != 2 / 3):
             raise ValueError(f"the authors published {REPEATS} splits, each with two thirds of the rows for training")
+        if self.folds and self.source != "random":
+            raise ValueError(f"`folds` deals the rows anew, which `source: {self.source}` forbids")
         return self
 
 
@@ -115,6 +128,7 @@ class DatasetConfig(Reading, Named):
     """A name from the catalogue, or a user's file at `path` with the settings of `Reading`."""
 
     path: str | None = None
+    test_path: Annotated[str | None, BeforeValidator(_as_path)] = None
     repeats: int | None = Field(default=None, ge=1, le=100_000)
     missing: Missing | None = None
     noise: Noises | None = None
@@ -134,9 +148,17 @@ class DatasetConfig(Reading, Named):
     def _consistent(self) -> Self:
         if self.path is not None and not self.target:
             raise ValueError("a file needs a `target`: a column's name, or its position from 0")
-        if self.path is None and (given := self.model_fields_set & (set(Reading.model_fields) - {"task"})):
+        if self.path is None and (given := self.model_fields_set & ({*Reading.model_fields, "test_path"} - {"task"})):
             raise ValueError(f"`{min(given)}` is for a file of your own, which needs a `path`")
+        if len(rules := self.splitting_keys) > 1:
+            raise ValueError(
+                f"`{rules[0]}` and `{rules[1]}` each decide the splits; keep one, and `drop` a spare column"
+            )
         return self
+
+    @property
+    def splitting_keys(self) -> list[str]:
+        return [key for key in ("test_path", "time", "groups") if getattr(self, key) is not None]
 
 
 class Override(Section):
@@ -160,10 +182,33 @@ class Treatment(Section):
     tune: Grid = {}
 
 
+@dataclass(frozen=True)
+class Given:
+    """An estimator object or class in a config. It is wrapped, since some refuse to say whether they are true."""
+
+    estimator: Any
+
+
+def method_name(estimator: object) -> str:
+    return estimator.__name__ if isinstance(estimator, type) else type(estimator).__name__
+
+
+def _estimator(value: Any) -> Any:
+    if isinstance(value, str | Given | None):
+        return value
+    if not hasattr(value, "fit"):
+        raise ValueError(f'give "file.py:Class", or an object with the methods fit and predict, not {value!r:.60}')
+    return Given(value)
+
+
+def _estimator_as_text(value: Any) -> Any:
+    return method_name(value.estimator) if isinstance(value, Given) else value
+
+
 class MethodConfig(Treatment, Named):
     title: Name | None = None
     method: str | None = None
-    estimator: str | None = None
+    estimator: Annotated[Any, BeforeValidator(_estimator), PlainSerializer(_estimator_as_text)] = None
     params: dict[str, Any] = {}
     sweep: Grid = {}
     overrides: list[Override] = []
@@ -171,10 +216,14 @@ class MethodConfig(Treatment, Named):
     @model_validator(mode="before")
     @classmethod
     def _name_after_method(cls, value: Any) -> Any:
-        if isinstance(value, dict) and "name" not in value:
-            named = value.get("method") or value.get("estimator")
-            return {"name": named.rpartition(":")[2], **value} if isinstance(named, str) else value
-        return value
+        if hasattr(value, "fit"):
+            value = {"estimator": value}
+        if not isinstance(value, dict) or "name" in value:
+            return value
+        named = value.get("method") or value.get("estimator")
+        if named is None:
+            return value
+        return {"name": named.rpartition(":")[2] if isinstance(named, str) else method_name(named), **value}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -197,6 +246,11 @@ class Config(Section):
     missing: Missing | None = None
     noise: Noises | None = None
     methods: list[MethodConfig] = Field(min_length=1)
+
+    def scheme(self, entry: DatasetConfig) -> str:
+        """The name of the split scheme of one of the data sets."""
+        keys = [*entry.splitting_keys, "folds"] if self.splits.folds else entry.splitting_keys
+        return scheme_for(keys, self.splits.source)
 
     def cases(self, entry: DatasetConfig) -> list[Case]:
         """The cases of one of the data sets."""

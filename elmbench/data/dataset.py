@@ -1,13 +1,15 @@
 """A data set in memory."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from elmbench.data.digest import digest_arrays
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +17,8 @@ class Dataset:
     """Inputs X (n, d), with NaN for a missing value, and targets y (n,) or (n, q). `title` heads table columns.
 
     For classification y holds places in `classes`. The `categorical` columns of X hold codes, to be one-hot
-    encoded. `own` marks a user's file.
+    encoded. `own` marks a user's file, which may give each row (n,) one of the `groups`, or a place among the `times`;
+    else those are empty. Its last `n_from_test_file` rows are fixed test rows.
     """
 
     name: str
@@ -25,6 +28,9 @@ class Dataset:
     classes: tuple[str, ...] = ()
     categorical: tuple[int, ...] = ()
     own: bool = False
+    groups: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    times: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    n_from_test_file: int = 0
 
     @property
     def task(self) -> Task:
@@ -33,6 +39,16 @@ class Dataset:
     @property
     def n_outputs(self) -> int:
         return 1 if self.y.ndim == 1 else self.y.shape[1]
+
+    @property
+    def strata(self) -> Indices:
+        """What splits keep in proportion (n,): the classes, or else nothing."""
+        return self.y.astype(np.intp) if self.task == CLASSIFICATION else np.zeros(len(self.y), dtype=np.intp)
+
+    @cached_property
+    def row_hashes(self) -> NDArray[np.uint64]:
+        """Shape (n,); equal for rows with the same inputs and targets."""
+        return np.asarray(pd.util.hash_pandas_object(pd.DataFrame(np.column_stack([self.X, self.y])), index=False))
 
     @property
     def identity(self) -> str:

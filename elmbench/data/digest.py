@@ -60,3 +60,8 @@ def _plain(value: object) -> object:
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)
     return value if isinstance(value, str | int | float | None) else describe(value)
+
+
+def to_text(value: Any) -> str:
+    """A parameter's value on one line, as a config would have it."""
+    return value if isinstance(value, str) and value.isprintable() else json.dumps(value, default=describe)

@@ -1,13 +1,21 @@
 """The ways in which rows are dealt to training and test. A new one is a function and an entry in `SCHEMES`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from elmbench.data.authors import REPEATS, authors_split
 from elmbench.data.dataset import Dataset
-from elmbench.data.splits import Split, draw_split
+from elmbench.data.dealing import deal_groups, deal_rows, held_out_in_turn, rolling_origins
+from elmbench.data.digest import derive_seed
+from elmbench.data.splits import Split, draw_split, share_of
 from elmbench.errors import InputError
+from elmbench.solvers.arrays import Indices
+
+#: With fewer, all splits by groups are one split or its mirror image.
+_MIN_GROUPS = 3
 
 
 @dataclass(frozen=True)
@@ -19,23 +27,30 @@ class Request:
     seed: int
     repeats: int
     train_fraction: float
+    folds: int = 1
 
     @cached_property
     def dataset(self) -> Dataset:
         return self.load()
 
+    def generator(self, repeat: int) -> np.random.RandomState:
+        return np.random.RandomState(derive_seed("deal", self.seed, self.dataset.identity, repeat))
+
 
 @dataclass(frozen=True)
 class Scheme:
-    """`deal` gives the splits. More repeats must add to them, and change none of the earlier ones.
+    """`deal` gives `repeats` × `folds` splits. If the scheme `extends`, more repeats change none of the earlier ones.
 
     `test_over_train` takes the numbers of training and test rows, and gives the term by which the corrected
-    t-test allows for the splits' overlap.
+    t-test allows for the splits' overlap, or None if they allow no test. A scheme is chosen by the config's `keys`,
+    or if it has none by its name.
     """
 
     title: str
     deal: Callable[[Request], list[Split]]
-    test_over_train: Callable[[int, int], float]
+    test_over_train: Callable[[int, int], float | None]
+    keys: tuple[str, ...] = ()
+    extends: bool = True
 
 
 def _random(request: Request) -> list[Split]:
@@ -50,11 +65,73 @@ def _authors(request: Request) -> list[Split]:
     return [authors_split(request.name, repeat) for repeat in range(request.repeats)]
 
 
+def _folds(request: Request) -> list[Split]:
+    dataset = request.dataset
+    if request.folds > len(dataset.y):
+        raise InputError(f"{request.name} has {len(dataset.y)} rows, which are too few for {request.folds} folds")
+    dealt = (deal_rows(dataset.strata, request.folds, request.generator(repeat)) for repeat in range(request.repeats))
+    return [Split(dataset, *fold) for fold_of in dealt for fold in held_out_in_turn(fold_of)]
+
+
+def _groups(request: Request) -> list[Split]:
+    dealt = _dealt_groups(request, [request.train_fraction, 1 - request.train_fraction], _MIN_GROUPS)
+    return [Split(request.dataset, *held_out_in_turn(part_of)[1]) for part_of in dealt]
+
+
+def _group_folds(request: Request) -> list[Split]:
+    dealt = _dealt_groups(request, [1 / request.folds] * request.folds, request.folds)
+    return [Split(request.dataset, *fold) for fold_of in dealt for fold in held_out_in_turn(fold_of)]
+
+
+def _dealt_groups(request: Request, shares: list[float], least: int) -> list[Indices]:
+    dataset = request.dataset
+    if (found := len(np.unique(dataset.groups))) < least:
+        raise InputError(f"{request.name} has too few groups: {found}, and these splits need at least {least}")
+    return [deal_groups(dataset.groups, dataset.strata, shares, request.generator(r)) for r in range(request.repeats)]
+
+
+def _time(request: Request) -> list[Split]:
+    dataset, wanted = request.dataset, request.repeats * request.folds
+    windows = rolling_origins(dataset.times, wanted, share_of(len(dataset.y), request.train_fraction))
+    if len(windows) < wanted:
+        raise InputError(
+            f"{request.name} has too few different times after its first training rows: {len(windows)}, for {wanted} "
+            "splits. Lower the repeats (--repeats) or the train_fraction"
+        )
+    return [Split(dataset, *window) for window in windows]
+
+
+def _test_file(request: Request) -> list[Split]:
+    """One split again and again, so that only the models' seed varies."""
+    dataset = request.dataset
+    train, test = np.split(np.arange(len(dataset.y)), [len(dataset.y) - dataset.n_from_test_file])
+    return [Split(dataset, train, test)] * (request.repeats * request.folds)
+
+
 def _by_rows(n_train: int, n_test: int) -> float:
     return n_test / n_train
 
 
+def _no_test(n_train: int, n_test: int) -> None:
+    """These splits are no random draws of test rows, so their spread says nothing of another sample's."""
+
+
+#: Of those whose keys a config has, the first is taken.
 SCHEMES = {
     "random": Scheme("random splits", _random, _by_rows),
     "authors": Scheme("the authors' splits", _authors, _by_rows),
+    "test-file": Scheme("a fixed test file", _test_file, _no_test, keys=("test_path",)),
+    "time": Scheme("rolling origins in time", _time, _no_test, keys=("time",), extends=False),
+    "group-folds": Scheme("cross-validation by groups", _group_folds, _by_rows, keys=("groups", "folds")),
+    "groups": Scheme("random splits by groups", _groups, _by_rows, keys=("groups",)),
+    "folds": Scheme("cross-validation", _folds, _by_rows, keys=("folds",)),
 }
+
+
+def named_schemes() -> list[str]:
+    """Those that `splits.source` may name."""
+    return [name for name, scheme in SCHEMES.items() if not scheme.keys]
+
+
+def scheme_for(keys: Collection[str], source: str) -> str:
+    return next((name for name, scheme in SCHEMES.items() if scheme.keys and set(scheme.keys) <= set(keys)), source)

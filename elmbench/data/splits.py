@@ -24,7 +24,15 @@ class Split:
 
     @cached_property
     def digest(self) -> str:
-        return self.origin or digest_arrays(self.train, self.test)
+        """With the training rows' groups or times, which decide the folds of `tune`."""
+        structure = [values[self.train] for values in (self.dataset.groups, self.dataset.times) if values.size]
+        return self.origin or digest_arrays(self.train, self.test, *structure)
+
+    @property
+    def test_copies(self) -> float:
+        """The share of the test rows that have a copy among the training rows."""
+        hashes = self.dataset.row_hashes
+        return float(np.isin(hashes[self.test], hashes[self.train]).mean())
 
 
 def share_of(total: int, fraction: float) -> int:

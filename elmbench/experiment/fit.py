@@ -14,7 +14,7 @@ from elmbench.data.encoding import encode
 from elmbench.data.task import CLASSIFICATION
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit
-from elmbench.experiment.training import Trained, checked
+from elmbench.experiment.training import Trained, checked, tune, tuning_folds
 from elmbench.experiment.workers.machine import describe_machine
 from elmbench.results.metrics import Predicted, score
 from elmbench.solvers.arrays import Array
@@ -49,7 +49,10 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
     np.random.seed(fit.trial.seed)  # for users' estimators that draw from NumPy's global stream
 
     start = perf_counter()
-    trained = Trained(fit.recipe, fit.trial.seed, X_train, y_train)
+    seed, chosen = fit.trial.seed, {}
+    if fit.recipe.treatment.tune:
+        chosen = tune(fit.recipe, seed, X_train, y_train, tuning_folds(dataset, split.train, seed))
+    trained = Trained(fit.recipe, seed, X_train, y_train, chosen)
     fitted = perf_counter()
     returned = trained.predict(X_test)
     seconds = {"fit_seconds": fitted - start, "predict_seconds": perf_counter() - fitted}

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,17 @@ from elmbench.methods.resolve import Recipes
 PROTOCOL = 1
 
 log = logging.getLogger("elmbench")
+
+
+@dataclass(frozen=True, eq=False)
+class Files:
+    """Where a config's own tables are: under `folder`, or in memory as the `frames` of those paths."""
+
+    folder: Path = Path()
+    frames: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, path: str) -> Any:
+        return self.frames[path] if path in self.frames else self.folder / Path(path).expanduser()
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +83,15 @@ class Fit:
         return self.recipe.method.cost * len(self.trial.split.train)
 
     def among(self, repeats: Mapping[str, int], methods: Collection[str]) -> bool:
-        """`repeats` has the number wanted of each data set that is wanted."""
+        """`repeats` has the number of splits wanted of each data set that is wanted."""
         return self.recipe.name in methods and self.trial.repeat < repeats.get(self.dataset, 0)
 
 
-def plan_trials(config: Config, entry: DatasetConfig, repeats: int, folder: Path = Path()) -> Iterator[Trial]:
-    """Load one data set, and draw its splits and corruptions. A file's path starts from `folder`."""
-    request = Request(entry.name, partial(_load, entry, folder), config.seed, repeats, config.splits.train_fraction)
-    for repeat, split in enumerate(SCHEMES[config.splits.source].deal(request)):
+def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files | None = None) -> Iterator[Trial]:
+    """Load one data set, and draw its splits and corruptions."""
+    load, splits = partial(_load, entry, files or Files()), config.splits
+    request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
+    for repeat, split in enumerate(SCHEMES[config.scheme(entry)].deal(request)):
         # Neither method nor corruption is in the seed, so OP-ELM and TROP-ELM get the same neurons.
         seed = derive_seed("model", config.seed, split.dataset.identity, repeat)
         for case in config.cases(entry):
@@ -86,11 +99,12 @@ def plan_trials(config: Config, entry: DatasetConfig, repeats: int, folder: Path
             yield Trial(case, repeat, split, damage, seed)
 
 
-def _load(entry: DatasetConfig, folder: Path) -> Dataset:
+def _load(entry: DatasetConfig, files: Files) -> Dataset:
     if entry.path is None:
         dataset = load_dataset(entry.name, entry.task)
     else:
-        dataset, account = load_file(entry.name, folder / Path(entry.path).expanduser(), entry)
+        test = None if entry.test_path is None else files[entry.test_path]
+        dataset, account = load_file(entry.name, files[entry.path], entry, test)
         log.info("%s", account)
     if dataset.task == CLASSIFICATION and not 2 <= len(dataset.classes) <= len(dataset.y) / 2:
         raise InputError(
@@ -100,9 +114,9 @@ def _load(entry: DatasetConfig, folder: Path) -> Dataset:
 
 
 def plan_dataset(
-    config: Config, entry: DatasetConfig, methods: Sequence[Recipes], repeats: int, folder: Path
+    config: Config, entry: DatasetConfig, methods: Sequence[Recipes], repeats: int, files: Files
 ) -> list[Fit]:
-    trials = plan_trials(config, entry, repeats, folder)
+    trials = plan_trials(config, entry, repeats, files)
     return [Fit(trial, method.on(trial.split.dataset, trial.case)) for trial in trials for method in methods]
 
 

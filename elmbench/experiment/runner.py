@@ -11,12 +11,14 @@ import pandas as pd
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 
-from elmbench.config.loader import ConfigLike, load_config, on_file
+from elmbench.config.flags import configure
+from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
 from elmbench.data.digest import digest_values
+from elmbench.data.schemes import SCHEMES
 from elmbench.errors import InputError, unknown
 from elmbench.experiment.outcome import Outcome, Result
-from elmbench.experiment.plan import Fit, check_holes, plan_dataset
+from elmbench.experiment.plan import Files, Fit, check_holes, plan_dataset
 from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
 from elmbench.experiment.summary import build_manifest, build_scores
@@ -45,12 +47,8 @@ class Runner:
     """Building one checks the config and loads the data, but writes nothing to the run folder."""
 
     def __init__(self, config: ConfigLike, options: Options) -> None:
-        self.config, source = load_config(config)
-        if options.seed is not None:
-            self.config = self.config.model_copy(update={"seed": options.seed})
-        self._data_folder = source.folder
-        if options.data is not None:
-            self.config, self._data_folder = on_file(self.config, options.data), Path()
+        self.config, source, data_folder = configure(config, options)
+        self._files = Files(data_folder, options.frames)
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
@@ -67,7 +65,8 @@ class Runner:
         # Only repeats beyond the config's are noted, so that lowering its number takes effect.
         self._extra_repeats = {name: count if count > own[name] else 0 for name, count in repeats.items()}
         self._plan = self._plan_with_earlier(own, repeats, methods)
-        self.selected = [fit for fit in self._plan if fit.among(repeats, methods)]
+        splits = {name: count * (self.config.splits.folds or 1) for name, count in repeats.items()}
+        self.selected = [fit for fit in self._plan if fit.among(splits, methods)]
         check_holes(self.selected, self.methods)
         self._stored = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
         #: What the summary shows. A fit that is to run again is not among these until it has.
@@ -102,7 +101,11 @@ class Runner:
             except (KeyboardInterrupt, BrokenPipeError):
                 self._write_results()
                 raise
-            return Finished(self._write_results(), build_scores(self._results(self.selected)))
+            run = self._write_results()
+            for name, dataset in run.manifest.datasets.items():
+                if dataset.has_leaking_copies:
+                    log.info("%s: %.0f%% of the test rows have a copy in training", name, 100 * dataset.test_copies)
+            return Finished(run, build_scores(self._results(self.selected)))
 
     def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
         """Plan the data sets of earlier runs in this folder too, so that a subset leaves their scores in place."""
@@ -112,11 +115,13 @@ class Runner:
             # A method that is not asked for need not suit the task.
             usable = [method for method in self.methods if method.name in methods or method.suits(entry.resolved_task)]
             most = max(own[entry.name], repeats.get(entry.name, 0), earlier.get(entry.name, 0))
+            if not SCHEMES[self.config.scheme(entry)].extends:
+                most = repeats.get(entry.name, most)
             if entry.name in repeats:
-                plan += plan_dataset(self.config, entry, usable, most, self._data_folder)
+                plan += plan_dataset(self.config, entry, usable, most, self._files)
             elif entry.name in earlier:
                 try:
-                    plan += plan_dataset(self.config, entry, usable, most, self._data_folder)
+                    plan += plan_dataset(self.config, entry, usable, most, self._files)
                 except InputError as error:
                     log.warning("%s leaves the tables until it can be read again: %s", entry.name, error)
         return plan
@@ -134,7 +139,7 @@ class Runner:
 
     @property
     def _draws(self) -> str:
-        return digest_values(self.config.seed, self.config.splits.model_dump(exclude={"repeats"}))
+        return digest_values(self.config.seed, self.config.splits.model_dump(exclude={"repeats"}, exclude_none=True))
 
     def _set_aside_unavailable(self, fits: list[Fit]) -> list[Fit]:
         """Mark the fits that need an extra which is not installed as skipped, and return the others."""

@@ -27,6 +27,9 @@ from elmbench.results.manifest import (
 from elmbench.results.migrations import with_rmse
 from elmbench.results.scores import scores_from
 
+#: The share of copies among the test rows is the mean of the first so many splits.
+_SPLITS_FOR_COPIES = 10
+
 Results = Sequence[tuple[Fit, Outcome]]
 
 
@@ -77,7 +80,7 @@ def _describe_config(config: Config) -> ConfigRecord:
     described["datasets"] = [dataset.model_dump(exclude_defaults=True) for dataset in config.datasets]
     described["methods"] = [method.model_dump(exclude_defaults=True) for method in config.methods]
     for item in (*described["datasets"], *described["methods"]):
-        for key in ("estimator", "path"):
+        for key in ("estimator", "path", "test_path"):
             if key in item and PurePath(item[key]).is_absolute():
                 item[key] = PurePath(item[key]).name
     return ConfigRecord.model_validate({key: value for key, value in described.items() if value is not None})
@@ -103,7 +106,9 @@ def _describe_estimator(recipe: Recipe) -> EstimatorRecord:
 
 
 def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
-    split = trials[0].split
+    split, splits = trials[0].split, {trial.repeat: trial.split for trial in trials}
+    [entry] = [entry for entry in config.datasets if entry.name == trials[0].case.dataset]
+    n_train = round(np.mean([len(it.train) for it in splits.values()]))
     corruptions: dict[str, dict[int, DamageRecord]] = {}
     for trial in trials:
         for dose, damage in trial.damage.items():
@@ -117,10 +122,13 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         inputs=split.dataset.X.shape[1],
         outputs=split.dataset.n_outputs,
         class_counts=np.bincount(split.dataset.y.astype(int)).tolist() if split.dataset.task == CLASSIFICATION else [],
-        n_train=len(split.train),
-        n_test=len(split.test),
-        scheme=config.splits.source,
-        splits={trial.repeat: trial.split.digest for trial in trials},
+        rows=len(split.dataset.y),
+        n_train=n_train,
+        n_test=max(1, round(np.mean([len(it.train) + len(it.test) for it in splits.values()])) - n_train),
+        scheme=config.scheme(entry),
+        folds=config.splits.folds or 1,
+        splits={repeat: it.digest for repeat, it in splits.items()},
+        test_copies=round(float(np.mean([it.test_copies for it in list(splits.values())[:_SPLITS_FOR_COPIES]])), 4),
         corruptions=corruptions,
     )
 

@@ -1,5 +1,6 @@
 """A method as the config dresses it: with an imputer, on complete rows only, or tuned by cross-validation."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,13 @@ from sklearn.model_selection import KFold
 from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
+from elmbench.data.dataset import Dataset
+from elmbench.data.dealing import Fold, deal_groups, deal_rows, held_out_in_turn, rolling_origins
 from elmbench.data.task import CLASSIFICATION
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import combinations
 from elmbench.models.imputer import KNNImputer
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.losses import log_losses
 
 try:
@@ -25,11 +28,11 @@ FOLDS = 5
 
 
 class Trained:
-    """Everything here is learnt from the rows given to the constructor."""
+    """Everything here is learnt from the rows given to the constructor. `chosen` are the values that `tune` chose."""
 
-    def __init__(self, recipe: Recipe, seed: int, X: Array, y: Any, chosen: dict[str, Any] | None = None) -> None:
+    def __init__(self, recipe: Recipe, seed: int, X: Array, y: Any, chosen: dict[str, Any]) -> None:
         treatment = recipe.treatment
-        self.chosen = _tune(recipe, seed, X, y) if chosen is None else chosen
+        self.chosen = chosen
         self.imputer = _imputer(treatment.imputer, treatment.indicators, seed).fit(X) if treatment.imputer else None
         if treatment.train_on == "complete":
             complete = ~np.isnan(X).any(axis=1)
@@ -82,10 +85,24 @@ def _imputer(kind: str, indicators: bool, seed: int) -> Any:
     return SimpleImputer(**shared)
 
 
-def _tune(recipe: Recipe, seed: int, X: Array, y: Any) -> dict[str, Any]:
-    if not recipe.treatment.tune:
-        return {}
-    folds = list(KFold(min(FOLDS, len(X)), shuffle=True, random_state=seed).split(X))
+def tuning_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:
+    """Folds of places among the training `rows`, which respect the data set's groups, times and classes."""
+    rng, strata = np.random.RandomState(seed), dataset.strata[rows]
+    if dataset.groups.size:
+        if (count := min(FOLDS, len(np.unique(dataset.groups[rows])))) < 2:
+            raise ValueError("tune needs two groups among the training rows")
+        return held_out_in_turn(deal_groups(dataset.groups[rows], strata, [1 / count] * count, rng))
+    if dataset.times.size:
+        if not (windows := rolling_origins(dataset.times[rows], FOLDS, len(rows) // 2)):
+            raise ValueError("tune needs two different times among the training rows")
+        return windows
+    if dataset.task == CLASSIFICATION:
+        return held_out_in_turn(deal_rows(strata, FOLDS, rng))
+    return list(KFold(min(FOLDS, len(rows)), shuffle=True, random_state=seed).split(rows))
+
+
+def tune(recipe: Recipe, seed: int, X: Array, y: Any, folds: Sequence[Fold]) -> dict[str, Any]:
+    """The combination of the recipe's `tune` with the lowest error on the folds."""
 
     def validation_error(params: dict[str, Any]) -> float:
         fits = ((Trained(recipe, seed, X[train], y[train], params), held) for train, held in folds)

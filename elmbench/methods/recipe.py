@@ -8,7 +8,8 @@ from typing import Any
 
 from elmbench.config.schema import Treatment
 from elmbench.data.digest import digest_values
-from elmbench.data.task import Task
+from elmbench.data.task import CLASSIFICATION, Task
+from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import Method
 
@@ -38,7 +39,7 @@ class Recipe:
     name: str
     task: Task
     method: Method
-    plugin: Plugin | None
+    plugin: Plugin | ObjectPlugin | None
     params: dict[str, Any]
     resolved: dict[str, Any]
     treatment: Treatment
@@ -59,6 +60,8 @@ class Recipe:
             parts.append(IMPUTER_VERSIONS[self.treatment.imputer])
         if self.weighted_labels and "class_weight" in self.treatment.tune:
             parts.append(self.classes)
+        if self.treatment.tune and self.task == CLASSIFICATION:
+            parts.append("stratified folds")  # which format version 1 did not have
         return digest_values(*parts)
 
     @property

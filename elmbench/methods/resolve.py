@@ -1,7 +1,6 @@
 """From a config's methods to recipes. Every import and parameter is checked here, before any fit."""
 
 import inspect
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -10,16 +9,17 @@ from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import Any
 
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
-from elmbench.config.schema import Config, MethodConfig, Treatment
+from elmbench.config.schema import Config, Given, MethodConfig, Treatment, method_name
 from elmbench.config.yaml_loader import Location, Source
 from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
-from elmbench.data.digest import describe
+from elmbench.data.digest import to_text
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
+from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.registry import METHODS, Method
@@ -52,7 +52,13 @@ def resolve_methods(config: Config, source: Source, imputer: str | None = None) 
     return list(resolved.values())
 
 
-def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Method, Plugin | None]:
+def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Method, Plugin | ObjectPlugin | None]:
+    if isinstance(entry.estimator, Given):
+        try:
+            given = object_plugin(entry.estimator.estimator)
+        except InputError as error:
+            raise source.error(location, f"{entry.name}: {error}") from error
+        return Method(method_name(entry.estimator.estimator), entry.name, "", cost=1), given
     key = entry.method or entry.name
     if not entry.estimator and key in METHODS:
         return METHODS[key], None
@@ -72,7 +78,7 @@ class Recipes:
         self,
         config: MethodConfig,
         method: Method,
-        plugin: Plugin | None,
+        plugin: Plugin | ObjectPlugin | None,
         swept: dict[str, Any],
         tasks: list[Task],
         source: Source,
@@ -80,7 +86,7 @@ class Recipes:
     ) -> None:
         self.config, self.method = config, method
         self._plugin, self.swept, self._source, self._location = plugin, swept, source, location
-        suffix = "".join(f"[{key}={_text(value)}]" for key, value in swept.items())
+        suffix = "".join(f"[{key}={to_text(value)}]" for key, value in swept.items())
         self.name = config.name + suffix
         self.plain_title = config.title or (method.title if METHODS.get(config.name) is method else config.name)
         self.title = self.plain_title + suffix
@@ -97,6 +103,9 @@ class Recipes:
         if self._plugin is None:
             return task == REGRESSION or self.method.classifier is not None
         factory = self._plugin.load()
+        if isinstance(factory, Template):
+            kind = get_tags(factory.estimator).estimator_type if isinstance(factory.estimator, BaseEstimator) else None
+            return kind != ("regressor" if task == CLASSIFICATION else "classifier")
         other_kind = RegressorMixin if task == CLASSIFICATION else ClassifierMixin
         return not (isinstance(factory, type) and issubclass(factory, other_kind))
 
@@ -144,10 +153,6 @@ class Recipes:
         return self._resolved.setdefault((task, overrides), recipe)
 
 
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) and value.isprintable() else json.dumps(value, default=describe)
-
-
 def _defaults(factory: Any) -> dict[str, Any]:
     """Plain defaults only: the text of another object may hold its address, and the source's digest covers it."""
 
@@ -156,6 +161,9 @@ def _defaults(factory: Any) -> dict[str, Any]:
             all(map(plain, value)) if isinstance(value, list | tuple) else isinstance(value, str | int | float | None)
         )
 
+    if isinstance(factory, Template):
+        own = factory.estimator.get_params(deep=False) if hasattr(factory.estimator, "get_params") else {}
+        return {"random_state": None} | {key: value if plain(value) else None for key, value in own.items()}
     named = [
         p for p in inspect.signature(factory).parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
     ]

@@ -91,7 +91,7 @@ def _pair_row(comparison: Comparison, pairing: Pairing) -> Sequence[Cell]:
         Cell(comparison.run.case_title(pairing.case)),
         Cell(f"{pairing.splits_won}/{pairing.n_pairs}"),
         number(as_shown(test.mean, by_difference)),
-        Cell(" to ".join(bounds)),
+        Cell(" to ".join(bounds), is_figures=True),
         _p_value(test.p_value),
         Cell(pairing.verdict),
         number(pairing.time_ratio),

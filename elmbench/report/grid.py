@@ -121,9 +121,8 @@ class Grid:
 def _joined(mean: Cell, sd: Cell) -> Cell:
     if mean.value is None or sd.value is None:
         return mean
-    both = mean_and_sd(mean.value, sd.value)
-    text = f"{both.text} ({mean.remark})" if mean.remark else both.text
-    return replace(both, text=text, best=mean.best, remark=mean.remark)
+    both = mean_and_sd(mean.value, sd.value, f"({mean.remark})" if mean.remark else "")
+    return replace(both, best=mean.best, remark=mean.remark)
 
 
 def with_count(cell: Cell, count: float, expected: int) -> Cell:

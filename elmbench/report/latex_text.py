@@ -23,6 +23,9 @@ _COMMANDS = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "≤": r"$\le$",
     "≥": r"$\ge$",
     "∞": r"$\infty$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
+    "²": "$^2$",
     "ℓ": r"$\ell$",
     "−": "$-$",
     "–": r"\textendash{}",
@@ -31,13 +34,43 @@ _COMMANDS = {char: rf"\{char}" for char in "&%$#_{}"} | {
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 #: Grave, acute, circumflex, tilde, diaeresis, ring, caron and cedilla.
 _ACCENTS = set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
-_OTHER_LETTERS = "ßæÆøØłŁ°²³µ"
+_OTHER_LETTERS = "ßæÆøØłŁ°³µ"
 _END_OF_LATIN = 0x180
+#: In points of Computer Modern at 8 pt, rounded up: the widest of each group of characters.
+_WIDTHS = {
+    " ": 2.84,
+    ".,:;!'il[]|": 2.4,
+    "-fjI": 3.1,
+    "()rst": 3.4,
+    "0123456789↑↓acegoz/": 4.26,
+    "mw%&@": 7.1,
+    "MW—∞": 8.8,
+}
+_LOWER_CASE_WIDTH, _OTHER_WIDTH = 4.75, 6.7
 
 
 def latex_text(text: str) -> str:
     """What the fonts lack is written as its code point, so that the table still compiles."""
     return re.sub(r"-(?=-)", "-{}", "".join(map(_character, text)))
+
+
+def latex_figures(text: str) -> str:
+    """Our own numbers, with minus signs, and powers of ten as journals print them."""
+    code = re.sub(r"(?<![\w)])-(?=\d)", "$-$", latex_text(text))
+    code = re.sub(r"(?<=[\d)])e\+?(-?)0*(\d+)", r"${\\times}10^{\1\2}$", code)
+    return re.sub(r" (?=\$\\(pm|uparrow|downarrow))", r"\\,", code).replace(r"$\pm$ ", r"$\pm$\,")
+
+
+def printed_width(text: str) -> float:
+    """An estimate from above, in points, for type of 8 pt."""
+    return sum(map(_character_width, text.replace(" ± ", " ±")))
+
+
+def _character_width(char: str) -> float:
+    if _character(char).startswith("{[}U+"):
+        return printed_width(f"[U+{ord(char):04X}]")
+    known = (width for group, width in _WIDTHS.items() if char in group)
+    return next(known, _LOWER_CASE_WIDTH if char.isascii() and char.islower() else _OTHER_WIDTH)
 
 
 def _character(char: str) -> str:

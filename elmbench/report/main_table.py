@@ -14,6 +14,7 @@ from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, me
 
 #: From the variant's verdict to the mark on its rival.
 _MARKS = {verdicts.BETTER: WORSE, verdicts.WORSE: BETTER}
+_REMARKS = {BETTER: "significantly better", WORSE: "significantly worse"}
 
 
 class MainTable:
@@ -42,7 +43,7 @@ class MainTable:
         footer = [[Cell(label), *padding, *cells] for label, cells in self._footer().items()] if rows else []
         header = [*stubs, *(self.titles[method] for method in self.methods)]
         title = f"Test {self.measure.title} of {self.titles[self.variant]} and its rivals"
-        return Table(name, title, header, rows + footer, self._notes(), stubs=len(stubs), footer=len(footer))
+        return Table(name, title, header, rows + footer, self._notes(), len(stubs), len(footer), rows_share_units=True)
 
     def splits_won(self, name: str) -> Table:
         """One wild split can hide a difference from the test, but not from this count."""
@@ -82,7 +83,8 @@ class MainTable:
                 continue
             found = self.pairings.get((case, method))
             mark = _MARKS.get(found.verdict, "") if found else ""
-            cells.append(replace(mean_and_sd(means[method], rows[method]["std"], mark), best=method in best))
+            cell = mean_and_sd(means[method], rows[method]["std"], mark)
+            cells.append(replace(cell, best=method in best, remark=_REMARKS.get(mark, "")))
         return cells
 
     def _footer(self) -> dict[str, list[Cell]]:

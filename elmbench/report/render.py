@@ -1,8 +1,10 @@
-"""A table in the terminal, Markdown, CSV and LaTeX. Users' names stay plain text in each."""
+"""A table in the terminal, Markdown and CSV. Users' names stay plain text in each."""
 
 import csv
+import math
 import re
 import textwrap
+from dataclasses import replace
 from io import StringIO
 
 from rich import box
@@ -11,11 +13,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from elmbench.files import csv_text
-from elmbench.report.latex_text import latex_text
 from elmbench.report.table import Cell, Table
-
-#: Characters of small type that fit the text width of LaTeX's article class.
-_LATEX_WIDTH = 68
 
 
 def print_table(table: Table, console: Console) -> None:
@@ -29,12 +27,18 @@ def print_table(table: Table, console: Console) -> None:
             )
         spaced = table.is_prose and any(sum(len(cell.text) for cell in row) > console.width for row in table.rows)
         shown.leading = int(spaced)
-        for row in table.rows:
-            shown.add_row(*(Text(f"*{row[i].text}", "bold") if row[i].best else Text(row[i].text) for i in panel))
+        for place, row in enumerate(table.rows):
+            if table.footer and place == len(table.rows) - table.footer:
+                shown.add_row()
+            shown.add_row(*(_on_terminal(row[i]) for i in panel))
         console.print(shown, "")
     starred = ["* marks the best entry."] if any(cell.best for row in table.rows for cell in row) else []
     if notes := [*starred, *table.notes]:
         console.print(Text(textwrap.fill(" ".join(notes), console.width, break_on_hyphens=False)), "", sep="\n")
+
+
+def _on_terminal(cell: Cell) -> Text:
+    return Text(f"*{cell.text}", "bold") if cell.best else Text(cell.text)
 
 
 def to_markdown(table: Table) -> str:
@@ -63,6 +67,7 @@ def _markdown(text: str) -> str:
 
 def to_csv(table: Table) -> str:
     """Every row is labelled in full, and last rows hold the remarks and name the best of each column."""
+    table = _with_spreads_apart(table)
     rows: list[list[object]] = [[csv_text(title) for title in table.header]]
     best: list[list[str]] = [[] for _ in table.header]
     label, labels = "", []
@@ -85,44 +90,16 @@ def to_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def to_latex(table: Table, booktabs: bool = False, label_prefix: str = "") -> str:
-    r"""Floats to \input, which need no package. A table too large for a page goes on in further floats."""
-
-    def shown(cell: Cell) -> str:
-        if table.is_prose:
-            return rf"{{\raggedright {latex_text(cell.text)}\par}}"
-        return rf"\textbf{{{latex_text(cell.text)}}}" if cell.best else latex_text(cell.text)
-
-    floats: list[list[str]] = [[]]
-    for panel in table.panels(_LATEX_WIDTH):
-        for start in range(0, max(len(table.rows), 1), 36):
-            lines = [
-                rf"\begin{{tabular}}{{{_latex_columns(table, panel)}}}\hline",
-                " & ".join(latex_text(table.header[i]) for i in panel) + r" \\ \hline",
-                *(" & ".join(shown(row[i]) for i in panel) + r" \\" for row in table.rows[start : start + 36]),
-                r"\hline\end{tabular}\par\medskip",
-            ]
-            if floats[-1] and len(floats[-1]) + len(lines) > 44:
-                floats.append([])
-            floats[-1] += lines
-    floats[-1].append(rf"\parbox{{\linewidth}}{{{latex_text(' '.join(table.notes))}}}")
-    caption = latex_text(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers its tables itself
-    return "".join(
-        "\n".join(
-            [
-                r"\begin{table}[htbp]\centering\footnotesize",
-                rf"\caption{{{caption}{' (continued)' if index else ''}}}\smallskip",
-                *lines,
-                "\\end{table}\n",
-            ]
-        )
-        for index, lines in enumerate(floats)
-    )
-
-
-def _latex_columns(table: Table, panel: list[int]) -> str:
-    if not table.is_prose:
-        return "".join("l" if i in table.text_columns else "r" for i in panel)
-    weights = [max(len(row[i].text) for row in table.rows) ** 0.5 for i in panel]
-    shares = [0.88 * weight / sum(weights) for weight in weights]
-    return "".join(rf"p{{{share:.2f}\linewidth}}" for share in shares)
+def _with_spreads_apart(table: Table) -> Table:
+    """Each column of means ± deviations is followed by one of its deviations."""
+    spread = {i for row in table.rows for i, cell in enumerate(row) if cell.spread is not None}
+    header: list[str] = []
+    rows: list[list[Cell]] = [[] for _ in table.rows]
+    for i, title in enumerate(table.header):
+        header += [title, f"{title} sd"] if i in spread else [title]
+        for cells, row in zip(rows, table.rows, strict=True):
+            cells.append(row[i])
+            if i in spread:
+                sd = row[i].spread
+                cells.append(Cell() if sd is None or math.isnan(sd) else Cell(value=sd))
+    return replace(table, header=header, rows=rows)

@@ -9,10 +9,12 @@ from elmbench.analysis.published import overall_ratios, printed, ratios_to_print
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import bounds, measured_methods, summarise
 from elmbench.data.case import Case
+from elmbench.data.schemes import SCHEMES
 from elmbench.data.task import REGRESSION
 from elmbench.report.grid import SPREAD, Grid, imbalance_notes, printed_cell, with_count
 from elmbench.report.noise_table import noise_table
 from elmbench.report.table import Cell, Table, count, counted, number
+from elmbench.report.tuned_table import tuned_table
 from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.stored import StoredRun
 
@@ -38,7 +40,8 @@ def run_tables(run: StoredRun) -> list[Table]:
         if paper:
             others.append(_beside_paper(grid, paper))
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
-    return [table for table in (*numbered, *others, noise_table(run, measure), overview(run, measure)) if table.rows]
+    closing = [tuned_table(run), noise_table(run, measure), overview(run, measure)]
+    return [table for table in (*numbered, *others, *closing) if table.rows]
 
 
 def metric_tables(run: StoredRun, measures: Sequence[Measure]) -> list[Table]:
@@ -87,10 +90,12 @@ def _datasets(run: StoredRun) -> Table:
         "Inputs": [dataset.inputs for dataset in datasets],
         "Training rows": [dataset.n_train for dataset in datasets],
         "Test rows": [dataset.n_test for dataset in datasets],
-        "All rows": [dataset.n_train + dataset.n_test for dataset in datasets],
+        "All rows": [dataset.rows for dataset in datasets],
     }
     rows = [[Cell(label), *map(count, values)] for label, values in sizes.items()]
-    table = Table("datasets", "Data sets", ["Size", *(dataset.title for dataset in datasets)], rows)
+    protocols = dict.fromkeys(dataset.protocol for dataset in datasets if SCHEMES[dataset.scheme].keys)
+    notes = [f"Training and test rows are means over the splits: {'; '.join(protocols)}."] if protocols else []
+    table = Table("datasets", "Data sets", ["Size", *(dataset.title for dataset in datasets)], rows, notes)
     return replace(table, for_print=table.upright())
 
 

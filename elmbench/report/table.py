@@ -16,6 +16,8 @@ class Cell:
     """`text` is shown to people. CSV gets `value`, unrounded, if there is one, and `remark` apart from it.
 
     A cell of `mean_and_sd` has a `spread`. `mark` is a sign after the figure, which the table's notes explain.
+    `is_figures` says that a text without a `value` is made of numbers. `power` is the power of ten that was taken
+    out of the row which this cell labels.
     """
 
     text: str = ""
@@ -24,6 +26,8 @@ class Cell:
     remark: str = ""
     spread: float | None = None
     mark: str = ""
+    is_figures: bool = False
+    power: int = 0
 
     @property
     def width(self) -> int:
@@ -36,6 +40,7 @@ class Table:
     """`name` names its files. The first `stubs` columns label the rows; an empty first label continues a row.
 
     The last `footer` rows sum the others up. `for_print` holds the same figures, laid out for a paper's page.
+    `rows_share_units` says that the means along any one row are of one quantity.
     """
 
     name: str
@@ -46,6 +51,7 @@ class Table:
     stubs: int = 1
     footer: int = 0
     for_print: "Table | None" = None
+    rows_share_units: bool = False
 
     @cached_property
     def text_columns(self) -> set[int]:
@@ -63,7 +69,7 @@ class Table:
             return self
         header = ["Data set", *(row[0].text for row in self.rows)]
         rows = [[Cell(title), *(row[i] for row in self.rows)] for i, title in enumerate(self.header) if i]
-        return Table(self.name, self.title, header, rows, self.notes)
+        return Table(self.name, self.title, header, rows, self.notes, rows_share_units=True)
 
     def panels(self, width: int) -> Iterator[list[int]]:
         """Groups of columns, each beginning with the stubs, that fit into `width` characters."""
@@ -78,16 +84,25 @@ class Table:
         yield panel
 
 
+def power_of_ten(value: float, digits: int = 3) -> int:
+    """The one that is written out once `value` is rounded to these digits: none, that is 0, from 0.01 to 999."""
+    exponent = _exponent(value, digits)
+    return 0 if -2 <= exponent < 3 else exponent
+
+
+def _exponent(value: float, digits: int) -> int:
+    return int(f"{value:.{digits - 1}e}".partition("e")[2] or 0)
+
+
 def format_number(value: float, digits: int = 3) -> str:
     """Significant digits, with a short exponent outside 0.01 to 999."""
     if not math.isfinite(value):
         return "n/a" if math.isnan(value) else str(value)
     if value == 0:
         return "0"
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    if -2 <= int(exponent) < 3:
-        return f"{value:.{max(digits - 1 - int(exponent), 0)}f}"
-    return f"{mantissa}e{int(exponent)}"
+    if power := power_of_ten(value, digits):
+        return f"{value:.{digits - 1}e}".partition("e")[0] + f"e{power}"
+    return f"{value:.{max(digits - 1 - _exponent(value, digits), 0)}f}"
 
 
 def number(value: float, digits: int = 3) -> Cell:
@@ -95,10 +110,18 @@ def number(value: float, digits: int = 3) -> Cell:
 
 
 def mean_and_sd(mean: float, sd: float, mark: str = "") -> Cell:
-    """Such as "4.54 ± 0.21", and `mark` after it. One split has no deviation."""
-    if math.isnan(sd):
-        return Cell(f"{format_number(mean)} {mark}".strip(), mean, mark=mark)
-    return Cell(f"{format_number(mean)} ± {format_number(sd, 2)} {mark}".strip(), mean, spread=sd, mark=mark)
+    """Such as "4.54 ± 0.21" or "(1.71 ± 0.04)e-4", and `mark` after it. One split has no deviation."""
+    text = format_number(mean)
+    if math.isfinite(mean) and math.isfinite(sd):
+        larger = max(abs(mean), sd)
+        power = power_of_ten(larger)
+        decimals = 2 - _exponent(larger, 3) + power
+        if 0 < sd < 0.5 * 10.0 ** (power - decimals):  # it would be rounded to nothing
+            decimals += 1
+        text = " ± ".join(f"{value / 10.0**power:.{decimals}f}" for value in (mean, sd))
+        if power:
+            text = f"({text})e{power}"
+    return Cell(f"{text} {mark}".strip(), mean, spread=sd, mark=mark)
 
 
 def count(value: float) -> Cell:

@@ -13,13 +13,17 @@ from elmbench.report.audit_tables import audited_papers, cell_tables, claims_tab
 from elmbench.report.compare_tables import further_tables, leading_tables
 from elmbench.report.findings import Findings, comparison_findings, run_findings
 from elmbench.report.html import failures, provenance, to_html
-from elmbench.report.render import to_csv, to_latex, to_markdown
+from elmbench.report.latex import to_latex
+from elmbench.report.render import to_csv, to_markdown
 from elmbench.report.run_tables import metric_tables, run_tables
 from elmbench.report.table import Table
 from elmbench.results.stored import StoredRun
 
 if TYPE_CHECKING:
     from elmbench.report.figures import Picture
+
+#: With more, a terminal gets only the tables that sum the cases up, lest the findings scroll out of reach.
+_MOST_CASES_ON_TERMINAL = 60
 
 
 def write_report(
@@ -52,6 +56,8 @@ def write_report(
         html = to_html(f"elmbench run: {run.name}", findings, main, sections)
         files = _files([*tables, *usual, *audit], pictures, html, booktabs, run.folder_name)
         write_derived(folder, "report", files, stamp)
+    if len(run.cases) > _MOST_CASES_ON_TERMINAL:
+        tables = [table for table in tables if len(table.header) < len(run.cases) > len(table.rows)]
     return [findings, *tables]
 
 

@@ -84,9 +84,12 @@ class DatasetRecord(BaseModel):
     inputs: int
     outputs: int = 1
     class_counts: list[int] = []
+    rows: int
+    #: These two are means over the splits.
     n_train: int = Field(ge=1)
     n_test: int = Field(ge=1)
     scheme: str
+    folds: int = Field(default=1, ge=1)
     splits: dict[int, str]
     corruptions: dict[str, dict[int, DamageRecord]]
     #: The share of the test rows that have a copy among the training rows.
@@ -102,7 +105,8 @@ class DatasetRecord(BaseModel):
     @property
     def protocol(self) -> str:
         """How its rows were dealt, in a few words."""
-        return SCHEMES[self.scheme].title
+        scheme = SCHEMES[self.scheme]
+        return f"{self.folds}-fold {scheme.title}" if "folds" in scheme.keys else scheme.title
 
     @property
     def has_leaking_copies(self) -> bool:

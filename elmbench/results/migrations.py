@@ -40,6 +40,7 @@ def _from_version_1(manifest: Json) -> Json:
         name: dataset
         | {
             "own": name in files,
+            "rows": dataset["n_train"] + dataset["n_test"],
             "outputs": sum(len(str(column).split(",")) for column in files[name]["target"]) if name in files else 1,
             "scheme": config["splits"]["source"],
             "corruptions": _masks(dataset),

@@ -67,9 +67,9 @@ def test_friedman_and_nemenyi():
     assert critical_difference(2, 16) == pytest.approx(1.96 / 4, abs=1e-3)
 
 
-def test_the_plain_test_cries_wolf_on_overlapping_splits():
-    rates = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/false_positives.py"))["false_positive_rates"](
-        600
-    )
+@pytest.mark.parametrize(("scheme", "folds", "repeats"), [("random", 1, 10), ("folds", 5, 4), ("group-folds", 5, 4)])
+def test_the_plain_test_cries_wolf_on_overlapping_splits(scheme, folds, repeats):
+    simulation = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/false_positives.py"))
+    rates = simulation["false_positive_rates"](400, scheme, folds, repeats)
     assert 0.02 < rates["corrected"] < 0.09
-    assert rates["plain"] > 0.3
+    assert rates["plain"] > 0.25

@@ -26,9 +26,21 @@ def _users_folder(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
-def assert_keeps(table, released):
+#: Version 1 tuned a classifier on folds that ignored the classes, so these fits are made again.
+RETUNED = ("iris", "op-elm")
+
+
+def is_retuned(fit):
+    return (fit.dataset, fit.recipe.name) == RETUNED
+
+
+def without_retuned(scores):
+    return scores[(scores.dataset != RETUNED[0]) | (scores.method != RETUNED[1])]
+
+
+def assert_keeps(table, released, rows=lambda table: table):
     """Every released column is there with the same values; there may be more."""
-    now, before = pd.read_csv(table), pd.read_csv(released)
+    now, before = rows(pd.read_csv(table)), rows(pd.read_csv(released))
     pd.testing.assert_frame_equal(now[before.columns], before)
 
 
@@ -63,21 +75,24 @@ def test_a_comparison_gives_the_same_answers(cli, name, baseline, control):
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
     elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
-    assert not fitted
-    assert_keeps(f"runs/{name}/scores.csv", V1 / "runs" / name / "scores.csv")
+    assert all(map(is_retuned, fitted))
+    assert_keeps(f"runs/{name}/scores.csv", V1 / "runs" / name / "scores.csv", without_retuned)
     for table in (V1 / "runs" / name / "predictions").iterdir():
-        assert_keeps(Path("runs", name, "predictions", table.name), table)
+        if not table.name.startswith("--".join(RETUNED)):
+            assert_keeps(Path("runs", name, "predictions", table.name), table)
 
 
 def test_only_new_repeats_are_fitted(fitted):
     assert len(elmbench.run("mixed.yaml", out="runs/mixed", repeats=3)) == 18
-    assert {fit.trial.repeat for fit in fitted} == {2}
+    assert {fit.trial.repeat for fit in fitted if not is_retuned(fit)} == {2}
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_new_run_has_the_released_keys_and_scores(cli, fitted, name):
     scores = elmbench.run(f"{name}.yaml", out="new")
-    assert {fit.key for fit in fitted} == {path.stem for path in (V1 / "runs" / name / "fits").glob("*.json")}
+    released = {path.stem for path in (V1 / "runs" / name / "fits").glob("*.json")}
+    assert [fit.key in released for fit in fitted] == [not is_retuned(fit) for fit in fitted]
+    assert len(fitted) == len(released)
     assert scores.mse.tolist() == pytest.approx(
         pd.read_csv(V1 / "runs" / name / "scores.csv").mse.tolist(), rel=1e-3, nan_ok=True
     )

@@ -1,6 +1,4 @@
 import csv
-import shutil
-import subprocess
 from io import StringIO
 from pathlib import Path
 
@@ -9,7 +7,7 @@ from rich.console import Console
 
 import elmbench
 from elmbench.files import shipped
-from elmbench.report.render import print_table, to_csv, to_latex, to_markdown
+from elmbench.report.render import print_table, to_csv, to_markdown
 from elmbench.report.run_tables import run_tables
 from elmbench.report.table import format_number
 from elmbench.results.stored import read_run
@@ -63,19 +61,6 @@ def test_names_stay_text(run):
         cells = [cell for row in csv.reader(StringIO(text)) for cell in row]
         assert "'=1+1" in cells
         assert not any(cell.startswith("=") for cell in cells)
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles_and_fits_the_page(run):
-    tables = run_tables(run) + run_tables(read_run(shipped("results", "baselines", "trop")))
-    body = "\\clearpage\n".join(map(to_latex, tables))
-    Path("all.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}")
-    result = subprocess.run(
-        ["pdflatex", "-halt-on-error", "all.tex"], capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
-    assert result.returncode == 0, result.stdout
-    assert "Overfull" not in result.stdout
-    assert "too large" not in result.stdout
 
 
 def test_the_papers_tables_are_whole_at_80_columns():

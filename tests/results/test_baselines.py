@@ -17,6 +17,7 @@ from elmbench.files import shipped
 from elmbench.methods.recipe import IMPUTER_VERSIONS
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import open_run
+from elmbench.results.scores import CASE
 from elmbench.results.stored import read_run
 
 CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
@@ -45,13 +46,13 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
     scores = stored.scores[stored.scores.repeat == 0]
     if scores.missing_rate.any():
         scores = scores[scores.missing_rate > 0]
-    cheapest = scores.groupby(["dataset", "missing_mechanism", "missing_rate"]).fit_seconds.sum().idxmin()
+    cheapest = scores.groupby(CASE).fit_seconds.sum().idxmin()
     runner = Runner(name, Options(datasets=[cheapest[0]], repeats=1))
     assert [entry.name for entry in runner.config.datasets] == list(stored.manifest.datasets)
     fits = [fit for fit in runner.selected if fit.trial.case == Case(*cheapest)]
     assert [fit.recipe.name for fit in fits] == list(stored.manifest.methods)
 
-    expected = scores.set_index(["dataset", "missing_mechanism", "missing_rate", "method"])
+    expected = scores.set_index([*CASE, "method"])
     for fit in fits:
         assert fit.trial.split.digest == stored.manifest.datasets[fit.dataset].splits[0]
         if not fit.recipe.method.unavailable():
@@ -90,7 +91,7 @@ def test_a_name_that_is_both_needs_its_spelling(fitted):
         ("manifest.json", lambda text: json.dumps({"format_version": 99}), "format version 99.*upgrade"),
         ("manifest.json", lambda text: text[:500], "manifest.json is damaged"),
         ("manifest.json", lambda text: "[]", "manifest.json is damaged"),
-        ("manifest.json", lambda text: text.replace('"n_train"', '"n"'), "damaged: datasets.abalone.n_train"),
+        ("manifest.json", lambda text: text.replace('"inputs"', '"n"'), "damaged: datasets.abalone.inputs"),
         ("scores.csv", lambda text: "", "scores.csv is damaged"),
         ("scores.csv", lambda text: "".join(text.splitlines(True)[:50]), "49 rows"),
         ("scores.csv", lambda text: text.replace(",ok,", ",ok,x", 1), "line 2 has 'x"),

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,7 @@ _MIN_WORD_LENGTH = 3
 #: A message quotes this many characters of a cell.
 _QUOTED_LENGTH = 40
 
+_A_DATE = "a date or a time"
 #: From Unicode's full-width forms to the 94 visible characters of ASCII.
 _FULL_WIDTH = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)}
 
@@ -50,7 +52,7 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
         return _numbers(table, position, values, categorical)
 
     codes, distinct = pd.factorize(cells.astype(str).where(cells.notna()))
-    words = _tidied(distinct, keep_case=categorical)
+    words = tidied(distinct, keep_case=categorical)
     counts = np.bincount(codes[codes >= 0], minlength=len(words))
     declared = {word.strip().casefold() for word in reading.missing_values}
     no_word = MISSING | declared
@@ -58,7 +60,7 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
     found = [{} if is_missing(word, no_number) else readings(word) for word in words]
     non_numbers = [i for i, word in enumerate(words) if not found[i] and not is_missing(word, no_number)]
 
-    def row_of(word: int) -> object:
+    def row_of(word: int) -> Any:
         return cells.index[np.argmax(codes == word)]
 
     if not non_numbers:
@@ -81,15 +83,18 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
             word = words[non_numbers[0]]
             remedy = (
                 f"`missing_values: [{word!r}]` or `skip_lines: [{row_of(non_numbers[0])}]`"
-                if table.unit == "line"
+                if table.unit == "line" and row_of(non_numbers[0]) > 0
                 else f"`missing_values: [{word!r}]`"
             )
             raise table.error(
                 position, row_of(non_numbers[0]), f"{word!r} stands among numbers. Mend it, use {remedy}, {advice}."
             )
         if kind := _no_categories([words[i] for i in non_numbers], others):
+            use = "train on the past with `time` (--time)"
+            if kind != _A_DATE:
+                use = "keep each one's rows together with `groups` (--groups)"
             word = words[non_numbers[0]][:_QUOTED_LENGTH]
-            message = f"{word!r} is {kind}. Leave the column out with `drop` (--drop), {advice}."
+            message = f"{word!r} is {kind}. Leave the column out with `drop` (--drop), {use}, {advice}."
             raise table.error(position, row_of(non_numbers[0]), message)
     categories = sorted(
         {word for word in words if not is_missing(word, no_word)}, key=lambda word: (word.casefold(), word)
@@ -100,7 +105,7 @@ def read_column(table: RawTable, position: int, reading: Reading, categorical: b
     )
 
 
-def _tidied(cells: Iterable[str], keep_case: bool) -> list[str]:
+def tidied(cells: Iterable[str], keep_case: bool) -> list[str]:
     """One spelling for texts that differ only in spacing, Unicode form or case. Codes such as Aa keep theirs."""
     spellings: dict[str, str] = {}
     words = []
@@ -129,7 +134,7 @@ def _no_categories(words: list[str], cells: int) -> str | None:
     """What these words are, if they are not categories."""
     sample = words[:_DATE_SAMPLE]
     if sum(map(is_date, sample)) > len(sample) / 2:
-        return "a date or a time"
+        return _A_DATE
     distinct = len(set(words))
     mostly_distinct = distinct > _MOSTLY_DISTINCT and distinct > cells / 2
     all_distinct = distinct > _ALL_DISTINCT and distinct == cells

@@ -23,7 +23,10 @@ _UTF16_PROBE_BYTES, _ARFF_PROBE_BYTES = 200, 2**18
 _SHEET_PROBE_ROWS, _MIN_TABLE_ROWS = 100, 3
 
 
-def read_table(path: Path, reading: Reading) -> RawTable:
+def read_table(path: Path | pd.DataFrame, reading: Reading) -> RawTable:
+    if isinstance(path, pd.DataFrame):
+        check_width("the DataFrame", path.shape[1])
+        return _frame(path, "the DataFrame", "a DataFrame")
     source = str(path)
     if mapped := map_large_text(path):
         return _text(mapped, source, reading)
@@ -76,13 +79,15 @@ def _parquet(content: bytes, source: str) -> RawTable:
     file = parquet.ParquetFile(BytesIO(content))
     check_width(source, file.metadata.num_columns)
     _check_cells(source, file.metadata.num_rows * file.metadata.num_columns)
-    frame = file.read().to_pandas()
+    return _frame(file.read().to_pandas(), source, "Parquet")
+
+
+def _frame(frame: pd.DataFrame, source: str, kind: str) -> RawTable:
+    """A named index becomes a column."""
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
     names = list(map(str, frame.columns))
-    return RawTable(
-        source, names, frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1)), ["Parquet"]
-    )
+    return RawTable(source, names, frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1)), [kind])
 
 
 def _workbook(content: bytes, source: str, reading: Reading) -> RawTable:

@@ -1,15 +1,19 @@
 """A user's file as a data set, with an account of what was understood."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.own.cells import is_missing, plain_name
 from elmbench.data.own.columns import Column, read_column
 from elmbench.data.own.formats import read_table
+from elmbench.data.own.second_file import append_test_rows
 from elmbench.data.own.settings import RawTable, Reading
+from elmbench.data.own.structure import read_groups, read_times
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError, unknown
 
@@ -23,18 +27,24 @@ _COUNTER_STEPS = 10
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 
 
-def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
+def load_file(
+    name: str, file: Path | pd.DataFrame, reading: Reading, test: Path | pd.DataFrame | None = None
+) -> tuple[Dataset, str]:
     """Without a target every column is read as an input, which is enough to describe the file."""
-    table = read_table(path, reading)
-    _tidy(table)
+    table = _tidy_table(file, reading)
+    path = table.source
     targets, dropped, categorical = (
         _find_all(table, columns) for columns in (reading.target, reading.drop, reading.categorical)
     )
     if both := set(targets) & set(dropped):
         raise InputError(f"{path}: the target {table.label(both.pop())!r} is in `drop`")
+    structure = _find_structure(table, reading, targets)
+    dropped += structure.values()
     if _is_row_label(table) and 0 not in (*targets, *dropped, *categorical):
         dropped.append(0)
         table.notes.append("the unnamed first column labels the rows and is left out")
+    if test is not None:
+        append_test_rows(table, _tidy_table(test, reading.model_copy(update={"skip_lines": []})), dropped)
     categorical += [position for position, name in enumerate(table.names) if name in table.nominal]
     classes = reading.task == CLASSIFICATION
     if classes and len(targets) > 1:
@@ -55,8 +65,11 @@ def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
     if not kept.all():
         table.cells = table.cells[kept]
         table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
-    if kept.sum() < _MIN_ROWS:
-        raise InputError(f"{path} has {kept.sum()} usable row(s), and at least {_MIN_ROWS} are needed")
+    n_test = int(np.sum(table.cells.index < 0))
+    if (usable := kept.sum() - n_test) < _MIN_ROWS:
+        raise InputError(f"{path} has {usable} usable row(s), and at least {_MIN_ROWS} are needed")
+    if test is not None and not n_test:
+        raise InputError(f"the test file {table.test_source} has no row with a target")
     inputs = {
         p: read_column(table, p, reading, p in categorical)
         for p in range(len(table.names))
@@ -69,8 +82,32 @@ def load_file(name: str, path: Path, reading: Reading) -> tuple[Dataset, str]:
     Y = np.array([column.values[kept] for column in outputs] or [np.zeros(len(X))]).T
     text = tuple(place for place, column in enumerate(inputs.values()) if column.categories)
     labels = (outputs[0].categories or ()) if classes and outputs else ()
-    dataset = Dataset(name, name, X, Y[:, 0] if Y.shape[1] == 1 else Y, classes=labels, categorical=text, own=True)
+    y = Y[:, 0] if Y.shape[1] == 1 else Y
+    dataset = Dataset(name, name, X, y, classes=labels, categorical=text, own=True, n_from_test_file=n_test)
+    if "groups" in structure:
+        dataset = replace(dataset, groups=read_groups(table, structure["groups"], reading))
+        table.notes.append(f"{dataset.groups.max() + 1} groups in {table.label(structure['groups'])!r}")
+    if "time" in structure:
+        dataset = replace(dataset, times=read_times(table, structure["time"], reading))
+        ends = table.cells.iloc[[dataset.times.argmin(), dataset.times.argmax()], structure["time"]]
+        table.notes.append(f"times from {ends.iloc[0]} to {ends.iloc[1]} in {table.label(structure['time'])!r}")
     return dataset, _account(table, dataset, inputs, targets)
+
+
+def _tidy_table(file: Path | pd.DataFrame, reading: Reading) -> RawTable:
+    table = read_table(file, reading)
+    _tidy(table)
+    return table
+
+
+def _find_structure(table: RawTable, reading: Reading, targets: list[int]) -> dict[str, int]:
+    """The positions of the columns `groups` and `time`, as far as they are set."""
+    columns = {"groups": reading.groups, "time": reading.time}
+    found = {key: _find(table, column) for key, column in columns.items() if column is not None}
+    for key, position in found.items():
+        if position in targets:
+            raise InputError(f"{table.source}: the target {table.label(position)!r} cannot be `{key}` too")
+    return found
 
 
 def _tidy(table: RawTable) -> None:

@@ -24,7 +24,14 @@ def _columns(value: Any) -> Any:
     return as_list(value)
 
 
+def _column(value: Any) -> Any:
+    if value is not None and type(value) not in (str, int):
+        raise ValueError(f"give one column, by its name or its position from 0, not {value!r}")
+    return value
+
+
 Columns = Annotated[list[str | int], BeforeValidator(_columns)]
+OneColumn = Annotated[str | int | None, BeforeValidator(_column)]
 
 
 class Reading(BaseModel):
@@ -35,6 +42,8 @@ class Reading(BaseModel):
     target: Columns = []
     task: Task | None = None
     drop: Columns = []
+    groups: OneColumn = None
+    time: OneColumn = None
     categorical: Columns = []
     missing_values: Annotated[list[str], BeforeValidator(lambda value: list(map(str, as_list(value))))] = []
     delimiter: Literal[",", ";", "|", "tab", "space"] | None = None
@@ -59,9 +68,12 @@ class RawTable:
     unit: str = "row"
     #: Columns that the format itself declares to be categories of words.
     nominal: set[str] = field(default_factory=set)
+    #: The file whose rows were appended as test rows. They have its numbers, negated.
+    test_source: str = ""
 
-    def error(self, column: int, row: object, message: str) -> InputError:
-        return InputError(f"{self.source}, {self.unit} {row}, column {self.label(column)!r}: {message}")
+    def error(self, column: int, row: Any, message: str) -> InputError:
+        source = self.test_source if row < 0 else self.source
+        return InputError(f"{source}, {self.unit} {abs(row)}, column {self.label(column)!r}: {message}")
 
     def label(self, column: int) -> str | int:
         return self.names[column] or column

@@ -24,6 +24,7 @@ from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import PROTOCOL, Fit
 from elmbench.experiment.workers.local import Workers
 from elmbench.files import write_together
+from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import METHODS
 
 CONNECT_SECONDS = 10
@@ -120,7 +121,7 @@ class _Helper:
     def carry_out(self, fit: Fit) -> Result:
         from distributed import get_worker
 
-        if (plugin := fit.recipe.plugin) and plugin.sources:
+        if isinstance(plugin := fit.recipe.plugin, Plugin) and plugin.sources:
             if not (root := self._folder / plugin.digest).exists():
                 write_together({root / name: content for name, content in plugin.sources.items()})
             fit = replace(fit, recipe=replace(fit.recipe, plugin=replace(plugin, root=str(root))))

@@ -7,11 +7,18 @@ from io import BytesIO
 import matplotlib
 
 from elmbench.analysis.measure import Measure, default_measure
-from elmbench.report.figures import errors, overall, paper
+from elmbench.report.figures import curves, errors, overall, paper, sweeps
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
 
-OF_SCORES = (overall.accuracy_against_time, overall.critical_difference, errors.per_split, errors.against_missing_rate)
+OF_SCORES = (
+    overall.accuracy_against_time,
+    overall.critical_difference,
+    sweeps.sweeps,
+    curves.against_missing_rate,
+    curves.against_noise,
+    errors.per_split,
+)
 OF_PAPER = (paper.irrelevant_input, paper.loo_against_neurons)
 
 
@@ -28,10 +35,10 @@ def draw_figures(run: StoredRun, measure: Measure | None = None, with_paper: boo
     palette = Palette(run)
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        drawings = [draw(run, measure, palette) for draw in OF_SCORES]
+        drawings = [drawing for draw in OF_SCORES for drawing in draw(run, measure, palette)]
         if with_paper:
-            drawings += [draw(run, palette) for draw in OF_PAPER]
-        return [_save(drawing) for drawing in drawings if drawing]
+            drawings += [drawing for draw in OF_PAPER for drawing in draw(run, palette)]
+        return [_save(drawing) for drawing in drawings]
 
 
 def _save(drawing: Drawing) -> Picture:

@@ -5,7 +5,7 @@ import pandas as pd
 from elmbench.analysis import significance
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import standings
-from elmbench.report.figures.style import Drawing, Palette, new_figure, plain_ticks
+from elmbench.report.figures.style import COLUMN_WIDTH, Drawing, Palette, new_figure, plain_ticks
 from elmbench.report.table import counted
 from elmbench.results.stored import StoredRun
 
@@ -19,9 +19,9 @@ def pareto_front(points: dict[str, tuple[float, float]]) -> list[str]:
     return front
 
 
-def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) -> Drawing | None:
+def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
     if not (found := standings(run, measure)):
-        return None
+        return []
     points = {method: (found.times[method], shortfall) for method, shortfall in found.shortfalls.items()}
     figure = new_figure(max(3.6, 0.2 * len(points) + 0.5))
     axes = figure.subplots()
@@ -34,16 +34,19 @@ def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) ->
     )
     for method, point in points.items():
         axes.plot(*point, markersize=9, markeredgecolor="white", markeredgewidth=0.5, **palette(method))
-    axes.set(xscale="log", yscale="log", xlabel="Seconds for one fit", ylabel="Test error over the best method's")
+    axes.set(
+        xscale="log", xlabel="Seconds for one fit", ylabel=f"Test {measure.title}: {found.shortfall_title.lower()}"
+    )
+    axes.set_yscale("linear" if measure.by_difference else "log")
     axes.grid()
     plain_ticks(axes.xaxis, 8)
     plain_ticks(axes.yaxis, 7)
     palette.legend(figure, sorted(points, key=lambda method: -points[method][1]), beside=True)
     caption = (
-        f"Accuracy against time, as geometric means over {counted(len(found.gaps), 'case')}. "
+        f"Test {measure.title} against time, averaged over {counted(len(found.gaps), 'case')}; lower is better. "
         "The dashed line is the Pareto front."
     )
-    return Drawing("accuracy-time", caption, figure)
+    return [Drawing("accuracy-time", caption, figure)]
 
 
 def cliques(ranks: pd.Series, difference: float) -> list[tuple[float, float]]:
@@ -56,16 +59,16 @@ def cliques(ranks: pd.Series, difference: float) -> list[tuple[float, float]]:
     return runs
 
 
-def critical_difference(run: StoredRun, measure: Measure, palette: Palette) -> Drawing | None:
+def critical_difference(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
     found = standings(run, measure)
     if not found or (n := found.n_datasets) < 2:
-        return None
+        return []
     ranks = found.mean_ranks
     k = len(ranks)
     difference, p = significance.critical_difference(k, n), significance.friedman(ranks, n)
     bars = cliques(ranks, difference)
 
-    figure = new_figure(0.24 * k + 0.12 * len(bars) + 0.9)
+    figure = new_figure(0.19 * k + 0.12 * len(bars) + 0.9, COLUMN_WIDTH)
     axes = figure.subplots()
     top = 0.5 * len(bars) + 0.8
     for place, (method, rank) in enumerate(ranks.items()):
@@ -77,14 +80,15 @@ def critical_difference(run: StoredRun, measure: Measure, palette: Palette) -> D
     axes.set_yticks(
         [top + place for place in range(k)], [f"{palette.title(m)} ({rank:.2f})" for m, rank in ranks.items()]
     )
-    axes.set(xlim=(0.8, k + 0.2), ylim=(top + k - 0.4, 0), xticks=range(1, k + 1, 1 + k // 16))
-    axes.set_xlabel(f"Mean rank (critical difference {difference:.2f})")
+    axes.set(xlim=(0.8, k + 0.2), ylim=(top + k - 0.4, 0), xticks=range(1, k + 1, 1 + k // 13))
+    axes.set_xlabel(f"Mean rank (CD {difference:.2f})")
     axes.xaxis.set_label_position("top")
     axes.tick_params(top=True, labeltop=True, bottom=False, labelbottom=False, left=False)
     for side, spine in axes.spines.items():
         spine.set_visible(side == "top")
     caption = (
-        f"Mean ranks over {n} data sets. A bar joins methods that Nemenyi's test does not tell apart. "
+        f"Mean ranks by the test {measure.title} over {n} data sets. A bar joins methods within Nemenyi's critical "
+        "difference (CD), which that test does not tell apart. "
         f"Friedman's test: p = {p:.2g}."
     )
-    return Drawing("critical-difference", caption, figure)
+    return [Drawing("critical-difference", caption, figure)]

@@ -11,12 +11,12 @@ from elmbench.results.stored import StoredRun
 _ELMS = {"elm": "ELM", "op-elm": "OP-ELM", "trop-elm": "TROP-ELM"}
 
 
-def irrelevant_input(run: StoredRun, palette: Palette) -> Drawing | None:
+def irrelevant_input(run: StoredRun, palette: Palette) -> list[Drawing]:
     """The same in every run: `make illustration` stores these six fits."""
     if run.manifest.config.paper != "trop-elm-2011" and not (
         "sines" in run.manifest.datasets and set(_ELMS) <= set(run.manifest.methods)
     ):
-        return None
+        return []
     points = pd.read_csv(shipped("results", "illustrations", "irrelevant-input.csv"))
     is_test = points.notna().all(axis=1)
     train, test = points[~is_test], points[is_test]
@@ -34,13 +34,13 @@ def irrelevant_input(run: StoredRun, palette: Palette) -> Drawing | None:
         "Crosses are the 200 training rows; coloured marks predict 100 test rows. Those beyond ±2.4 are drawn there. "
         "The noise alone has an MSE of 0.04. These fits have the seed 0, whatever the run's."
     )
-    return Drawing("irrelevant-input", caption, figure)
+    return [Drawing("irrelevant-input", caption, figure)]
 
 
-def loo_against_neurons(run: StoredRun, palette: Palette) -> Drawing | None:
+def loo_against_neurons(run: StoredRun, palette: Palette) -> list[Drawing]:
     """From the curves in the manifest, so it needs no data."""
     if not (paths := run.manifest.loo_paths):
-        return None
+        return []
     dataset = (
         "auto_price" if "auto_price" in paths else min(paths, key=lambda name: run.manifest.datasets[name].n_train)
     )
@@ -57,4 +57,4 @@ def loo_against_neurons(run: StoredRun, palette: Palette) -> Drawing | None:
         f"The paper's Fig. 4: leave-one-out error against size on the first split of {run.case_title(Case(dataset))}. "
         "A mark shows the lowest. With the fast solver, TROP-ELM's curve is at the penalty that it chose."
     )
-    return Drawing("loo-path", caption, figure)
+    return [Drawing("loo-path", caption, figure)]

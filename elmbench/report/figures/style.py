@@ -1,8 +1,9 @@
 """The look that the figures share: one colour and marker a method, and plain-text labels."""
 
 from collections.abc import Iterable
-from itertools import cycle
-from typing import Any, NamedTuple
+from colorsys import hsv_to_rgb
+from itertools import chain, count
+from typing import Any, Literal, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -10,9 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from elmbench.analysis.measure import Measure
 from elmbench.results.stored import StoredRun
 
-WIDTH = 7.0
+#: In inches. A figure of the second width is legible in one column of two.
+WIDTH, COLUMN_WIDTH = 7.0, 4.0
+MAX_PANELS = 24
 SETTINGS = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -31,6 +35,8 @@ _LOOKS = [
     *(("#D55E00", "o"), ("#0072B2", "s"), ("#999999", "v"), ("#009E73", "D"), ("#E69F00", "^"), ("#CC79A7", "P")),
     *(("#000000", "*"), ("#56B4E9", "X"), ("#332288", "h"), ("#882255", "<"), ("#999933", ">"), ("#44AA99", "p")),
 ]
+#: Its multiples, as hues, stay apart.
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 #: Methods that seldom meet share a look.
 _FIXED = {
     **{"trop-elm": 0, "op-elm": 1, "elm": 2, "gp": 3, "svm": 4, "mlp": 5, "hist-gb": 8, "adaptive-elm": 9},
@@ -55,36 +61,47 @@ class Palette:
                 places[name] = _FIXED[name]
         spare = [place for place in (*range(6, len(_LOOKS)), *range(6)) if place not in places.values()]
         others = [name for name in self._titles if name not in places]
-        self._places = _FIXED | places | dict(zip(others, cycle(spare), strict=False))
+        self._places = _FIXED | places | dict(zip(others, chain(spare, count(len(_LOOKS))), strict=False))
 
     def __call__(self, method: str) -> dict[str, Any]:
-        colour, marker = _LOOKS[self._places[method]]
-        return {"color": colour, "marker": marker}
+        # Once the looks are used up, their colours meet other markers; after that, new colours are made.
+        turn, place = divmod(self._places[method], len(_LOOKS))
+        new_colour = hsv_to_rgb(self._places[method] * _GOLDEN_RATIO % 1, 0.8, 0.75)
+        colour = _LOOKS[place][0] if turn < len(_LOOKS) else new_colour
+        return {"color": colour, "marker": _LOOKS[(place + turn) % len(_LOOKS)][1]}
 
     def title(self, method: str) -> str:
         return shortened(self._titles[method])
 
-    def legend(self, figure: Figure, methods: Iterable[str], beside: bool = False) -> None:
+    def legend(self, figure: Figure, methods: Iterable[str], beside: bool = False, title: str = "") -> None:
+        """Below the panels, its `title` serves as the label of their horizontal axes."""
         shown = list(methods)
         handles = [Line2D([], [], linestyle="none", **self(method)) for method in shown]
         labels = [self.title(method) for method in shown]
         columns = 1 if beside else max(1, min(len(labels), 90 // (max(map(len, labels)) + 8)))
-        figure.legend(handles, labels, loc="outside right center" if beside else "outside lower center", ncols=columns)
+        place: Any = "outside right center" if beside else "outside lower center"
+        figure.legend(handles, labels, loc=place, ncols=columns, title=title or None)
 
 
 def shortened(text: str, length: int = 34) -> str:
     return text if len(text) <= length else f"{text[: length // 2 - 1]}…{text[-length // 2 :]}"
 
 
-def new_figure(height: float) -> Figure:
-    return Figure(figsize=(WIDTH, height), layout="constrained")
+def new_figure(height: float, width: float = WIDTH) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
 
 
-def panels(figure: Figure, count: int, columns: int, **sharing: Any) -> list[Axes]:
-    grid = figure.subplots(-(-count // columns), columns, squeeze=False, **sharing).ravel().tolist()
-    for spare in grid[count:]:
+def scale_for(measure: Measure, scores: Iterable[float]) -> Literal["log", "linear"]:
+    """Errors differ by factors; accuracies and the like do not."""
+    are_errors = not any(metric.higher_is_better for metric in measure.metrics)
+    return "log" if are_errors and min(scores) > 0 else "linear"
+
+
+def panels(figure: Figure, n: int, columns: int, **sharing: Any) -> list[Axes]:
+    grid = figure.subplots(-(-n // columns), columns, squeeze=False, **sharing).ravel().tolist()
+    for spare in grid[n:]:
         spare.remove()
-    return grid[:count]
+    return grid[:n]
 
 
 def plain_ticks(axis: Axis, most: int = 6) -> None:

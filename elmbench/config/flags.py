@@ -1,0 +1,83 @@
+"""A config as a run's flags and arguments change it."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+from elmbench.config.like import PROTOCOL_KEYS, protocol_of
+from elmbench.config.loader import ConfigLike, file_entry, read_config, validated
+from elmbench.config.options import Options
+from elmbench.config.schema import Config
+from elmbench.config.yaml_loader import Source
+from elmbench.errors import InputError
+from elmbench.results.baselines import open_run
+
+log = logging.getLogger("elmbench")
+
+
+def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Path]:
+    """The config, where it came from, and the folder from which the paths of its data start."""
+    content, source = read_config(config)
+    if options.like is not None:
+        content = _like(content, source, options)
+    if options.data is not None:
+        content.setdefault("datasets", [dict(options.data)])
+    if options.estimators:
+        listed = content.get("methods", [])
+        content["methods"] = [*listed, *options.estimators] if isinstance(listed, list) else listed
+    parsed, folder = validated(content, source), source.folder
+    if options.seed is not None:
+        parsed = parsed.model_copy(update={"seed": options.seed})
+    if options.data is not None:
+        parsed, folder = _on_file(parsed, options), Path()
+    return _with_folds(_with_structure(parsed, options), options.folds), source, folder
+
+
+def _like(content: dict[str, Any], source: Source, options: Options) -> dict[str, Any]:
+    run = open_run(os.fspath(options.like or ""), baseline=True)
+    if options.data is not None:
+        stored = run.manifest.config.model_dump()
+        protocol = {key: stored[key] for key in PROTOCOL_KEYS if key != "datasets" and stored.get(key) is not None}
+        protocol["splits"] |= {"source": "random"}
+    else:
+        protocol = protocol_of(run, source.folder)
+    if replaced := [key for key in PROTOCOL_KEYS if key in content]:
+        log.info("the %s of %s replace the config's", ", ".join(replaced), run.folder_name)
+    return {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
+
+
+def _on_file(config: Config, options: Options) -> Config:
+    """The config's methods, splits and corruptions on one file instead of its data sets, under a name of its own."""
+    entry = file_entry(options.data or {})
+    splits = config.splits.model_copy(update={"source": "random"})
+    changes = {"name": f"{config.name}-{entry.name}", "datasets": [entry], "splits": splits, "paper": None}
+    return config.model_copy(update=changes)
+
+
+def _with_structure(config: Config, options: Options) -> Config:
+    """`--groups`, `--time` and `--test` apply to each of the config's own files."""
+    test_path = (
+        options.test if options.test is None or options.test in options.frames else os.path.abspath(options.test)
+    )
+    given = {"groups": options.groups, "time": options.time, "test_path": test_path}
+    given = {key: value for key, value in given.items() if value is not None}
+    if not given:
+        return config
+    if not any(entry.path for entry in config.datasets):
+        raise InputError(f"--{next(iter(given)).removesuffix('_path')} is for a file of your own, so it needs --data")
+    entries = [file_entry(e.model_dump(exclude_defaults=True) | given) if e.path else e for e in config.datasets]
+    return config.model_copy(update={"datasets": entries})
+
+
+def _with_folds(config: Config, folds: int | None) -> Config:
+    if folds is None:
+        return config
+    if config.splits.source != "random":
+        raise InputError(f"--folds deals the rows anew, which the config's `source: {config.splits.source}` forbids")
+    if config.splits.folds:
+        return config.model_copy(update={"splits": config.splits.model_copy(update={"folds": folds})})
+    # The config's repeats counted single splits, and would multiply the folds.
+    splits = config.splits.model_copy(update={"folds": folds, "repeats": 1})
+    entries = [entry.model_copy(update={"repeats": None}) for entry in config.datasets]
+    return config.model_copy(update={"splits": splits, "datasets": entries})

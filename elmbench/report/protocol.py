@@ -1,0 +1,24 @@
+"""A stored run in a line or two."""
+
+from elmbench.data.corruptions import CORRUPTIONS
+from elmbench.report.table import counted
+from elmbench.results.stored import StoredRun
+
+
+def contents(run: StoredRun) -> str:
+    sizes = {"data set": len(run.manifest.datasets), "method": len(run.manifest.methods), "fit": len(run.scores)}
+    return ", ".join(counted(size, noun) for noun, size in sizes.items())
+
+
+def protocol(run: StoredRun) -> str:
+    """The seed, splits, masks and noise that another run must share to pair with it."""
+    counts: dict[str, set[int]] = {}
+    for dataset in run.manifest.datasets.values():
+        counts.setdefault(dataset.protocol, set()).add(len(dataset.splits))
+    parts = [f"seed {run.manifest.config.seed}"]
+    parts += [f"{name} ({' or '.join(map(str, sorted(found)))})" for name, found in counts.items()]
+    doses = {dose for case in run.cases for dose in case.doses}
+    for kind, corruption in CORRUPTIONS.items():
+        if levels := sorted(dose.level for dose in doses if dose.kind == kind):
+            parts.append(f"{corruption.title} {', '.join(f'{100 * level:g}' for level in levels)}%")
+    return "; ".join(parts)
