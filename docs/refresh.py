@@ -23,7 +23,12 @@ from elmbench.results.stored import read_run
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-FIGURES = {"trop": "accuracy-time", "missing-sweep": "missing-rate", "robustness": "noise-outliers", "leaderboard": "accuracy-time",}
+FIGURES = {
+    "trop": "accuracy-time",
+    "missing-sweep": "missing-rate",
+    "robustness": "noise-outliers",
+    "leaderboard": "accuracy-time",
+}
 
 #: The extended sets that played no part in the adaptive ELM's design.
 UNTOUCHED = {"house_8l", "puma8nh", "triazines"}
