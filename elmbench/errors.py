@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Bad input. The message names the cause; the command prints it and exits with status 2."""
 
 
+class ArgumentError(InputError, TypeError):
+    """A function got an argument that it does not take, which callers may catch as either."""
+
+
 class ParameterError(ValueError):
     """An estimator's argument has a bad value."""
 

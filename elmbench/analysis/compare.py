@@ -7,7 +7,7 @@ from elmbench.analysis.lineup import Lineup, line_up
 from elmbench.analysis.measure import Measure, choose_measures, require_recorded
 from elmbench.analysis.pairing import NO_TEST, WORSE, Overall, Pairing, across_datasets, pair_up
 from elmbench.analysis.pool import Pool, pool
-from elmbench.analysis.summary import on_shared_splits, originals
+from elmbench.analysis.summary import on_shared_splits, same_table_notices
 from elmbench.data.case import Case
 from elmbench.errors import listed
 from elmbench.results.metrics import METRICS, Metric
@@ -62,6 +62,10 @@ class Comparison:
             done = replace(run, scores=run.scores[run.scores.status == "ok"]).cases
             return listed([run.case_title(case) for case in done]) or "none"
 
+        for method in dict.fromkeys(method for pair in self.lineup.pairs for method in pair):
+            fits = self.pool.merged.scores[self.pool.merged.scores.method == method]
+            if not fits.empty and (fits.status != "ok").all():
+                return f"nothing to compare: no fit of {method} succeeded ({fits.message.iloc[0]})"
         holdings = [f"The run has {held(self.run)}", *(f"{b.folder_name} has {held(b)}" for b in self.baselines)]
         return (
             "nothing to compare: no method and its control both have a successful fit on the same data, split, "
@@ -72,11 +76,11 @@ class Comparison:
     def warnings(self) -> list[str]:
         sources = (self.run, *self.baselines)
         warnings = list(dict.fromkeys(stored.unfinished_notice for stored in sources if stored.unfinished))
-        warnings += _about_copies(self.run) + _about_machines(self.pool.merged)
+        warnings += same_table_notices(self.run) + _about_machines(self.pool.merged)
         if self.pairings and (left_out := self._fits_left_out()):
             warnings.append(
-                f"{left_out} of the run's {len(self.run.scores)} fits did not succeed or have no partner, "
-                "and are left out"
+                f"{left_out} of the run's {len(self.run.scores)} fits did not succeed, lack the metric "
+                "or have no partner, and are left out"
             )
         if untested := dict.fromkeys(p.case.dataset for p in self.pairings if p.verdict == NO_TEST):
             warnings.append(f"the splits of {listed(list(untested))} allow no significance test")
@@ -149,14 +153,6 @@ def _require_in_baselines(run: StoredRun, baselines: Sequence[StoredRun], metric
         for metric in metrics:
             if metric.task in tasks:
                 require_recorded(baseline, metric)
-
-
-def _about_copies(run: StoredRun) -> list[str]:
-    copies: dict[str, list[str]] = {}
-    for name, original in originals(run).items():
-        copies.setdefault(original, []).append(name)
-    repeated = [names for names in copies.values() if len(names) > 1]
-    return [f"{listed(names)} hold the same table, so they count once across the data sets" for names in repeated]
 
 
 def _about_machines(merged: StoredRun) -> list[str]:

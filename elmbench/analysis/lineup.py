@@ -31,19 +31,29 @@ class Lineup:
 def line_up(pool: Pool, against: Sequence[str], methods: Sequence[str]) -> Lineup:
     """From the values of `--against` and `--methods`, each of which may list several names with commas."""
     known = list(dict.fromkeys([*pool.own, *pool.stored_names, *pool.stored_names.values()]))
-    against, methods = _names(against, [*known, ALL]), _names(methods, known)
+    sweeps = _sweeps(pool, known)
+    against, methods = _names(against, [*known, ALL], sweeps), _names(methods, known, sweeps)
     everyone = ALL in against and ALL not in known
     if pool.stored_names:
         return _against_baselines(pool, [] if everyone else against, methods, everyone)
     return _among_themselves(pool, [] if everyone else against, methods, everyone)
 
 
-def _names(values: Sequence[str], known: list[str]) -> list[str]:
+def _sweeps(pool: Pool, known: list[str]) -> dict[str, list[str]]:
+    """The methods that each sweep's name stands for."""
+    sweeps: dict[str, list[str]] = {}
+    for name, method in pool.merged.manifest.methods.items():
+        if method.sweep and method.sweep.name not in known:
+            sweeps.setdefault(method.sweep.name, []).append(name)
+    return sweeps
+
+
+def _names(values: Sequence[str], known: list[str], sweeps: dict[str, list[str]]) -> list[str]:
     names = [name for value in values for name in ([value] if value in known else map(str.strip, value.split(",")))]
     for name in names:
-        if name not in known:
-            raise InputError(unknown("method", name, known))
-    return list(dict.fromkeys(names))
+        if name not in known and name not in sweeps:
+            raise InputError(unknown("method", name, [*known, *sweeps]))
+    return list(dict.fromkeys(point for name in names for point in sweeps.get(name, [name])))
 
 
 def _among_themselves(pool: Pool, against: list[str], methods: list[str], everyone: bool) -> Lineup:
@@ -51,6 +61,8 @@ def _among_themselves(pool: Pool, against: list[str], methods: list[str], everyo
     shown = list(dict.fromkeys([*against, *(methods or pool.own)]))
     if len(shown) == 1:
         shown = list(dict.fromkeys([pool.own[0], *shown]))
+    if len(shown) < 2 and len(pool.own) > 1:
+        shown = list(dict.fromkeys([*shown, *pool.own]))
     if len(shown) < 2:
         raise InputError(f"{pool.merged.folder_name} has only one method to compare, so name a --baseline")
     if against:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from elmbench.data.schemes import SCHEMES
 from elmbench.errors import InputError
 from elmbench.results.manifest import MethodRecord
 from elmbench.results.scores import CASE
@@ -137,15 +138,19 @@ def _check_comparable(run: StoredRun, baseline: StoredRun) -> None:
 def _refusal(run: StoredRun, baseline: StoredRun, what: str, dataset: str) -> InputError:
     def settings(stored: StoredRun) -> dict[str, object]:
         config = stored.manifest.config
+        record = stored.manifest.datasets[dataset]
         return {
             "seed": config.seed,
             "train_fraction": config.splits.get("train_fraction"),
-            "the scheme": stored.manifest.datasets[dataset].protocol,
+            "the scheme": record.protocol,
+            "the number of splits": None if SCHEMES[record.scheme].extends else len(record.splits),
         }
 
     ours, theirs = settings(run), settings(baseline)
     causes = [
-        f"{key} is {ours[key]} in the run and {theirs[key]} in the baseline" for key in ours if ours[key] != theirs[key]
+        f"{key} is {ours[key]} in the run and {theirs[key]} in the baseline"
+        for key in ours
+        if ours[key] != theirs[key] and None not in (ours[key], theirs[key])
     ]
     message = f"cannot compare with {baseline.folder_name}: the {what} of {dataset} differ"
     return InputError("; ".join([message, *causes, "run --like BASELINE draws the baseline's"]))

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from elmbench.data.case import Case
+from elmbench.errors import listed
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
 
@@ -62,9 +63,22 @@ def originals(run: StoredRun) -> dict[str, str]:
 
 
 def distinct_cases(run: StoredRun, cases: Iterable[Case]) -> dict[Case, str]:
-    """These cases without any that repeats an earlier one under another name, each with its data set's original."""
+    """These cases without any that repeats an earlier one under another name, each with its data set's original.
+
+    One table under two split schemes gives two cases of one data set.
+    """
     original = originals(run)
-    first: dict[Case, Case] = {}
+    first: dict[tuple[Case, str], Case] = {}
     for case in cases:
-        first.setdefault(case._replace(dataset=original[case.dataset]), case)
-    return {case: renamed.dataset for renamed, case in first.items()}
+        first.setdefault(
+            (case._replace(dataset=original[case.dataset]), run.manifest.datasets[case.dataset].protocol), case
+        )
+    return {case: original[case.dataset] for case in first.values()}
+
+
+def same_table_notices(run: StoredRun) -> list[str]:
+    copies: dict[str, list[str]] = {}
+    for name, original in originals(run).items():
+        copies.setdefault(original, []).append(name)
+    repeated = [names for names in copies.values() if len(names) > 1]
+    return [f"{listed(names)} hold the same table, so they count once across the data sets" for names in repeated]

@@ -49,6 +49,8 @@ class ComparisonResult:
 
     def write(self, out: Place, *, booktabs: bool = False) -> None:
         """Write `tables/`, `figures/` and `report.html` into the folder `out`."""
+        if not isinstance(out, str | os.PathLike):
+            raise InputError(f"out must be a folder's path, not {out!r:.60}")
         write_comparison(self._comparison, Path(out), booktabs)
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
 from elmbench.config.schema import method_name
-from elmbench.errors import InputError
+from elmbench.errors import ArgumentError, InputError
 from elmbench.experiment.runner import Runner
 from elmbench.report.write import write_report
 
@@ -88,7 +88,7 @@ def run(
         For bad input.
     """
     if reading and data is None:
-        raise TypeError(f"run() got the argument {next(iter(reading))!r}, which is unknown or needs `data`")
+        raise ArgumentError(f"run() got the argument {next(iter(reading))!r}, which is unknown or needs `data`")
     frames = {name: table for name, table in {"data": data, "test": test}.items() if isinstance(table, pd.DataFrame)}
     names, estimators = _methods(methods)
     options = Options(

@@ -2,16 +2,18 @@
 
 import logging
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from elmbench.config.like import PROTOCOL_KEYS, protocol_of
+from elmbench.config.like import PROTOCOL_KEYS, protocol_of, stored_file_settings
 from elmbench.config.loader import ConfigLike, file_entry, read_config, validated
 from elmbench.config.options import Options
 from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
 from elmbench.errors import InputError
 from elmbench.results.baselines import open_run
+from elmbench.results.stored import StoredRun
 
 log = logging.getLogger("elmbench")
 
@@ -20,7 +22,10 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
     """The config, where it came from, and the folder from which the paths of its data start."""
     content, source = read_config(config)
     if options.like is not None:
-        content = _like(content, source, options)
+        run = open_run(os.fspath(options.like), baseline=True)
+        if options.data is not None:
+            options = replace(options, data=stored_file_settings(run, options.data) | dict(options.data))
+        content = _like(content, source, run, options)
     if options.data is not None:
         content.setdefault("datasets", [dict(options.data)])
     if options.estimators:
@@ -34,8 +39,7 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
     return _with_folds(_with_structure(parsed, options), options.folds), source, folder
 
 
-def _like(content: dict[str, Any], source: Source, options: Options) -> dict[str, Any]:
-    run = open_run(os.fspath(options.like or ""), baseline=True)
+def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Options) -> dict[str, Any]:
     if options.data is not None:
         stored = run.manifest.config.model_dump()
         protocol = {key: stored[key] for key in PROTOCOL_KEYS if key != "datasets" and stored.get(key) is not None}

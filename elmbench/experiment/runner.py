@@ -57,7 +57,7 @@ class Runner:
             self._leave_out_unsuited()
 
         datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets])
-        names = [name for method in self.methods for name in (method.config.name, method.name)]
+        names = list(dict.fromkeys(name for method in self.methods for name in (method.config.name, method.name)))
         chosen = _choose("method", options.methods, names)
         methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]
         own = {entry.name: entry.repeats or self.config.splits.repeats for entry in self.config.datasets}

@@ -51,6 +51,8 @@ def _across(comparison: Comparison) -> Table:
     kinds = {_effect(overall.metric.by_difference): overall.metric for overall in found}
     meanings = {"Ratio": "geometric mean of the means' ratios", "Difference": "mean of the means' differences"}
     notes = ["W/T/L: wins, ties and losses.", *(f"{kind}: {meanings[kind]}." for kind in kinds)]
+    if any(overall.untested for overall in found):
+        notes.append("W/T/L leaves out the cases whose splits allow no test.")
     notes.append("p: two-sided Wilcoxon test, with Holm's correction over the rows of this table.")
     if any(overall.p_value is None for overall in found):
         notes.append(

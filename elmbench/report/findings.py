@@ -9,7 +9,7 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.pairing import BETTER, NO_TEST, TIE, WORSE, Overall, Pairing, across_datasets, pair_up
 from elmbench.analysis.standings import Standings, standings
-from elmbench.analysis.summary import measured_methods, on_shared_splits, summarise
+from elmbench.analysis.summary import distinct_cases, measured_methods, on_shared_splits, same_table_notices, summarise
 from elmbench.errors import listed
 from elmbench.report.grid import imbalance_notes
 from elmbench.report.table import counted, format_number
@@ -40,7 +40,8 @@ def run_findings(run: StoredRun, measure: Measure) -> Findings:
         ]
     else:
         sentences = _lone_scores(run, measure)
-    return Findings([*sentences, *imbalance_notes(run, measure), *_copies(run), *_faults(run)])
+    same_tables = [f"The data sets {notice}." for notice in same_table_notices(run)]
+    return Findings([*sentences, *imbalance_notes(run, measure), *same_tables, *_copies(run), *_faults(run)])
 
 
 def comparison_findings(comparison: Comparison) -> Findings:
@@ -117,6 +118,8 @@ def _significance(
             sentences.append(f"{subject} {'; '.join(parts)} (Wilcoxon's test with Holm's correction).")
         return sentences
     against = [pairing for pairing in pairings if pairing.control == closest]
+    distinct = distinct_cases(run, (pairing.case for pairing in against))
+    against = [pairing for pairing in against if pairing.case in distinct]
     verdicts = [pairing.verdict for pairing in against if pairing.verdict != NO_TEST]
     won = f"{sum(p.splits_won for p in against)} of {counted(sum(p.n_pairs for p in against), 'split')}"
     opening = f"Against {titles[closest]} it wins {won}"

@@ -42,7 +42,9 @@ def test_a_run_on_a_file_with_flags_is_met_again(cli, write):
     found = json.loads(cli("compare", "mine", "--baseline", "kept", "--against", "all", "--format", "json").stdout)
     assert [row["n_pairs"] for row in found["comparisons"]] == [6, 6]
 
-    Path("a.csv").unlink()
+    Path("a.csv").rename("moved.csv")
+    assert cli("run", "mine.yaml", "--like", "kept", "--data", "moved.csv", "--out", "again").returncode == 0
+    assert open_run("again").manifest.datasets["a"].splits == open_run("theirs").manifest.datasets["a"].splits
     assert "a.csv, which is neither beside the config nor here" in cli("run", "mine.yaml", "--like", "kept").stderr
 
 

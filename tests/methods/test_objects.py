@@ -105,3 +105,16 @@ class Locked(Ridge):
 def test_bad_input_raises_input_error(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"target": "y"}, "'target', which is unknown or needs `data`"),
+        ({"data": pd.DataFrame(np.eye(9, 4), columns=[1, 2, 3, 4]), "target": 2}, "write '2' for the first, or '3'"),
+        ({"data": pd.DataFrame(np.eye(9, 4)), "target": pd.Series(range(9))}, "not the values of a Series"),
+    ],
+)
+def test_a_target_that_is_unclear_is_refused(arguments, message):
+    with pytest.raises(elmbench.InputError, match=message):
+        elmbench.run({"methods": ["ridge"]}, **arguments)

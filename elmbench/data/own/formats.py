@@ -4,6 +4,7 @@ import csv
 import re
 import warnings
 from io import BytesIO, StringIO
+from numbers import Integral
 from pathlib import Path
 
 import pandas as pd
@@ -23,10 +24,10 @@ _UTF16_PROBE_BYTES, _ARFF_PROBE_BYTES = 200, 2**18
 _SHEET_PROBE_ROWS, _MIN_TABLE_ROWS = 100, 3
 
 
-def read_table(path: Path | pd.DataFrame, reading: Reading) -> RawTable:
+def read_table(path: Path | pd.DataFrame, reading: Reading, frame_name: str = "the DataFrame") -> RawTable:
     if isinstance(path, pd.DataFrame):
-        check_width("the DataFrame", path.shape[1])
-        return _frame(path, "the DataFrame", "a DataFrame")
+        check_width(frame_name, path.shape[1])
+        return _frame(path, frame_name, "a DataFrame")
     source = str(path)
     if mapped := map_large_text(path):
         return _text(mapped, source, reading)
@@ -87,7 +88,9 @@ def _frame(frame: pd.DataFrame, source: str, kind: str) -> RawTable:
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
     names = list(map(str, frame.columns))
-    return RawTable(source, names, frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1)), [kind])
+    cells = frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1))
+    numbered = {int(label): place for place, label in enumerate(frame.columns) if isinstance(label, Integral)}
+    return RawTable(source, names, cells, [kind], numbered=numbered)
 
 
 def _workbook(content: bytes, source: str, reading: Reading) -> RawTable:

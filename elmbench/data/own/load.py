@@ -44,7 +44,8 @@ def load_file(
         dropped.append(0)
         table.notes.append("the unnamed first column labels the rows and is left out")
     if test is not None:
-        append_test_rows(table, _tidy_table(test, reading.model_copy(update={"skip_lines": []})), dropped)
+        test_table = _tidy_table(test, reading.model_copy(update={"skip_lines": []}), "the test DataFrame")
+        append_test_rows(table, test_table, dropped)
     categorical += [position for position, name in enumerate(table.names) if name in table.nominal]
     classes = reading.task == CLASSIFICATION
     if classes and len(targets) > 1:
@@ -69,7 +70,7 @@ def load_file(
     if (usable := kept.sum() - n_test) < _MIN_ROWS:
         raise InputError(f"{path} has {usable} usable row(s), and at least {_MIN_ROWS} are needed")
     if test is not None and not n_test:
-        raise InputError(f"the test file {table.test_source} has no row with a target")
+        raise InputError(f"{table.test_source} has no row with a target to test on")
     inputs = {
         p: read_column(table, p, reading, p in categorical)
         for p in range(len(table.names))
@@ -94,8 +95,8 @@ def load_file(
     return dataset, _account(table, dataset, inputs, targets)
 
 
-def _tidy_table(file: Path | pd.DataFrame, reading: Reading) -> RawTable:
-    table = read_table(file, reading)
+def _tidy_table(file: Path | pd.DataFrame, reading: Reading, frame_name: str = "the DataFrame") -> RawTable:
+    table = read_table(file, reading, frame_name)
     _tidy(table)
     return table
 
@@ -155,6 +156,11 @@ def _find(table: RawTable, column: str | int) -> int:
     """A name as written, else but for case and padding, else a position. A number is a position first."""
     width = len(table.names)
     if isinstance(column, int) and -width <= column < width:
+        if table.numbered.get(column, column % width) != column % width:
+            raise InputError(
+                f"{table.source} has one column labelled {column} and another at position {column}; "
+                f"write {str(column)!r} for the first, or {table.names[column]!r} for the second"
+            )
         return column % width
     text = str(column)
     for same in (text.__eq__, lambda name: plain_name(name) == plain_name(text)):

@@ -36,7 +36,7 @@ def _places_by_name(table: RawTable, test: RawTable, unused: list[int]) -> list[
         same = same or [place for place, other in left.items() if plain_name(other) == plain_name(name)]
         if not same and position not in unused:
             raise InputError(
-                f"the test file {test.source} lacks the column {table.label(position)!r} of {table.source}"
+                f"{test.source} lacks the column {table.label(position)!r} of {table.source}, which its test rows need"
             )
         places.append(same[0] if same else None)
         if same:

@@ -18,15 +18,19 @@ def as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+def _brief(value: Any) -> str:
+    return f"the values of a {type(value).__name__}" if getattr(value, "ndim", 0) else f"{value!r:.60}"
+
+
 def _columns(value: Any) -> Any:
     if not all(type(item) in (str, int) for item in as_list(value)):
-        raise ValueError(f"a column is a name or a position from 0, not {value!r}")
+        raise ValueError(f"a column is a name or a position from 0, not {_brief(value)}")
     return as_list(value)
 
 
 def _column(value: Any) -> Any:
     if value is not None and type(value) not in (str, int):
-        raise ValueError(f"give one column, by its name or its position from 0, not {value!r}")
+        raise ValueError(f"give one column, by its name or its position from 0, not {_brief(value)}")
     return value
 
 
@@ -68,6 +72,8 @@ class RawTable:
     unit: str = "row"
     #: Columns that the format itself declares to be categories of words.
     nominal: set[str] = field(default_factory=set)
+    #: The positions of a DataFrame's columns whose labels are whole numbers.
+    numbered: dict[int, int] = field(default_factory=dict)
     #: The file whose rows were appended as test rows. They have its numbers, negated.
     test_source: str = ""
 
