@@ -15,4 +15,11 @@ datasets:
   - stocks
   - boston
 splits: {source: authors}
-methods: [svm, mlp, gp, elm, op-elm, trop-elm]
+methods:
+  # As in the paper, validation takes the rows one by one, even if some are copies of others.
+  - {method: svm, params: &as_printed {copies: keep}}
+  - {method: mlp, params: *as_printed}
+  - {method: gp, params: *as_printed}
+  - {method: elm, params: *as_printed}
+  - {method: op-elm, params: *as_printed}
+  - {method: trop-elm, params: *as_printed}

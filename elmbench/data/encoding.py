@@ -9,12 +9,13 @@ from elmbench.solvers.scaling import Scaler
 def encode(train: Array, test: Array, categorical: tuple[int, ...]) -> tuple[Array, Array]:
     """One-hot encode the `categorical` columns in place of their codes, then standardise every column.
 
-    A category that training lacks is all zeros, and a missing one is missing in each of its columns.
+    A category that training lacks is all zeros, and a missing one is missing in each of its columns. A column that
+    is constant in training, exactly or up to rounding, becomes 0 in the test rows too.
     """
     if categorical:
         seen = {column: np.unique(train[~np.isnan(train[:, column]), column]) for column in categorical}
         train, test = (_one_hot(rows, seen) for rows in (train, test))
-    scaler = Scaler.fit(train)
+    scaler = Scaler.of_inputs(train)
     return scaler.transform(train), scaler.transform(test)
 
 

@@ -22,6 +22,8 @@ from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
+from elmbench.solvers.copies import has_equal_rows
+from elmbench.solvers.scaling import Scaler
 
 #: Raise this when the way that a fit is prepared or scored changes, so that stored fits run again.
 PROTOCOL = 1
@@ -49,6 +51,17 @@ class Trial:
     split: Split
     damage: dict[Dose, Damage]
     seed: int
+    _quirks: dict[tuple[str, ...], tuple[bool, bool]] = field(default_factory=dict, repr=False)
+
+    def quirks(self, damage: Sequence[Damage]) -> tuple[bool, bool]:
+        """Whether the training rows, after this damage, have a constant column, and whether they have equal rows."""
+        if (key := tuple(part.digest for part in damage)) not in self._quirks:
+            dataset = self.split.dataset
+            for part in damage:
+                dataset = part.apply(dataset)
+            X, y = dataset.X[self.split.train], dataset.y[self.split.train]
+            self._quirks[key] = not Scaler.of_inputs(X).used.all(), has_equal_rows(X, y.reshape(len(y), -1))
+        return self._quirks[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +86,15 @@ class Fit:
     @cached_property
     def key(self) -> str:
         """Equal keys give equal scores, so a stored result under this key is this fit's."""
-        split, corruptions = self.trial.split, [damage.digest for damage in self.damage]
+        split, parts = self.trial.split, [damage.digest for damage in self.damage]
+        # Format version 1 did neither of these, so its fits stay valid only where there was no occasion.
+        has_constant, has_equal = self.trial.quirks(self.damage)
+        if has_constant:
+            parts.append("constant columns ignored")
+        if has_equal and self.recipe.merges_copies:
+            parts.append("copies merged")
         return digest_values(
-            PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *corruptions
+            PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *parts
         )
 
     @property

@@ -118,18 +118,21 @@ def _from_module(module: str, attribute: str, folder: Path) -> Plugin:
         line for record in records for line in record.splitlines() if line.startswith(parts[0]) and "sha256" in line
     )
     content = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-    return Plugin(module, attribute, "", digest_values(listed, content, own_versions()), {})
+    builds_on_ours = parts[0] != "sklearn"
+    return Plugin(module, attribute, "", digest_values(listed, content, own_versions(builds_on_ours)), {})
 
 
 def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
     sources = own_sources(root, path)
     digests = sorted((name, hashlib.sha256(content).hexdigest()) for name, content in sources)
-    return Plugin(module, attribute, str(root), digest_values(digests, own_versions()), dict(sources))
+    builds_on_ours = any(b"elmbench" in content for _, content in sources)
+    return Plugin(module, attribute, str(root), digest_values(digests, own_versions(builds_on_ours)), dict(sources))
 
 
-def own_versions() -> object:
-    """A plug-in may build on our estimators, so a change in theirs is a change in its results."""
-    return __version__, {name: method.version for name, method in METHODS.items() if method.version > 1}
+def own_versions(builds_on_ours: bool = True) -> object:
+    """For a plug-in that may build on our estimators, a change in theirs is a change in its results."""
+    raised = {name: method.version for name, method in METHODS.items() if method.version > 1}
+    return __version__, raised if builds_on_ours else {}
 
 
 def _is_installed(module: ModuleType | None) -> bool:

@@ -50,7 +50,7 @@ class Recipe:
     def fingerprint(self) -> str:
         """Changes with anything about the method that can change a score, and so not with its name."""
         packages = versions((*NUMERICAL_PACKAGES, *self.method.packages))
-        parts = [self.method.estimator, self.method.version, self._by_place(self.resolved), packages]
+        parts = [self.method.estimator, self.method.version, self._by_place(self._keyed_params), packages]
         # Going without the mask shows in the fit's key instead, so that such a fit serves every rate.
         if treatment := self.treatment.model_dump(exclude_defaults=True, exclude={"unmasked"}):
             parts.append(treatment)
@@ -63,6 +63,19 @@ class Recipe:
         if self.treatment.tune and self.task == CLASSIFICATION:
             parts.append("stratified folds")  # which format version 1 did not have
         return digest_values(*parts)
+
+    @property
+    def _keyed_params(self) -> dict[str, Any]:
+        """A new argument of our estimators is left out while it does nothing, so that stored fits stay valid."""
+        if self.plugin or not self.method.estimator.startswith("elmbench"):
+            return self.resolved
+        idle = {"copies": self.resolved.get("copies"), "n_jobs": self.resolved.get("n_jobs"), "clip": False, "alpha": 0}
+        return {key: value for key, value in self.resolved.items() if key not in idle or value != idle[key]}
+
+    @property
+    def merges_copies(self) -> bool:
+        """Whether it may. That shows in the key of a fit whose rows have copies."""
+        return self.resolved.get("copies", "merge" if self.plugin else "keep") == "merge"
 
     @property
     def weighted_labels(self) -> list[str]:

@@ -61,8 +61,10 @@ METHODS = {
     "elm": _ours("ELM", "ELM", "random hidden layer, least squares"),
     "op-elm": _ours("OPELM", "OP-ELM", "neurons ranked by MRSR, pruned by leave-one-out"),
     "trop-elm": _ours("TROPELM", "TROP-ELM", "OP-ELM with a ridge penalty"),
-    "multi-elm": _ours("MultiELM", "Multi-ELM", "ELM for rows with missing inputs", cost=0.5),
-    "adaptive-elm": _ours("AdaptiveELM", "Adaptive ELM", "bumps in a learnt metric; our most accurate", cost=0.5),
+    "multi-elm": _ours("MultiELM", "Multi-ELM", "ELM for rows with missing inputs", version=2, cost=0.5),
+    "adaptive-elm": _ours(
+        "AdaptiveELM", "Adaptive ELM", "bumps in a learnt metric; our most accurate", version=2, cost=0.5
+    ),
     "penalized-elm": _ours(
         "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5
     ),

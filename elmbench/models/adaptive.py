@@ -1,5 +1,6 @@
 """The adaptive ELM: our most accurate model, with nothing to tune."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,19 @@ from numpy.typing import ArrayLike
 
 from elmbench.models.base import MultiOutputRegressor, TakesNaN
 from elmbench.models.calibrated import CalibratedClassifier
+from elmbench.models.classifier import codes_of
+from elmbench.models.inputs import read_inputs
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.metric import Ingredients
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.adaptive.noise import Noise, fit_noise
+from elmbench.solvers.adaptive.sample import Sample, effective_rows
+from elmbench.solvers.arrays import Array, Indices, row_blocks
 from elmbench.solvers.pickles import upgraded
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.threads import threads
+
+#: Levels this close are equal.
+_LEVEL_ROUNDING = 1e-12
 
 
 class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
@@ -23,6 +33,12 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     ----------
     standardize : bool, default=True
         Has no effect: the model always scales the inputs, both linearly and by rank.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the order of the rows and the neurons' centres. Pass an int for the same fit every time.
 
@@ -58,36 +74,104 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
     _min_rows = 2
     _ingredients = Ingredients()
+    _learns_noise = True
+    _noise: Noise | None = None
+    #: For each of `_loo_errors`, the share of a new row's errors that it bounds. Released pickles lack them.
+    _loo_levels: Array | None = None
 
-    def __init__(self, *, standardize: bool = True, random_state: Any = None) -> None:
+    def __init__(
+        self,
+        *,
+        standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
         self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded(AdaptiveELMRegressor, state))
 
+    def predict(self, X: ArrayLike, return_interval: bool = False, level: float = 0.9) -> Any:
+        """Predictions, shaped like the y given to `fit`.
+
+        With `return_interval` they are followed by the bounds of `predict_interval`. A `Pipeline` hands both
+        arguments on: ``predictions, lower, upper = pipeline.predict(X, return_interval=True, level=0.8)``.
+        """
+        predictions = super().predict(X)
+        if not return_interval:
+            return predictions
+        half_widths = self._half_widths(read_inputs(self, X), level).reshape(predictions.shape)
+        return predictions, predictions - half_widths, predictions + half_widths
+
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
         """Lower and upper bounds, each shaped like `predict(X)`, that should hold a share `level` of the targets.
 
-        The half-width is a quantile of the absolute leave-one-out residuals, and is the same for every row.
+        They are wider where the leave-one-out errors were larger. n training rows support a level up to n / (n + 1);
+        beyond it the bounds are infinite, with a warning.
         """
+        return self.predict(X, return_interval=True, level=level)[1:]
+
+    def _half_widths(self, X: Array, level: float) -> Array:
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, not {level!r}")
-        predictions, n = self.predict(X), len(self._loo_errors)
-        # The rank that split conformal prediction takes, since the new row is one of n + 1.
-        half_width = self._loo_errors[min(int(np.ceil((n + 1) * level)), n) - 1]
-        return predictions - half_width, predictions + half_width
+        n, q = self._loo_errors.shape
+        levels = _conformal_levels(np.ones((n, q))) if self._loo_levels is None else self._loo_levels
+        if level > (highest := levels[-1, 0]) + _LEVEL_ROUNDING:
+            warnings.warn(
+                f"The training rows support a level up to {highest:.4g}, so the bounds at {level} are infinite.",
+                stacklevel=3,
+            )
+            return np.full((len(X), q), np.inf)
+        quantiles = self._loo_errors[np.argmax(levels >= level - _LEVEL_ROUNDING, axis=0), np.arange(q)]
+        if self._noise is None:
+            return np.tile(quantiles, (len(X), 1))
+        with threads():
+            blocks = (self._noise_inputs(self._held(X[rows])) for rows in row_blocks(len(X)))
+            return quantiles * np.concatenate([self._noise.widths(Z) for Z in blocks])
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        self.ensemble_ = fit_ensemble(X, Y, rng, self._ingredients)
-        residuals = self.ensemble_.loo - Y[self.ensemble_.loo_rows]
-        self._loo_errors = np.sort(np.abs(residuals), axis=0) * self.target_scaler_.scale
-        self.loo_mse_ = float(np.mean(self._loo_errors**2))
-        self.feature_importances_ = self.ensemble_.importances
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        self.ensemble_ = fit_ensemble(rows._replace(X=self._informative(rows.X)), rng, self._ingredients)
         self.n_neurons_ = sum(len(member.bumps) for _, _, member in self.ensemble_.members)
+        used = self.input_scaler_.used
+        self.feature_importances_ = np.full(len(used), 0.0 if used.any() else 1 / len(used))
+        self.feature_importances_[used] = self.ensemble_.importances
+
+        scored, loo = self.ensemble_.loo_rows, self.ensemble_.loo
+        errors, weights = np.abs(loo - rows.Y[scored]) * self.target_scaler_.scale, rows.each_weight[scored]
+        self.loo_mse_ = float(np.average(np.mean(errors**2, axis=1), weights=weights))
+        self._noise, widths = None, np.ones_like(errors)
+        if self._learns_noise:
+            self._noise, widths = fit_noise(Sample(self._noise_inputs(rows.X[scored], loo), errors, weights))
+        order = np.argsort(errors / widths, axis=0)
+        self._loo_errors = np.take_along_axis(errors / widths, order, axis=0)
+        self._loo_levels = _conformal_levels(weights[order])
 
     def _predict(self, X: Array) -> Array:
-        return self.ensemble_.predict(X)
+        return self.ensemble_.predict(self._informative(X))
+
+    def _informative(self, X: Array) -> Array:
+        used = self.input_scaler_.used
+        if used.all():
+            return X
+        return X[:, used] if used.any() else np.zeros((len(X), 1))
+
+    def _noise_inputs(self, X: Array, predictions: Array | None = None) -> Array:
+        """The inputs by rank, their share of holes and the standardised predictions, with which noise often grows."""
+        known = self._informative(X)
+        predictions = self._predict(X) if predictions is None else predictions
+        holes = np.isnan(known).sum(axis=1) / np.sqrt(known.shape[1])
+        return np.column_stack([self.ensemble_.inputs.views[-1](known), holes, predictions])
+
+
+def _conformal_levels(weights: Array) -> Array:
+    """For errors in rising order with these weights (n, q). The new row is one of n + 1, as in conformal prediction."""
+    return np.cumsum(weights, axis=0) / weights.sum(axis=0) / (1 + 1 / effective_rows(weights[:, 0]))
 
 
 class AdaptiveELMClassifier(CalibratedClassifier):
@@ -103,6 +187,10 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the order of the rows and the neurons' centres. Pass an int for the same fit every time.
 
@@ -135,19 +223,35 @@ class AdaptiveELMClassifier(CalibratedClassifier):
 
     twin = AdaptiveELMRegressor
 
-    def __init__(self, *, standardize: bool = True, class_weight: Any = None, random_state: Any = None) -> None:
+    def __init__(
+        self,
+        *,
+        standardize: bool = True,
+        class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
         self.standardize = standardize
         self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _start(self, inputs: Array, codes: Indices) -> None:
-        super()._start(inputs, codes)
-        self.feature_importances_, ensemble = self.regressor_.feature_importances_, self.regressor_.ensemble_
+    def _regressor(self) -> Any:
+        regressor = super()._regressor()
+        regressor._learns_noise = False  # a classifier gives no intervals
+        return regressor
+
+    def _start(self, regressor: Any, rows: Rows) -> None:
+        super()._start(regressor, rows)
+        self.feature_importances_, ensemble, codes = regressor.feature_importances_, regressor.ensemble_, codes_of(rows)
         # The regressor has its leave-one-out outputs already, so they stand in for the rows.
         # A class so rare that it is not among them gets one row, with an undecided output.
         absent = np.setdiff1d(codes, codes[ensemble.loo_rows])
-        outputs = np.vstack([self.regressor_.target_scaler_.inverse(ensemble.loo), self._indicators(absent) / 2])
+        outputs = np.vstack([regressor.target_scaler_.inverse(ensemble.loo), self._indicators(absent) / 2])
         self._sample = outputs, np.concatenate([codes[ensemble.loo_rows], absent])
+        self._sample_weights = np.concatenate([rows.each_weight[ensemble.loo_rows], np.ones(len(absent))])
 
-    def _loo_outputs(self, sample: Array, codes: Indices) -> Array:
+    def _loo_outputs(self, sample: Array, codes: Indices, weights: Array) -> Array:
         return sample

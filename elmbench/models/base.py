@@ -1,82 +1,141 @@
-"""What all our regressors share: checks of parameters and input, and standardisation."""
+"""What all our estimators share: checks of parameters, row weights, standardisation and threads."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_random_state, get_tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import check_random_state
 
 from elmbench.errors import ParameterError, unknown
+from elmbench.models.inputs import read_inputs, read_training, read_weights
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
+from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.ridge import Readout
+from elmbench.solvers.rows import Rows, training_rows
 from elmbench.solvers.scaling import Scaler
-
-#: How `validate_data` reads X: single precision is not copied, and `check_finite` words the refusal.
-READ_X: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
-#: `check_finite` goes in blocks, so that its masks stay small beside a memory-mapped X.
-_CHECK_BLOCK_ROWS = 65_536
+from elmbench.solvers.threads import in_order, threads
 
 
-class Regressor(RegressorMixin, BaseEstimator):
-    """Subclasses fit standardised targets in `_fit`, and predict them a block of rows at a time."""
+class Estimator(BaseEstimator):
+    """The values here serve estimators without these arguments, and pickles and subclasses from before them."""
 
     standardize: bool
     random_state: Any
+    copies = "merge"
+    n_jobs: int | None = None
     _min_rows = 1
-    _block_rows = BLOCK_ROWS
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def check_params(self) -> None:
         """Raise `ParameterError` for a bad argument. The runner calls this before any fit."""
         check_choice("standardize", self.standardize, (True, False))
+        check_choice("copies", self.copies, ("merge", "keep"))
+        check_count("n_jobs", self.n_jobs, others=(None, -1))
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to raw inputs X (n, d) and targets y (n,), or (n, q) where several outputs are supported."""
-        inputs, Y = self._read_training(X, y)
-        self._fit(inputs, Y, check_random_state(self.random_state))
-        return self
+    def _rows(self, X: Array, Y: Array, sample_weight: ArrayLike | None, least: int = 1) -> Rows:
+        """The rows to learn from. There must be `least` of them, and copies are kept if it takes that."""
+        weights = read_weights(sample_weight, len(Y))
+        rows = training_rows(X, Y, weights, self.copies == "merge")
+        if len(rows.Y) < least:
+            rows = training_rows(X, Y, weights, merge_copies=False)
+        if len(rows.Y) < least:
+            raise ValueError(f"{type(self).__name__} needs {least} rows of positive weight, and has {len(rows.Y)}.")
+        return rows
+
+
+class Regressor(RegressorMixin, Estimator):
+    """Subclasses fit standardised targets in `_fit`, and predict them a block of rows at a time."""
+
+    clip = False
+    #: Whether `_fit` reads X only in blocks, and so can take `LazyRows`.
+    _streams = False
+    _block_rows = BLOCK_ROWS
+    #: The user's weight of a row that has the weight 1 in the fit.
+    _weight_unit = 1.0
+    _input_bounds: Bounds | None = None
+    _target_bounds: Bounds | None = None
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_choice("clip", self.clip, (True, False))
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to raw inputs X (n, d) and targets y (n,), or (n, q) where several outputs are supported.
+
+        `sample_weight` (n,) multiplies each row's squared error. A weight of 0 drops the row.
+        """
+        return self._start(self._read_training(X, y, sample_weight))
 
     def predict(self, X: ArrayLike) -> Array:
         """Predictions in the target's units, shaped like the y given to `fit`."""
-        inputs = read_inputs(self, X)
-        Y = np.empty((len(inputs), len(self.target_scaler_.mean)))
-        for rows in row_blocks(len(inputs), self._block_rows):
-            Y[rows] = self.target_scaler_.inverse(self._predict(inputs[rows]))
+        Y = self._predictions(read_inputs(self, X))
+        if self.clip and self._target_bounds:
+            Y = self._target_bounds.hold(Y)
         return Y[:, 0] if self._flat_target else Y
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        """X (n, d) is raw, for `input_scaler_` to standardise; Y (n, q) is standardised."""
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        """The rows' X (n, d) is raw, for `input_scaler_` to standardise; their Y (n, q) is standardised."""
         raise NotImplementedError
 
     def _predict(self, X: Array) -> Array:
         """Standardised predictions (b, q) for a block of raw rows."""
         raise NotImplementedError
 
-    def _read_training(self, X: ArrayLike, y: ArrayLike, reset: bool = True) -> tuple[Array, Array]:
+    def _read_training(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, reset: bool = True) -> Rows:
         self.check_params()
-        tags = get_tags(self)
-        inputs, targets = validate_data(
-            self,
-            X,
-            y,
-            reset=reset,
-            y_numeric=True,
-            multi_output=tags.target_tags.multi_output,
-            ensure_min_samples=self._min_rows,
-            **READ_X,
-        )
-        check_finite(self, inputs)
+        inputs, targets = read_training(self, X, y, reset, self._min_rows)
         Y = np.asarray(targets, dtype=np.float64).reshape(len(inputs), -1)
         if reset:
             self._flat_target = targets.ndim == 1
-            self.input_scaler_ = Scaler.fit(inputs) if self.standardize else Scaler.identity(inputs.shape[1])
-            self.target_scaler_ = Scaler.fit(Y)
         elif Y.shape[1] != len(self.target_scaler_.mean):
             raise ValueError(f"y has {Y.shape[1]} columns, and had {len(self.target_scaler_.mean)} before.")
-        return inputs, self.target_scaler_.transform(Y)
+        rows = self._rows(inputs, Y, sample_weight, self._min_rows)
+        return rows if self._streams else rows._replace(X=rows.X[:])
+
+    def _start(self, rows: Rows, more_to_come: bool = False) -> Self:
+        """Fit afresh. With `more_to_come`, an input that is constant so far is not ignored for good."""
+        with self._fitting_threads(len(rows.Y)):
+            self.input_scaler_ = Scaler.of_inputs(
+                rows.X, rows.weights, self.standardize, 1.0 if more_to_come else np.inf
+            )
+            self.target_scaler_, self._weight_unit = Scaler.fit(rows.Y, rows.weights), rows.unit
+            self._input_bounds = self._target_bounds = None
+            if self.clip or more_to_come:
+                self._widen_bounds(rows)
+            self._fit(rows._replace(Y=self.target_scaler_.transform(rows.Y)), check_random_state(self.random_state))
+        return self
+
+    def _fitting_threads(self, n_rows: int) -> AbstractContextManager[None]:
+        return threads(self.n_jobs)
+
+    def _widen_bounds(self, rows: Rows) -> None:
+        self._input_bounds = Bounds.fit(rows.X, self._input_bounds)
+        self._target_bounds = Bounds.fit(rows.Y, self._target_bounds)
+
+    def _held(self, X: Array) -> Array:
+        """Raw rows, kept from where the fit knows nothing."""
+        if self._input_bounds is None:
+            if self.clip:
+                raise ValueError("clip was turned on after the fit, which kept no range; fit again.")
+            return X
+        return self._input_bounds.hold(X) if self.clip else self._input_bounds.hold_constant(X)
+
+    def _predictions(self, X: Array) -> Array:
+        """Shape (n, q), in the target's units and not yet clipped."""
+        Y, blocks = np.empty((len(X), len(self.target_scaler_.mean))), list(row_blocks(len(X), self._block_rows))
+        with threads(self.n_jobs):
+            predicted = in_order(lambda rows: self._predict(self._held(X[rows])), blocks)
+            for rows, standardised in zip(blocks, predicted, strict=True):
+                Y[rows] = self.target_scaler_.inverse(standardised)
+        return Y
 
 
 class TakesNaN:
@@ -100,38 +159,28 @@ class MultiOutputRegressor(Regressor):
 class LeaveOneOutRegressor(MultiOutputRegressor):
     """A regressor that is linear in its output weights, so that leaving a row out needs no refit."""
 
-    def loo_predict(self, X: ArrayLike, y: ArrayLike) -> Array:
-        """For training rows X and their y: each row's prediction had the output weights been fitted without it."""
-        fitted, scale = self.predict(X), self.target_scaler_.scale
-        targets = np.reshape(y, (len(fitted), -1))
-        residuals = (targets - fitted.reshape(targets.shape)) / scale
-        return (targets - scale * self._readout(read_inputs(self, X)).loo_residuals(residuals)).reshape(fitted.shape)
+    n_samples_seen_: int
+    #: The rows' summed weight in the fit. Pickles from before weights have only their number.
+    _total_weight: float | None = None
 
-    def _readout(self, X: Array) -> Readout:
+    def loo_predict(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Array:
+        """For training rows: each one's prediction had the output weights been fitted without it.
+
+        Merged copies are left out together. The predictions are not clipped.
+        """
+        inputs = read_inputs(self, X)
+        targets, scale = np.asarray(y, dtype=np.float64).reshape(len(inputs), -1), self.target_scaler_.scale
+        rows = self._rows(inputs, targets, sample_weight)
+        left_out = rows.spread(rows.each_weight * rows.unit / self._weight_unit)
+        with threads(self.n_jobs):
+            residuals = (targets - self._predictions(inputs)) / scale
+            readout = Readout(*self._readout(inputs[:]), self._total_weight or self.n_samples_seen_)
+            Y = targets - scale * readout.loo_residuals(residuals, left_out)
+        return Y[:, 0] if self._flat_target else Y
+
+    def _readout(self, X: Array) -> tuple[Array, Array, Array]:
+        """The first three fields of a `Readout`, for these rows."""
         raise NotImplementedError
-
-
-def read_inputs(estimator: BaseEstimator, X: ArrayLike) -> Array:
-    """X for a fitted estimator, checked against what it was fitted to."""
-    check_is_fitted(estimator)
-    inputs = validate_data(estimator, X, reset=False, **READ_X)
-    check_finite(estimator, inputs)
-    return inputs
-
-
-def check_finite(estimator: BaseEstimator, X: Array) -> None:
-    """Refuse infinite inputs, and NaN unless the estimator's tags allow it."""
-    for rows in row_blocks(len(X), _CHECK_BLOCK_ROWS):
-        if np.isfinite(X[rows]).all():
-            continue
-        if (infinite := np.argwhere(np.isinf(X[rows]))).size:
-            row, column = infinite[0]
-            raise ValueError(f"X contains infinity, first in row {rows.start + row}, column {column}.")
-        if not get_tags(estimator).input_tags.allow_nan:
-            raise ValueError(
-                f"X contains NaN, which {type(estimator).__name__} does not take. Use MultiELMRegressor "
-                "(multi-elm), or fill the holes first with an imputer."
-            )
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
@@ -141,7 +190,7 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
 
 def check_count(name: str, value: object, least: int = 1, others: tuple[object, ...] = ()) -> None:
     """Require an integer of at least `least`, or one of `others`."""
-    if any(value is other or (isinstance(value, str) and value == other) for other in others):
+    if any(value is other or (isinstance(value, str | Integral) and value == other) for other in others):
         return
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         allowed = "".join(f" or {other!r}" for other in others)

@@ -4,46 +4,21 @@ from math import ceil
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import get_tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import READ_X, check_finite, read_inputs
+from elmbench.models.classifier import Classifier, codes_of, with_lone_rows_doubled
+from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.threads import threads
 
 #: Probabilities are calibrated on about this many of the training rows at most.
 CALIBRATION_ROWS = 10_000
 #: The logistic model's inverse penalty: weak, but it keeps the weights finite where the classes separate.
 _CALIBRATION_C, _CALIBRATION_ITERATIONS = 10.0, 1000
-
-
-class Classifier(ClassifierMixin, BaseEstimator):
-    """The checks that all our classifiers share. Subclasses give `predict_proba`."""
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class of the highest probability."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def _read_training(
-        self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None, reset: bool = True
-    ) -> tuple[Array, Indices]:
-        """The inputs, and each label's place in `classes_`."""
-        self.check_params()
-        inputs, labels = validate_data(self, X, y, reset=reset, **READ_X)
-        check_finite(self, inputs)
-        check_classification_targets(labels)
-        if reset:
-            self.classes_ = np.unique(labels if classes is None else classes)
-            if len(self.classes_) < 2:
-                raise ValueError(f"A classifier needs two classes or more, and y has one class: {self.classes_[0]!r}.")
-        if (unknown := np.setdiff1d(labels, self.classes_)).size:
-            raise ValueError(f"y has the label {unknown[0]!r}, which is not in classes.")
-        return inputs, np.searchsorted(self.classes_, labels)
 
 
 class CalibratedClassifier(Classifier):
@@ -57,7 +32,9 @@ class CalibratedClassifier(Classifier):
     twin: ClassVar[Any]
     class_weight: Any
     _calibrator: Any
+    #: The rows that calibrate, and their weights, which pickles from before weights lack.
     _sample: tuple[Array, Indices]
+    _sample_weights: Array | None = None
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -65,18 +42,20 @@ class CalibratedClassifier(Classifier):
         return tags
 
     def check_params(self) -> None:
+        super().check_params()
         self._regressor().check_params()
         if not isinstance(self.class_weight, dict | None) and self.class_weight != "balanced":
             raise ParameterError(
                 "class_weight", f"class_weight must be None, 'balanced' or a dict, not {self.class_weight!r}"
             )
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to raw inputs X (n, d) and labels y (n,)."""
-        self._start(*self._read_training(X, y))
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""
+        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight))
+        self._start(self._regressor().fit(*self._twin_arguments(rows)), rows)
         self._calibrator = self._calibrate()
         if not hasattr(self, "partial_fit"):
-            del self._sample
+            del self._sample, self._sample_weights
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
@@ -85,25 +64,35 @@ class CalibratedClassifier(Classifier):
         probabilities, seen = np.zeros((len(inputs), len(self.classes_))), np.flatnonzero(self._counts)
         self._calibrator = self._calibrator or self._calibrate()
         outputs = _squashed(self.regressor_.predict(inputs))
-        probabilities[:, seen] = self._calibrator.predict_proba(outputs) if self._calibrator else 1.0
+        with threads():
+            probabilities[:, seen] = self._calibrator.predict_proba(outputs) if self._calibrator else 1.0
         return probabilities
 
-    def _start(self, inputs: Array, codes: Indices) -> None:
-        self.regressor_ = self._regressor().fit(inputs, self._indicators(codes))
-        self.n_neurons_ = self.regressor_.n_neurons_
-        self._counts, self._sample = np.zeros(len(self.classes_), dtype=np.intp), (inputs[:0], codes[:0])
-        self._remember(inputs, codes)
+    def _start(self, regressor: Any, rows: Rows) -> None:
+        """Begin with a twin that was fitted to these rows."""
+        self.regressor_, self.n_neurons_, self._counts = regressor, regressor.n_neurons_, np.zeros(len(self.classes_))
+        self._sample, self._sample_weights = (rows.X[:0], codes_of(rows)[:0]), np.zeros(0)
+        self._remember(rows)
 
-    def _remember(self, inputs: Array, codes: Indices) -> None:
+    def _remember(self, rows: Rows) -> None:
         """Count these rows, and add them to those that calibrate. That is put off until a prediction needs it."""
-        self._counts += np.bincount(codes, minlength=len(self.classes_))
-        rows = self._calibration_rows(codes)
-        inputs, codes = np.concatenate([self._sample[0], inputs[rows]]), np.concatenate([self._sample[1], codes[rows]])
-        rows = self._calibration_rows(codes)
-        self._sample, self._calibrator = (inputs[rows], codes[rows]), None
+        codes, weights = codes_of(rows), rows.each_weight * rows.unit
+        self._counts = self._counts + np.bincount(codes, weights, minlength=len(self.classes_))
+        new = self._calibration_rows(codes)
+        inputs, codes = np.concatenate([self._sample[0], rows.X[new]]), np.concatenate([self._sample[1], codes[new]])
+        weights, kept = np.concatenate([self._weights_of_sample(), weights[new]]), self._calibration_rows(codes)
+        self._sample, self._sample_weights, self._calibrator = (inputs[kept], codes[kept]), weights[kept], None
+
+    def _weights_of_sample(self) -> Array:
+        return np.ones(len(self._sample[1])) if self._sample_weights is None else self._sample_weights
 
     def _regressor(self) -> Any:
-        return self.twin(**{key: value for key, value in self.get_params(deep=False).items() if key != "class_weight"})
+        """The twin keeps copies, since they are merged here."""
+        params = {key: value for key, value in self.get_params(deep=False).items() if key != "class_weight"}
+        return self.twin(**params | {"copies": "keep"})
+
+    def _twin_arguments(self, rows: Rows) -> tuple[Array, Array, Array]:
+        return rows.X, self._indicators(codes_of(rows)), rows.each_weight * rows.unit
 
     def _indicators(self, codes: Indices) -> Array:
         """Shape (n, k); one column says it all for two classes."""
@@ -123,19 +112,19 @@ class CalibratedClassifier(Classifier):
         """None while only one class has been seen."""
         if np.count_nonzero(self._counts) < 2:
             return None
-        inputs, codes = self._sample
-        outputs = _squashed(self._loo_outputs(inputs, codes))
-        sampled = np.maximum(np.bincount(codes, minlength=len(self._counts)), 1)
-        weights = (self._class_weights() * self._counts / sampled)[codes]
+        (inputs, codes), weights = self._sample, self._weights_of_sample()
+        outputs = _squashed(self._loo_outputs(inputs, codes, weights))
+        weights = weights * (self._class_weights() * self._counts)[codes] / np.bincount(codes, weights)[codes]
         logistic = LogisticRegression(C=_CALIBRATION_C, max_iter=_CALIBRATION_ITERATIONS)
-        return logistic.fit(outputs, codes, weights / weights.mean())
+        with threads():
+            return logistic.fit(outputs, codes, weights / weights.mean())
 
-    def _loo_outputs(self, sample: Array, codes: Indices) -> Array:
-        return self.regressor_.loo_predict(sample, self._indicators(codes))
+    def _loo_outputs(self, sample: Array, codes: Indices, weights: Array) -> Array:
+        return self.regressor_.loo_predict(sample, self._indicators(codes), weights)
 
     def _class_weights(self) -> Array:
         if self.class_weight == "balanced":
-            return 1.0 / np.maximum(self._counts, 1)
+            return 1.0 / np.where(self._counts > 0, self._counts, 1)
         given, labels = self.class_weight or {}, self.classes_.tolist()
         if unknown := [key for key in given if key not in labels]:
             raise ValueError(f"class_weight names {unknown[0]!r}, which is not among the classes {labels}.")

@@ -7,6 +7,7 @@ import numpy as np
 from elmbench.errors import missing_extra
 from elmbench.models.base import Regressor, TakesNaN, check_count
 from elmbench.solvers.arrays import SEED_LIMIT, Array
+from elmbench.solvers.rows import Rows
 
 
 class CatBoostRegressor(TakesNaN, Regressor):
@@ -42,6 +43,8 @@ class CatBoostRegressor(TakesNaN, Regressor):
     True
     """
 
+    copies = "keep"  # nothing is validated
+
     def __init__(self, *, iterations: int | None = None, standardize: bool = True, random_state: Any = None) -> None:
         self.iterations = iterations
         self.standardize = standardize
@@ -51,7 +54,7 @@ class CatBoostRegressor(TakesNaN, Regressor):
         super().check_params()
         check_count("iterations", self.iterations, others=(None,))
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         try:
             import catboost
         except ModuleNotFoundError as error:
@@ -59,8 +62,9 @@ class CatBoostRegressor(TakesNaN, Regressor):
         settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
         model = catboost.CatBoostRegressor(self.iterations, random_seed=rng.randint(SEED_LIMIT), **settings)
         # CatBoost refuses a constant target, and inputs that are all constant.
-        learnable = Y.any() and (np.fmax.reduce(X) > np.fmin.reduce(X)).any()
-        self.model_ = model.fit(X, Y[:, 0]) if learnable else None
+        X, y = np.where(self.input_scaler_.used, rows.X, 0), rows.Y[:, 0]
+        learnable = y.any() and (np.fmax.reduce(X) > np.fmin.reduce(X)).any()
+        self.model_ = model.fit(X, y, sample_weight=rows.weights) if learnable else None
 
     def _predict(self, X: Array) -> Array:
         return np.zeros((len(X), 1)) if self.model_ is None else self.model_.predict(X, thread_count=1)[:, None]

@@ -25,6 +25,9 @@ class ELMClassifier(CalibratedClassifier):
     n_neurons : int or "auto", default=100
         Size of the hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k, for the k
         of lowest leave-one-out error.
+    alpha : float or "auto", default=0.0
+        The ridge penalty α on the output weights, as in scikit-learn's `Ridge`. "auto" chooses it by leave-one-out
+        error. With a penalty, `n_neurons="auto"` keeps all that it draws.
     activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
         The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
     init : {"paper", "scaled"}, default="paper"
@@ -35,6 +38,10 @@ class ELMClassifier(CalibratedClassifier):
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -68,37 +75,47 @@ class ELMClassifier(CalibratedClassifier):
     """
 
     twin = ELMRegressor
+    alpha: float | str = 0.0
 
     def __init__(
         self,
         n_neurons: int | str = 100,
         *,
+        alpha: float | str = 0.0,
         activation: str = "sigmoid",
         init: str = "paper",
         standardize: bool = True,
         class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
+        self.alpha = alpha
         self.activation = activation
         self.init = init
         self.standardize = standardize
         self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     @available_if(lambda self: hasattr(self._regressor(), "partial_fit"))
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+    def partial_fit(
+        self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Take in more rows, as `ELMRegressor.partial_fit` does. The first call must list all `classes`."""
         if not hasattr(self, "regressor_"):
             if classes is None:
                 raise ValueError("classes must be passed on the first call to partial_fit.")
-            self._start(*self._read_training(X, y, classes))
+            rows = self._read_training(X, y, sample_weight, classes)
+            self._start(self._regressor().partial_fit(*self._twin_arguments(rows)), rows)
             return self
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise ValueError(f"classes is not the same as on the first call to partial_fit: {self.classes_}.")
-        inputs, codes = self._read_training(X, y, reset=False)
-        self.regressor_.partial_fit(inputs, self._indicators(codes))
-        self._remember(inputs, codes)
+        rows = self._read_training(X, y, sample_weight, reset=False)
+        self.regressor_.partial_fit(*self._twin_arguments(rows))
+        self._remember(rows)
         return self
 
 
@@ -126,6 +143,10 @@ class OPELMClassifier(CalibratedClassifier):
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -169,6 +190,8 @@ class OPELMClassifier(CalibratedClassifier):
         solver: str = "fast",
         standardize: bool = True,
         class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
@@ -177,6 +200,8 @@ class OPELMClassifier(CalibratedClassifier):
         self.solver = solver
         self.standardize = standardize
         self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
 
@@ -206,6 +231,10 @@ class TROPELMClassifier(CalibratedClassifier):
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -250,6 +279,8 @@ class TROPELMClassifier(CalibratedClassifier):
         criterion: str = "press",
         standardize: bool = True,
         class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
@@ -259,6 +290,8 @@ class TROPELMClassifier(CalibratedClassifier):
         self.criterion = criterion
         self.standardize = standardize
         self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
 
@@ -273,6 +306,9 @@ class MultiELMClassifier(CalibratedClassifier):
     n_neurons : int or "auto", default=100
         Size of the primary hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k,
         for the k of lowest leave-one-out error.
+    alpha : float, "auto" or None, default=None
+        The ridge penalty on the output weights, as in `ELMRegressor`. None is "auto" if the training rows have holes,
+        else 0. The paper has 0. With a penalty, each input's being missing also gets an output weight.
     n_secondary : int or "auto", default="auto"
         Neurons of each secondary ELM. "auto" chooses among 25, 50, 100, 200 and 400 by leave-one-out error.
     form : {"residual", "paper"}, default="residual"
@@ -287,14 +323,15 @@ class MultiELMClassifier(CalibratedClassifier):
     init : {"paper", "scaled"}, default="paper"
         "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
-    n_jobs : int or None, default=None
-        Threads that train secondary ELMs: None is one unless a joblib context says otherwise, and -1 is all processors.
-        It changes no result.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the primary and secondary layers, and of the sampled rows and patterns. Pass an int for the same fit
         every time.
@@ -332,28 +369,33 @@ class MultiELMClassifier(CalibratedClassifier):
     """
 
     twin = MultiELMRegressor
+    alpha: float | str | None = None
 
     def __init__(
         self,
         n_neurons: int | str = 100,
         *,
+        alpha: float | str | None = None,
         n_secondary: int | str = "auto",
         form: str = "residual",
         learn_from: str = "auto",
         activation: str = "sigmoid",
         init: str = "paper",
-        n_jobs: int | None = None,
         standardize: bool = True,
         class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
+        self.alpha = alpha
         self.n_secondary = n_secondary
         self.form = form
         self.learn_from = learn_from
         self.activation = activation
         self.init = init
-        self.n_jobs = n_jobs
         self.standardize = standardize
         self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state

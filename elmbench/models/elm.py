@@ -1,5 +1,7 @@
 """The plain extreme learning machine."""
 
+from dataclasses import replace
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -7,28 +9,35 @@ from numpy.typing import ArrayLike
 from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 
+from elmbench.errors import ParameterError
 from elmbench.models.base import LeaveOneOutRegressor, check_choice, check_count
 from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
-from elmbench.solvers.ridge import Readout, gram_root
-from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size
+from elmbench.solvers.ridge import PENALTIES, gram_root
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size, press_by_penalty
+from elmbench.solvers.threads import in_order, threads
 
 
 class ELMRegressor(LeaveOneOutRegressor):
     """Extreme learning machine: a random hidden layer and least-squares output weights.
 
     With H the neurons' outputs on the training rows, the weights β and intercepts b minimise ‖Y − Hβ − b‖², and β has
-    the least norm among the minimisers (Miche et al., Eq. 1 to 3). Nothing is pruned or penalised, so it overfits when
-    the rows hardly outnumber the neurons.
+    the least norm among the minimisers (Miche et al., Eq. 1 to 3). By default nothing is pruned or penalised, so it
+    overfits when the rows hardly outnumber the neurons. `alpha` adds α‖β‖².
 
     Parameters
     ----------
     n_neurons : int or "auto", default=100
         Size of the hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k, for the k
         of lowest leave-one-out error.
+    alpha : float or "auto", default=0.0
+        The ridge penalty α on the output weights, as in scikit-learn's `Ridge`. "auto" chooses it by leave-one-out
+        error. With a penalty, `n_neurons="auto"` keeps all that it draws.
     activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
         The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
     init : {"paper", "scaled"}, default="paper"
@@ -36,6 +45,12 @@ class ELMRegressor(LeaveOneOutRegressor):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -45,6 +60,8 @@ class ELMRegressor(LeaveOneOutRegressor):
         The hidden layer.
     n_neurons_ : int
         Its size.
+    alpha_ : float
+        The ridge penalty that was used.
     output_weights_ : ndarray of shape (n_neurons_, n_targets)
         β, for the standardised targets.
     output_bias_ : ndarray of shape (n_targets,)
@@ -72,19 +89,32 @@ class ELMRegressor(LeaveOneOutRegressor):
     (50, 1)
     """
 
+    layer_: HiddenLayer
+    alpha: float | str | None = 0.0
+    alpha_ = 0.0
+    _streams = True
+
     def __init__(
         self,
         n_neurons: int | str = 100,
         *,
+        alpha: float | str = 0.0,
         activation: str = "sigmoid",
         init: str = "paper",
         standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
+        self.alpha = alpha
         self.activation = activation
         self.init = init
         self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def check_params(self) -> None:
@@ -92,58 +122,86 @@ class ELMRegressor(LeaveOneOutRegressor):
         check_count("n_neurons", self.n_neurons, others=("auto", None))
         check_choice("activation", self.activation, ACTIVATIONS)
         check_choice("init", self.init, INITS)
+        is_number = (
+            isinstance(self.alpha, Real) and not isinstance(self.alpha, bool) and 0 <= float(self.alpha) < np.inf
+        )
+        if not is_number and str(self.alpha) not in ("auto", "None"):
+            raise ParameterError("alpha", f"alpha must be a number of at least 0 or 'auto', not {self.alpha!r}")
 
     def _learns_in_batches(self) -> bool:
-        return not isinstance(self.n_neurons, str | None) and not get_tags(self).input_tags.allow_nan
+        chooses = isinstance(self.n_neurons, str | None) or self.alpha == "auto"
+        return not chooses and not get_tags(self).input_tags.allow_nan
 
     @available_if(_learns_in_batches)
-    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Take in more rows. The result is that of one `fit` to all rows so far, on the same hidden layer.
 
         The first batch fixes that layer, and with it the standardisation: let it be typical, or scale the
-        inputs yourself and set `standardize=False`. It is not available with `n_neurons="auto"`.
+        inputs yourself and set `standardize=False`. It is not available where `n_neurons` or `alpha` is "auto".
         """
         if not hasattr(self, "_problem"):
-            return self.fit(X, y)
-        self._add(self.layer_, *self._read_training(X, y, reset=False))
+            return self._start(self._read_training(X, y, sample_weight), more_to_come=True)
+        rows = self._read_training(X, y, sample_weight, reset=False)
+        if self._input_bounds:
+            self._widen_bounds(rows)
+        if not self.input_scaler_.used.all():
+            self.input_scaler_ = self.input_scaler_.revived(*Bounds.fit(rows.X))
+            self.layer_ = replace(self.layer_, scaler=self.input_scaler_)
+        weights = rows.each_weight * rows.unit / self._weight_unit
+        with threads(self.n_jobs):
+            self._add(self.layer_, Rows(rows.X, self.target_scaler_.transform(rows.Y), weights))
+            self._solve(float(self.alpha or 0.0))
+        self.n_samples_seen_ += rows.n_given
         return self
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        self.layer_ = self._draw(X, rng)
-        self._fit_output(self.layer_, X, Y)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        self.layer_ = self._draw(rows, rng)
+        self._fit_output(self.layer_, rows, self.alpha or 0.0)
 
-    def _draw(self, X: Array, rng: np.random.RandomState) -> HiddenLayer:
-        size = min(MAX_NEURONS, max(1, len(X) - 2)) if isinstance(self.n_neurons, str | None) else self.n_neurons
-        return draw_plain(X, self.input_scaler_, size, self.activation, self.init, rng)
+    def _draw(self, rows: Rows, rng: np.random.RandomState) -> HiddenLayer:
+        size = min(MAX_NEURONS, max(1, len(rows.Y) - 2)) if isinstance(self.n_neurons, str | None) else self.n_neurons
+        return draw_plain(rows, self.input_scaler_, size, self.activation, self.init, rng)
 
-    def _fit_output(self, neurons: Neurons, X: Array, Y: Array) -> None:
-        if isinstance(self.n_neurons, str | None) and len(X) > 1:
-            self.__dict__.pop("_problem", None)
-            design = Design(neurons, X, Y)
-            self.output_weights_, self.output_bias_, penalty = fit_best_size(design)
-            kept = np.arange(len(self.output_weights_))
-            self.layer_ = self.layer_.subset(kept)
-            root = gram_root(design.gram[kept][:, kept], penalty) / np.where(design.gain[kept], design.gain[kept], 1.0)
-            self._spread: tuple[Array, Array] = design.mean[kept], root
+    def _fit_output(self, neurons: Neurons, rows: Rows, alpha: float | str) -> None:
+        if isinstance(self.n_neurons, str | None) and not alpha and len(rows.Y) > 1:
+            self._fit_size(Design(neurons, rows.X, rows.Y, rows.weights))
         else:
-            self._problem, self.n_samples_seen_ = LeastSquares(len(neurons), Y.shape[1]), 0
-            self._add(neurons, X, Y)
-        self.n_neurons_, self.n_samples_seen_ = len(self.layer_), len(X)
+            self._problem = LeastSquares(len(neurons), rows.Y.shape[1])
+            self._add(neurons, rows)
+            if alpha == "auto":
+                alpha = PENALTIES[press_by_penalty(self._problem, neurons, rows).argmin()] * self._weight_unit
+            self._solve(float(alpha))
+        self.n_neurons_, self.n_samples_seen_ = len(self.layer_), rows.n_given
 
-    def _add(self, neurons: Neurons, X: Array, Y: Array) -> None:
-        for rows in row_blocks(len(X)):
-            self._problem.add(neurons.outputs(X[rows]), Y[rows])
-        self.n_samples_seen_ += len(X)
-        self.output_weights_, self.output_bias_ = self._problem.solve()
-        self._spread = self._problem.spread()
+    def _fit_size(self, design: Design) -> None:
+        self.__dict__.pop("_problem", None)
+        self.output_weights_, self.output_bias_, penalty = fit_best_size(design)
+        kept = np.arange(len(self.output_weights_))
+        self.layer_, self.alpha_, self._total_weight = self.layer_.subset(kept), 0.0, design.n
+        root = gram_root(design.gram[kept][:, kept], penalty) / np.where(design.gain[kept], design.gain[kept], 1.0)
+        self._spread: tuple[Array, Array] = design.mean[kept], root
+
+    def _add(self, neurons: Neurons, rows: Rows) -> None:
+        blocks = list(row_blocks(len(rows.Y)))
+        for block, outputs in zip(blocks, in_order(lambda block: neurons.outputs(rows.X[block]), blocks), strict=True):
+            self._problem.add(outputs, rows.Y[block], None if rows.weights is None else rows.weights[block])
+
+    def _solve(self, alpha: float) -> None:
+        penalty = alpha / self._weight_unit
+        self.output_weights_, self.output_bias_ = self._problem.solve(penalty)
+        self.alpha_, self._spread, self._total_weight = alpha, self._problem.spread(penalty), self._problem.total_weight
 
     def _outputs(self, X: Array) -> Array:
-        """H (n, n_neurons_)."""
+        """H (n, k), which `_all_weights` multiply."""
         return self.layer_.outputs(X).T
 
-    def _predict(self, X: Array) -> Array:
-        return self._outputs(X) @ self.output_weights_ + self.output_bias_
+    @property
+    def _all_weights(self) -> Array:
+        return self.output_weights_
 
-    def _readout(self, X: Array) -> Readout:
+    def _predict(self, X: Array) -> Array:
+        return self._outputs(X) @ self._all_weights + self.output_bias_
+
+    def _readout(self, X: Array) -> tuple[Array, Array, Array]:
         mean, root = self._spread
-        return Readout(self._outputs(X) - mean, root, self.output_weights_, self.n_samples_seen_)
+        return self._outputs(X) - mean, root, self._all_weights

@@ -8,6 +8,7 @@ import numpy as np
 from elmbench.errors import missing_extra
 from elmbench.models.base import Regressor, check_choice, check_count, tuning_rows
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.rows import Rows
 
 
 class GPRegressor(Regressor):
@@ -31,6 +32,8 @@ class GPRegressor(Regressor):
         The most L-BFGS iterations; 0 keeps the starting values.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the choice of rows. Pass an int for the same fit every time.
 
@@ -70,6 +73,7 @@ class GPRegressor(Regressor):
         max_rows: int | None = None,
         max_iter: int = 50,
         standardize: bool = True,
+        copies: str = "merge",
         random_state: Any = None,
     ) -> None:
         self.kernel = kernel
@@ -78,6 +82,7 @@ class GPRegressor(Regressor):
         self.max_rows = max_rows
         self.max_iter = max_iter
         self.standardize = standardize
+        self.copies = copies
         self.random_state = random_state
 
     def check_params(self) -> None:
@@ -88,12 +93,12 @@ class GPRegressor(Regressor):
         check_count("max_rows", self.max_rows, 2, others=(None,))
         check_count("max_iter", self.max_iter, 0)
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        rows = tuning_rows(len(X), self.max_rows, rng)
-        Z, y = self.input_scaler_.transform(X[rows]), Y[rows, 0]
-        self.process_ = _backend().Process(self.kernel, 1 if self.isotropic else Z.shape[1], Z.shape[1])
-        self.n_iter_ = self.process_.tune(Z[: self.tune_rows], y[: self.tune_rows], self.max_iter)
-        self.process_.condition(Z, y)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        chosen, scaler, tuning = tuning_rows(len(rows.Y), self.max_rows, rng), self.input_scaler_, slice(self.tune_rows)
+        Z, y, weights = scaler.transform(rows.X[chosen]), rows.Y[chosen, 0], rows.each_weight[chosen]
+        self.process_ = _backend().Process(self.kernel, 1 if self.isotropic else Z.shape[1], scaler.n_used)
+        self.n_iter_ = self.process_.tune(Z[tuning], y[tuning], weights[tuning], self.max_iter)
+        self.process_.condition(Z, y, weights)
         self.length_scales_, self.signal_variance_, self.noise_variance_ = self.process_.hyperparameters()
 
     def _predict(self, X: Array) -> Array:

@@ -26,7 +26,10 @@ _BLOCK_ROWS = 256
 
 
 class Process:
-    """A zero-mean process with covariance s·k(x, x′) + σ²·[x = x′], for standardised data."""
+    """A zero-mean process with covariance s·k(x, x′) + σ²·[x = x′], for standardised data.
+
+    A row's weight divides its σ².
+    """
 
     def __init__(self, kind: str, n_scales: int, n_inputs: int) -> None:
         self.kind = kind
@@ -37,36 +40,36 @@ class Process:
         values = np.exp(self.theta)
         return values[:-2], float(values[-2]), float(values[-1])
 
-    def tune(self, X: Array, y: Array, max_iter: int) -> int:
+    def tune(self, X: Array, y: Array, weights: Array, max_iter: int) -> int:
         """Maximise the marginal likelihood of X (n, d) and y (n,). Returns the iterations taken."""
         if max_iter == 0:
             return 0
         bounds = np.log([*[_SCALE_BOUNDS] * (len(self.theta) - 2), _SIGNAL_BOUNDS, _NOISE_BOUNDS])
         options = {"maxiter": max_iter, "ftol": _TOLERANCE}
-        found = minimize(self.loss, self.theta, (X, y), "L-BFGS-B", jac=True, bounds=bounds, options=options)
+        found = minimize(self.loss, self.theta, (X, y, weights), "L-BFGS-B", jac=True, bounds=bounds, options=options)
         self.theta = found.x
         return int(found.nit)
 
-    def loss(self, theta: Array, X: Array, y: Array) -> tuple[float, Array]:
+    def loss(self, theta: Array, X: Array, y: Array, weights: Array) -> tuple[float, Array]:
         """The negative log marginal likelihood a row, less a constant, and its gradient in `theta`.
 
         With α = K⁻¹y its derivative in K is (K⁻¹ − ααᵀ)/2, so autograd need not go through the factor.
         """
         logs, inputs, targets = torch.tensor(theta, requires_grad=True), torch.tensor(X), torch.tensor(y)
-        K = self._covariance(logs, inputs, inputs) + torch.diag(logs[-1].exp().expand(len(y)))
+        K = self._covariance(logs, inputs, inputs) + torch.diag(logs[-1].exp() / torch.tensor(weights))
         factor = torch.linalg.cholesky(K.detach())
         inverse = torch.cholesky_inverse(factor)
         alpha = inverse @ targets
         K.backward(inverse.addr_(alpha, alpha, alpha=-1.0).div_(2 * len(y)))
         return float(targets @ alpha / 2 + factor.diagonal().log().sum()) / len(y), logs.grad.numpy()
 
-    def condition(self, X: Array, y: Array) -> None:
+    def condition(self, X: Array, y: Array, weights: Array) -> None:
         """Solve for the posterior mean given X (n, d) and y (n,)."""
         self.X = X
         K = torch.empty((len(X), len(X)), dtype=torch.float64)
         for rows in row_blocks(len(X), _BLOCK_ROWS):
             K[rows] = self._against_training(X[rows])
-        K.diagonal().add_(float(np.exp(self.theta[-1])))
+        K.diagonal().add_(torch.tensor(np.exp(self.theta[-1]) / weights))
         self.alpha = torch.cholesky_solve(torch.tensor(y)[:, None], torch.linalg.cholesky(K))[:, 0].numpy()
 
     def mean(self, X: Array) -> Array:

@@ -1,5 +1,6 @@
 """The kernel ELM."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,13 @@ from sklearn.kernel_ridge import KernelRidge
 from elmbench.models.base import MultiOutputRegressor, check_count, tuning_rows
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.ridge import kernel_press
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.threads import in_order, threads
 
 #: γ times the number of inputs, and λ.
 _WIDTHS, _PENALTIES = 2.0 ** np.arange(-7, 4), np.logspace(-6, 2, 17)
+#: Above this, the final fit is one long factorisation, which gains from the caller's BLAS threads.
+_ROWS_FOR_BLAS_THREADS = 3000
 
 
 class KernelELMRegressor(MultiOutputRegressor):
@@ -26,6 +31,12 @@ class KernelELMRegressor(MultiOutputRegressor):
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows. Pass an int for the same fit every time.
 
@@ -52,23 +63,41 @@ class KernelELMRegressor(MultiOutputRegressor):
     1.0
     """
 
-    def __init__(self, *, tune_rows: int | None = 1000, standardize: bool = True, random_state: Any = None) -> None:
+    def __init__(
+        self,
+        *,
+        tune_rows: int | None = 1000,
+        standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
         self.tune_rows = tune_rows
         self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def check_params(self) -> None:
         super().check_params()
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        Z = self.input_scaler_.transform(X)
-        rows, gammas = tuning_rows(len(Z), self.tune_rows, rng), _WIDTHS / Z.shape[1]
-        distances = cdist(Z[rows], Z[rows], "sqeuclidean")
-        errors = np.array([kernel_press(np.exp(-gamma * distances), Y[rows], _PENALTIES) for gamma in gammas])
+    def _fitting_threads(self, n_rows: int) -> AbstractContextManager[None]:
+        return nullcontext() if n_rows > _ROWS_FOR_BLAS_THREADS else threads()
+
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        Z, gammas = self.input_scaler_.transform(rows.X), _WIDTHS / self.input_scaler_.n_used
+        tuning = tuning_rows(len(Z), self.tune_rows, rng)
+        distances = cdist(Z[tuning], Z[tuning], "sqeuclidean")
+        Y, weights = rows.Y[tuning], None if rows.weights is None else rows.weights[tuning]
+        with threads(self.n_jobs):
+            paths = in_order(lambda gamma: kernel_press(np.exp(-gamma * distances), Y, _PENALTIES, weights), gammas)
+            errors = np.array(list(paths))
         width, penalty = np.unravel_index(errors.argmin(), errors.shape)
         self.gamma_, self.lambda_ = float(gammas[width]), float(_PENALTIES[penalty])
-        self.model_ = KernelRidge(alpha=self.lambda_, kernel="rbf", gamma=self.gamma_).fit(Z, Y)
+        self.model_ = KernelRidge(alpha=self.lambda_, kernel="rbf", gamma=self.gamma_).fit(Z, rows.Y, rows.weights)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X)).reshape(len(X), -1)

@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import Regressor, check_choice, check_count, read_inputs
+from elmbench.models.base import Regressor, check_choice, check_count
+from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, KERNELS, draw_mixed
+from elmbench.solvers.rows import Rows
 
 
 class MixedLayerRegressor(Regressor):
@@ -34,12 +36,12 @@ class MixedLayerRegressor(Regressor):
     def hidden_output(self, X: ArrayLike) -> Array:
         """The outputs (n, k) that `output_weights_` multiply, as the penalty sees them: centred and of unit
         variance on the training rows. For a pruned model these are the kept neurons, best first."""
-        return self._hidden(read_inputs(self, X))
+        return self._hidden(self._held(read_inputs(self, X)[:]))
 
-    def _draw(self, X: Array, Y: Array, rng: np.random.RandomState) -> Design:
-        size = max(1, min(self.n_neurons, len(X) - 2))
-        self.layer_ = draw_mixed(X, Y, self.input_scaler_, size, self.kernels, self.init, rng)
-        return Design(self.layer_, X, Y)
+    def _draw(self, rows: Rows, rng: np.random.RandomState) -> Design:
+        size = max(1, min(self.n_neurons, len(rows.Y) - 2))
+        self.layer_ = draw_mixed(rows, self.input_scaler_, size, self.kernels, self.init, rng)
+        return Design(self.layer_, rows.X, rows.Y, rows.weights)
 
     def _keep(self, design: Design, neurons: Indices) -> None:
         self._kept, self._places = self.layer_.subset(np.sort(neurons)), np.argsort(np.argsort(neurons))

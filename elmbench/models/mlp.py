@@ -8,10 +8,11 @@ import numpy as np
 from sklearn import neural_network
 from sklearn.exceptions import ConvergenceWarning
 
-from elmbench.models.base import Regressor, check_choice, check_count
-from elmbench.models.search import TunedClassifier, tuning_folds
+from elmbench.models.base import Estimator, Regressor, check_count
+from elmbench.models.search import TunedClassifier, tuning_folds, weighted_sum, weights_at
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.losses import log_losses
+from elmbench.solvers.rows import Rows
 
 _SIZES = (4, 10, 25)
 _DECAYS = (0.03, 0.3, 3.0, 30.0)
@@ -21,7 +22,7 @@ _TOLERANCE = 1e-6
 _SEARCH_SHORTENING = 3
 
 
-class _Search:
+class _Search(Estimator):
     """One tanh hidden layer trained by L-BFGS. Cross-validation chooses its size and weight decay."""
 
     def __init__(
@@ -32,6 +33,7 @@ class _Search:
         restarts: int = 3,
         max_iter: int = 600,
         standardize: bool = True,
+        copies: str = "merge",
         random_state: Any = None,
     ) -> None:
         self.tune_rows = tune_rows
@@ -39,17 +41,24 @@ class _Search:
         self.restarts = restarts
         self.max_iter = max_iter
         self.standardize = standardize
+        self.copies = copies
         self.random_state = random_state
 
     def check_params(self) -> None:
-        check_choice("standardize", self.standardize, (True, False))
+        super().check_params()
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
         check_count("restarts", self.restarts)
         check_count("max_iter", self.max_iter, _SEARCH_SHORTENING)
 
     def _search(
-        self, Z: Array, y: Any, rng: np.random.RandomState, kind: type, loss: Callable[[Any, Array, Any], Array]
+        self,
+        Z: Array,
+        y: Any,
+        weights: Array | None,
+        rng: np.random.RandomState,
+        kind: type,
+        loss: Callable[[Any, Array, Any], Array],
     ) -> Any:
         rows, folds = tuning_folds(
             len(Z), self.tune_rows, self.folds, rng, y if kind is neural_network.MLPClassifier else None
@@ -67,21 +76,14 @@ class _Search:
             )
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)  # the iteration limit is deliberate
-                return network.fit(Z[subset], y[subset])
+                return network.fit(Z[subset], y[subset], weights_at(weights, subset))
 
         def validation_error(setting: tuple[int, float]) -> float:
-            return sum(
-                float(
-                    np.sum(
-                        loss(
-                            train(setting, rows[subset], self.max_iter // _SEARCH_SHORTENING),
-                            Z[rows[held]],
-                            y[rows[held]],
-                        )
-                    )
-                )
-                for subset, held in folds
-            )
+            error = 0.0
+            for subset, held in folds:
+                network = train(setting, rows[subset], self.max_iter // _SEARCH_SHORTENING)
+                error += weighted_sum(loss(network, Z[rows[held]], y[rows[held]]), weights_at(weights, rows[held]))
+            return error
 
         best = min(((size, decay) for size in _SIZES for decay in _DECAYS), key=validation_error)
         self.best_params_ = {"size": best[0], "decay": best[1]}
@@ -109,6 +111,8 @@ class MLPRegressor(_Search, Regressor):
         L-BFGS iterations of a final fit, at least 3. A fit during the search gets a third of them.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows, the folds and the starting weights. Pass an int for the same fit every time.
 
@@ -139,11 +143,9 @@ class MLPRegressor(_Search, Regressor):
 
     _min_rows = 2
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        Z = self.input_scaler_.transform(X)
-        self.model_ = self._search(
-            Z, Y[:, 0], rng, neural_network.MLPRegressor, lambda net, rows, y: (net.predict(rows) - y) ** 2
-        )
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        Z, y = self.input_scaler_.transform(rows.X), rows.Y[:, 0]
+        self.model_ = self._search(Z, y, rows.weights, rng, neural_network.MLPRegressor, _squared_errors)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
@@ -167,6 +169,8 @@ class MLPClassifier(_Search, TunedClassifier):
         L-BFGS iterations of a final fit, at least 3. A fit during the search gets a third of them.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows, the folds and the starting weights. Pass an int for the same fit every time.
 
@@ -197,8 +201,12 @@ class MLPClassifier(_Search, TunedClassifier):
     (75, 3)
     """
 
-    def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
-        return self._search(Z, codes, rng, neural_network.MLPClassifier, _log_losses)
+    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
+        return self._search(Z, codes, weights, rng, neural_network.MLPClassifier, _log_losses)
+
+
+def _squared_errors(network: Any, Z: Array, y: Array) -> Array:
+    return (network.predict(Z) - y) ** 2
 
 
 def _log_losses(network: Any, Z: Array, codes: Indices) -> Array:

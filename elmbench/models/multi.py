@@ -7,25 +7,31 @@ import numpy as np
 from elmbench.errors import ParameterError
 from elmbench.models.base import TakesNaN, check_choice, check_count
 from elmbench.models.elm import ELMRegressor
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.layer import Columns
 from elmbench.solvers.multi import FORMS, fit_missing_model, hidden_outputs
 from elmbench.solvers.pickles import upgraded
+from elmbench.solvers.rows import Rows
+
+_LINK_HEIGHT = 1.0
 
 
 class MultiELMRegressor(TakesNaN, ELMRegressor):
     """Multi-ELM: an ELM whose inputs may hold NaN, without imputation.
 
     The primary hidden layer's outputs for an incomplete row are H = Hᶜ + Hᵐ (Chi et al., Eq. 3): the part that the
-    known inputs give, plus a secondary ELM's estimate of the rest. The output weights are by least squares. On complete
-    data this is `ELMRegressor`, with the same layer from the same seed.
+    known inputs give, plus a secondary ELM's estimate of the rest. The output weights are by ridge regression. On
+    complete data this is `ELMRegressor`, with the same layer from the same seed.
 
     Parameters
     ----------
     n_neurons : int or "auto", default=100
         Size of the primary hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k,
         for the k of lowest leave-one-out error.
+    alpha : float, "auto" or None, default=None
+        The ridge penalty on the output weights, as in `ELMRegressor`. None is "auto" if the training rows have holes,
+        else 0. The paper has 0. With a penalty, each input's being missing also gets an output weight.
     n_secondary : int or "auto", default="auto"
         Neurons of each secondary ELM. "auto" chooses among 25, 50, 100, 200 and 400 by leave-one-out error.
     form : {"residual", "paper"}, default="residual"
@@ -42,9 +48,12 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
-        Threads that train secondary ELMs: None is one unless a joblib context says otherwise, and -1 is all processors.
-        It changes no result.
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the primary and secondary layers, and of the sampled rows and patterns. Pass an int for the same fit
         every time.
@@ -55,8 +64,14 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         The hidden layer.
     n_neurons_ : int
         Its size.
+    alpha_ : float
+        The ridge penalty that was used.
     output_weights_ : ndarray of shape (n_neurons_, n_targets)
         β, for the standardised targets.
+    hole_columns_ : ndarray of shape (k,)
+        Indices of the inputs whose being missing counts as evidence.
+    hole_weights_ : ndarray of shape (k, n_targets)
+        What a hole in each of them adds to the standardised targets.
     output_bias_ : ndarray of shape (n_targets,)
         The intercepts, for the standardised targets.
     n_samples_seen_ : int
@@ -92,27 +107,40 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
 
     # Long blocks, since a pattern that is not kept is learnt again for each block that has it.
     _block_rows = 65_536
+    _streams = False
+    alpha = None
+    hole_columns_: Indices = np.zeros(0, dtype=np.intp)
 
     def __init__(
         self,
         n_neurons: int | str = 100,
         *,
+        alpha: float | str | None = None,
         n_secondary: int | str = "auto",
         form: str = "residual",
         learn_from: str = "auto",
         activation: str = "sigmoid",
         init: str = "paper",
         standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         super().__init__(
-            n_neurons, activation=activation, init=init, standardize=standardize, random_state=random_state
+            n_neurons,
+            activation=activation,
+            init=init,
+            standardize=standardize,
+            clip=clip,
+            copies=copies,
+            n_jobs=n_jobs,
+            random_state=random_state,
         )
+        self.alpha = alpha
         self.n_secondary = n_secondary
         self.form = form
         self.learn_from = learn_from
-        self.n_jobs = n_jobs
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded(MultiELMRegressor, state))
@@ -122,17 +150,20 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         check_count("n_secondary", self.n_secondary, others=("auto", None))
         check_choice("form", self.form, FORMS)
         check_choice("learn_from", self.learn_from, ("auto", "complete", "all"))
-        if self.n_jobs not in (None, -1):
-            check_count("n_jobs", self.n_jobs)
         if self.form == "paper" and self.learn_from == "all":
             raise ParameterError("form", "form='paper' learns from complete rows, so learn_from cannot be 'all'")
         if self.form == "paper" and self.activation == "rbf":
             raise ParameterError("form", "form='paper' splits a weighted sum, which an 'rbf' neuron does not have")
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        self.empty_columns_ = np.flatnonzero(np.isnan(X).all(axis=0))
-        X = self._without_empty_columns(X)
-        self.layer_ = self._drawn = self._draw(X, rng)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        missing = np.isnan(rows.X)
+        self.empty_columns_ = np.flatnonzero(missing.all(axis=0))
+        incomplete = np.flatnonzero(missing.any(axis=0) & ~missing.all(axis=0))
+        alpha = ("auto" if incomplete.size else 0.0) if self.alpha is None else self.alpha
+        self.hole_columns_ = incomplete if alpha else incomplete[:0]
+
+        X = self._without_ignored_columns(rows.X)
+        self.layer_ = self._drawn = self._draw(rows, rng)
         self._kept: dict[bytes, Array] = {}
         sizes = None if isinstance(self.n_secondary, str | None) else (int(self.n_secondary),)
         self._missing_model = fit_missing_model(self._drawn, X, self.form, self.learn_from, sizes, rng)
@@ -140,19 +171,34 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
             self.learn_from_, self.n_secondary_ = "all", 0
         else:
             self.learn_from_, self.n_secondary_ = "complete", self._missing_model.size
-        if np.isnan(X).any():
-            self._fit_output(Columns(len(self._drawn)), self._hidden(X, keep=True), Y)
+
+        if incomplete.size:
+            H = np.hstack([self._hidden(X, keep=True), self._hole_links(rows.X)])
+            self._fit_output(Columns(H.shape[1]), rows._replace(X=H), alpha)
         else:
-            self._fit_output(self._drawn, X, Y)
+            self._fit_output(self._drawn, rows._replace(X=X), alpha)
+        self.output_weights_, linked = np.split(self.output_weights_, [self.n_neurons_])
+        self.hole_weights_ = linked * _LINK_HEIGHT
 
     def _outputs(self, X: Array) -> Array:
-        return self._hidden(self._without_empty_columns(X))[:, : self.n_neurons_]
+        return np.hstack([self._hidden(self._without_ignored_columns(X))[:, : self.n_neurons_], self._hole_links(X)])
 
-    def _without_empty_columns(self, X: Array) -> Array:
-        if self.empty_columns_.size:
+    @property
+    def _all_weights(self) -> Array:
+        if not self.hole_columns_.size:
+            return self.output_weights_
+        return np.vstack([self.output_weights_, self.hole_weights_ / _LINK_HEIGHT])
+
+    def _hole_links(self, X: Array) -> Array:
+        """Direct links beside the layer. As its inputs, the holes' indicators would blur every neuron."""
+        return np.isnan(X[:, self.hole_columns_]) * _LINK_HEIGHT
+
+    def _without_ignored_columns(self, X: Array) -> Array:
+        ignored = np.union1d(self.empty_columns_, np.flatnonzero(~self.input_scaler_.used))
+        if ignored.size:
             X = X.copy()
-            X[:, self.empty_columns_] = 0.0
+            X[:, ignored] = 0.0
         return X
 
     def _hidden(self, X: Array, keep: bool = False) -> Array:
-        return hidden_outputs(self._drawn, self._missing_model, X, self.form, self._kept, keep=keep, n_jobs=self.n_jobs)
+        return hidden_outputs(self._drawn, self._missing_model, X, self.form, self._kept, keep=keep)

@@ -16,6 +16,8 @@ from elmbench.models.mixed import MixedLayerRegressor
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.proximal import admm_path, berhu_prox, cap_prox, soft_threshold
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.threads import in_order
 
 #: Each penalty's second parameter, and the values that cross-validation tries for it.
 SECOND: dict[str, tuple[str, tuple[float, ...]]] = {
@@ -70,6 +72,12 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         narrower Gaussians.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer and the folds. Pass an int for the same fit every time.
 
@@ -118,6 +126,9 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         kernels: Sequence[str] = KERNELS,
         init: str = "paper",
         standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
@@ -131,6 +142,9 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         self.kernels = kernels
         self.init = init
         self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def check_params(self) -> None:
@@ -143,17 +157,16 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         if self.groups is not None and np.shape(self.groups) != (self.n_neurons,):
             raise ParameterError("groups", f"groups must list a label for each of the {self.n_neurons} neurons")
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        design = self._draw(X, Y, rng)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        design = self._draw(rows, rng)
         self._keep(design, np.arange(len(self.layer_)))
-        H, y = design.matrix(np.arange(len(self.layer_))), Y[:, 0]
         alphas, seconds = self._alphas(), self._seconds()
         which, index = 0, 0
         if len(alphas) > 1 or len(seconds) > 1:
-            errors = self._validation_errors(H, y, alphas, seconds, rng)
+            errors = self._validation_errors(rows, alphas, seconds, rng)
             which, index = map(int, np.unravel_index(errors.argmin(), errors.shape))
 
-        gram, moments = design.gram / len(X), design.moments[:, 0] / len(X)
+        gram, moments = design.gram / design.n, design.moments[:, 0] / design.n
         self.output_weights_ = self._path(gram, moments, alphas[[index]], seconds[which], _FINAL_ITERATIONS)
         self.best_params_ = {"alpha": float(alphas[index])}
         if self.penalty in SECOND:
@@ -175,19 +188,26 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         return grid if given is None else (float(given),)
 
     def _validation_errors(
-        self, H: Array, y: Array, alphas: Array, seconds: tuple[float, ...], rng: np.random.RandomState
+        self, rows: Rows, alphas: Array, seconds: tuple[float, ...], rng: np.random.RandomState
     ) -> Array:
         """The cross-validated squared error (len(seconds), len(alphas))."""
-        errors = np.zeros((len(seconds), len(alphas)))
-        for train, held in KFold(min(self.folds, len(H)), shuffle=True, random_state=rng).split(H):
-            h_mean, y_mean = H[train].mean(axis=0), y[train].mean()
-            centred = H[train] - h_mean
-            gram, moments = centred.T @ centred / len(train), centred.T @ y[train] / len(train)
-            for row, second in zip(errors, seconds, strict=True):
-                weights = self._path(gram, moments, alphas, second, _SEARCH_ITERATIONS)
-                predictions = (H[held] - h_mean) @ weights + y_mean
-                row += np.sum((predictions - y[held, None]) ** 2, axis=0)
-        return errors
+        H, y, weights = self._hidden(rows.X), rows.Y[:, 0], rows.each_weight
+
+        def fold_errors(fold: tuple[Indices, Indices]) -> Array:
+            train, held = fold
+            share = weights[train] / weights[train].sum()
+            h_mean, y_mean, root = share @ H[train], share @ y[train], np.sqrt(share)
+            centred = (H[train] - h_mean) * root[:, None]
+            gram, moments = centred.T @ centred, centred.T @ (y[train] * root)
+            paths = (self._path(gram, moments, alphas, second, _SEARCH_ITERATIONS) for second in seconds)
+            return np.array(
+                [weights[held] @ ((H[held] - h_mean) @ path + y_mean - y[held, None]) ** 2 for path in paths]
+            )
+
+        folds = KFold(min(self.folds, len(H)), shuffle=True, random_state=rng).split(H)
+        with warnings.catch_warnings():  # each thread restores the filters that it met, in any order
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            return np.sum(list(in_order(fold_errors, folds)), axis=0)
 
     def _path(self, gram: Array, moments: Array, alphas: Array, second: float, iterations: int) -> Array:
         """Weights (m, a) from HᵀH/n and Hᵀy/n."""

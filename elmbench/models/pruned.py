@@ -12,7 +12,8 @@ from elmbench.solvers.arrays import Array
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.ranking import Ranking, mrsr
-from elmbench.solvers.ridge import Readout, gram_root
+from elmbench.solvers.ridge import gram_root
+from elmbench.solvers.rows import Rows
 from elmbench.solvers.selection import Selection
 
 
@@ -37,6 +38,12 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         at a time.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -79,6 +86,8 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     True
     """
 
+    _streams = True
+
     def __init__(
         self,
         n_neurons: int = 100,
@@ -87,6 +96,9 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         init: str = "paper",
         solver: str = "fast",
         standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
@@ -94,20 +106,23 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         self.init = init
         self.solver = solver
         self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def check_params(self) -> None:
         super().check_params()
         check_choice("solver", self.solver, ("fast", "reference"))
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        design = self._draw(X, Y, rng)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        design = self._draw(rows, rng)
         ranking = mrsr(design.gram, design.moments)
         if ranking.rank:
             chosen = self._select(design, ranking)
         else:  # every neuron is constant, which leaves the mean
-            press = np.mean((Y / (1 - 1 / len(Y))) ** 2, axis=0)
-            chosen = Selection(0.0, np.zeros((1, Y.shape[1])), np.tile(press, (len(self.layer_), 1)))
+            press = np.mean((design.Y / design.mean_slack()[:, None]) ** 2, axis=0)
+            chosen = Selection(0.0, np.zeros((1, len(press))), np.tile(press, (len(self.layer_), 1)))
 
         self.ranking_, self.lambda_, self.output_weights_ = ranking.order, chosen.penalty, chosen.weights
         self.n_neurons_ = len(chosen.weights)
@@ -115,15 +130,15 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         self.loo_mse_ = float(self.loo_path_[self.n_neurons_ - 1])
         kept = ranking.order[: self.n_neurons_]
         self._keep(design, kept)
-        self._gram, self.n_samples_seen_ = design.gram[kept][:, kept], len(X)
+        self._gram, self._total_weight, self.n_samples_seen_ = design.gram[kept][:, kept], design.n, rows.n_given
 
     def _select(self, design: Design, ranking: Ranking) -> Selection:
         if self.solver == "fast":
             return fast.select_unpenalised(design, ranking)
-        return reference.select_unpenalised(design.matrix(ranking.order), design.Y, ranking.rank)
+        return reference.select_unpenalised(design.matrix(ranking.order), design.Y, design.mean_slack(), ranking.rank)
 
-    def _readout(self, X: Array) -> Readout:
-        return Readout(self._hidden(X), gram_root(self._gram, self.lambda_), self.output_weights_, self.n_samples_seen_)
+    def _readout(self, X: Array) -> tuple[Array, Array, Array]:
+        return self._hidden(X), gram_root(self._gram, self.lambda_), self.output_weights_
 
 
 class TROPELMRegressor(OPELMRegressor):
@@ -149,6 +164,12 @@ class TROPELMRegressor(OPELMRegressor):
         What the size and λ minimise: the leave-one-out MSE, or generalised cross-validation.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -201,10 +222,21 @@ class TROPELMRegressor(OPELMRegressor):
         solver: str = "fast",
         criterion: str = "press",
         standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         super().__init__(
-            n_neurons, kernels=kernels, init=init, solver=solver, standardize=standardize, random_state=random_state
+            n_neurons,
+            kernels=kernels,
+            init=init,
+            solver=solver,
+            standardize=standardize,
+            clip=clip,
+            copies=copies,
+            n_jobs=n_jobs,
+            random_state=random_state,
         )
         self.criterion = criterion
 
@@ -215,4 +247,4 @@ class TROPELMRegressor(OPELMRegressor):
     def _select(self, design: Design, ranking: Ranking) -> Selection:
         if self.solver == "fast":
             return fast.select_penalised(design, ranking, self.criterion)
-        return reference.select_penalised(design.matrix(ranking.order), design.Y, self.criterion)
+        return reference.select_penalised(design.matrix(ranking.order), design.Y, design.mean_slack(), self.criterion)

@@ -10,6 +10,7 @@ from elmbench.models.mixed import MixedLayerRegressor
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.ridge import RidgePath, robust_weights
+from elmbench.solvers.rows import Rows
 
 
 class RegularizedELMRegressor(MixedLayerRegressor):
@@ -32,6 +33,12 @@ class RegularizedELMRegressor(MixedLayerRegressor):
         narrower Gaussians.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
         Seed of the hidden layer. Pass an int for the same fit every time.
 
@@ -44,7 +51,7 @@ class RegularizedELMRegressor(MixedLayerRegressor):
     lambda_ : float
         The ridge penalty.
     row_weights_ : ndarray of shape (n_samples,)
-        The dᵢ.
+        The dᵢ, which act on top of `sample_weight`.
     output_weights_ : ndarray of shape (m, 1)
         w, from `hidden_output` to the standardised target.
     output_bias_ : ndarray of shape (1,)
@@ -79,6 +86,9 @@ class RegularizedELMRegressor(MixedLayerRegressor):
         kernels: Sequence[str] = KERNELS,
         init: str = "paper",
         standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_neurons = n_neurons
@@ -86,22 +96,26 @@ class RegularizedELMRegressor(MixedLayerRegressor):
         self.kernels = kernels
         self.init = init
         self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def check_params(self) -> None:
         super().check_params()
         check_choice("weighted", self.weighted, (True, False))
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        design = self._draw(X, Y, rng)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        design = self._draw(rows, rng)
         self.n_neurons_ = len(self.layer_)
         self._keep(design, np.arange(self.n_neurons_))
-        H = design.matrix(np.arange(self.n_neurons_))
-        self._solve(H, Y, np.ones(len(X)))
+        H = self._hidden(rows.X)
+        self._solve(H, rows, np.ones(len(H)))
         if self.weighted:
-            self._solve(H, Y, robust_weights((Y - H @ self.output_weights_ - self.output_bias_)[:, 0]))
+            residuals = rows.Y - H @ self.output_weights_ - self.output_bias_
+            self._solve(H, rows, robust_weights(residuals[:, 0], rows.weights))
 
-    def _solve(self, H: Array, Y: Array, row_weights: Array) -> None:
-        path = RidgePath(H, Y, row_weights**2)
-        self.lambda_, self.row_weights_ = path.best_penalty(), row_weights
+    def _solve(self, H: Array, rows: Rows, trust: Array) -> None:
+        path = RidgePath(H, rows.Y, trust**2 * rows.each_weight)
+        self.lambda_, self.row_weights_ = path.best_penalty(), rows.spread(trust)
         self.output_weights_, self.output_bias_ = path.solve(self.lambda_)

@@ -7,6 +7,7 @@ from sklearn.linear_model import RidgeCV
 
 from elmbench.models.base import MultiOutputRegressor
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.rows import Rows
 
 #: Half decades.
 _PENALTIES = np.logspace(-4, 4, 17)
@@ -21,6 +22,8 @@ class RidgeRegressor(MultiOutputRegressor):
     ----------
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Has no effect. It is there so that all methods take the same arguments.
 
@@ -47,12 +50,13 @@ class RidgeRegressor(MultiOutputRegressor):
 
     _min_rows = 2
 
-    def __init__(self, *, standardize: bool = True, random_state: Any = None) -> None:
+    def __init__(self, *, standardize: bool = True, copies: str = "merge", random_state: Any = None) -> None:
         self.standardize = standardize
+        self.copies = copies
         self.random_state = random_state
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        self.model_ = RidgeCV(alphas=_PENALTIES).fit(self.input_scaler_.transform(X), Y)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        self.model_ = RidgeCV(alphas=_PENALTIES).fit(self.input_scaler_.transform(rows.X), rows.Y, rows.weights)
         self.lambda_ = float(self.model_.alpha_)
 
     def _predict(self, X: Array) -> Array:

@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import KFold
 from sklearn.utils import check_random_state
 
-from elmbench.models.base import read_inputs, tuning_rows
-from elmbench.models.calibrated import Classifier
+from elmbench.models.base import tuning_rows
+from elmbench.models.classifier import Classifier, codes_of, with_lone_rows_doubled
+from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.threads import threads
 
 Point = tuple[int, ...]
 Fold = tuple[Indices, Indices]
@@ -24,21 +26,35 @@ _REQUIRED_RATIO = 0.999
 class TunedClassifier(Classifier):
     """A rival classifier: `_fit` tunes and returns a scikit-learn model of the standardised inputs."""
 
-    standardize: bool
-    random_state: Any
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        inputs, codes = self._read_training(X, y)
-        self.input_scaler_ = Scaler.fit(inputs) if self.standardize else Scaler.identity(inputs.shape[1])
-        self.model_ = self._fit(self.input_scaler_.transform(inputs), codes, check_random_state(self.random_state))
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""
+        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight))
+        if np.ptp(rows.Y) == 0:
+            raise ValueError("A classifier needs two classes or more, and only one class has a positive weight.")
+        with threads():
+            self.input_scaler_ = Scaler.of_inputs(rows.X, rows.weights, self.standardize)
+            Z, rng = self.input_scaler_.transform(rows.X[:]), check_random_state(self.random_state)
+            self.model_ = self._fit(Z, codes_of(rows), rows.weights, rng)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
+        """Probabilities (n, k), in the order of `classes_`."""
         inputs = read_inputs(self, X)
-        return self.model_.predict_proba(self.input_scaler_.transform(inputs))
+        probabilities = np.zeros((len(inputs), len(self.classes_)))
+        with threads():
+            probabilities[:, self.model_.classes_] = self.model_.predict_proba(self.input_scaler_.transform(inputs[:]))
+        return probabilities
 
-    def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
+    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
         raise NotImplementedError
+
+
+def weights_at(weights: Array | None, rows: Indices | slice) -> Array | None:
+    return None if weights is None else weights[rows]
+
+
+def weighted_sum(losses: Array, weights: Array | None) -> float:
+    return float(np.sum(losses if weights is None else losses * weights))
 
 
 def tuning_folds(

@@ -8,9 +8,11 @@ from scipy.spatial.distance import cdist
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.svm import SVC, SVR
 
-from elmbench.models.base import Regressor, check_choice, check_count
-from elmbench.models.search import Fold, Point, TunedClassifier, compass_search, tuning_folds
+from elmbench.models.base import Estimator, Regressor, check_count
+from elmbench.models.search import Point, TunedClassifier, compass_search, tuning_folds, weighted_sum, weights_at
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.scaling import Scaler
 
 #: log₂ of C, of γ·d and of ε (in standard deviations of the target): start, lowest, highest.
 _START, _LOW, _HIGH = (2, -2, -3), (-4, -10, -7), (10, 4, 0)
@@ -18,31 +20,47 @@ _START, _LOW, _HIGH = (2, -2, -3), (-4, -10, -7), (10, 4, 0)
 _CACHE_MB = 500
 
 
-class _Search:
+class _Search(Estimator):
     """A cross-validated compass search on log scales."""
 
+    input_scaler_: Scaler
+
     def __init__(
-        self, *, tune_rows: int | None = 1000, folds: int = 5, standardize: bool = True, random_state: Any = None
+        self,
+        *,
+        tune_rows: int | None = 1000,
+        folds: int = 5,
+        standardize: bool = True,
+        copies: str = "merge",
+        random_state: Any = None,
     ) -> None:
         self.tune_rows = tune_rows
         self.folds = folds
         self.standardize = standardize
+        self.copies = copies
         self.random_state = random_state
 
     def check_params(self) -> None:
-        check_choice("standardize", self.standardize, (True, False))
+        super().check_params()
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
 
     def _search(
-        self, Z: Array, y: Any, rows: Indices, folds: list[Fold], machine: type, loss: Callable[[Any, Any], Any]
+        self,
+        Z: Array,
+        y: Any,
+        weights: Array | None,
+        rng: np.random.RandomState,
+        machine: type,
+        loss: Callable[[Any, Any], Any],
     ) -> dict[str, float]:
+        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if machine is SVC else None)
         distances, targets = cdist(Z[rows], Z[rows], "sqeuclidean"), y[rows]
         names = ("C", "gamma", "epsilon") if machine is SVR else ("C", "gamma")
 
         def settings(point: Point) -> dict[str, float]:
             return {
-                name: 2.0**power / (Z.shape[1] if name == "gamma" else 1)
+                name: 2.0**power / (self.input_scaler_.n_used if name == "gamma" else 1)
                 for name, power in zip(names, point, strict=True)
             }
 
@@ -50,8 +68,10 @@ class _Search:
             params = settings(point)
             kernel, error = np.exp(-params.pop("gamma") * distances), 0.0
             for train, held in folds:
-                model = machine(kernel="precomputed", **params).fit(kernel[train][:, train], targets[train])
-                error += float(np.sum(loss(model.predict(kernel[held][:, train]), targets[held])))
+                model = machine(kernel="precomputed", **params)
+                model.fit(kernel[train][:, train], targets[train], weights_at(weights, rows[train]))
+                losses = loss(model.predict(kernel[held][:, train]), targets[held])
+                error += weighted_sum(losses, weights_at(weights, rows[held]))
             return error
 
         return settings(compass_search(validation_error, *(bound[: len(names)] for bound in (_START, _LOW, _HIGH))))
@@ -71,6 +91,8 @@ class SVMRegressor(_Search, Regressor):
         Number of cross-validation folds, at least 2.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows and the folds. Pass an int for the same fit every time.
 
@@ -99,11 +121,10 @@ class SVMRegressor(_Search, Regressor):
 
     _min_rows = 2
 
-    def _fit(self, X: Array, Y: Array, rng: np.random.RandomState) -> None:
-        Z, y = self.input_scaler_.transform(X), Y[:, 0]
-        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng)
-        self.best_params_ = self._search(Z, y, rows, folds, SVR, lambda a, b: (a - b) ** 2)
-        self.model_ = SVR(cache_size=_CACHE_MB, **self.best_params_).fit(Z, y)
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        Z, y = self.input_scaler_.transform(rows.X), rows.Y[:, 0]
+        self.best_params_ = self._search(Z, y, rows.weights, rng, SVR, lambda a, b: (a - b) ** 2)
+        self.model_ = SVR(cache_size=_CACHE_MB, **self.best_params_).fit(Z, y, rows.weights)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
@@ -123,6 +144,8 @@ class SVMClassifier(_Search, TunedClassifier):
         Number of cross-validation folds, at least 2.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows and the folds. Pass an int for the same fit every time.
 
@@ -151,11 +174,10 @@ class SVMClassifier(_Search, TunedClassifier):
     (75, 3)
     """
 
-    def _fit(self, Z: Array, codes: Indices, rng: np.random.RandomState) -> Any:
-        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, codes)
-        self.best_params_ = self._search(Z, codes, rows, folds, SVC, np.not_equal)
+    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
+        self.best_params_ = self._search(Z, codes, weights, rng, SVC, np.not_equal)
         # Calibration wants each row held out once and every class in each training part, so a lone row is doubled.
         padded = np.concatenate([np.arange(len(Z)), np.flatnonzero(np.bincount(codes)[codes] == 1)])
         rows, folds = tuning_folds(len(padded), None, self.folds, rng, codes[padded])
         model = CalibratedClassifierCV(SVC(cache_size=_CACHE_MB, **self.best_params_), cv=folds, ensemble=False)
-        return model.fit(Z[padded[rows]], codes[padded[rows]])
+        return model.fit(Z[padded[rows]], codes[padded[rows]], weights_at(weights, padded[rows]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil, prod
+from threading import local
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ SEED_LIMIT = 2**31 - 1
 TINY = 1e-300
 
 BLOCK_ROWS = 1024
+#: A pass that only reads the table takes this many rows at a time, or fewer if they have more cells than the second.
+_READING_ROWS, _READING_CELLS = 16_384, 2**22
 #: Up to this length of a row, one call for all rows beats a Python loop over them.
 _SHORT_ROW = 120
 #: Blocks differ in length by a row, so `Scratch` takes one part in this many more than it is asked for.
@@ -30,13 +33,18 @@ def row_blocks(n_rows: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
         yield slice(block * n_rows // count, (block + 1) * n_rows // count)
 
 
+def cell_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
+    """Long blocks of rows, whose temporaries stay small beside a memory-mapped table."""
+    return row_blocks(n_rows, max(1, min(_READING_ROWS, _READING_CELLS // n_columns)))
+
+
 def thinned(X: Array, limit: int) -> Array:
     """At most `limit` evenly spaced rows of X, without a copy."""
     return X[:: ceil(len(X) / limit)]
 
 
-class Scratch:
-    """Memory that a loop reuses. Touching a fresh array's pages costs more than most arithmetic on it."""
+class Scratch(local):
+    """Memory that a loop reuses, apart for each thread. Touching fresh pages costs more than most arithmetic."""
 
     def __init__(self) -> None:
         self._memory = np.empty(0)

@@ -7,6 +7,7 @@ from numpy.random import RandomState
 
 from elmbench.solvers.arrays import Array, Indices, row_blocks
 from elmbench.solvers.layer import HiddenLayer
+from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
 
 INITS = ("paper", "scaled")
@@ -22,27 +23,32 @@ _TOOLBOX_RANGE = (-5, 5)
 _MAX_LINEAR_SHARE = 0.8
 
 
-def draw_plain(X: Array, scaler: Scaler, n_neurons: int, activation: str, init: str, rng: RandomState) -> HiddenLayer:
-    """A layer of one kind of neuron for rows X (n, d), as in Huang's ELM (Miche et al., Eq. 1)."""
-    d = X.shape[1]
+def draw_plain(rows: Rows, scaler: Scaler, n_neurons: int, activation: str, init: str, rng: RandomState) -> HiddenLayer:
+    """A layer of one kind of neuron, as in Huang's ELM (Miche et al., Eq. 1).
+
+    Ignored inputs get weights too, so that a seed gives `fit` the layer of `partial_fit`, which cannot yet know them.
+    """
+    d = len(scaler.mean)
     if activation == "rbf":
-        weights = _gaussians(X, scaler, n_neurons, init, rng)
+        weights = _gaussians(rows, scaler, n_neurons, init, rng)
     elif init == "paper":
         weights = _projections(rng.uniform(-1, 1, (n_neurons, d)), rng.uniform(0, 1, n_neurons))
     else:
-        weights = _scaled_projections(d, n_neurons, rng)
+        directions = rng.standard_normal((n_neurons, d)) / np.sqrt(scaler.n_used)
+        weights = _projections(directions, rng.standard_normal(n_neurons))
     return HiddenLayer(scaler, weights, (activation,) * n_neurons)
 
 
 def draw_mixed(
-    X: Array, Y: Array, scaler: Scaler, n_neurons: int, kernels: Collection[str], init: str, rng: RandomState
+    rows: Rows, scaler: Scaler, n_neurons: int, kernels: Collection[str], init: str, rng: RandomState
 ) -> HiddenLayer:
-    """OP-ELM's layer for rows X (n, d): linear, then tanh, then Gaussian neurons, `n_neurons` in all.
+    """OP-ELM's layer: linear, then tanh, then Gaussian neurons, `n_neurons` in all, on the d inputs that are used.
 
     Beside other kinds, linear neurons take at most four fifths of the layer. If that is fewer than d,
-    they are the inputs most correlated with the centred targets Y (n, q).
+    they are the inputs most correlated with the centred targets.
     """
-    d = X.shape[1]
+    width, d = len(scaler.mean), scaler.n_used
+    used = np.flatnonzero(scaler.used) if scaler.used.any() else np.arange(1)
     n_nonlinear_kinds = len({"sigmoid", "gaussian"} & set(kernels))
     room = max(1, int(_MAX_LINEAR_SHARE * n_neurons)) if n_nonlinear_kinds else n_neurons
     n_linear = min(d, room) if "linear" in kernels else 0
@@ -50,14 +56,16 @@ def draw_mixed(
     n_gaussian = rest // n_nonlinear_kinds if "gaussian" in kernels else 0
     n_sigmoid = rest - n_gaussian if "sigmoid" in kernels else 0
 
-    linear = np.zeros((n_linear, d + 2))
-    inputs = _most_correlated(X, Y, n_linear) if 0 < n_linear < d else np.arange(n_linear)
-    linear[np.arange(n_linear), inputs] = 1.0
+    linear = np.zeros((n_linear, width + 2))
+    linear[np.arange(n_linear), _most_correlated(rows, n_linear) if 0 < n_linear < d else used[:n_linear]] = 1.0
+    directions = np.zeros((n_sigmoid, width))
     if init == "paper":
-        sigmoid = _projections(rng.uniform(*_TOOLBOX_RANGE, (n_sigmoid, d)), rng.uniform(*_TOOLBOX_RANGE, n_sigmoid))
+        directions[:, used] = rng.uniform(*_TOOLBOX_RANGE, (n_sigmoid, d))
+        biases = rng.uniform(*_TOOLBOX_RANGE, n_sigmoid)
     else:
-        sigmoid = _scaled_projections(d, n_sigmoid, rng)
-    weights = np.vstack([linear, sigmoid, _gaussians(X, scaler, n_gaussian, init, rng)])
+        directions[:, used] = rng.standard_normal((n_sigmoid, d)) / np.sqrt(d)
+        biases = rng.standard_normal(n_sigmoid)
+    weights = np.vstack([linear, _projections(directions, biases), _gaussians(rows, scaler, n_gaussian, init, rng)])
     return HiddenLayer(scaler, weights, ("linear",) * n_linear + ("tanh",) * n_sigmoid + ("rbf",) * n_gaussian)
 
 
@@ -65,28 +73,25 @@ def _projections(directions: Array, biases: Array) -> Array:
     return np.column_stack([directions, biases, np.zeros_like(biases)])
 
 
-def _scaled_projections(d: int, count: int, rng: RandomState) -> Array:
-    return _projections(rng.standard_normal((count, d)) / np.sqrt(d), rng.standard_normal(count))
+def _gaussians(rows: Rows, scaler: Scaler, count: int, init: str, rng: RandomState) -> Array:
+    """Weights (count, d + 2) of exp(−‖z − c‖² / width), centred on rows drawn in proportion to their weights."""
+    n = len(rows.Y)
+    odds = None if rows.weights is None else rows.weights / rows.weights.sum()
 
+    def standardised(indices: Indices) -> Array:
+        return np.nan_to_num(scaler.transform(rows.X[indices]))  # a hole stands at the mean
 
-def _gaussians(X: Array, scaler: Scaler, count: int, init: str, rng: RandomState) -> Array:
-    """Weights (count, d + 2) of exp(−‖z − c‖² / width), centred on training rows."""
-    n, d = X.shape
-
-    def rows(indices: object) -> Array:
-        return np.nan_to_num(scaler.transform(X[np.asarray(indices)]))  # a hole stands at the mean
-
-    centres = rows(rng.choice(n, count, replace=count > n))
-    first, second = rows(rng.randint(n, size=(2, _DISTANCE_PAIRS)))
+    centres = standardised(rng.choice(n, count, replace=count > n, p=odds))
+    first, second = np.split(standardised(rng.choice(n, 2 * _DISTANCE_PAIRS, p=odds)), 2)
     distances = np.sort(np.linalg.norm(first - second, axis=1))
     # Sparse inputs make most distances 0, and a Gaussian of width 0 is no function.
     distances = distances[distances > 0] if distances[-1] > 0 else np.ones(1)
     low, high = (distances[int(p * len(distances))] for p in _WIDTH_QUANTILES[init])
-    widths = rng.uniform(low, high, count) ** 2 * (d if init == "paper" else 1)
+    widths = rng.uniform(low, high, count) ** 2 * (scaler.n_used if init == "paper" else 1)
     return np.column_stack([2 * centres, -np.vecdot(centres, centres), -np.ones(count)]) / widths[:, None]
 
 
-def _most_correlated(X: Array, Y: Array, count: int) -> Indices:
-    scaler = Scaler.fit(X)
-    products = sum(scaler.transform(X[rows]).T @ Y[rows] for rows in row_blocks(len(X)))
+def _most_correlated(rows: Rows, count: int) -> Indices:
+    scaler, targets = Scaler.of_inputs(rows.X, rows.weights), rows.Y * rows.each_weight[:, None]
+    products = sum(scaler.transform(rows.X[block]).T @ targets[block] for block in row_blocks(len(targets)))
     return np.sort(np.argsort(-np.linalg.norm(products, axis=1), kind="stable")[:count])

@@ -1,7 +1,7 @@
-"""Minimum-norm least squares with an intercept, updated a block of rows at a time."""
+"""Minimum-norm or ridge least squares with an intercept, updated a block of rows at a time."""
 
 import numpy as np
-from scipy.linalg import lapack, lstsq
+from scipy.linalg import lapack, lstsq, qr
 
 from elmbench.solvers.arrays import Array
 
@@ -22,29 +22,47 @@ class LeastSquares:
         self.m = m
         self.R = np.zeros((1 + m + q, 1 + m + q), order="F")
 
-    def add(self, outputs: Array, Y: Array) -> None:
-        """Take in b rows: Hᵀ of shape (m, b), and Y (b, q)."""
+    def add(self, outputs: Array, Y: Array, weights: Array | None = None) -> None:
+        """Take in b rows: Hᵀ of shape (m, b), Y (b, q) and their weights (b,)."""
         width = len(self.R)
         stacked = np.empty((width, width + len(Y)))
         stacked[:, :width] = self.R.T
         stacked[0, width:] = 1.0
         stacked[1 : 1 + self.m, width:] = outputs
         stacked[1 + self.m :, width:] = Y.T
+        if weights is not None:
+            stacked[:, width:] *= np.sqrt(weights)
         self.R = np.triu(lapack.dgeqrt(min(_QR_BLOCK, width), stacked.T, overwrite_a=1)[0][:width])
 
-    def spread(self) -> tuple[Array, Array]:
-        """The outputs' means (m,), and R (m, m) with RᵀR the Gram matrix of the centred outputs."""
+    def spread(self, penalty: float = 0.0) -> tuple[Array, Array]:
+        """The outputs' means (m,), and R (m, m) with RᵀR = G + λI for the Gram matrix G of the centred outputs."""
         hidden = slice(1, 1 + self.m)
-        return self.R[0, hidden] / self.R[0, 0], self.R[hidden, hidden]
+        root = self.R[hidden, hidden]
+        if penalty:
+            root = qr(np.vstack([root, np.sqrt(penalty) * np.eye(self.m)]), mode="r")[0][: self.m]
+        return self.R[0, hidden] / self.R[0, 0], root
 
-    def solve(self) -> tuple[Array, Array]:
-        """The weights β = H†Y (m, q) of the centred problem, and the intercepts (q,)."""
+    @property
+    def total_weight(self) -> float:
+        return float(self.R[0, 0] ** 2)
+
+    def rotated(self) -> tuple[Array, Array, Array]:
+        """The eigenvectors V (m, m) and eigenvalues (m,) of the centred HᵀH, and VᵀHᵀY (m, q)."""
         hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
-        centred = self.R[1:, hidden]
+        U, S, Vt = np.linalg.svd(self.R[hidden, hidden])
+        return Vt.T, S**2, S[:, None] * (U.T @ self.R[hidden, targets])
+
+    def solve(self, penalty: float = 0.0) -> tuple[Array, Array]:
+        """The weights β (m, q) of the centred problem, and the intercepts (q,). Without a ridge penalty, β = H†Y."""
+        hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
+        centred, right = self.R[1:, hidden], self.R[1:, targets]
+        if penalty:  # rows that pull each weight towards 0
+            centred = np.vstack([centred, np.sqrt(penalty) * np.eye(self.m)])
+            right = np.vstack([right, np.zeros((self.m, right.shape[1]))])
         # Centring leaves noise in proportion to the raw outputs, so they set the cut-off.
         noise, size = _RANK_TOLERANCE * np.linalg.norm(self.R[:, hidden]), np.linalg.norm(centred)
         if size > noise:
-            weights = lstsq(centred, self.R[1:, targets], cond=noise / size, lapack_driver="gelsy")[0]
+            weights = lstsq(centred, right, cond=noise / size, lapack_driver="gelsy")[0]
         else:
             weights = np.zeros_like(self.R[hidden, targets])
         means = self.R[0] / self.R[0, 0]

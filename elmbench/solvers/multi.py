@@ -3,7 +3,7 @@
 1. `fit_missing_model` decides what to learn from: the complete rows, as in the paper, or all rows.
 2. `hidden_outputs` gives H* = Hᶜ + Ĥᵐ, with a secondary ELM's estimate Ĥᵐ for each pattern of holes.
 
-The output weights are then a plain ELM's, by least squares on H*.
+The output weights are then a plain ELM's, by least squares or ridge regression on H*.
 """
 
 import warnings
@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices, Mask
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.layer import HiddenLayer
 from elmbench.solvers.secondary import SIZES, PrintedELM, ResidualELM, Secondaries, choose_size_and_penalty, known_part
+from elmbench.solvers.threads import in_order
 
 FORMS: dict[str, type[ResidualELM | PrintedELM]] = {"residual": ResidualELM, "paper": PrintedELM}
 
@@ -67,7 +67,6 @@ def hidden_outputs(
     kept: dict[bytes, Array],
     *,
     keep: bool = False,
-    n_jobs: int | None = None,
 ) -> Array:
     """H* (n, m) for raw rows X (n, d): exact for complete rows, estimated for the others.
 
@@ -80,14 +79,14 @@ def hidden_outputs(
     X = model.within_range(X)
     H = known_part(layer, X)
 
-    def estimate(pattern: Mask, rows: Indices) -> tuple[bytes, Array, Indices, Array]:
+    def estimate(group: tuple[Mask, Indices]) -> tuple[bytes, Array, Indices, Array]:
+        pattern, rows = group
         secondary, key = FORMS[form](model, pattern), pattern.tobytes()
         weights = kept[key] if key in kept else secondary.train()
         return key, weights, rows, secondary.missing_part(X[rows], weights)
 
     total_bytes = 0
-    threads = Parallel(n_jobs, require="sharedmem", return_as="generator")
-    for key, weights, rows, missing_part in threads(delayed(estimate)(*group) for group in rows_by_pattern(X)):
+    for key, weights, rows, missing_part in in_order(estimate, rows_by_pattern(X)):
         H[rows] += missing_part
         total_bytes += weights.nbytes
         if keep and total_bytes <= KEPT_BYTES:

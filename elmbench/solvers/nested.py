@@ -5,17 +5,19 @@ the first k neurons. So with Z = H L⁻ᵀ and t = L⁻¹HᵀY, the model of siz
 
     fit = Σ_{j≤k} zⱼ tⱼ        leverage = 1/n + Σ_{j≤k} zⱼ²
 
-and running sums give the PRESS (Miche et al., Eq. 18 and 19) of every size for the price of one.
+and running sums give the PRESS (Miche et al., Eq. 18 and 19) of every size for the price of one. With row
+weights u the 1/n becomes u/n.
 """
 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
 from elmbench.solvers.arrays import Array, Indices, Scratch, running_difference
 from elmbench.solvers.design import Design
 from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, MIN_SLACK, loo_residuals
+from elmbench.solvers.triangular import lower_times
 
 
 class NestedRidge:
@@ -50,38 +52,40 @@ class NestedRidge:
         return np.maximum(total - explained, 0.0)
 
     def residuals(
-        self, centred: Array, Y: Array, scratch: Scratch, whitener: Array | None = None
+        self, centred: Array, Y: Array, mean_slack: Array, scratch: Scratch, whitener: Array | None = None
     ) -> tuple[Array, Array]:
         """Residuals (m, q, b) and 1 − leverage (m, 1, b) of every size on b training rows.
 
-        `centred` (m, b), the neurons' centred outputs on those rows, is overwritten. Y is (b, q).
+        `centred` (m, b), the neurons' centred outputs on those rows, is overwritten. Y (b, q) and `mean_slack` (b,)
+        are the design's.
         """
-        whitener = self.whitener if whitener is None else whitener
-        Z = blas.dtrmm(1.0, whitener, centred.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+        Z = lower_times(self.whitener if whitener is None else whitener, centred)
         # Fit and leverage lie side by side so that one running sum serves both.
         sums = scratch((len(Z), Y.shape[1] + 1, len(Y)))
         np.square(Z, out=sums[:, 0])
         np.multiply(Z[:, None], self.t[:, :, None], out=sums[:, 1:])
-        running_difference(np.append(np.full(len(Y), 1.0 - 1.0 / self.design.n), Y.T), sums.reshape(len(Z), -1))
+        running_difference(np.append(mean_slack, Y.T), sums.reshape(len(Z), -1))
         return sums[:, 1:], sums[:, :1]
 
-    def loo(self, residuals: Array, slack: Array, Y: Array) -> Array:
+    def loo(self, residuals: Array, slack: Array, Y: Array, mean_slack: Array) -> Array:
         """Leave-one-out residuals (m, q, b) from what `residuals` returns, which is overwritten."""
         if slack[-1].min() > MIN_SLACK:  # leverage only grows with the size
             return np.divide(residuals, slack, out=residuals)
-        smaller = Y.T / (1.0 - 1.0 / self.design.n)
+        smaller: Array = Y.T / mean_slack
         for k in range(len(residuals)):
             smaller = residuals[k] = loo_residuals(residuals[k], slack[k], smaller)
         return residuals
 
     def press(self) -> Array:
         """The exact leave-one-out MSE (m, q) of every size: one pass over the rows."""
-        total, scratch, whitener = np.zeros_like(self.t), Scratch(), self.whitener
-        for rows, centred in self.design.centred_blocks(self.neurons):
-            Y = self.design.Y[rows]
-            loo = self.loo(*self.residuals(centred, Y, scratch, whitener), Y)
-            total += np.vecdot(loo, loo)
-        return total / self.design.n
+        design, scratch, whitener = self.design, Scratch(), self.whitener
+
+        def squared_errors(rows: slice, centred: Array) -> Array:
+            Y, mean_slack = design.Y[rows], design.mean_slack(rows)
+            loo = self.loo(*self.residuals(centred, Y, mean_slack, scratch, whitener), Y, mean_slack)
+            return np.vecdot(loo, loo)
+
+        return sum(design.map_centred(squared_errors, self.neurons), np.zeros_like(self.t)) / design.n
 
 
 def least_penalised(factory: Callable[[float], NestedRidge]) -> NestedRidge:

@@ -1,7 +1,8 @@
 """Algorithms 1 and 2 of Miche et al. (2011) to the letter: the yardstick for speed and the oracle for tests.
 
 H (n, m) holds the ranked neurons' outputs and Y (n, q) the targets. Both are centred, so the
-unpenalised intercept only adds 1/n to each row's leverage.
+unpenalised intercept only adds 1/n to each row's leverage. `mean_slack` (n,) is 1 less that; with row weights it and
+the rows are as `Design` gives them.
 """
 
 import numpy as np
@@ -14,49 +15,49 @@ from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_s
 _LOG_TOLERANCE = 0.01
 
 
-def press(H: Array, Y: Array) -> tuple[Array, Array, Array]:
+def press(H: Array, Y: Array, mean_slack: Array) -> tuple[Array, Array, Array]:
     """Miche et al., Algorithm 1 and Eq. 18: the weights (k, q), the residuals (n, q) and 1 − leverage (n, 1)."""
     C = np.linalg.inv(H.T @ H)
     P = H @ C
     weights = C @ (H.T @ Y)
-    D = 1 - 1 / len(H) - np.einsum("ij,ij->i", P, H)
+    D = mean_slack - np.einsum("ij,ij->i", P, H)
     return weights, Y - H @ weights, D[:, None]
 
 
 class TikhonovPress:
     """Miche et al., Algorithm 2 and Eq. 19: one SVD, after which a call gives what `press` gives, at any λ."""
 
-    def __init__(self, H: Array, Y: Array) -> None:
-        self.Y = Y
+    def __init__(self, H: Array, Y: Array, mean_slack: Array) -> None:
+        self.Y, self.mean_slack = Y, mean_slack
         self.U, self.S, self.Vt = np.linalg.svd(H, full_matrices=False)
         self.A, self.B = H @ self.Vt.T, self.U.T @ Y
 
     def __call__(self, penalty: float) -> tuple[Array, Array, Array]:
         shrink = self.S / (self.S**2 + penalty)
         C = self.A * shrink
-        D = 1 - 1 / len(C) - np.einsum("ij,ij->i", C, self.U)
+        D = self.mean_slack - np.einsum("ij,ij->i", C, self.U)
         return self.Vt.T @ (shrink[:, None] * self.B), self.Y - C @ self.B, D[:, None]
 
 
-def select_unpenalised(H: Array, Y: Array, rank: int) -> Selection:
+def select_unpenalised(H: Array, Y: Array, mean_slack: Array, rank: int) -> Selection:
     """OP-ELM: Algorithm 1 for every size. Neurons past `rank` are dependent and change nothing."""
-    loo = Y / (1 - 1 / len(Y))
+    loo: Array = Y / mean_slack[:, None]
     fits, path = [], []
     for k in range(1, H.shape[1] + 1):
         if k <= rank:
-            weights, residuals, slack = press(H[:, :k], Y)
+            weights, residuals, slack = press(H[:, :k], Y, mean_slack)
             loo = loo_residuals(residuals, slack, loo)
             fits.append(weights)
         path.append(np.mean(loo**2, axis=0))
     return Selection(0.0, fits[best_size(np.mean(path, axis=1)) - 1], np.array(path))
 
 
-def select_penalised(H: Array, Y: Array, criterion: str) -> Selection:
+def select_penalised(H: Array, Y: Array, mean_slack: Array, criterion: str) -> Selection:
     """TROP-ELM: Algorithm 2 for every size, each with its own λ."""
-    loo = Y / (1 - 1 / len(Y))
+    loo: Array = Y / mean_slack[:, None]
     fits, scores, path = [], [], []
     for k in range(1, H.shape[1] + 1):
-        model = TikhonovPress(H[:, :k], Y)
+        model = TikhonovPress(H[:, :k], Y, mean_slack)
         penalty, score = _nelder_mead(model, criterion, loo)
         weights, residuals, slack = model(penalty)
         loo = loo_residuals(residuals, slack, loo)

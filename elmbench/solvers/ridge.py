@@ -1,6 +1,6 @@
 """Ridge regression at any penalty from one decomposition, with its leave-one-out residuals."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -55,10 +55,11 @@ class RidgePath:
         return float(penalties[self.press(penalties).argmin()])
 
 
-def robust_weights(residuals: Array) -> Array:
+def robust_weights(residuals: Array, weights: Array | None = None) -> Array:
     """The dᵢ of Miche et al., Eq. 17: 1 up to 2.5 robust deviations from the median, 1e-4 from 3, linear between."""
     # One-sided outliers shift the first fit, and with it every clean residual.
-    low, middle, high = np.percentile(residuals, [25, 50, 75])
+    method: Literal["linear", "inverted_cdf"] = "linear" if weights is None else "inverted_cdf"
+    low, middle, high = np.percentile(residuals, [25, 50, 75], weights=weights, method=method)
     if high - low < _ROUNDING:
         return np.ones_like(residuals)
     deviation = (high - low) / _NORMAL_IQR
@@ -72,29 +73,35 @@ def gram_root(gram: Array, penalty: float) -> Array:
 
 
 class Readout(NamedTuple):
-    """A fit to n rows: some of its centred rows (b, k), R with RᵀR = G + λI, and its weights (k, q)."""
+    """A fit to rows of total weight n: some of its centred rows (b, k), R with RᵀR = G + λI, and its weights (k, q)."""
 
     centred: Array
     root: Array
     weights: Array
-    n: int
+    n: float
 
-    def loo_residuals(self, residuals: Array) -> Array:
-        """From those rows' residuals (b, q): e / (1 − leverage).
+    def loo_residuals(self, residuals: Array, row_weights: Array) -> Array:
+        """From those rows' residuals (b, q) and weights (b,): e / (1 − leverage).
 
         Where the fit passes through a row that is 0/0. Its limit as λ → 0 is hᵀG†w / ‖G†h‖², which is what a
         minimum-norm refit gives.
         """
         inverse = np.linalg.pinv(self.root, _PINV_CUTOFF)
         whitened = self.centred @ inverse
-        slack, solved = 1.0 - 1.0 / self.n - np.vecdot(whitened, whitened), whitened @ inverse.T
-        limit = solved @ self.weights / np.maximum(np.vecdot(solved, solved), TINY)[:, None]
-        ordinary = residuals / np.maximum(slack, _INTERPOLATED_SLACK)[:, None]
-        return np.where(slack[:, None] > _INTERPOLATED_SLACK, ordinary, limit)
+        slack = 1.0 - row_weights * (1.0 / self.n + np.vecdot(whitened, whitened))
+        loo, through = residuals / np.maximum(slack, _INTERPOLATED_SLACK)[:, None], slack <= _INTERPOLATED_SLACK
+        solved = whitened[through] @ inverse.T
+        loo[through] = (
+            solved @ self.weights / np.maximum(row_weights[through] * np.vecdot(solved, solved), TINY)[:, None]
+        )
+        return loo
 
 
-def kernel_press(K: Array, T: Array, penalties: Array) -> Array:
+def kernel_press(K: Array, T: Array, penalties: Array, weights: Array | None = None) -> Array:
     """Leave-one-out MSE of kernel ridge regression on K (n, n) at each penalty: residual i is αᵢ/(K + λI)⁻¹ᵢᵢ."""
+    if weights is not None:
+        root = np.sqrt(weights)[:, None]
+        K, T = root * K * root.T, root * T
     values, vectors = np.linalg.eigh(K)
     shrink = 1.0 / (np.maximum(values, 0.0) + penalties[:, None])
     moments, diagonals = vectors.T @ T, shrink @ (vectors**2).T

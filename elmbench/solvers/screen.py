@@ -28,7 +28,7 @@ class Screen:
         self.n = design.n
         rows = np.arange(self.n) if self.n <= ALL_ROWS else _high_leverage_rows(at_min_penalty)
         self._centred = design.centred_rows(rows, at_min_penalty.neurons)
-        self._Y = design.Y[rows]
+        self._Y, self._mean_slack = design.Y[rows], design.mean_slack(rows)
         self._scratch = Scratch()
         self._total = float(np.vdot(design.Y, design.Y))
 
@@ -38,9 +38,9 @@ class Screen:
         Both are means over the outputs. The bound is the training error, which grows with λ.
         """
         n_exact, q = self._Y.shape
-        residuals, slack = models.residuals(self._centred.copy(), self._Y, self._scratch)
+        residuals, slack = models.residuals(self._centred.copy(), self._Y, self._mean_slack, self._scratch)
         squared_error = exact_rows_error = np.vecdot(residuals, residuals).sum(axis=1)
-        loo = models.loo(residuals, slack, self._Y)
+        loo = models.loo(residuals, slack, self._Y, self._mean_slack)
         estimate = np.vecdot(loo, loo).sum(axis=1)
         if others := self.n - n_exact:
             squared_error = models.squared_error(self._total)
@@ -53,8 +53,6 @@ def _high_leverage_rows(models: NestedRidge) -> Indices:
     """Rows with a large ‖z‖², estimated from a few mixtures of z's entries at a fraction of the cost."""
     m = len(models.neurons)
     mixer = (np.arange(m) % _SKETCH == np.arange(_SKETCH)[:, None]) @ models.whitener
-    leverage = np.empty(models.design.n)
-    for rows, mixed in models.design.project(mixer, models.neurons):
-        np.einsum("ij,ij->j", mixed, mixed, out=leverage[rows])
+    leverage = models.design.squared_lengths(mixer, models.neurons)
     count = min(max(int(np.sum(leverage > _HIGH_LEVERAGE)), _MIN_EXACT_ROWS), _MAX_EXACT_ROWS, len(leverage))
     return np.argpartition(leverage, -count)[-count:]

@@ -1,13 +1,18 @@
-"""The size of a plain ELM, chosen by leave-one-out error."""
+"""A plain ELM's size, or its ridge penalty, chosen by leave-one-out error."""
 
 from functools import partial
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.design import Design
+from elmbench.solvers.layer import Neurons
+from elmbench.solvers.least_squares import LeastSquares
 from elmbench.solvers.nested import NestedRidge, least_penalised
-from elmbench.solvers.selection import best_size
+from elmbench.solvers.ridge import PENALTIES
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.selection import MIN_SLACK, best_size
+from elmbench.solvers.threads import in_order
 
 #: The neurons drawn when their number is left to leave-one-out error.
 MAX_NEURONS = 200
@@ -23,3 +28,22 @@ def fit_best_size(design: Design) -> tuple[Array, Array, float]:
     size = best_size(models.press().mean(axis=1))
     weights = models.weights(size) * design.gain[:size, None]
     return weights, -design.mean[:size] @ weights, models.penalty
+
+
+def press_by_penalty(problem: LeastSquares, neurons: Neurons, rows: Rows) -> Array:
+    """The leave-one-out MSE at each of `PENALTIES`, for a `problem` that holds just these rows, with centred targets.
+
+    This is `RidgePath`'s formula, in blocks of rows.
+    """
+    (n, q), weights, mean = rows.Y.shape, rows.each_weight, problem.spread()[0]
+    vectors, values, moments = problem.rotated()
+    shrink = 1.0 / (values[:, None] + PENALTIES)
+    path = (shrink[:, :, None] * moments[:, None, :]).reshape(len(values), -1)
+
+    def squared_errors(block: slice) -> Array:
+        Q = (neurons.outputs(rows.X[block]).T - mean) @ vectors
+        slack = np.maximum(1.0 - weights[block, None] * (1.0 / n + Q**2 @ shrink), MIN_SLACK)
+        residuals = rows.Y[block, None] - (Q @ path).reshape(len(Q), -1, q)
+        return weights[block] @ (np.vecdot(residuals, residuals) / slack**2)
+
+    return sum(in_order(squared_errors, row_blocks(n)), np.zeros(len(PENALTIES))) / (n * q)

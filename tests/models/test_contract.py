@@ -22,7 +22,13 @@ QUICK = {
     "svm": {"folds": 2, "tune_rows": 40},
     "gp": {"max_iter": 5},
 }
-
+#: The checks that an estimator cannot pass, with the reason.
+RULED_OUT = {
+    "CatBoostRegressor": {
+        f"check_sample_weight_equivalence_on_{kind}_data": "CatBoost subsamples rows, so a repeated row is not a weight"
+        for kind in ("dense", "sparse")
+    }
+}
 
 OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench")]
 
@@ -48,7 +54,7 @@ def either(request):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learn_checks(either):
-    check_estimator(either)
+    check_estimator(either, expected_failed_checks=RULED_OUT.get(type(either).__name__))
 
 
 def test_pipelines_searches_and_data_frames(either, problem):

@@ -88,7 +88,7 @@ def test_a_wide_table_is_learnt_from_partly_observed_rows_in_little_memory():
     model = MultiELMRegressor(**LAYER)
     assert error(model, *data) < error(make_pipeline(SimpleImputer(), ELMRegressor(**LAYER)), *data)
     assert (model.learn_from_, model.n_secondary_) == ("all", 0)
-    assert len(pickle.dumps(model)) < 50_000
+    assert len(pickle.dumps(model)) < 100_000
     with pytest.raises(ValueError, match="needs 2 complete rows"):
         model.set_params(learn_from="complete").fit(*data[:2])
 

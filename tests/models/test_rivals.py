@@ -37,7 +37,7 @@ def test_the_gp_likelihood_and_gradient_equal_scikit_learns(problem):
     kernel = Matern([1.0, 2.0, 3.0, 4.0], nu=2.5) * ConstantKernel(1.5) + WhiteKernel(0.2)
     theirs = GaussianProcessRegressor(kernel, alpha=0, optimizer=None).fit(X, y)
     likelihood, gradient = theirs.log_marginal_likelihood(kernel.theta, eval_gradient=True)
-    loss, our_gradient = process.loss(kernel.theta, X, y)
+    loss, our_gradient = process.loss(kernel.theta, X, y, np.ones(len(y)))
     assert loss == pytest.approx(-likelihood / 850 - np.log(2 * np.pi) / 2)
     np.testing.assert_allclose(our_gradient, -gradient / 850, rtol=1e-5)
 

@@ -26,16 +26,17 @@ def _users_folder(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
-#: Version 1 tuned a classifier on folds that ignored the classes, so these fits are made again.
-RETUNED = ("iris", "op-elm")
+#: By data set and method. Version 1 tuned a classifier on folds that ignored the classes, and had no penalty in
+#: Multi-ELM, so these fits are made again.
+REFITTED = [("iris", "op-elm"), ("sines", "multi-elm")]
 
 
-def is_retuned(fit):
-    return (fit.dataset, fit.recipe.name) == RETUNED
+def is_refitted(fit):
+    return (fit.dataset, fit.recipe.name) in REFITTED
 
 
-def without_retuned(scores):
-    return scores[(scores.dataset != RETUNED[0]) | (scores.method != RETUNED[1])]
+def without_refitted(scores):
+    return scores[~scores.set_index(["dataset", "method"]).index.isin(REFITTED)]
 
 
 def assert_keeps(table, released, rows=lambda table: table):
@@ -75,27 +76,27 @@ def test_a_comparison_gives_the_same_answers(cli, name, baseline, control):
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
     elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
-    assert all(map(is_retuned, fitted))
-    assert_keeps(f"runs/{name}/scores.csv", V1 / "runs" / name / "scores.csv", without_retuned)
+    assert all(map(is_refitted, fitted))
+    assert_keeps(f"runs/{name}/scores.csv", V1 / "runs" / name / "scores.csv", without_refitted)
     for table in (V1 / "runs" / name / "predictions").iterdir():
-        if not table.name.startswith("--".join(RETUNED)):
+        parts = table.name.split("--")
+        if (parts[0], parts[-2]) not in REFITTED:
             assert_keeps(Path("runs", name, "predictions", table.name), table)
 
 
 def test_only_new_repeats_are_fitted(fitted):
     assert len(elmbench.run("mixed.yaml", out="runs/mixed", repeats=3)) == 18
-    assert {fit.trial.repeat for fit in fitted if not is_retuned(fit)} == {2}
+    assert {fit.trial.repeat for fit in fitted if not is_refitted(fit)} == {2}
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_new_run_has_the_released_keys_and_scores(cli, fitted, name):
     scores = elmbench.run(f"{name}.yaml", out="new")
     released = {path.stem for path in (V1 / "runs" / name / "fits").glob("*.json")}
-    assert [fit.key in released for fit in fitted] == [not is_retuned(fit) for fit in fitted]
+    assert [fit.key in released for fit in fitted] == [not is_refitted(fit) for fit in fitted]
     assert len(fitted) == len(released)
-    assert scores.mse.tolist() == pytest.approx(
-        pd.read_csv(V1 / "runs" / name / "scores.csv").mse.tolist(), rel=1e-3, nan_ok=True
-    )
+    before = without_refitted(pd.read_csv(V1 / "runs" / name / "scores.csv"))
+    assert without_refitted(scores).mse.tolist() == pytest.approx(before.mse.tolist(), rel=1e-3, nan_ok=True)
     assert cli("compare", "new", "--baseline", f"runs/{name}", "--format", "json").returncode == 0
 
 
@@ -118,4 +119,17 @@ def test_a_migrated_manifest_equals_that_of_the_resumed_run(fitted):
     elmbench.run("holes.yaml", out="runs/holes")
     migrated, written = (read_run(folder).manifest for folder in (V1 / "runs/holes", Path("runs/holes")))
     assert json.loads(Path("runs/holes/manifest.json").read_text())["format_version"] == FORMAT_VERSION
-    assert (migrated.datasets, migrated.methods) == (written.datasets, written.methods)
+    assert (migrated.datasets, list(migrated.methods)) == (written.datasets, list(written.methods))
+    for name, method in migrated.methods.items():
+        before, now = method.tasks["regression"], written.methods[name].tasks["regression"]
+        assert (method.title, method.setup) == (written.methods[name].title, written.methods[name].setup)
+        assert (before.estimator, now.version) == (now.estimator, 2 if name == "multi-elm" else before.version)
+        assert before.params.items() <= now.params.items()  # there are more arguments now
+
+
+def test_multi_elm_without_a_penalty_has_its_released_scores(fitted):
+    Path("holes.yaml").write_text(
+        Path("holes.yaml").read_text().replace("multi-elm, params: {", "multi-elm, params: {alpha: 0, ")
+    )
+    scores, released = elmbench.run("holes.yaml", out="new"), pd.read_csv(V1 / "runs/holes/scores.csv")
+    assert scores.mse.tolist() == pytest.approx(released.mse.tolist(), rel=1e-3)

@@ -7,8 +7,10 @@ from sklearn.linear_model import Ridge
 from elmbench.solvers.adaptive import member as member_module
 from elmbench.solvers.adaptive.blend import blend
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.factors import Factors
 from elmbench.solvers.adaptive.holes import Filler
 from elmbench.solvers.adaptive.member import fit_member
+from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.views import View
 
 METRIC = np.random.RandomState(1).standard_normal((4, 4)) / 3
@@ -17,11 +19,11 @@ METRIC = np.random.RandomState(1).standard_normal((4, 4)) / 3
 @pytest.mark.parametrize("order", [0, 1, 2])
 def test_bumps_are_matern_functions_with_the_right_gradients(problem, order):
     X, y = problem(60)
-    bumps, rows = Bumps(Shape(METRIC, 1.5, order), X[:20]), X[20:]
+    bumps, rows = Bumps(Shape(METRIC, 1.5, order, full=True), X[:20]), X[20:]
     np.testing.assert_allclose(
         bumps.outputs(rows), Matern(1.5, nu=order + 0.5)(rows @ METRIC, X[:20] @ METRIC), atol=1e-9
     )
-    member, _ = fit_member(bumps, rows, y[20:, None])
+    member, _ = fit_member(bumps, Sample(rows, y[20:, None]))
     differences = [member.predict(rows + step) - member.predict(rows - step) for step in 1e-5 * np.eye(4)]
     np.testing.assert_allclose(member.gradients(rows), np.hstack(differences) / 2e-5, atol=1e-5)
 
@@ -32,7 +34,7 @@ def test_secondary_elms_fill_holes_that_no_line_can():
     X[:, 0] = X[:, 1] * X[:, 2]
     holed = X.copy()
     holed[::4, 0] = np.nan
-    views = [View.fit(holed, ranked) for ranked in (False, True)]
+    views = [View.fit(holed, None, ranked) for ranked in (False, True)]
     filler = Filler.fit(views, holed, X[:, :1])
     assert list(filler.secondaries) == [0]
     for view, filled in zip(views, filler(holed), strict=True):
@@ -45,24 +47,30 @@ def test_a_wide_table_gets_secondary_elms_where_they_matter_most():
     X = rng.standard_normal((60, 40))
     Y = X[:, 39:].copy()
     X[rng.uniform(size=X.shape) < 0.15] = np.nan
-    secondaries = Filler.fit([View.fit(X, False)], X, Y).secondaries
+    secondaries = Filler.fit([View.fit(X, None, False)], X, Y).secondaries
     assert (len(secondaries), next(iter(secondaries))) == (32, 39)
 
 
 @pytest.mark.parametrize("manhattan", [False, True])
 @pytest.mark.parametrize("penalty", [None, 0.3])
 @pytest.mark.parametrize(("n", "tolerance"), [(60, 1e-6), (2500, 2e-3)], ids=["double", "single"])
-def test_a_member_is_a_ridge_fit_with_exact_leave_one_out(problem, monkeypatch, n, tolerance, penalty, manhattan):
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_member_is_a_ridge_fit_with_exact_leave_one_out(
+    problem, monkeypatch, n, tolerance, penalty, manhattan, weighted
+):
     monkeypatch.setattr(member_module, "LOO_ROWS", 1100)
     X, y = problem(n, noise=0.5)
-    bumps = Bumps(Shape(np.eye(4) / 2, 2.0, 0 if manhattan else 1, manhattan=manhattan), X[:30])
-    member, loo = fit_member(bumps, X, y[:, None], penalty)
-    F, ridge = bumps.features(X, bumps.whitener()), Ridge(member.penalty)
-    np.testing.assert_allclose(member.predict(X)[:, 0], ridge.fit(F, y).predict(F), atol=tolerance)
+    bumps = Bumps(Shape(np.full(4, 0.5), 2.0, 0 if manhattan else 1, manhattan=manhattan), X[:30])
+    sample = Sample(X, y[:, None], np.linspace(0.1, 1.9, n) if weighted else None)
+    (member, loo), weights = fit_member(bumps, sample, penalty), sample.each_weight
+    F, ridge = bumps.features(X, bumps.whitener(), bumps.linear_map(X)), Ridge(member.penalty)
+    np.testing.assert_allclose(member.predict(X)[:, 0], ridge.fit(F, y, weights).predict(F), atol=tolerance)
     assert len(loo) == min(n, 1100)
     for row in (0, 40, len(loo) - 1):
         rest = np.arange(n) != row
-        assert loo[row, 0] == pytest.approx(ridge.fit(F[rest], y[rest]).predict(F[[row]])[0], abs=tolerance)
+        assert loo[row, 0] == pytest.approx(
+            ridge.fit(F[rest], y[rest], weights[rest]).predict(F[[row]])[0], abs=tolerance
+        )
 
 
 def test_the_blend_solves_its_quadratic_programme():
@@ -72,9 +80,43 @@ def test_the_blend_solves_its_quadratic_programme():
     best = minimize(
         lambda shares: np.mean((errors @ shares) ** 2), np.full(4, 0.25), bounds=[(0, 1)] * 4, constraints=total
     )
-    np.testing.assert_allclose(blend(list(errors.T[:, :, None]), np.zeros((20_000, 1))), best.x, atol=0.01)
+    np.testing.assert_allclose(
+        blend(list(errors.T[:, :, None]), np.zeros((20_000, 1)), np.ones(20_000)), best.x, atol=0.01
+    )
 
 
 def test_the_ranked_view_ignores_the_inputs_scale_of_measurement(problem):
     X, _ = problem(200)
-    np.testing.assert_allclose(View.fit(np.exp(X), True)(np.exp(X)), View.fit(X, True)(X), atol=1e-9)
+    np.testing.assert_allclose(View.fit(np.exp(X), None, True)(np.exp(X)), View.fit(X, None, True)(X), atol=1e-9)
+
+
+def test_a_wide_member_is_the_ridge_fit_to_all_its_inputs(problem):
+    X, y = problem(40, 90)
+    metric = np.linspace(0.01, 0.2, 90)
+    bumps = Bumps(Shape(metric, 2.0), X[:10])
+    assert bumps.linear_map(X[:30]).shape == (90, 30)
+    member, _ = fit_member(bumps, Sample(X[:30], y[:30, None]))
+    F = bumps.features(X, bumps.whitener(), metric)
+    np.testing.assert_allclose(member.predict(X)[:, 0], Ridge(member.penalty).fit(F[:30], y[:30]).predict(F), atol=1e-6)
+
+
+def test_a_diagonal_metric_acts_as_its_matrix(problem):
+    X, y = problem(50)
+    scales, sample = np.array([0.1, 0.5, 1, 0.3]), Sample(X, y[:, None])
+    short, full = (fit_member(Bumps(Shape(metric), X[:20]), sample)[0] for metric in (scales, np.diag(scales)))
+    np.testing.assert_allclose(short.predict(X + 0.1), full.predict(X + 0.1), atol=1e-8)
+    np.testing.assert_allclose(short.gradients(X + 0.1), full.gradients(X + 0.1), atol=1e-8)
+
+
+def test_factors_fill_a_hole_with_its_conditional_mean():
+    rng = np.random.RandomState(0)
+    truth = rng.standard_normal((150, 3)) @ rng.standard_normal((3, 300)) + 0.3 * rng.standard_normal((150, 300))
+    truth /= truth.std(axis=0)
+    holes = rng.uniform(size=truth.shape) < 0.2
+    Z = np.where(holes, np.nan, truth)
+    factors = Factors.fit(Z)
+    factors.fill(Z)
+    covariance, hidden = factors.loadings @ factors.loadings.T + factors.noise * np.eye(300), holes[0]
+    expected = covariance[hidden][:, ~hidden] @ np.linalg.solve(covariance[~hidden][:, ~hidden], truth[0, ~hidden])
+    np.testing.assert_allclose(Z[0, hidden], expected, atol=1e-8)
+    assert np.mean((Z - truth)[holes] ** 2) < 0.3

@@ -7,11 +7,12 @@ from elmbench.data.digest import digest_arrays
 from elmbench.solvers.draw import KERNELS, draw_mixed
 from elmbench.solvers.layer import ACTIVATIONS
 from elmbench.solvers.least_squares import LeastSquares
+from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
 
 
 def draw(X, y, m=100, kernels=KERNELS):
-    return draw_mixed(X, (y - y.mean())[:, None], Scaler.fit(X), m, kernels, "paper", np.random.RandomState(0))
+    return draw_mixed(Rows(X, (y - y.mean())[:, None]), Scaler.fit(X), m, kernels, "paper", np.random.RandomState(0))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from scipy.optimize import brentq
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import KERNELS, draw_mixed
 from elmbench.solvers.ranking import mrsr
+from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
 
 
@@ -45,7 +46,7 @@ def test_lars_property_on_correlated_columns(seed, m, q, shared):
 def test_lars_property_on_a_whole_hidden_layer(problem, seed):
     X, y = problem(400, 8, seed)
     Y = standardised(y[:, None])
-    layer = draw_mixed(X, Y, Scaler.fit(X), 100, KERNELS, "paper", np.random.RandomState(seed))
+    layer = draw_mixed(Rows(X, Y), Scaler.fit(X), 100, KERNELS, "paper", np.random.RandomState(seed))
     design = Design(layer, X, Y)
     order, rank = mrsr(design.gram, design.moments)
     assert rank == 100

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.linalg import get_blas_funcs, lapack
+from scipy.linalg import lapack
 from scipy.spatial.distance import cdist
 
 from elmbench.solvers.arrays import TINY, Array
 from elmbench.solvers.pickles import upgraded
+from elmbench.solvers.triangular import lower_times
 
 #: Distances are cut off here: outputs below e⁻³⁰ would be subnormal in single-precision products, and slow.
 _MAX_DISTANCE = 30
@@ -17,14 +18,23 @@ _MAX_DISTANCE = 30
 _JITTER = 1e-6
 #: A bump of order 0 has a kink at its centre. Within this distance its gradient is taken as 0.
 _KINK_RADIUS = 1e-3
+#: Of more inputs than this, the linear part sees the span of so many rows, which keeps the cost linear in the inputs.
+_MAX_LINEAR_INPUTS = 1000
+#: A direction whose squared length is below this share of the largest is rounding.
+_SPAN_CUTOFF = 1e-12
+
+
+def stretched(Z: Array, metric: Array) -> Array:
+    """Z·metric, for a matrix or its diagonal."""
+    return Z * metric if metric.ndim == 1 else Z @ metric
 
 
 @dataclass(frozen=True)
 class Shape:
     """The distance between rows is ‖(z − z′)·metric‖ / width. `order` 0, 1, 2 is Matérn's ν = 1/2, 3/2, 5/2.
 
-    `metric` (d, d) is diagonal unless `full`. A `manhattan` bump takes the sum of absolute differences, so it is
-    a product of one ridge for each input, and suits a target with steps along single inputs.
+    `metric` is a matrix (d, d) if `full`, else its diagonal (d,). A `manhattan` bump takes the sum of absolute
+    differences, so it is a product of one ridge for each input, and suits a target with steps along single inputs.
     """
 
     metric: Array
@@ -45,7 +55,7 @@ class Bumps:
     centres: Array
 
     def __len__(self) -> int:
-        return len(self.centres) + self.shape.metric.shape[1]
+        return len(self.centres) + len(self.shape.metric)
 
     @cached_property
     def _projection(self) -> Array:
@@ -54,12 +64,12 @@ class Bumps:
     @cached_property
     def _manhattan_scale(self) -> float:
         """Brings the sum of absolute differences to the size of the Euclidean distance."""
-        scales = np.linalg.norm(self.shape.metric, axis=0)
+        scales = np.linalg.norm(np.atleast_2d(self.shape.metric), axis=0)
         return float(np.linalg.norm(scales) / max(scales.sum(), TINY))
 
     def distances(self, Z: Array, dtype: type = np.float64) -> Array:
         """Shape (n, m)."""
-        P, C = Z @ self._projection, self.centres @ self._projection
+        P, C = stretched(Z, self._projection), stretched(self.centres, self._projection)
         if self.shape.manhattan:
             return (cdist(P, C, "cityblock") * self._manhattan_scale).astype(dtype)
         left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype)
@@ -87,10 +97,23 @@ class Bumps:
         """
         return inverse_factor(self.outputs(self.centres), _JITTER)
 
-    def features(self, Z: Array, whitener: Array) -> Array:
-        """The whitened bumps and the linear inputs (n, len(self)), in the precision of `whitener`."""
-        whitened = lower_product(self.outputs(Z, whitener.dtype.type), whitener)
-        return np.hstack([whitened, Z @ self.shape.metric], dtype=whitener.dtype)
+    def linear_map(self, Z: Array) -> Array:
+        """From rows to the linear inputs beside the bumps: the metric, or (d, r) for a wide table.
+
+        Ridge weights lie in the span of the rows, so with fewer rows than inputs a basis of that span loses nothing.
+        """
+        metric, rows = self.shape.metric, Z[:_MAX_LINEAR_INPUTS]
+        if len(metric) <= len(rows):
+            return metric
+        P = stretched(rows, metric)
+        values, vectors = np.linalg.eigh(P @ P.T)
+        spanning = values > _SPAN_CUTOFF * values[-1]
+        return stretched((vectors[:, spanning] / np.sqrt(values[spanning])).T @ P, metric.T).T
+
+    def features(self, Z: Array, whitener: Array, linear_map: Array) -> Array:
+        """The whitened bumps and the linear inputs (n, m + r), in the precision of `whitener`."""
+        whitened = lower_times(whitener, self.outputs(Z, whitener.dtype.type).T).T
+        return np.hstack([whitened, stretched(Z, linear_map)], dtype=whitener.dtype)
 
     def gradients(self, Z: Array, weights: Array, slopes: Array) -> Array:
         """The gradients (n·q, d) of Σ weights·bump + z·slopes, for weights (m, q) and slopes (d, q).
@@ -104,8 +127,8 @@ class Bumps:
         elif self.shape.order == 2:
             steepness *= (1 + r) / 3
         offsets = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
-        form = self._projection @ self._projection.T
-        return np.vstack([offset @ form + slope for offset, slope in zip(offsets, slopes.T, strict=True)])
+        along = (stretched(stretched(offset, self._projection), self._projection.T) for offset in offsets)
+        return np.vstack([gradient + slope for gradient, slope in zip(along, slopes.T, strict=True)])
 
 
 def inverse_factor(gram: Array, shift: float) -> Array:
@@ -117,8 +140,3 @@ def inverse_factor(gram: Array, shift: float) -> Array:
         if not failed:
             return lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
         shift *= 10
-
-
-def lower_product(F: Array, L: Array) -> Array:
-    """F·Lᵀ for a lower triangular L, in half the time of a general product. F is overwritten."""
-    return get_blas_funcs("trmm", (L,))(1.0, L, F.T, lower=1, overwrite_b=1).T

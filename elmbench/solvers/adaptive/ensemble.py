@@ -1,6 +1,7 @@
 """The adaptive ELM as a whole: fit a member for each shape, grow the most useful, and blend them."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,12 @@ from elmbench.solvers.adaptive.blend import blend
 from elmbench.solvers.adaptive.bumps import Bumps
 from elmbench.solvers.adaptive.holes import Filler
 from elmbench.solvers.adaptive.member import LOO_ROWS, Member, fit_logarithm, fit_member
-from elmbench.solvers.adaptive.metric import Ingredients, find_shapes, relearnt
+from elmbench.solvers.adaptive.metric import SEARCH_ROWS, Ingredients, find_shapes, relearnt
+from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import TINY, Array, Indices
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.threads import in_order
 
 #: Up to this many rows, every row is a centre.
 _ALL_ROWS = 700
@@ -49,29 +53,26 @@ class Ensemble:
         return np.sum([share * member.predict(viewed[view]) for share, view, member in self.members], axis=0)
 
 
-def fit_ensemble(X: Array, Y: Array, rng: np.random.RandomState, use: Ingredients) -> Ensemble:
+def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients) -> Ensemble:
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
-    order = rng.permutation(len(X))
-    X, Y = X[order], Y[order]
-    views = [View.fit(X, ranked=False)]
-    if use.ranks:
-        views.append(View.fit(X, ranked=True))
+    order = _shuffled(rows, rng)
+    X, Y, weights = rows.X[order], rows.Y[order], None if rows.weights is None else rows.weights[order]
+    views = list(in_order(partial(View.fit, X, weights), (False, True) if use.ranks else (False,)))
     inputs = Filler.fit(views, X, Y)
-    viewed = inputs(X)
-    small, scored = len(X) <= _ALL_ROWS, Y[:LOO_ROWS]
+    samples = [Sample(Z, Y, weights) for Z in inputs(X)]
+    small, scored = len(X) <= _ALL_ROWS, samples[0].first(LOO_ROWS)
 
-    candidates = []
-    for view, Z in enumerate(viewed):
-        for shape in find_shapes(Z, Y, use):
-            centres = _centres(Z, _ALL_ROWS if small else _FIRST_NEURONS, np.ones(len(scored)), rng)
-            candidates.append(ScoredMember(view, *fit_member(Bumps(shape, centres), Z, Y)))
+    layers = []
+    for view, shapes in enumerate(list(in_order(partial(find_shapes, use=use), samples))):
+        draw = partial(_centres, samples[view].Z, _ALL_ROWS if small else _FIRST_NEURONS, scored.each_weight, rng)
+        shared = draw() if small else None
+        layers += [(view, Bumps(shape, draw() if shared is None else shared)) for shape in shapes]
+    candidates = list(in_order(lambda layer: ScoredMember(layer[0], *fit_member(layer[1], samples[layer[0]])), layers))
     if use.growth and not small:
-        _grow(candidates, viewed, Y, rng, use)
-    if use.logarithm and small and Y.shape[1] == 1 and abs(np.mean(Y**3)) > _SKEWED:
-        for candidate in sorted(candidates, key=lambda candidate: _error(candidate.loo, scored))[:_LOGARITHM_MEMBERS]:
-            candidates.append(
-                ScoredMember(candidate.view, *fit_logarithm(candidate.member.bumps, viewed[candidate.view], Y))
-            )
+        _grow(candidates, samples, rng, use)
+    if use.logarithm and small and Y.shape[1] == 1 and abs(np.average(Y[:, 0] ** 3, weights=weights)) > _SKEWED:
+        for view, member, _ in sorted(candidates, key=lambda one: scored.error(one.loo))[:_LOGARITHM_MEMBERS]:
+            candidates.append(ScoredMember(view, *fit_logarithm(member.bumps, samples[view])))
 
     shares, loo = _blended(candidates, scored)
     members = [
@@ -79,29 +80,38 @@ def fit_ensemble(X: Array, Y: Array, rng: np.random.RandomState, use: Ingredient
         for share, candidate in zip(shares, candidates, strict=True)
         if share > 0
     ]
-    return Ensemble(inputs, members, order[:LOO_ROWS], loo, _importances(candidates, shares, viewed))
+    return Ensemble(inputs, members, order[:LOO_ROWS], loo, _importances(candidates, shares, samples))
 
 
-def _grow(
-    candidates: list[ScoredMember], viewed: list[Array], Y: Array, rng: np.random.RandomState, use: Ingredients
-) -> None:
+def _shuffled(rows: Rows, rng: np.random.RandomState) -> Indices:
+    """A random order. Among the rows that compare shapes the heavy tend to be first, where they become centres."""
+    order = rng.permutation(len(rows.Y))
+    if rows.weights is not None:
+        first = order[:SEARCH_ROWS]
+        first[:] = first[np.argsort(rng.exponential(size=len(first)) / rows.weights[first])]
+    return order
+
+
+def _grow(candidates: list[ScoredMember], samples: list[Sample], rng: np.random.RandomState, use: Ingredients) -> None:
     """Double the member with the largest share while that pays, drawing centres where the errors are large."""
-    scored = Y[:LOO_ROWS]
+    scored = samples[0].first(LOO_ROWS)
     shares, loo = _blended(candidates, scored)
     view, member, _ = candidates[int(shares.argmax())]
+    sample = samples[view]
     while (size := len(member.bumps.centres)) < _MAX_NEURONS:
-        errors, shape = np.linalg.norm(loo - scored, axis=1), member.bumps.shape
+        errors, shape = np.linalg.norm(loo - scored.Y, axis=1), member.bumps.shape
         # Half the mean error is added, so that rows which are fitted well keep a chance.
-        centres = _centres(viewed[view], min(2 * size, _MAX_NEURONS), errors + errors.mean() / 2 + TINY, rng)
+        odds = (errors + errors.mean() / 2) * scored.each_weight + TINY
+        centres = _centres(sample.Z, min(2 * size, _MAX_NEURONS), odds, rng)
         if len(centres) <= size:
             break
         if not shape.manhattan and (use.input_scales or shape.full):
-            shape = relearnt(member, viewed[view], shape.full)
+            shape = relearnt(member, sample.Z, shape.full)
         candidates.append(
-            ScoredMember(view, *fit_member(Bumps(shape, centres), viewed[view], Y, _PENALTY_DECAY * member.penalty))
+            ScoredMember(view, *fit_member(Bumps(shape, centres), sample, _PENALTY_DECAY * member.penalty))
         )
-        member, before, loo = candidates[-1].member, _error(loo, scored), _blended(candidates, scored)[1]
-        if _error(loo, scored) >= before * (1 - _WORTHWHILE):
+        member, before, loo = candidates[-1].member, scored.error(loo), _blended(candidates, scored)[1]
+        if scored.error(loo) >= before * (1 - _WORTHWHILE):
             break
 
 
@@ -111,20 +121,16 @@ def _centres(Z: Array, count: int, weights: Array, rng: np.random.RandomState) -
     return drawn[np.sort(np.unique(drawn, axis=0, return_index=True)[1])[:count]]
 
 
-def _error(loo: Array, Y: Array) -> float:
-    return float(np.mean((loo - Y) ** 2))
-
-
-def _blended(candidates: list[ScoredMember], Y: Array) -> tuple[Array, Array]:
+def _blended(candidates: list[ScoredMember], scored: Sample) -> tuple[Array, Array]:
     predictions = [candidate.loo for candidate in candidates]
-    shares = blend(predictions, Y)
+    shares = blend(predictions, scored.Y, scored.each_weight)
     return shares, np.tensordot(shares, predictions, 1)
 
 
-def _importances(candidates: list[ScoredMember], shares: Array, viewed: list[Array]) -> Array:
+def _importances(candidates: list[ScoredMember], shares: Array, samples: list[Sample]) -> Array:
     """Mean squared gradients along the standardised inputs, of the members that have simple ones, summing to 1."""
-    total = np.full(viewed[0].shape[1], TINY)
+    total = np.full(samples[0].Z.shape[1], TINY)
     for share, (view, member, _) in zip(shares, candidates, strict=True):
         if not member.bumps.shape.manhattan and not member.logarithm:
-            total += (share + _MIN_SHARE) * np.mean(member.gradients(viewed[view][:_IMPORTANCE_ROWS]) ** 2, axis=0)
+            total += (share + _MIN_SHARE) * np.mean(member.gradients(samples[view].Z[:_IMPORTANCE_ROWS]) ** 2, axis=0)
     return total / total.sum()

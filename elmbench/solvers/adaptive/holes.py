@@ -1,14 +1,17 @@
 """Secondary ELMs that fill the holes. Multi-ELM has one for each pattern; here each incomplete input has one."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from elmbench.solvers.adaptive.bumps import Bumps
 from elmbench.solvers.adaptive.member import Member, fit_member
 from elmbench.solvers.adaptive.metric import isotropic, relearnt
-from elmbench.solvers.adaptive.views import View
+from elmbench.solvers.adaptive.sample import Sample
+from elmbench.solvers.adaptive.views import WIDE, View
 from elmbench.solvers.arrays import Array, Indices, row_blocks
+from elmbench.solvers.threads import in_order
 
 #: An input gets a secondary ELM if it is known in the first number of rows, and that learns from at most the second.
 _MIN_ROWS, _MAX_ROWS = 20, 4000
@@ -28,7 +31,8 @@ class Filler:
     @classmethod
     def fit(cls, views: list[View], X: Array, Y: Array) -> "Filler":
         """For raw rows X (n, d), which the caller has shuffled, and standardised targets Y (n, q)."""
-        return cls(views, {column: _fit_secondary(views, X, column) for column in _worth_learning(views[0], X, Y)})
+        columns = _worth_learning(views[0], X, Y)
+        return cls(views, dict(zip(columns, in_order(partial(_fit_secondary, views, X), columns), strict=True)))
 
     def __call__(self, X: Array) -> list[Array]:
         """One array (n, d) without NaN for each view."""
@@ -46,6 +50,8 @@ class Filler:
 
 def _worth_learning(view: View, X: Array, Y: Array) -> list[int]:
     """The incomplete inputs, by their number of holes times their squared covariance with the targets."""
+    if X.shape[1] > WIDE:
+        return []
     holes = np.isnan(X).sum(axis=0)
     columns: Indices = np.flatnonzero((holes > 0) & (len(X) - holes >= _MIN_ROWS))
     if len(columns) > _MAX_COLUMNS:
@@ -60,7 +66,7 @@ def _fit_secondary(views: list[View], X: Array, column: int) -> Member:
     truth = np.column_stack([view(known)[:, column] for view in views])
     known[:, column] = np.nan
     Z = np.hstack([view(known) for view in views])
-    secondary, _ = fit_member(Bumps(isotropic(Z), Z[:_NEURONS].copy()), Z, truth)
+    secondary, _ = fit_member(Bumps(isotropic(Z), Z[:_NEURONS].copy()), Sample(Z, truth))
     for _ in range(_ROUNDS):
-        secondary, _ = fit_member(Bumps(relearnt(secondary, Z, full=False), secondary.bumps.centres), Z, truth)
+        secondary, _ = fit_member(Bumps(relearnt(secondary, Z, full=False), secondary.bumps.centres), Sample(Z, truth))
     return secondary

@@ -1,13 +1,17 @@
 """One layer of bumps with its output weights: ridge regression, at the penalty of lowest leave-one-out error."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.adaptive.bumps import Bumps, inverse_factor, lower_product
+from elmbench.solvers.adaptive.bumps import Bumps, inverse_factor, stretched
+from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.threads import in_order
+from elmbench.solvers.triangular import lower_times
 
 #: The weights rest on all rows, but only this many, the first, are left out in turn.
 LOO_ROWS = 20_000
@@ -62,56 +66,87 @@ class Member:
         return self.bumps.gradients(Z, self.weights, self.slopes)
 
 
-def fit_logarithm(bumps: Bumps, Z: Array, Y: Array) -> tuple[Member, Array]:
-    logarithm = Logarithm.fit(Y)
-    member, loo = fit_member(bumps, Z, logarithm.forward(Y))
+def fit_logarithm(bumps: Bumps, sample: Sample) -> tuple[Member, Array]:
+    logarithm = Logarithm.fit(sample.Y)
+    member, loo = fit_member(bumps, sample._replace(Y=logarithm.forward(sample.Y)))
     return replace(member, logarithm=logarithm), logarithm.inverse(loo)
 
 
-def fit_member(bumps: Bumps, Z: Array, Y: Array, penalty: float | None = None) -> tuple[Member, Array]:
-    """The fit to Y (n, q), and its exact leave-one-out predictions for the first `LOO_ROWS` rows.
+def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tuple[Member, Array]:
+    """The fit to the sample, and its exact leave-one-out predictions for the first `LOO_ROWS` rows.
 
     This is `RidgePath`'s formula, in blocks of rows and at all penalties at once. Given a `penalty`, a
     Cholesky factor takes the place of the eigenvectors, at a fraction of their cost.
     """
-    (n, q), width = Y.shape, len(bumps)
     dtype: Any
-    dtype, penalties = (np.float32, _SINGLE_PENALTIES) if n >= _SINGLE_FROM else (np.float64, _PENALTIES)
-    whitener = bumps.whitener()
-    working, y_mean, n_loo = whitener.astype(dtype), Y.mean(axis=0), min(n, LOO_ROWS)
-    rest = (slice(block.start + n_loo, block.stop + n_loo) for block in row_blocks(n - n_loo))
-
-    gram, moments, total, kept = np.zeros((width, width)), np.zeros((width, q)), np.zeros(width), []
-    for block in chain(row_blocks(n_loo), rest):
-        features = bumps.features(Z[block], working)
-        if block.start == 0:
-            origin = features.mean(axis=0)
-        features -= origin
-        gram += features.T @ features
-        moments += features.T @ (Y[block] - y_mean).astype(dtype)
-        total += features.sum(axis=0)
-        if block.start < n_loo:
-            kept.append((block, features))
-    gram -= np.outer(total, total / n)
+    dtype, penalties = (np.float32, _SINGLE_PENALTIES) if len(sample.Y) >= _SINGLE_FROM else (np.float64, _PENALTIES)
+    whitener, linear_map = bumps.whitener(), bumps.linear_map(sample.Z)
+    sums = _Sums(partial(bumps.features, whitener=whitener.astype(dtype), linear_map=linear_map), sample, dtype)
 
     if penalty is None:
-        values, vectors = np.linalg.eigh(gram)
+        values, vectors = np.linalg.eigh(sums.gram)
         shrink = 1 / (np.maximum(values, 0)[:, None] + penalties)
     else:
-        vectors, shrink, penalties = inverse_factor(gram, penalty).T, np.ones((width, 1)), np.array([penalty])
-    path = shrink[:, :, None] * (vectors.T @ moments)[:, None, :]
-
-    rotation, offset, flat = (array.astype(dtype) for array in (vectors, total / n @ vectors, path.reshape(width, -1)))
-    residuals = np.empty((n_loo, len(penalties), q))
-    for block, features in kept:
-        Q = features @ rotation if penalty is None else lower_product(features, rotation.T)
-        Q -= offset
-        fitted = (Q @ flat).reshape(len(Q), -1, q)
-        slack = np.maximum(1 - 1 / n - np.square(Q, out=Q) @ shrink.astype(dtype), _MIN_SLACK)
-        residuals[block] = ((Y[block] - y_mean)[:, None] - fitted) / slack[:, :, None]
+        vectors, shrink = inverse_factor(sums.gram, penalty).T, np.ones((len(sums.gram), 1))
+        penalties = np.array([penalty])
+    path = shrink[:, :, None] * (vectors.T @ sums.moments)[:, None, :]
+    residuals = sums.loo_residuals(vectors, shrink, path, triangular=penalty is not None)
     best = int(np.einsum("npq,npq->p", residuals, residuals).argmin())
 
-    weights, m = vectors @ path[:, best], len(bumps.centres)
-    bias = y_mean - (origin + total / n) @ weights
-    member = Member(bumps, whitener.T @ weights[:m], bumps.shape.metric @ weights[m:], bias, float(penalties[best]))
-    return member, Y[:n_loo] - residuals[:, best]
+    weights, m, n_loo = vectors @ path[:, best], len(bumps.centres), len(residuals)
+    bias = sums.y_mean - (sums.origin + sums.offset) @ weights
+    slopes = stretched(weights[m:].T, linear_map.T).T
+    member = Member(bumps, whitener.T @ weights[:m], slopes, bias, float(penalties[best]))
+    return member, sample.Y[:n_loo] - residuals[:, best] / sums.root[:n_loo]
+
+
+class _Sums:
+    """The centred `gram` and `moments` of a sample's features, with each row multiplied by the `root` of its weight.
+
+    The features' mean is `origin` + `offset`. Those of the first `LOO_ROWS` rows are kept for a second pass.
+    """
+
+    def __init__(self, features: Callable[[Array], Array], sample: Sample, dtype: Any) -> None:
+        n, n_loo, weights = len(sample.Y), min(len(sample.Y), LOO_ROWS), sample.each_weight
+        self._dtype, self._weighted, self._shares = dtype, sample.weights is not None, weights / weights.sum()
+        self.y_mean, self.root = self._shares @ sample.Y, np.sqrt(weights)[:, None]
+        self._Y = (sample.Y - self.y_mean) * self.root
+
+        def visit(block: slice) -> tuple[slice, Array, Array, Array, Array]:
+            F, root = features(sample.Z[block]), self.root[block].astype(dtype)
+            if block.start == 0:
+                self.origin = np.average(F, axis=0, weights=weights[block].astype(dtype) if self._weighted else None)
+            F -= self.origin
+            if self._weighted:
+                F *= root
+            return block, F, F.T @ F, F.T @ self._Y[block].astype(dtype), root[:, 0] @ F
+
+        rest = (slice(block.start + n_loo, block.stop + n_loo) for block in row_blocks(n - n_loo))
+        first, *others = *row_blocks(n_loo), *rest
+        block, F, *terms = visit(first)
+        self._kept = [(block, F)]
+        self.gram, self.moments, total = (term.astype(np.float64) for term in terms)
+        for block, F, gram, moments, block_total in in_order(visit, others):
+            self.gram += gram
+            self.moments += moments
+            total += block_total
+            if block.start < n_loo:
+                self._kept.append((block, F))
+        self.offset = total / weights.sum()
+        self.gram -= np.outer(total, self.offset)
+
+    def loo_residuals(self, vectors: Array, shrink: Array, path: Array, triangular: bool) -> Array:
+        """Times `root`: (n, p, q) at p penalties, for weights `path` (k, p, q) on the features × `vectors`."""
+        rotation, offset, flat, shrink = (
+            array.astype(self._dtype) for array in (vectors, self.offset @ vectors, path.reshape(len(path), -1), shrink)
+        )
+
+        def visit(kept: tuple[slice, Array]) -> Array:
+            block, F = kept
+            Q = lower_times(rotation.T, F.T).T if triangular else F @ rotation
+            Q -= self.root[block].astype(self._dtype) * offset if self._weighted else offset
+            fitted = (Q @ flat).reshape(len(Q), *path.shape[1:])
+            slack = np.maximum(1 - self._shares[block, None] - np.square(Q, out=Q) @ shrink, _MIN_SLACK)
+            return (self._Y[block, None] - fitted) / slack[:, :, None]
+
+        return np.concatenate(list(in_order(visit, self._kept)))

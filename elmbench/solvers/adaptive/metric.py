@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.bumps import Bumps, Shape, stretched
 from elmbench.solvers.adaptive.member import Member, fit_member
+from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import TINY, Array
 
 #: The size of the small fits that compare shapes.
-_SEARCH_ROWS, _SEARCH_NEURONS = 3000, 160
+SEARCH_ROWS, _SEARCH_NEURONS = 3000, 160
 #: The metric is learnt in at most so many rounds, which end after the second number in a row without gain.
 _ROUNDS, _PATIENCE = 4, 2
 #: An input is stretched by this power of the root-mean-square gradient along it.
@@ -52,10 +53,10 @@ class Candidate(NamedTuple):
     member: Member
 
 
-def find_shapes(Z: Array, Y: Array, use: Ingredients) -> list[Shape]:
+def find_shapes(sample: Sample, use: Ingredients) -> list[Shape]:
     """The shapes that deserve a full fit. The caller has shuffled the rows."""
-    (n, d), search = Z.shape, _Search(Z, Y)
-    plain = search.best_width(search.evaluate(isotropic(Z)))
+    (n, d), search = sample.Z.shape, _Search(sample)
+    plain = search.best_width(search.evaluate(isotropic(sample.Z)))
     scaled = search.learn_metric(plain, full=False) if use.input_scales else plain
     chosen = [search.best_order(search.best_width(scaled))]
     if use.full_metric and d > 1 and n >= _ROWS_FOR_FULL * d:
@@ -75,7 +76,7 @@ def find_shapes(Z: Array, Y: Array, use: Ingredients) -> list[Shape]:
 
 def isotropic(Z: Array) -> Shape:
     """The shape from which a search starts: all inputs count alike."""
-    return Shape(normalised(np.eye(Z.shape[1]), Z), _START_WIDTH)
+    return Shape(normalised(np.ones(Z.shape[1]), Z), _START_WIDTH)
 
 
 def relearnt(member: Member, Z: Array, full: bool) -> Shape:
@@ -85,25 +86,25 @@ def relearnt(member: Member, Z: Array, full: bool) -> Shape:
     if full:
         values, vectors = np.linalg.eigh(gradients.T @ gradients)
     else:
-        values, vectors = np.sum(gradients**2, axis=0), np.eye(gradients.shape[1])
+        values, vectors = np.sum(gradients**2, axis=0), np.ones(1)
     stretch = (np.maximum(values, 0) / max(values.max(), TINY) + _MIN_SQUARED_GRADIENT) ** (_POWER / 2)
     return replace(member.bumps.shape, metric=normalised(vectors * stretch, Z), full=full)
 
 
 def normalised(metric: Array, Z: Array) -> Array:
     """Rows lie at a root-mean-square distance of 1 from their mean, so a width means the same in any metric."""
-    return metric / max(float(np.sqrt(np.var(Z[:_SEARCH_ROWS] @ metric, axis=0).sum())), _MIN_SPREAD)
+    return metric / max(float(np.sqrt(np.var(stretched(Z[:SEARCH_ROWS], metric), axis=0).sum())), _MIN_SPREAD)
 
 
 class _Search:
     """Small fits on the first rows, scored by leave-one-out error."""
 
-    def __init__(self, Z: Array, Y: Array) -> None:
-        self.Z, self.Y = Z[:_SEARCH_ROWS], Y[:_SEARCH_ROWS]
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample.first(SEARCH_ROWS)
 
     def evaluate(self, shape: Shape) -> Candidate:
-        member, loo = fit_member(Bumps(shape, self.Z[:_SEARCH_NEURONS]), self.Z, self.Y)
-        return Candidate(float(np.mean((loo - self.Y) ** 2)), shape, member)
+        member, loo = fit_member(Bumps(shape, self.sample.Z[:_SEARCH_NEURONS]), self.sample)
+        return Candidate(self.sample.error(loo), shape, member)
 
     def best_width(self, current: Candidate) -> Candidate:
         """Halve or double the width for as long as that pays."""
@@ -127,7 +128,7 @@ class _Search:
         """The best of the rounds, which end early when they bring no gain."""
         best, rounds_without_gain = current, 0
         for _ in range(_ROUNDS):
-            current = self.evaluate(relearnt(current.member, self.Z, full))
+            current = self.evaluate(relearnt(current.member, self.sample.Z, full))
             if current.error < best.error:
                 best, rounds_without_gain = current, 0
             else:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
+from elmbench.solvers.adaptive.factors import Factors
 from elmbench.solvers.arrays import Array, thinned
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.scaling import Scaler
 
+#: With more inputs than this, holes are guessed from a few factors.
+WIDE = 256
 #: The ranked view is a broken line through at most this many quantiles.
 _KNOTS = 256
 _MAX_ROWS = 20_000
@@ -23,27 +26,35 @@ class View:
     """Each input goes through the broken line in `lines`, from knots to values, which is flat beyond them.
 
     So no row, however far out, can make a prediction run away. `holes` is the normal model of the mapped
-    inputs that Multi-ELM uses where few rows are complete.
+    inputs that Multi-ELM uses where few rows are complete, or for a wide table one of low rank.
     """
 
     lines: list[tuple[Array, Array]]
     scaler: Scaler
-    holes: InputModel
+    holes: InputModel | Factors
 
     @classmethod
-    def fit(cls, X: Array, ranked: bool) -> "View":
-        X = thinned(X, _MAX_ROWS)
-        lines = [_line(column[~np.isnan(column)].astype(np.float64), ranked) for column in X.T]
+    def fit(cls, X: Array, weights: Array | None, ranked: bool) -> "View":
+        X, weights = thinned(X, _MAX_ROWS), None if weights is None else thinned(weights, _MAX_ROWS)
+        each_weight = np.ones(len(X)) if weights is None else weights
+        lines = [
+            _line(column[known].astype(np.float64), each_weight[known], ranked)
+            for column, known in zip(X.T, ~np.isnan(X.T), strict=True)
+        ]
         mapped = _along(lines, X)
-        scaler = Scaler.fit(mapped)
-        return cls(lines, scaler, InputModel.fit(scaler.transform(mapped)))
+        scaler = Scaler.fit(mapped, weights)
+        return cls(lines, scaler, (Factors if X.shape[1] > WIDE else InputModel).fit(scaler.transform(mapped)))
 
     def __call__(self, X: Array) -> Array:
         """Standardised rows Z (n, d), in which a hole holds its mean given the rest of its row."""
         Z = self.scaler.transform(_along(self.lines, X))
-        if np.isnan(Z).any():
-            for rows, _, centres, _ in self.holes.conditionals(Z.copy(), width=Z.shape[1]):
-                Z[rows] = self.holes.scaler.inverse(centres)
+        if not np.isnan(Z).any():
+            return Z
+        if isinstance(self.holes, Factors):
+            self.holes.fill(Z)
+            return Z
+        for rows, _, centres, _ in self.holes.conditionals(Z.copy(), width=Z.shape[1]):
+            Z[rows] = self.holes.scaler.inverse(centres)
         return Z
 
 
@@ -51,13 +62,16 @@ def _along(lines: list[tuple[Array, Array]], X: Array) -> Array:
     return np.column_stack([np.interp(column, *line) for column, line in zip(X.T, lines, strict=True)])
 
 
-def _line(observed: Array, ranked: bool) -> tuple[Array, Array]:
+def _line(observed: Array, weights: Array, ranked: bool) -> tuple[Array, Array]:
     if not len(observed) or (span := np.ptp(observed)) == 0:
         return np.zeros(1), np.zeros(1)
     if not ranked:
         ends = np.array([observed.min() - _MARGIN * span, observed.max() + _MARGIN * span])
         return ends, ends
-    ordered = np.sort(observed)
+    order = np.argsort(observed)
+    ordered, below = observed[order], np.append(0.0, np.cumsum(weights[order]))
     knots = np.unique(ordered[np.linspace(0, len(ordered) - 1, _KNOTS).round().astype(int)])
-    ranks = (np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")) / (2 * len(ordered))
+    ranks = (below[np.searchsorted(ordered, knots, "left")] + below[np.searchsorted(ordered, knots, "right")]) / (
+        2 * below[-1]
+    )
     return knots, ndtri(_LOWEST_QUANTILE + _QUANTILE_SPAN * ranks)

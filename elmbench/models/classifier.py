@@ -1,0 +1,60 @@
+"""What all our classifiers share: reading labels, and the decision."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+
+from elmbench.models.base import Estimator
+from elmbench.models.inputs import read_training
+from elmbench.solvers.arrays import Indices
+from elmbench.solvers.rows import Rows, taken
+
+
+class Classifier(ClassifierMixin, Estimator):
+    """Subclasses give `predict_proba`."""
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class of the highest probability."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _read_training(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        classes: ArrayLike | None = None,
+        reset: bool = True,
+    ) -> Rows:
+        """Rows whose Y (n, 1) is each label's place in `classes_`."""
+        self.check_params()
+        inputs, labels = read_training(self, X, y, reset)
+        check_classification_targets(labels)
+        if reset:
+            self.classes_ = np.unique(labels if classes is None else classes)
+            if len(self.classes_) < 2:
+                raise ValueError(f"A classifier needs two classes or more, and y has one class: {self.classes_[0]!r}.")
+        if (unknown := np.setdiff1d(labels, self.classes_)).size:
+            raise ValueError(f"y has the label {unknown[0]!r}, which is not in classes.")
+        return self._rows(inputs, np.searchsorted(self.classes_, labels).astype(np.float64)[:, None], sample_weight)
+
+
+def codes_of(rows: Rows) -> Indices:
+    return rows.Y[:, 0].astype(np.intp)
+
+
+def with_lone_rows_doubled(rows: Rows) -> Rows:
+    """Where most rows are alone in their class, each of those twice.
+
+    Leaving such a row out takes its class away, so validation would favour whatever avoids a row's own label.
+    """
+    codes = codes_of(rows)
+    lone = np.bincount(codes)[codes] == 1
+    if lone.mean() <= 0.5:
+        return rows
+    doubled = np.repeat(np.arange(len(codes)), 1 + lone)
+    weights = (rows.each_weight / (1 + lone))[doubled]
+    return Rows(taken(rows.X, doubled), rows.Y[doubled], weights / weights.mean(), rows.unit * float(weights.mean()))

@@ -1,0 +1,32 @@
+"""Weighted rows, as the members learn from them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array
+
+
+class Sample(NamedTuple):
+    """Inputs Z (n, d) without NaN, targets Y (n, q), and weights (n,) about 1, or None if all are equal."""
+
+    Z: Array
+    Y: Array
+    weights: Array | None = None
+
+    @property
+    def each_weight(self) -> Array:
+        return np.ones(len(self.Y)) if self.weights is None else self.weights
+
+    def first(self, count: int) -> "Sample":
+        return Sample(self.Z[:count], self.Y[:count], None if self.weights is None else self.weights[:count])
+
+    def error(self, predictions: Array) -> float:
+        """The weighted MSE of predictions for the first rows."""
+        _, Y, weights = self.first(len(predictions))
+        return float(np.average(np.mean((predictions - Y) ** 2, axis=1), weights=weights))
+
+
+def effective_rows(weights: Array) -> float:
+    """How many rows of equal weight would give a mean as precise (Kish's effective sample size)."""
+    return float(weights.sum() ** 2 / np.sum(weights**2))

@@ -1,0 +1,75 @@
+"""Which rows are accidental copies of others.
+
+A copy that stays in the fit while its twin is left out makes leave-one-out error reward interpolation. So copies
+become one row with their summed weight. But in discrete data equal rows recur by nature, and so will new rows: merging
+those would leave nothing to validate a pattern with.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elmbench.solvers.arrays import Array, Indices, Mask, cell_blocks
+
+#: A row recurs by nature if independent columns would give at least this many of it. Chosen by trial.
+_EXPECTED_BY_CHANCE = 0.5
+#: A table is a list of few patterns if the mean row recurs this often, and once for every so many distinct rows.
+_MIN_REPEATS, _PATTERNS_PER_REPEAT = 4, 4
+#: Odd, and 2⁶⁴ over the golden ratio: its multiples spread a value's bits over the whole word.
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def originals(X: Array, Y: Array) -> Indices | None:
+    """For inputs X (n, d) and targets Y (n, q): the first row of which each is a copy, or else itself.
+
+    None if there are no copies.
+    """
+    if not _has_ties(Y[:, 0]) or not _has_ties(hashes := _hashes(X, Y)):
+        return None
+    _, first, group, counts = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    if len(Y) / len(first) >= max(_MIN_REPEATS, len(first) / _PATTERNS_PER_REPEAT):
+        return None
+    accidental = (counts > 1) & ~_recur_by_chance(X[first], Y[first], counts)
+    if not accidental.any():
+        return None
+    return np.where(accidental[group], first[group], np.arange(len(Y)))
+
+
+def has_equal_rows(X: Array, Y: Array) -> bool:
+    """Whether any two rows are the same, by accident or by nature."""
+    return _has_ties(_hashes(X, Y))
+
+
+def _has_ties(values: NDArray[np.generic]) -> bool:
+    ordered = np.sort(values)
+    return bool((ordered[1:] == ordered[:-1]).any())
+
+
+def _hashes(X: Array, Y: Array) -> NDArray[np.uint64]:
+    """64 bits for each row. Among ten million different rows, two agree with odds of about 1 in 400,000."""
+    width = X.shape[1] + Y.shape[1]
+    multipliers = np.cumprod(np.full(width, _MIXER))
+    hashes = np.empty(len(Y), dtype=np.uint64)
+    for rows in cell_blocks(len(Y), width):
+        values = np.hstack([X[rows], Y[rows]], dtype=np.float64)
+        values += 0.0  # makes 0 of −0
+        bits = values.view(np.uint64)
+        bits ^= bits >> np.uint64(32)
+        bits *= _MIXER
+        bits ^= bits >> np.uint64(29)
+        hashes[rows] = bits @ multipliers
+    return hashes
+
+
+def _recur_by_chance(X: Array, Y: Array, counts: Indices) -> Mask:
+    """For the distinct rows, which occur `counts` times: whether independent columns would be likely to give them."""
+    n = counts.sum()
+    expected = np.full(len(counts), float(n))
+    for index, column in enumerate([*X.T, *Y.T]):
+        values, places = np.unique(column, return_inverse=True)
+        frequency = np.bincount(places, counts)[places]
+        if index < X.shape[1] and len(values) > 2:
+            frequency = frequency - counts  # a value that no other row has is a measurement, however often copied
+        expected *= frequency / n
+        if expected.max() < _EXPECTED_BY_CHANCE:
+            break
+    return expected >= _EXPECTED_BY_CHANCE

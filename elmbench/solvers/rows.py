@@ -1,0 +1,84 @@
+"""The rows that a fit sees: without those of weight 0, and with each set of copies as one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.copies import originals
+
+#: A weight below this share of the largest vanishes in any sum, and counts as 0.
+_NEGLIGIBLE_WEIGHT = 1e-15
+#: 32 MiB in double precision.
+_MAX_COPIED_CELLS = 2**22
+#: Weighted rows are sorted by the target and the first inputs, where that costs next to nothing.
+_MAX_SORTED_ROWS, _SORTED_COLUMNS = 10_000, 8
+
+
+class LazyRows:
+    """Some `rows` of an array or a sparse matrix, which become a dense array only as far as they are indexed."""
+
+    def __init__(self, source: Any, rows: Indices) -> None:
+        self._source, self._rows = source, rows
+        self.shape, self.dtype = (len(rows), source.shape[1]), source.dtype
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: slice | Indices) -> Array:
+        picked = self._source[self._rows[index]]
+        return picked if isinstance(picked, np.ndarray) else picked.toarray()
+
+
+class Rows(NamedTuple):
+    """Inputs X (n, d), which may be `LazyRows`, and targets Y (n, q).
+
+    `weights` (n,) have the mean 1, or are None if all are equal; the user's are `unit` times as large. `places` has
+    for each of the user's rows its place here, or −1 if it was dropped; it is None if all kept theirs.
+    """
+
+    X: Array
+    Y: Array
+    weights: Array | None = None
+    unit: float = 1.0
+    places: Indices | None = None
+
+    @property
+    def each_weight(self) -> Array:
+        return np.ones(len(self.Y)) if self.weights is None else self.weights
+
+    @property
+    def n_given(self) -> int:
+        return len(self.Y if self.places is None else self.places)
+
+    def spread(self, values: Array) -> Array:
+        """From a value for each row here to one for each of the user's rows, with 0 for those dropped."""
+        return values if self.places is None else np.where(self.places < 0, 0.0, values[self.places])
+
+
+def training_rows(X: Array, Y: Array, weights: Array | None, merge_copies: bool) -> Rows:
+    """From the user's rows and non-negative `weights` (n,), of which some are positive."""
+    places: Indices | None = None
+    if weights is not None and not (counted := weights > _NEGLIGIBLE_WEIGHT * weights.max()).all():
+        places = np.where(counted, np.cumsum(counted) - 1, -1)
+        X, Y, weights = taken(X, np.flatnonzero(counted)), Y[counted], weights[counted]
+    if merge_copies and (original := originals(X, Y)) is not None:
+        kept, merged = np.unique(original, return_inverse=True)
+        places = merged if places is None else np.where(places < 0, -1, merged[places])
+        X, Y, weights = taken(X, kept), Y[kept], np.bincount(merged, weights).astype(np.float64)
+    if weights is None:
+        return Rows(X, Y)
+    if weights.min() == weights.max():
+        return Rows(X, Y, None, float(weights[0]), places)
+    if merge_copies and isinstance(X, np.ndarray) and len(Y) <= _MAX_SORTED_ROWS:
+        # Random draws go by place. In a fixed order, whole weights give the same fit as repeated rows in any order.
+        order = np.lexsort([*X.T[:_SORTED_COLUMNS], Y[:, 0]])
+        X, Y, weights, moved = X[order], Y[order], weights[order], np.argsort(order)
+        places = moved if places is None else np.where(places < 0, -1, moved[places])
+    return Rows(X, Y, weights / weights.mean(), float(weights.mean()), places)
+
+
+def taken(X: Any, rows: Indices) -> Any:
+    """These rows of an array or a sparse matrix: as an array if that is small, else as `LazyRows`."""
+    lazy = LazyRows(X, rows)
+    return lazy[:] if len(rows) * X.shape[1] <= _MAX_COPIED_CELLS else lazy

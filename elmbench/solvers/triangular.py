@@ -1,0 +1,25 @@
+"""Products with a lower triangular matrix, in little more than half the time of a general one."""
+
+from math import ceil
+
+import numpy as np
+from scipy.linalg import get_blas_funcs
+
+from elmbench.solvers.arrays import Array, row_blocks
+
+#: SciPy's triangular product keeps other threads waiting. From this many columns, NumPy's general product on a few
+#: panels takes its place, which lets them run and is about as fast.
+_LONG = 512
+_PANELS = 4
+
+
+def lower_times(L: Array, B: Array) -> Array:
+    """L·B for L (m, m) and B (m, b), which is overwritten."""
+    if B.shape[1] < _LONG:
+        product = get_blas_funcs("trmm", (L,))
+        if B.flags.f_contiguous:
+            return product(1.0, L, B, lower=1, overwrite_b=1)
+        return product(1.0, L, B.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+    for rows in reversed(list(row_blocks(len(L), ceil(len(L) / _PANELS)))):
+        B[rows] = np.matmul(L[rows, : rows.stop], B[: rows.stop], out=np.empty_like(B[rows]))
+    return B
