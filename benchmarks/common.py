@@ -23,15 +23,15 @@ def training_sets(name, repeats):
         yield Scaler.fit(X).transform(X), (y - y.mean()) / y.std(), trial.seed
 
 
-def race(contenders, rounds=7, patience=1.0):
+def race(contenders, rounds=7, patience=1.0, least=1):
     """Median seconds of each callable. They take turns, so that a drift in the machine's speed hits all alike.
 
-    One that has used `patience` seconds sits out the later rounds.
+    One that has used `patience` seconds sits out the later rounds, once it has run `least` times.
     """
     times = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():
-            if sum(times[name]) < patience:
+            if sum(times[name]) < patience or len(times[name]) < least:
                 start = perf_counter()
                 contender()
                 times[name].append(perf_counter() - start)

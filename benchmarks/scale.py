@@ -1,8 +1,10 @@
 """Growth in rows, neurons and workers, and the runner's own cost."""
 
+import pickle
 import subprocess
 import sys
 import tracemalloc
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -36,6 +38,14 @@ def rows():
     TROPELMRegressor(random_state=0).fit(X, y).predict(X)
     yield "TROP-ELM, 2,000,000 x 20: MB beyond the input", tracemalloc.get_traced_memory()[1] / 1e6, ""
     tracemalloc.stop()
+
+
+def wide():
+    X, y = generated(200, 2000)
+    model = AdaptiveELMRegressor(random_state=0)
+    seconds = race({d: partial(model.fit, X[:, :d], y) for d in (200, 2000)}, rounds=3, patience=30)
+    yield "Adaptive ELM, 200 x 2,000 over 200 x 200", seconds[2000] / seconds[200], seconds[2000]
+    yield "Adaptive ELM, 200 x 2,000: MB of its pickle", len(pickle.dumps(model.fit(X, y))) / 1e6, ""
 
 
 def neurons():

@@ -31,6 +31,8 @@ def read_training(
     _check_targets(y, numeric=not is_classifier(estimator))
     if isinstance(X, LazyRows):
         return validate_data(estimator, X, reset=reset, skip_check_array=True), np.asarray(y)
+    if _are_plain(X, y, min_rows):
+        return _dense(estimator, validate_data(estimator, X, reset=reset, skip_check_array=True)), np.asarray(y)
     multi_output = get_tags(estimator).target_tags.multi_output
     inputs, targets = _validated(estimator, X, y=y, reset=reset, multi_output=multi_output, ensure_min_samples=min_rows)
     return _dense(estimator, inputs), targets.toarray() if issparse(targets) else targets
@@ -64,6 +66,13 @@ def check_finite(estimator: BaseEstimator, X: Array) -> None:
                 f"X contains NaN, which {type(estimator).__name__} does not take. Use MultiELMRegressor "
                 "(multi-elm), or fill the holes first with an imputer."
             )
+
+
+def _are_plain(X: Any, y: Any, min_rows: int) -> bool:
+    """Whether there is nothing to convert or refuse. scikit-learn's conversions take a tenth of a small fit."""
+    if not all(type(array) is np.ndarray and array.dtype == np.float64 for array in (X, y)):
+        return False
+    return X.ndim == 2 and X.shape[1] > 0 and y.shape == (len(X),) and len(X) >= min_rows and bool(np.isfinite(y).all())
 
 
 def _dense(estimator: BaseEstimator, X: Any) -> Array:

@@ -14,8 +14,6 @@ from elmbench.solvers.multi import FORMS, fit_missing_model, hidden_outputs
 from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows
 
-_LINK_HEIGHT = 1.0
-
 
 class MultiELMRegressor(TakesNaN, ELMRegressor):
     """Multi-ELM: an ELM whose inputs may hold NaN, without imputation.
@@ -177,8 +175,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
             self._fit_output(Columns(H.shape[1]), rows._replace(X=H), alpha)
         else:
             self._fit_output(self._drawn, rows._replace(X=X), alpha)
-        self.output_weights_, linked = np.split(self.output_weights_, [self.n_neurons_])
-        self.hole_weights_ = linked * _LINK_HEIGHT
+        self.output_weights_, self.hole_weights_ = np.split(self.output_weights_, [self.n_neurons_])
 
     def _outputs(self, X: Array) -> Array:
         return np.hstack([self._hidden(self._without_ignored_columns(X))[:, : self.n_neurons_], self._hole_links(X)])
@@ -187,11 +184,11 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     def _all_weights(self) -> Array:
         if not self.hole_columns_.size:
             return self.output_weights_
-        return np.vstack([self.output_weights_, self.hole_weights_ / _LINK_HEIGHT])
+        return np.vstack([self.output_weights_, self.hole_weights_])
 
     def _hole_links(self, X: Array) -> Array:
         """Direct links beside the layer. As its inputs, the holes' indicators would blur every neuron."""
-        return np.isnan(X[:, self.hole_columns_]) * _LINK_HEIGHT
+        return np.isnan(X[:, self.hole_columns_]).astype(np.float64)
 
     def _without_ignored_columns(self, X: Array) -> Array:
         ignored = np.union1d(self.empty_columns_, np.flatnonzero(~self.input_scaler_.used))

@@ -5,12 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array, Indices, Scratch, row_blocks
+from elmbench.solvers.arrays import BLOCK_ROWS, Array, Indices, Scratch, row_blocks
 from elmbench.solvers.layer import Neurons
 from elmbench.solvers.threads import Result, in_order
 
 #: A larger H is computed again on each pass instead of being held.
 CACHE_BYTES = 32 * 2**20
+#: Such an H goes in blocks of about this many cells. On shorter ones, threads mostly wait for the interpreter's lock.
+_STREAMED_CELLS = 700_000
 #: A neuron counts as constant if it varies less: by this share of its mean, which leaves few digits, or in all.
 _MIN_RELATIVE_DEVIATION, _MIN_DEVIATION = 1e-9, 1e-100
 
@@ -30,7 +32,8 @@ class Design:
         self._weights, self._root = weights, None if weights is None else np.sqrt(weights)
         self.Y = Y if self._root is None else Y * self._root[:, None]
         self._store = np.empty(self.n * m) if self.n * m * np.dtype(np.float64).itemsize <= CACHE_BYTES else None
-        scratch = Scratch()
+        block_rows = max(BLOCK_ROWS, _STREAMED_CELLS // max(m, X.shape[1])) if self._store is None else BLOCK_ROWS
+        self._blocks, scratch = list(row_blocks(self.n, block_rows)), Scratch()
 
         def sums(rows: slice) -> tuple[Array, Array, Array]:
             block = layer.outputs(X[rows], self._memory(rows, scratch))
@@ -43,7 +46,7 @@ class Design:
             weighted = block * self._root[rows]
             return weighted @ weighted.T, weighted @ self.Y[rows], weighted @ self._root[rows]
 
-        first, *others = row_blocks(self.n)
+        first, *others = self._blocks
         gram, moments, total = np.zeros((m, m)), np.zeros((m, Y.shape[1])), np.zeros(m)
         for block_gram, block_moments, block_total in chain([sums(first)], in_order(sums, others)):
             gram += block_gram
@@ -79,7 +82,7 @@ class Design:
             block -= offset
             return function(rows, self._weighted(block, rows))
 
-        return in_order(visit, row_blocks(self.n))
+        return in_order(visit, self._blocks)
 
     def squared_lengths(self, matrix: Array, neurons: Indices) -> Array:
         """For each row (n,), the squared length of `matrix` (r, k) times these neurons' centred outputs."""
@@ -91,7 +94,7 @@ class Design:
             projected = self._weighted(spread @ self._shifted(rows, scratch) - offset, rows)
             return np.einsum("ij,ij->j", projected, projected)
 
-        return np.concatenate(list(in_order(visit, row_blocks(self.n))))
+        return np.concatenate(list(in_order(visit, self._blocks)))
 
     def centred_rows(self, rows: Indices | slice, neurons: Indices) -> Array:
         """The centred outputs (k, rows) of these neurons on a few rows."""

@@ -79,7 +79,9 @@ def _gaussians(rows: Rows, scaler: Scaler, count: int, init: str, rng: RandomSta
     odds = None if rows.weights is None else rows.weights / rows.weights.sum()
 
     def standardised(indices: Indices) -> Array:
-        return np.nan_to_num(scaler.transform(rows.X[indices]))  # a hole stands at the mean
+        Z = scaler.transform(rows.X[indices])
+        Z[np.isnan(Z)] = 0.0  # a hole stands at the mean
+        return Z
 
     centres = standardised(rng.choice(n, count, replace=count > n, p=odds))
     first, second = np.split(standardised(rng.choice(n, 2 * _DISTANCE_PAIRS, p=odds)), 2)

@@ -14,7 +14,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import lapack
 
-from elmbench.solvers.arrays import Array, Indices, Scratch, running_difference
+from elmbench.solvers.arrays import BLOCK_ROWS, Array, Indices, Scratch, running_difference
 from elmbench.solvers.design import Design
 from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, MIN_SLACK, loo_residuals
 from elmbench.solvers.triangular import lower_times
@@ -59,7 +59,8 @@ class NestedRidge:
         `centred` (m, b), the neurons' centred outputs on those rows, is overwritten. Y (b, q) and `mean_slack` (b,)
         are the design's.
         """
-        Z = lower_times(self.whitener if whitener is None else whitener, centred)
+        # Only a streamed design has longer blocks, and enough of them for threads to pay.
+        Z = lower_times(self.whitener if whitener is None else whitener, centred, long=BLOCK_ROWS + 1)
         # Fit and leverage lie side by side so that one running sum serves both.
         sums = scratch((len(Z), Y.shape[1] + 1, len(Y)))
         np.square(Z, out=sums[:, 0])

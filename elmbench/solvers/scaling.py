@@ -71,7 +71,8 @@ class Scaler:
 
 
 def _mean_and_deviation(X: Array, weights: Array | None) -> tuple[Array, Array]:
-    origin = np.nan_to_num(np.fmax.reduce(X[:_ORIGIN_ROWS], axis=0)).astype(np.float64)
+    origin = np.fmax.reduce(X[:_ORIGIN_ROWS], axis=0).astype(np.float64)
+    origin[np.isnan(origin)] = 0.0
     # The second pass is about the mean, so a large offset costs the variance no digits.
     mean = origin + _moments(X, origin, weights)[0]
     correction, square = _moments(X, mean, weights)

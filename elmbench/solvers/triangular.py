@@ -8,18 +8,18 @@ from scipy.linalg import get_blas_funcs
 from elmbench.solvers.arrays import Array, row_blocks
 
 #: SciPy's triangular product keeps other threads waiting. From this many columns, NumPy's general product on a few
-#: panels takes its place, which lets them run and is about as fast.
+#: panels takes its place, which lets them run and is up to a half slower.
 _LONG = 512
-_PANELS = 4
+_MIN_PANELS, _MAX_PANEL_ROWS = 4, 160
 
 
-def lower_times(L: Array, B: Array) -> Array:
+def lower_times(L: Array, B: Array, long: int = _LONG) -> Array:
     """L·B for L (m, m) and B (m, b), which is overwritten."""
-    if B.shape[1] < _LONG:
+    if B.shape[1] < long:
         product = get_blas_funcs("trmm", (L,))
         if B.flags.f_contiguous:
             return product(1.0, L, B, lower=1, overwrite_b=1)
         return product(1.0, L, B.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
-    for rows in reversed(list(row_blocks(len(L), ceil(len(L) / _PANELS)))):
+    for rows in reversed(list(row_blocks(len(L), min(ceil(len(L) / _MIN_PANELS), _MAX_PANEL_ROWS)))):
         B[rows] = np.matmul(L[rows, : rows.stop], B[: rows.stop], out=np.empty_like(B[rows]))
     return B

@@ -70,6 +70,7 @@ def test_every_formula_equals_explicit_refits(seed, q, penalty, weighted):
 @pytest.mark.parametrize("weights", [None, uneven(2500)], ids=["even", "uneven"])
 def test_blocks_give_the_whole_matrix(monkeypatch, cache_bytes, weights):
     monkeypatch.setattr(design_module, "CACHE_BYTES", cache_bytes)
+    monkeypatch.setattr(design_module, "_STREAMED_CELLS", 0)
     design = make_design(2500, 20, weights=weights)
     raw = design.layer.outputs(design.X).T
     H = (raw - np.average(raw, axis=0, weights=weights)) * (1 if weights is None else np.sqrt(weights)[:, None])

@@ -1,0 +1,60 @@
+"""What a second core does: for a user who sets nothing, and with `n_jobs`."""
+
+from functools import partial
+from pkgutil import resolve_name
+
+import numpy as np
+from common import race, training_sets
+from scale import generated
+from threadpoolctl import ThreadpoolController
+
+from elmbench import AdaptiveELMRegressor, TROPELMRegressor
+from elmbench.methods.registry import METHODS
+
+#: Shorter searches, so that the slow rivals can be timed several times.
+SHORTER = {"svm": {"tune_rows": 300}, "mlp": {"tune_rows": 300, "max_iter": 90}, "gp": {"tune_rows": 300}}
+
+
+def use(model, X, y):
+    model.fit(X, y).predict(X)
+
+
+def use_on_one_thread(model, X, y, limit):
+    with limit():
+        use(model, X, y)
+
+
+def our_estimators(y):
+    """Each with its target. A classifier tells the lower half of y from the upper."""
+    for name, method in METHODS.items():
+        if method.estimator.startswith("elmbench") and not method.unavailable():
+            for reference, target in ((method.estimator, y), (method.classifier, y > np.median(y))):
+                if reference:
+                    yield resolve_name(reference)(random_state=0, **SHORTER.get(name, {})), target
+
+
+def threads():
+    for name in ("boston", "computer"):
+        [(X, y, _)] = training_sets(name, 1)
+        for model, target in our_estimators(y):
+            use(model, X[:50], target[:50])  # loads every library, so that the limit finds it
+            limit = partial(ThreadpoolController().limit, limits=1)
+            seconds = race(
+                {"free": partial(use, model, X, target), "one": partial(use_on_one_thread, model, X, target, limit)},
+                rounds=101,
+                patience=2,
+                least=5,
+            )
+            yield (
+                f"{type(model).__name__}, {name}: no limit over one thread",
+                seconds["free"] / seconds["one"],
+                seconds["free"],
+            )
+
+
+def jobs():
+    X, y = generated(2_000_000)
+    for name, model, n in (("TROP-ELM", TROPELMRegressor, len(y)), ("Adaptive ELM", AdaptiveELMRegressor, 20_000)):
+        fits = {count: partial(model(n_jobs=count, random_state=0).fit, X[:n], y[:n]) for count in (1, 2)}
+        seconds = race(fits, rounds=5, patience=60)
+        yield f"{name}, {n:,} rows: one thread over n_jobs=2", seconds[1] / seconds[2], seconds[1]

@@ -1,0 +1,88 @@
+"""What the guards for untidy data are worth: merged copies, `clip`, and intervals that follow the noise."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from common import PAPER_SETS, print_rows
+from sklearn.datasets import make_friedman1
+
+import elmbench
+from elmbench import AdaptiveELMRegressor, KernelELMRegressor, OPELMRegressor, RegularizedELMRegressor, TROPELMRegressor
+from elmbench.analysis.published import overall_ratios
+from elmbench.analysis.summary import geometric_mean
+from elmbench.results.stored import read_run
+
+SEEDS = range(10)
+TEST_ROWS = 3000
+COPIED = {
+    "twice": lambda n, rng: np.tile(np.arange(n), 2),
+    "three times": lambda n, rng: np.tile(np.arange(n), 3),
+    "bootstrap": lambda n, rng: rng.randint(n, size=n),
+}
+
+
+def inside(model, X, y):
+    """Whether each target lies in its 90% interval, and that interval's width."""
+    lower, upper = model.predict_interval(X, level=0.9)
+    return (lower <= y) & (y <= upper), upper - lower
+
+
+def with_copies(kind, copies, pick, seed):
+    """The test MSE over that of a fit to the distinct rows, and the intervals' coverage if there are any."""
+    X, y = make_friedman1(300 + TEST_ROWS, noise=1.0, random_state=seed)
+    rows, test = pick(300, np.random.RandomState(seed)), slice(300, None)
+    copied, distinct = (kind(copies=copies, random_state=seed).fit(X[at], y[at]) for at in (rows, np.unique(rows)))
+    errors = [np.mean((model.predict(X[test]) - y[test]) ** 2) for model in (copied, distinct)]
+    return errors[0] / errors[1], inside(copied, X[test], y[test])[0].mean() if kind is AdaptiveELMRegressor else np.nan
+
+
+def copies():
+    columns = [("merge", name) for name in COPIED] + [("keep", "twice")]
+    rows = []
+    for kind in (OPELMRegressor, TROPELMRegressor, RegularizedELMRegressor, KernelELMRegressor, AdaptiveELMRegressor):
+        found = np.array([[with_copies(kind, how, COPIED[name], seed) for seed in SEEDS] for how, name in columns])
+        rows.append([kind.__name__, *map(geometric_mean, found[:, :, 0])])
+    rows.append(["its coverage at 90%", *found[:, :, 1].mean(axis=1)])
+    print_rows("Test MSE over that on the distinct rows", ["Model", *map(", ".join, columns)], rows)
+
+
+def in_two_halves(n, loud, seed):
+    """Coverage where the first input is low and where it is high, and the mean width over that of one for all rows."""
+    X, y = make_friedman1(n + TEST_ROWS, n_features=6, random_state=seed)
+    high = X[:, 0] > 0.5
+    y += np.where(high, loud, 1) * 0.5 * np.random.RandomState(seed).standard_normal(len(y))
+    model, one_width = AdaptiveELMRegressor(random_state=seed), AdaptiveELMRegressor(random_state=seed)
+    one_width._learns_noise = False
+    (covered, widths), (_, same) = (inside(fit.fit(X[:n], y[:n]), X[n:], y[n:]) for fit in (model, one_width))
+    return covered[~high[n:]].mean(), covered[high[n:]].mean(), widths.mean() / same.mean()
+
+
+def intervals():
+    rows = [
+        [f"{n} rows, noise times {loud}", *np.mean([in_two_halves(n, loud, seed) for seed in SEEDS], axis=0)]
+        for loud in (5, 1)
+        for n in (300, 1500)
+    ]
+    print_rows("90% intervals", ["Case", "Coverage, quiet half", "Other half", "Width over a constant one"], rows)
+
+
+def over_printed(params, seed):
+    with TemporaryDirectory() as folder:
+        config = {"datasets": PAPER_SETS, "methods": [{"method": "trop-elm", "params": params}]}
+        elmbench.run(config, out=folder, seed=seed)
+        return overall_ratios(read_run(Path(folder)), "trop-elm-2011")["trop-elm"]
+
+
+def clip():
+    rows = [
+        [init, *(np.median([over_printed({"init": init, "clip": on}, seed) for seed in SEEDS]) for on in (False, True))]
+        for init in ("paper", "scaled")
+    ]
+    print_rows("TROP-ELM's MSE over the printed one, median of ten seeds", ["init", "As it is", "With clip"], rows)
+
+
+if __name__ == "__main__":
+    copies()
+    intervals()
+    clip()
