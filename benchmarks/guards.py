@@ -14,7 +14,7 @@ from elmbench.analysis.summary import geometric_mean
 from elmbench.results.stored import read_run
 
 SEEDS = range(10)
-TEST_ROWS = 3000
+TRAIN_ROWS, TEST_ROWS = 200, 3000
 COPIED = {
     "twice": lambda n, rng: np.tile(np.arange(n), 2),
     "three times": lambda n, rng: np.tile(np.arange(n), 3),
@@ -30,8 +30,8 @@ def inside(model, X, y):
 
 def with_copies(kind, copies, pick, seed):
     """The test MSE over that of a fit to the distinct rows, and the intervals' coverage if there are any."""
-    X, y = make_friedman1(300 + TEST_ROWS, noise=1.0, random_state=seed)
-    rows, test = pick(300, np.random.RandomState(seed)), slice(300, None)
+    X, y = make_friedman1(TRAIN_ROWS + TEST_ROWS, n_features=6, noise=1.0, random_state=seed)
+    rows, test = pick(TRAIN_ROWS, np.random.RandomState(seed)), slice(TRAIN_ROWS, None)
     copied, distinct = (kind(copies=copies, random_state=seed).fit(X[at], y[at]) for at in (rows, np.unique(rows)))
     errors = [np.mean((model.predict(X[test]) - y[test]) ** 2) for model in (copied, distinct)]
     return errors[0] / errors[1], inside(copied, X[test], y[test])[0].mean() if kind is AdaptiveELMRegressor else np.nan

@@ -7,10 +7,10 @@ spins against the busy one, so that two cores can take five times as long as one
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  (loads both libraries, so that the controller finds them)
 from joblib import effective_n_jobs
@@ -23,31 +23,9 @@ Result = TypeVar("Result")
 _ITEMS_AHEAD = 2
 
 
-class _OneBlasThread:
-    """The limit holds for the whole process, so of overlapping fits the first sets it and the last lifts it."""
-
-    def __init__(self) -> None:
-        self._libraries = ThreadpoolController().select(user_api="blas").lib_controllers
-        self._lock, self._users = Lock(), 0
-        self._before: list[int] = []
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if self._users == 0:
-                self._before = [library.num_threads for library in self._libraries]
-                for library in self._libraries:
-                    library.set_num_threads(1)
-            self._users += 1
-
-    def __exit__(self, *error: Any) -> None:
-        with self._lock:
-            self._users -= 1
-            if self._users == 0:
-                for library, count in zip(self._libraries, self._before, strict=True):
-                    library.set_num_threads(count)
-
-
-_ONE_BLAS_THREAD = _OneBlasThread()
+_BLAS = ThreadpoolController().select(user_api="blas")
+#: The limit holds for the whole process, and only the thread that set it may lift it. So one call holds it at a time.
+_LIMITING = Lock()
 #: A pool and its size. The pool's own threads do not see it, so work that they meet is not divided again.
 _POOL: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("pool", default=None)
 
@@ -56,7 +34,7 @@ _POOL: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("pool", de
 def threads(n_jobs: int | None = 1) -> Iterator[None]:
     """Inside, BLAS has one thread and `in_order` has `n_jobs`, counted as joblib does."""
     count = effective_n_jobs(n_jobs)
-    with _ONE_BLAS_THREAD:
+    with _one_blas_thread():
         if count == 1:
             yield
             return
@@ -66,6 +44,15 @@ def threads(n_jobs: int | None = 1) -> Iterator[None]:
                 yield
             finally:
                 _POOL.reset(token)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    with ExitStack() as stack:
+        if _LIMITING.acquire(blocking=False):
+            stack.callback(_LIMITING.release)
+            stack.enter_context(_BLAS.limit(limits=1))
+        yield
 
 
 def in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -148,3 +148,19 @@ def test_a_forced_run_that_ends_early_shows_none_of_the_old_scores(fitted, endin
     stored = read_run(FOLDER)
     assert stored.unfinished == (4 if ending is SystemExit else 1)
     assert (stored.scores.method == "trop-elm").sum() == 4
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_copies_change_a_fits_key_only_where_there_are_some(problem, repeats):
+    X, y = problem(30)
+    pd.DataFrame(X).add_prefix("x").assign(y=y).loc[[*range(30)] * repeats].to_csv("own.csv", index=False)
+
+    def key(**params):
+        config = {
+            "datasets": [{"path": "own.csv", "target": "y"}],
+            "methods": [{"method": "trop-elm", "params": params}],
+        }
+        return Runner(config, Options(repeats=1)).selected[0].key
+
+    assert (key() != key(copies="keep")) == (repeats > 1)
+    assert key() == key(n_jobs=2) != key(clip=True)

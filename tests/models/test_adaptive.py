@@ -1,7 +1,11 @@
+import pickle
+
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_friedman1
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from elmbench import AdaptiveELMClassifier, AdaptiveELMRegressor
 
@@ -45,3 +49,37 @@ def test_with_holes_it_beats_boosting():
 def test_the_classifier():
     inputs, labels = load_iris(return_X_y=True)
     assert AdaptiveELMClassifier(random_state=0).fit(inputs[::2], labels[::2]).score(inputs[1::2], labels[1::2]) > 0.92
+
+
+def test_intervals_follow_the_noise_also_through_a_pipeline():
+    inputs, clean = make_friedman1(7500, 6, random_state=0)
+    noisy = inputs[:, 0] > 0.5
+    y = clean + np.where(noisy, 2.5, 0.5) * np.random.RandomState(0).standard_normal(7500)
+    pipeline = make_pipeline(StandardScaler(), AdaptiveELMRegressor(random_state=0)).fit(inputs[:1500], y[:1500])
+    predictions, lower, upper = pipeline.predict(inputs[1500:], return_interval=True)
+    np.testing.assert_array_equal(predictions, pipeline.predict(inputs[1500:]))
+    for half in (noisy[1500:], ~noisy[1500:]):
+        assert 0.85 < np.mean((lower <= y[1500:]) & (y[1500:] <= upper), where=half) < 0.95
+    assert np.mean(upper - lower) < 0.9 * 2 * np.quantile(np.abs(predictions - y[1500:]), 0.9)
+
+
+def test_intervals_cover_when_every_row_is_there_twice():
+    twice = AdaptiveELMRegressor(random_state=0).fit(np.tile(X[:400], (2, 1)), np.tile(Y[:400], 2))
+    lower, upper = twice.predict_interval(X[400:])
+    assert np.mean((lower <= Y[400:]) & (Y[400:] <= upper)) > 0.85
+
+
+def test_a_level_that_the_rows_cannot_support():
+    small = AdaptiveELMRegressor(random_state=0).fit(X[:30], Y[:30])
+    assert np.isfinite(small.predict_interval(X[:5], 30 / 31)).all()
+    with pytest.warns(UserWarning, match="up to 0.9677"):
+        lower, upper = small.predict_interval(X[:5], 0.99)
+    assert (set(lower), set(upper)) == ({-np.inf}, {np.inf})
+
+
+def test_a_wide_table_takes_memory_linear_in_its_inputs():
+    inputs = np.random.RandomState(0).standard_normal((40, 1200))
+    inputs[0, :5] = np.nan
+    narrow, wide = (AdaptiveELMRegressor(random_state=0).fit(inputs[:, :d], inputs[:, 9]) for d in (300, 1200))
+    assert len(pickle.dumps(wide)) < 6 * len(pickle.dumps(narrow))
+    assert np.isfinite(wide.predict(inputs)).all()

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from elmbench import ELMRegressor, OPELMRegressor, TROPELMRegressor
 from elmbench.data.catalogue import load_dataset
 from elmbench.solvers.layer import ACTIVATIONS
+from elmbench.solvers.ridge import PENALTIES
 
 PRUNED = [OPELMRegressor, TROPELMRegressor]
 SOLVERS = ["fast", "reference"]
@@ -101,3 +102,14 @@ def test_standardize_false_leaves_the_inputs_alone(problem):
 def test_bad_parameters(problem, params, message):
     with pytest.raises(ValueError, match=message):
         TROPELMRegressor(**params).fit(*problem())
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_penalised_elm_is_ridge_regression_on_its_layer(problem, weighted):
+    X, y = problem(70, noise=0.5)
+    weights = np.linspace(1, 9, 70) if weighted else None
+    fixed, chosen = (ELMRegressor(alpha=alpha, random_state=0).fit(X, y, weights) for alpha in (0.3, "auto"))
+    H = fixed.layer_.outputs(X).T
+    np.testing.assert_allclose(fixed.predict(X), Ridge(0.3).fit(H, y, weights).predict(H), atol=1e-8)
+    theirs = RidgeCV(PENALTIES * (weights.mean() if weighted else 1)).fit(H, y, weights)
+    assert chosen.alpha_ == pytest.approx(theirs.alpha_)

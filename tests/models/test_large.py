@@ -14,6 +14,7 @@ def test_a_memory_mapped_table_is_visited_in_blocks(problem, monkeypatch, model)
     mapped = np.load("X.npy", mmap_mode="r")
     expected = model(30, random_state=0).fit(np.array(mapped, dtype=float), y).predict(mapped)
     monkeypatch.setattr(design, "CACHE_BYTES", 0)
+    monkeypatch.setattr(design, "_STREAMED_CELLS", 0)
     sizes, outputs = [], HiddenLayer.outputs
     monkeypatch.setattr(HiddenLayer, "outputs", lambda self, X, *out: sizes.append(len(X)) or outputs(self, X, *out))
     np.testing.assert_allclose(model(30, random_state=0).fit(mapped, y).predict(mapped), expected, atol=1e-8)
@@ -39,3 +40,12 @@ def test_partial_fit_is_offered_only_where_it_is_exact():
     assert not any(
         hasattr(model, "partial_fit") for model in (ELMRegressor("auto"), ELMClassifier("auto"), MultiELMRegressor())
     )
+
+
+def test_an_input_that_varies_only_in_later_batches_is_learnt(problem):
+    X, y = problem(300)
+    y[:100] -= X[:100, 2]
+    X[:100, 2] = 0.0
+    model = ELMRegressor(40, init="scaled", random_state=0).partial_fit(X[:100], y[:100])
+    np.testing.assert_allclose(model.predict(X[:5] + np.array([0, 0, 50, 0])), model.predict(X[:5]))
+    assert model.partial_fit(X[100:250], y[100:250]).score(X[250:], y[250:]) > 0.8

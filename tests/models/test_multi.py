@@ -101,3 +101,13 @@ def test_a_row_and_a_column_missing_throughout(way):
     assert error(model, X, y, X_test, y_test) < 0.2 * y.var()
     assert model.predict(np.full((1, 5), np.nan)) == pytest.approx(y.mean(), abs=0.5 * y.std())
     assert (model.empty_columns_.tolist(), model.n_features_in_) == ([4], 5)
+
+
+def test_holes_are_evidence(problem):
+    X, y = problem(1000)
+    X[X[:, 2] > 0.3, 2] = np.nan
+    default, printed = (MultiELMRegressor(30, alpha=alpha, random_state=0).fit(X[:500], y[:500]) for alpha in (None, 0))
+    assert (default.hole_columns_.tolist(), printed.hole_columns_.tolist()) == ([2], [])
+    assert default.alpha_ > printed.alpha_ == 0
+    assert default.hole_weights_[0, 0] > 0.5
+    assert error(default, X[:500], y[:500], X[500:], y[500:]) < 0.6 * error(printed, X[:500], y[:500], X[500:], y[500:])

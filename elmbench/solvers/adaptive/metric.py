@@ -55,7 +55,7 @@ class Candidate(NamedTuple):
 
 def find_shapes(sample: Sample, use: Ingredients) -> list[Shape]:
     """The shapes that deserve a full fit. The caller has shuffled the rows."""
-    (n, d), search = sample.Z.shape, _Search(sample)
+    (n, d), search = sample.Z.shape, Search(sample)
     plain = search.best_width(search.evaluate(isotropic(sample.Z)))
     scaled = search.learn_metric(plain, full=False) if use.input_scales else plain
     chosen = [search.best_order(search.best_width(scaled))]
@@ -96,7 +96,7 @@ def normalised(metric: Array, Z: Array) -> Array:
     return metric / max(float(np.sqrt(np.var(stretched(Z[:SEARCH_ROWS], metric), axis=0).sum())), _MIN_SPREAD)
 
 
-class _Search:
+class Search:
     """Small fits on the first rows, scored by leave-one-out error."""
 
     def __init__(self, sample: Sample) -> None:

@@ -41,13 +41,13 @@ class View:
             _line(column[known].astype(np.float64), each_weight[known], ranked)
             for column, known in zip(X.T, ~np.isnan(X.T), strict=True)
         ]
-        mapped = _along(lines, X)
+        mapped = along(lines, X)
         scaler = Scaler.fit(mapped, weights)
         return cls(lines, scaler, (Factors if X.shape[1] > WIDE else InputModel).fit(scaler.transform(mapped)))
 
     def __call__(self, X: Array) -> Array:
         """Standardised rows Z (n, d), in which a hole holds its mean given the rest of its row."""
-        Z = self.scaler.transform(_along(self.lines, X))
+        Z = self.scaler.transform(along(self.lines, X))
         if not np.isnan(Z).any():
             return Z
         if isinstance(self.holes, Factors):
@@ -58,7 +58,8 @@ class View:
         return Z
 
 
-def _along(lines: list[tuple[Array, Array]], X: Array) -> Array:
+def along(lines: list[tuple[Array, Array]], X: Array) -> Array:
+    """Each column of X through its broken line."""
     return np.column_stack([np.interp(column, *line) for column, line in zip(X.T, lines, strict=True)])
 
 
