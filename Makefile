@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run reproduce-tables test lint docs peers bench agreement seeds false_positives ablation guards illustration clean
+.PHONY: run reproduce-tables test lint docs peers bench agreement false_positives ablation guards illustration clean
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
@@ -35,7 +35,7 @@ peers: $(VENV)/.peers $(VENV)/.gp
 bench: peers
 	$(BIN)/python benchmarks/bench.py
 
-agreement seeds false_positives ablation guards illustration: $(VENV)/.installed
+agreement false_positives ablation guards illustration: $(VENV)/.installed
 	$(BIN)/python benchmarks/$@.py
 
 clean:

@@ -21,5 +21,6 @@ methods:
   - {method: mlp, params: *as_printed}
   - {method: gp, params: *as_printed}
   - {method: elm, params: *as_printed}
+  - {method: elm-no-intercept, params: *as_printed}  # our inference of what the paper ran
   - {method: op-elm, params: *as_printed}
   - {method: trop-elm, params: *as_printed}

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from elmbench.analysis.claims import UNDECIDED, judge_paper
 from elmbench.analysis.measure import default_measure
-from elmbench.analysis.published import PAPERS
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
+from elmbench.analysis.verdicts import UNDECIDED, judge, judge_paper
+from elmbench.report.audit_tables import spread_table, verdicts_table
 from elmbench.report.figures import draw_figures
 from elmbench.report.grid import Grid
 from elmbench.report.render import to_markdown
@@ -23,12 +23,14 @@ from elmbench.results.stored import read_run
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-FIGURES = {
-    "trop": "accuracy-time",
-    "missing-sweep": "missing-rate",
-    "robustness": "noise-outliers",
-    "leaderboard": "accuracy-time",
-}
+FIGURES = [
+    ("trop", "against-printed"),
+    ("trop", "accuracy-time"),
+    ("missing-sweep", "missing-rate"),
+    ("robustness", "noise-outliers"),
+    ("leaderboard", "accuracy-time"),
+]
+TROP = "trop-elm-2011"
 
 #: The extended sets that played no part in the adaptive ELM's design.
 UNTOUCHED = {"house_8l", "puma8nh", "triazines"}
@@ -38,15 +40,17 @@ def baseline(name):
     return read_run(ROOT / "results" / "baselines" / name)
 
 
-def claims(run, with_evidence, leave_out=()):
-    judged = [it for paper in PAPERS for it in judge_paper(run, paper) if it.verdict != UNDECIDED]
-    header = ["Claim", "Verdict", "Evidence"] if with_evidence else ["Claim", "Verdict"]
-    rows = [
-        [Cell(it.claim.says), Cell(it.verdict), Cell(it.evidence)][: len(header)]
-        for it in judged
-        if it.claim.says not in leave_out
-    ]
-    return Table("", f"Claims, judged from the baseline {run.name}", header, rows)
+def claims(run):
+    paper = run.manifest.config.paper
+    return verdicts_table(paper, judge_paper(run, paper))
+
+
+def further_claims(run):
+    """Those of the TROP-ELM paper that its own experiment cannot decide."""
+    left = [it.claim for it in judge_paper(baseline("trop"), TROP) if it.verdict == UNDECIDED]
+    judged = [it for claim in left if (it := judge(run, TROP, claim)).verdict != UNDECIDED]
+    rows = [[Cell(it.claim.says), Cell(str(it)), Cell(it.evidence)] for it in judged]
+    return Table("", f"Claims, judged from the baseline {run.name}", ["Claim", "Verdict", "Evidence"], rows)
 
 
 def over_the_best(run):
@@ -78,9 +82,9 @@ def against_best_rival(run):
 
 
 SPECIAL = {
-    "verdicts": lambda run: claims(run, False),
-    "claims": lambda run: claims(run, True),
-    "further-claims": lambda run: claims(run, True, {row[0].text for row in claims(baseline("trop"), False).rows}),
+    "claims": claims,
+    "further-claims": further_claims,
+    "spread": lambda run: spread_table(run, TROP, "mse"),
     "means": lambda run: Grid(run).table("", "Mean test MSE", "mse", {"": "mean"}),
     "mechanisms": by_mechanism,
     "rivals": against_best_rival,
@@ -100,6 +104,6 @@ if __name__ == "__main__":
     for page in PAGES:
         page.write_text(refreshed(page.read_text(encoding="utf-8")), encoding="utf-8")
     (ROOT / "docs" / "figures").mkdir(exist_ok=True)
-    for name, figure in FIGURES.items():
-        [picture] = [picture for picture in draw_figures(baseline(name), with_paper=False) if picture.name == figure]
+    for name, figure in FIGURES:
+        [picture] = [picture for picture in draw_figures(baseline(name)) if picture.name == figure]
         (ROOT / "docs" / "figures" / f"{name}-{figure}.png").write_bytes(picture.png)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
+from itertools import product
 from typing import Any, get_args
 
 from elmbench.analysis.summary import geometric_mean, summarise
@@ -19,10 +20,18 @@ PAPERS: tuple[str, ...] = get_args(Paper)
 
 @dataclass(frozen=True)
 class Printed:
-    """One cell: its text in the paper, and why it cannot be right, if it cannot."""
+    """One cell: its text in the paper; if it cannot be right, why, and what was probably meant."""
 
     text: str
     misprint: str | None = None
+    mended: str | None = None
+
+    @property
+    def credible(self) -> "Printed | None":
+        """Itself, or for a misprint its mended value if there is one."""
+        if not self.misprint:
+            return self
+        return Printed(self.mended) if self.mended else None
 
     @property
     def value(self) -> float:
@@ -48,13 +57,13 @@ def printed(paper: str, quantity: str) -> dict[tuple[Case, str], Printed]:
         rate = float(row.get("missing_rate", 0))
         for method, text in _cells(row, quantity, facts.get("columns", {})):
             place = (row["dataset"], rate, method, quantity)
-            reasons = [
-                m["reason"]
-                for m in facts["misprints"]
-                if (m["dataset"], m.get("rate", 0), m.get("method", ""), m["quantity"]) == place
-            ]
-            for dataset in facts.get("datasets", {}).get(row["dataset"], [row["dataset"]]):
-                cells[Case(dataset, "mcar" if rate else "none", rate), method] = Printed(text, *reasons)
+            cell = Printed(text)
+            for m in facts["misprints"]:
+                if (m["dataset"], m.get("rate", 0), m.get("method", ""), m["quantity"]) == place:
+                    cell = Printed(text, m["reason"], m.get("mended"))
+            datasets = facts.get("datasets", {}).get(row["dataset"], [row["dataset"]])
+            for dataset, reading in product(datasets, facts.get("methods", {}).get(method, [method])):
+                cells[Case(dataset, "mcar" if rate else "none", rate), reading] = cell
     return cells
 
 

@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -36,6 +38,9 @@ def _root(
 
 
 def main() -> None:
+    # Imports make millions of objects that stay, and searching them for garbage takes a fifth of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("elmbench")
     logger.handlers, logger.propagate = [NoticeHandler()], False
     logger.setLevel(logging.INFO)

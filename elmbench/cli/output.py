@@ -21,7 +21,7 @@ class NoticeHandler(logging.Handler):
         notify(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
 
 
-def show(items: Iterable["Findings | Table"]) -> None:
+def show(items: Iterable["Findings | Table | str"]) -> None:
     from rich.console import Console
 
     from elmbench.report.render import print_table

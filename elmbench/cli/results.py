@@ -42,18 +42,21 @@ def report(run: Run, out: Out = None, metric: Metric = None, booktabs: Booktabs 
 
 
 def audit(run: Run) -> None:
-    """Set the papers' numbers beside a run's, and judge their claims."""
+    """Judge the papers' claims, and set their numbers beside a run's."""
     from elmbench.analysis.published import PAPERS, about
-    from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
+    from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
     from elmbench.results.baselines import open_run
 
     stored = open_run(run)
     papers = audited_papers(stored)
+    claims = {paper: claim_tables(stored, paper) for paper in papers or PAPERS}
+    judged = [paper for paper, (verdicts, _) in claims.items() if verdicts.rows]
+    show(claims[paper][0] for paper in judged)
+    for paper in PAPERS:
+        if paper not in judged:
+            print(f"The claims of the {about(paper)['short']} cannot be judged from this run.\n")
+    show(rules for _, rules in claims.values())
     show(table for paper in papers for table in cell_tables(stored, paper))
-    show(claims_table(stored, paper) for paper in papers or PAPERS)
-    for paper in PAPERS if papers else ():
-        if paper not in papers:
-            print(f"The claims of the {about(paper)['short']} cannot be judged from this run.")
 
 
 def compare(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elmbench.cli import reading
+from elmbench.cli import reading, replay
 from elmbench.cli.output import notify, progress_bar, show
 
 if TYPE_CHECKING:
@@ -60,6 +60,15 @@ def run(
     ] = False,
 ) -> None:
     """Fit a config's methods on its data sets, and write the scores and the report."""
+    command = dict(locals())
+    repeatable = not (force or dry_run or like or data or scheduler)
+    if repeatable and (recalled := replay.recall(out, command)):
+        *opening, closing = recalled[0]
+        notify("\n".join(opening))
+        show(recalled[1])
+        notify(closing)
+        return
+
     from elmbench.config.options import Options
     from elmbench.experiment.runner import Runner
     from elmbench.report.write import write_report
@@ -94,10 +103,13 @@ def run(
         notify(f"interrupted: finished fits are kept in {runner.folder}, and the same command resumes")
         notify("its tables and report, if any, are still those of the last whole run")
         raise typer.Exit(130) from None
-    show(write_report(finished.run, runner.folder))
-    notify(f"scores, tables and report.html are in {runner.folder}")
+    shown, closing = write_report(finished.run, runner.folder), f"scores, tables and report.html are in {runner.folder}"
+    show(shown)
+    notify(closing)
     if _report_failures(finished.scores):
         raise typer.Exit(1)
+    if repeatable and runner.is_self_contained:
+        replay.remember(runner.folder, command, [*runner.notices_when_finished(finished), closing], shown)
 
 
 def _describe(runner: "Runner") -> None:

@@ -44,6 +44,8 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
         target, y_train = Scaler.identity(1), dataset.y[split.train].astype(np.int64)
     else:
         target = Scaler.fit(Y[split.train])
+        if not fit.recipe.method.centred_target:
+            target = Scaler(np.zeros_like(target.mean), target.scale)
         y_train = target.transform(Y[split.train]).reshape(dataset.y[split.train].shape)
     fit.recipe.load()
     np.random.seed(fit.trial.seed)  # for users' estimators that draw from NumPy's global stream

@@ -79,6 +79,21 @@ class Runner:
             log.warning("left out, as they do no %s: %s", task, ", ".join(method.name for method in unsuited))
             self.methods = [method for method in self.methods if method not in unsuited]
 
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether the config names only built-in methods and the catalogue's data sets."""
+        own_data = any(entry.path for entry in self.config.datasets)
+        return not own_data and not any(fit.recipe.plugin for fit in self._plan)
+
+    def notices_when_finished(self, finished: Finished) -> list[str]:
+        """What the same run would say if it were started again."""
+        skipped = finished.scores.message[finished.scores.status == "skipped"].unique()
+        return [*(f"left out: {reason}" for reason in skipped), self._tally(0)]
+
+    def _tally(self, n_pending: int) -> str:
+        stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
+        return f"{self.config.name}: {n_pending} fits to run, {len(stored)} already stored"
+
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""
         done = set() if self.options.force else {key for key, found in self._stored.items() if found.status == "ok"}
@@ -152,8 +167,7 @@ class Runner:
         return [fit for fit in fits if not obstacles[fit.recipe.method]]
 
     def _fit(self, fits: list[Fit], progress: Progress) -> None:
-        stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
-        log.info("%s: %d fits to run, %d already stored", self.config.name, len(fits), len(stored))
+        log.info("%s", self._tally(len(fits)))
         if not fits:
             return
         progress(0, len(fits))

@@ -13,7 +13,8 @@ class Method:
 
     Raise `version` whenever the results change, so that stored fits run again.
     `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
-    optional dependency, and `preload` a module whose import is not to be timed.
+    optional dependency, and `preload` a module whose import is not to be timed. Without `centred_target` the
+    runner only scales the target.
     """
 
     estimator: str
@@ -24,6 +25,7 @@ class Method:
     cost: float = 0.01
     extra: str | None = None
     preload: str | None = None
+    centred_target: bool = True
 
     @property
     def packages(self) -> tuple[str, ...]:
@@ -59,6 +61,12 @@ def _theirs(prefix: str, title: str, about: str, **more: Any) -> Method:
 
 METHODS = {
     "elm": _ours("ELM", "ELM", "random hidden layer, least squares"),
+    "elm-no-intercept": Method(
+        "elmbench.models.no_intercept:NoInterceptELMRegressor",
+        "ELM, no intercept (inferred)",
+        "our inference of the TROP-ELM paper's ELM",
+        centred_target=False,
+    ),
     "op-elm": _ours("OPELM", "OP-ELM", "neurons ranked by MRSR, pruned by leave-one-out"),
     "trop-elm": _ours("TROPELM", "TROP-ELM", "OP-ELM with a ridge penalty"),
     "multi-elm": _ours("MultiELM", "Multi-ELM", "ELM for rows with missing inputs", version=2, cost=0.5),
@@ -70,8 +78,8 @@ METHODS = {
     ),
     "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers", twin=False),
     "kernel-elm": _ours("KernelELM", "Kernel ELM", "RBF kernel ridge regression", twin=False, cost=1),
-    "svm": _ours("SVM", "SVM", "RBF support vector machine, cross-validated", cost=3),
-    "mlp": _ours("MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", cost=3),
+    "svm": _ours("SVM", "SVM", "RBF support vector machine, cross-validated", version=2, cost=3),
+    "mlp": _ours("MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", version=2, cost=3),
     "gp": _ours(
         "GP", "GP", "exact Gaussian process", twin=False, cost=5, extra="gp", preload="elmbench.models.gp_torch"
     ),

@@ -314,6 +314,9 @@ class MultiELMClassifier(CalibratedClassifier):
     form : {"residual", "paper"}, default="residual"
         "residual" defines Hᵐ as H − Hᶜ. "paper" is Chi et al., Eq. 2, as printed, which holds only for a linear
         activation; it rules out `activation="rbf"` and `learn_from="all"`.
+    pairs_per_neuron : int or None, default=None
+        The printed form trains on every pair of a complete row and a primary neuron. A number thins them to about so
+        many for each secondary neuron, which saves time.
     learn_from : {"auto", "complete", "all"}, default="auto"
         "complete" trains a secondary ELM on the complete rows for each pattern of holes. "all" fits one normal model of
         the inputs to all rows. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are complete and
@@ -370,6 +373,7 @@ class MultiELMClassifier(CalibratedClassifier):
 
     twin = MultiELMRegressor
     alpha: float | str | None = None
+    pairs_per_neuron: int | None = None
 
     def __init__(
         self,
@@ -378,6 +382,7 @@ class MultiELMClassifier(CalibratedClassifier):
         alpha: float | str | None = None,
         n_secondary: int | str = "auto",
         form: str = "residual",
+        pairs_per_neuron: int | None = None,
         learn_from: str = "auto",
         activation: str = "sigmoid",
         init: str = "paper",
@@ -391,6 +396,7 @@ class MultiELMClassifier(CalibratedClassifier):
         self.alpha = alpha
         self.n_secondary = n_secondary
         self.form = form
+        self.pairs_per_neuron = pairs_per_neuron
         self.learn_from = learn_from
         self.activation = activation
         self.init = init

@@ -5,10 +5,14 @@ every solve is an explicit Cholesky factorisation, so the process is exact at an
 """
 
 import warnings
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import torch
+from scipy.linalg import blas, cho_solve, cholesky, lapack
 from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
 
 from elmbench.solvers.arrays import Array, row_blocks
 
@@ -22,7 +26,7 @@ _SCALE_BOUNDS, _SIGNAL_BOUNDS, _NOISE_BOUNDS = (1e-2, 1e3), (1e-3, 1e3), (1e-6, 
 #: L-BFGS stops at this relative gain in the loss.
 _TOLERANCE = 1e-5
 #: A kernel makes several temporaries of its result's size, so it is evaluated on this many rows at a time.
-_BLOCK_ROWS = 256
+_BLOCK_ROWS = 128
 
 
 class Process:
@@ -53,38 +57,60 @@ class Process:
     def loss(self, theta: Array, X: Array, y: Array, weights: Array) -> tuple[float, Array]:
         """The negative log marginal likelihood a row, less a constant, and its gradient in `theta`.
 
-        With α = K⁻¹y its derivative in K is (K⁻¹ − ααᵀ)/2, so autograd need not go through the factor.
+        With α = K⁻¹y its derivative in K is W = (K⁻¹ − ααᵀ)/2n, and the rest is in closed form.
         """
-        logs, inputs, targets = torch.tensor(theta, requires_grad=True), torch.tensor(X), torch.tensor(y)
-        K = self._covariance(logs, inputs, inputs) + torch.diag(logs[-1].exp() / torch.tensor(weights))
-        factor = torch.linalg.cholesky(K.detach())
-        inverse = torch.cholesky_inverse(factor)
-        alpha = inverse @ targets
-        K.backward(inverse.addr_(alpha, alpha, alpha=-1.0).div_(2 * len(y)))
-        return float(targets @ alpha / 2 + factor.diagonal().log().sum()) / len(y), logs.grad.numpy()
+        n, noise, Z = len(y), np.exp(theta[-1]) / weights, X / np.exp(theta[:-2])
+        factor = self._factor(theta, X, weights)
+        alpha, log_determinant = cho_solve((factor, False), y, check_finite=False), 2 * np.log(factor.diagonal()).sum()
+        # Only the lower triangle of 2n·W, with zeros above it.
+        W = blas.dsyr(-1.0, alpha, a=lapack.dpotri(factor, overwrite_c=1)[0], overwrite_a=1).T
+        on_noise = W.diagonal() @ noise
+        on_signal = n - y @ alpha - on_noise  # the trace of 2n·W·K is n − yᵀα
+        for rows in row_blocks(n, _BLOCK_ROWS):
+            W[rows, : rows.stop] *= self._steepness(cdist(Z[rows], Z[: rows.stop]))
+        # Σ W·(z − z′)² over the pairs of rows, for each input.
+        spreads = (W.sum(axis=0) + W.sum(axis=1)) @ Z**2 - 2 * np.sum(Z * (W @ Z), axis=0)
+        on_scales = 2 * np.exp(theta[-2]) * (spreads if len(theta) > 3 else spreads.sum())
+        return float(y @ alpha + log_determinant) / (2 * n), np.append(on_scales, [on_signal, on_noise]) / (2 * n)
 
     def condition(self, X: Array, y: Array, weights: Array) -> None:
         """Solve for the posterior mean given X (n, d) and y (n,)."""
         self.X = X
-        K = torch.empty((len(X), len(X)), dtype=torch.float64)
-        for rows in row_blocks(len(X), _BLOCK_ROWS):
-            K[rows] = self._against_training(X[rows])
-        K.diagonal().add_(torch.tensor(np.exp(self.theta[-1]) / weights))
-        self.alpha = torch.cholesky_solve(torch.tensor(y)[:, None], torch.linalg.cholesky(K))[:, 0].numpy()
+        self.alpha = cho_solve((self._factor(self.theta, X, weights), False), y, check_finite=False)
 
     def mean(self, X: Array) -> Array:
         """The posterior mean (b,) at X (b, d)."""
-        return np.concatenate(
-            [self._against_training(X[rows]).numpy() @ self.alpha for rows in row_blocks(len(X), _BLOCK_ROWS)]
-        )
+        covariance = self._covariance(self.theta)
+        return np.concatenate([covariance(X[rows], self.X) @ self.alpha for rows in row_blocks(len(X), _BLOCK_ROWS)])
 
-    def _against_training(self, X: Array) -> torch.Tensor:
-        with torch.no_grad():
-            return self._covariance(torch.tensor(self.theta), torch.tensor(X), torch.tensor(self.X))
+    def _factor(self, theta: Array, X: Array, weights: Array) -> Array:
+        """The upper triangular U with UᵀU = K. Only half of K is computed, and U takes its place."""
+        K, covariance = np.zeros((len(X), len(X))), self._covariance(theta)
+        for rows in row_blocks(len(X), _BLOCK_ROWS):
+            K[rows, : rows.stop] = covariance(X[rows], X[: rows.stop])
+        np.fill_diagonal(K, np.exp(theta[-2]) + np.exp(theta[-1]) / weights)
+        return cholesky(K.T, overwrite_a=True, check_finite=False)
 
-    def _covariance(self, logs: torch.Tensor, A: torch.Tensor, B: torch.Tensor) -> torch.Tensor:
-        kernel = (kernels.MaternKernel(nu=2.5) if self.kind == "matern" else kernels.RBFKernel()).double()
-        kernel.lengthscale = torch.ones(1, dtype=torch.float64)
-        kernel.requires_grad_(False)
-        scales = logs[:-2].exp()
-        return logs[-2].exp() * kernel.forward(A / scales, B / scales)
+    def _covariance(self, theta: Array) -> Callable[[Array, Array], Array]:
+        """From rows A (a, d) and B (b, d) to s·k (a, b)."""
+        kernel, scales, signal = _unit_kernel(self.kind), np.exp(theta[:-2]), np.exp(theta[-2])
+
+        def covariance(A: Array, B: Array) -> Array:
+            with torch.no_grad():
+                return signal * kernel.forward(torch.from_numpy(A / scales), torch.from_numpy(B / scales)).numpy()
+
+        return covariance
+
+    def _steepness(self, r: Array) -> Array:
+        """−k′(r)/r at the scaled distances r."""
+        if self.kind == "rbf":
+            return np.exp(-(r**2) / 2)
+        r = np.sqrt(5) * r
+        return 5 / 3 * (1 + r) * np.exp(-r)
+
+
+@cache
+def _unit_kernel(kind: str) -> kernels.Kernel:
+    kernel = (kernels.MaternKernel(nu=2.5) if kind == "matern" else kernels.RBFKernel()).double()
+    kernel.lengthscale = torch.ones(1, dtype=torch.float64)
+    return kernel.requires_grad_(False)

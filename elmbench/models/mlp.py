@@ -1,23 +1,23 @@
 """The multilayer perceptron, a rival."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 from sklearn import neural_network
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import LabelBinarizer
 
 from elmbench.models.base import Estimator, Regressor, check_count
-from elmbench.models.search import TunedClassifier, tuning_folds, weighted_sum, weights_at
-from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
-from elmbench.solvers.losses import log_losses
+from elmbench.models.search import TunedClassifier, raced, tuning_folds
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.perceptron import Objective, Perceptron, log_probabilities, train
 from elmbench.solvers.rows import Rows
 
-_SIZES = (4, 10, 25)
-_DECAYS = (0.03, 0.3, 3.0, 30.0)
-#: L-BFGS stops at a gradient of this size.
-_TOLERANCE = 1e-6
+#: The likeliest come first, so that the others can be dropped early.
+_SIZES, _DECAYS = (10, 4, 25), (0.3, 3.0, 0.03, 30.0)
 #: A fit during the search gets the final fit's iterations divided by this.
 _SEARCH_SHORTENING = 3
 
@@ -51,46 +51,45 @@ class _Search(Estimator):
         check_count("restarts", self.restarts)
         check_count("max_iter", self.max_iter, _SEARCH_SHORTENING)
 
-    def _search(
-        self,
-        Z: Array,
-        y: Any,
-        weights: Array | None,
-        rng: np.random.RandomState,
-        kind: type,
-        loss: Callable[[Any, Array, Any], Array],
-    ) -> Any:
-        rows, folds = tuning_folds(
-            len(Z), self.tune_rows, self.folds, rng, y if kind is neural_network.MLPClassifier else None
-        )
+    def _search(self, Z: Array, y: Any, weights: Array | None, rng: np.random.RandomState, kind: type) -> Any:
+        """The tuned network, as one of scikit-learn's `kind`."""
+        classes = kind is neural_network.MLPClassifier
+        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if classes else None)
+        each_weight = np.ones(len(Z)) if weights is None else weights
+        if classes:
+            Y, places = LabelBinarizer().fit_transform(y).astype(np.float64), np.unique(y, return_inverse=True)[1]
+        else:
+            Y = y[:, None]
 
-        def train(setting: tuple[int, float], subset: Any, iterations: int) -> Any:
-            network = kind(
-                hidden_layer_sizes=setting[:1],
-                alpha=setting[1],
-                activation="tanh",
-                solver="lbfgs",
-                max_iter=iterations,
-                tol=_TOLERANCE,
-                random_state=rng.randint(SEED_LIMIT),
-            )
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", ConvergenceWarning)  # the iteration limit is deliberate
-                return network.fit(Z[subset], y[subset], weights_at(weights, subset))
+        def objective(setting: tuple[int, float], subset: Any) -> Objective:
+            return Objective(Z[subset], Y[subset], each_weight[subset], *setting, classes)
 
-        def validation_error(setting: tuple[int, float]) -> float:
-            error = 0.0
-            for subset, held in folds:
-                network = train(setting, rows[subset], self.max_iter // _SEARCH_SHORTENING)
-                error += weighted_sum(loss(network, Z[rows[held]], y[rows[held]]), weights_at(weights, rows[held]))
-            return error
+        def losses_by_fold(setting: tuple[int, float]) -> Iterator[Array]:
+            for subset, held in ((rows[subset], rows[held]) for subset, held in folds):
+                outputs = train(objective(setting, subset), self.max_iter // _SEARCH_SHORTENING, rng).outputs(Z[held])
+                if classes:
+                    yield -log_probabilities(outputs)[np.arange(len(held)), places[held]]
+                else:
+                    yield (outputs[:, 0] - y[held]) ** 2
 
-        best = min(((size, decay) for size in _SIZES for decay in _DECAYS), key=validation_error)
+        best = min(product(_SIZES, _DECAYS), key=raced(losses_by_fold, each_weight[rows], folds))
         self.best_params_ = {"size": best[0], "decay": best[1]}
-        networks = (train(best, slice(None), self.max_iter) for _ in range(self.restarts))
-        chosen = min(networks, key=lambda network: network.loss_)
-        self.n_iter_ = chosen.n_iter_
-        return chosen
+        whole = objective(best, slice(None))
+        chosen = min((train(whole, self.max_iter, rng) for _ in range(self.restarts)), key=lambda it: it.loss)
+        self.n_iter_ = chosen.n_iter
+        network = kind(hidden_layer_sizes=best[:1], activation="tanh", solver="lbfgs", alpha=best[1], random_state=0)
+        return _handed_over(chosen, network, Z, y)
+
+
+def _handed_over(trained: Perceptron, network: Any, Z: Array, y: Any) -> Any:
+    """scikit-learn's network with these weights. One step of its own fit sets up the rest."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        network.set_params(max_iter=1).fit(Z, y)
+    layers = trained.hidden, trained.output
+    network.coefs_, network.intercepts_ = [layer[:-1] for layer in layers], [layer[-1] for layer in layers]
+    network.loss_, network.n_iter_ = trained.loss, trained.n_iter
+    return network
 
 
 class MLPRegressor(_Search, Regressor):
@@ -145,7 +144,7 @@ class MLPRegressor(_Search, Regressor):
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         Z, y = self.input_scaler_.transform(rows.X), rows.Y[:, 0]
-        self.model_ = self._search(Z, y, rows.weights, rng, neural_network.MLPRegressor, _squared_errors)
+        self.model_ = self._search(Z, y, rows.weights, rng, neural_network.MLPRegressor)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
@@ -202,12 +201,4 @@ class MLPClassifier(_Search, TunedClassifier):
     """
 
     def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
-        return self._search(Z, codes, weights, rng, neural_network.MLPClassifier, _log_losses)
-
-
-def _squared_errors(network: Any, Z: Array, y: Array) -> Array:
-    return (network.predict(Z) - y) ** 2
-
-
-def _log_losses(network: Any, Z: Array, codes: Indices) -> Array:
-    return log_losses(network.predict_proba(Z), network.classes_, codes)
+        return self._search(Z, codes, weights, rng, neural_network.MLPClassifier)

@@ -1,5 +1,6 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,9 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     form : {"residual", "paper"}, default="residual"
         "residual" defines Hᵐ as H − Hᶜ. "paper" is Chi et al., Eq. 2, as printed, which holds only for a linear
         activation; it rules out `activation="rbf"` and `learn_from="all"`.
+    pairs_per_neuron : int or None, default=None
+        The printed form trains on every pair of a complete row and a primary neuron. A number thins them to about so
+        many for each secondary neuron, which saves time.
     learn_from : {"auto", "complete", "all"}, default="auto"
         "complete" trains a secondary ELM on the complete rows for each pattern of holes. "all" fits one normal model of
         the inputs to all rows. "auto" takes "complete" if a tenth of the rows, and 10 for each input, are complete and
@@ -107,6 +111,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     _block_rows = 65_536
     _streams = False
     alpha = None
+    pairs_per_neuron: int | None = None
     hole_columns_: Indices = np.zeros(0, dtype=np.intp)
 
     def __init__(
@@ -116,6 +121,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         alpha: float | str | None = None,
         n_secondary: int | str = "auto",
         form: str = "residual",
+        pairs_per_neuron: int | None = None,
         learn_from: str = "auto",
         activation: str = "sigmoid",
         init: str = "paper",
@@ -138,6 +144,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         self.alpha = alpha
         self.n_secondary = n_secondary
         self.form = form
+        self.pairs_per_neuron = pairs_per_neuron
         self.learn_from = learn_from
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -146,6 +153,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     def check_params(self) -> None:
         super().check_params()
         check_count("n_secondary", self.n_secondary, others=("auto", None))
+        check_count("pairs_per_neuron", self.pairs_per_neuron, others=(None,))
         check_choice("form", self.form, FORMS)
         check_choice("learn_from", self.learn_from, ("auto", "complete", "all"))
         if self.form == "paper" and self.learn_from == "all":
@@ -169,6 +177,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
             self.learn_from_, self.n_secondary_ = "all", 0
         else:
             self.learn_from_, self.n_secondary_ = "complete", self._missing_model.size
+            self._missing_model = replace(self._missing_model, pairs_per_neuron=self.pairs_per_neuron)
 
         if incomplete.size:
             H = np.hstack([self._hidden(X, keep=True), self._hole_links(rows.X)])

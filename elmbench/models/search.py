@@ -1,8 +1,8 @@
 """How the rivals are tuned: folds of the tuning rows, and a derivative-free search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,10 @@ from elmbench.solvers.threads import threads
 
 Point = tuple[int, ...]
 Fold = tuple[Indices, Indices]
+Setting = TypeVar("Setting")
 
+#: A setting is dropped when it is behind by so many standard errors.
+_SURENESS = 1.0
 #: A step must lower the error to this share. A gain of under a thousandth is far below cross-validation's noise.
 _REQUIRED_RATIO = 0.999
 
@@ -53,8 +56,33 @@ def weights_at(weights: Array | None, rows: Indices | slice) -> Array | None:
     return None if weights is None else weights[rows]
 
 
-def weighted_sum(losses: Array, weights: Array | None) -> float:
-    return float(np.sum(losses if weights is None else losses * weights))
+def raced(
+    losses_by_fold: Callable[[Setting], Iterator[Array]], weights: Array, folds: list[Fold]
+) -> Callable[[Setting], float]:
+    """A setting's summed validation loss, or infinity as soon as it has lost to the best so far.
+
+    `losses_by_fold` yields each fold's losses on its held-out rows, of which `weights` has all.
+    """
+    best: Array | None = None
+    held_weights = weights[np.concatenate([held for _, held in folds])] if folds else weights[:0]
+
+    def error(setting: Setting) -> float:
+        nonlocal best
+        seen = np.zeros(0)
+        for losses in losses_by_fold(setting):
+            seen = np.concatenate([seen, losses * held_weights[len(seen) :][: len(losses)]])
+            if best is not None and _has_lost(seen - best[: len(seen)], len(best)):
+                return np.inf
+        best = seen
+        return float(seen.sum())
+
+    return error
+
+
+def _has_lost(differences: Array, n_rows: int) -> bool:
+    """Whether the mean over all rows, foreseen from the first, is above 0 by `_SURENESS` standard errors."""
+    variance = differences.var() * (1 / len(differences) - 1 / n_rows)
+    return bool(differences.mean() > _SURENESS * np.sqrt(variance))
 
 
 def tuning_folds(

@@ -1,15 +1,17 @@
 """The support vector machine, a rival."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.svm import SVC, SVR
 
 from elmbench.models.base import Estimator, Regressor, check_count
-from elmbench.models.search import Point, TunedClassifier, compass_search, tuning_folds, weighted_sum, weights_at
+from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds, weights_at
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
@@ -18,6 +20,10 @@ from elmbench.solvers.scaling import Scaler
 _START, _LOW, _HIGH = (2, -2, -3), (-4, -10, -7), (10, 4, 0)
 #: libsvm's cache of kernel rows in the final fit.
 _CACHE_MB = 500
+#: Comparing settings takes less precision than the final fit, which has libsvm's 1e-3.
+_SEARCH_TOLERANCE = 0.03
+#: Steps in C and ε keep γ, so the search holds on to its last kernels.
+_KEPT_KERNELS = 2
 
 
 class _Search(Estimator):
@@ -64,17 +70,21 @@ class _Search(Estimator):
                 for name, power in zip(names, point, strict=True)
             }
 
-        def validation_error(point: Point) -> float:
-            params = settings(point)
-            kernel, error = np.exp(-params.pop("gamma") * distances), 0.0
-            for train, held in folds:
-                model = machine(kernel="precomputed", **params)
-                model.fit(kernel[train][:, train], targets[train], weights_at(weights, rows[train]))
-                losses = loss(model.predict(kernel[held][:, train]), targets[held])
-                error += weighted_sum(losses, weights_at(weights, rows[held]))
-            return error
+        @lru_cache(_KEPT_KERNELS)
+        def kernel_of(gamma: float) -> Array:
+            return np.exp(-gamma * distances)
 
-        return settings(compass_search(validation_error, *(bound[: len(names)] for bound in (_START, _LOW, _HIGH))))
+        def losses_by_fold(point: Point) -> Iterator[Array]:
+            params = settings(point)
+            kernel = kernel_of(params.pop("gamma"))
+            for train, held in folds:
+                model, columns = machine(kernel="precomputed", tol=_SEARCH_TOLERANCE, **params), kernel.take(train, 1)
+                model.fit(columns[train], targets[train], weights_at(weights, rows[train]))
+                yield loss(model.predict(columns[held]), targets[held])
+
+        error = raced(losses_by_fold, np.ones(len(rows)) if weights is None else weights[rows], folds)
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return settings(compass_search(error, *(bound[: len(names)] for bound in (_START, _LOW, _HIGH))))
 
 
 class SVMRegressor(_Search, Regressor):

@@ -1,12 +1,15 @@
-"""The audit as tables: the printed cells beside ours, the misprints, and the claims."""
+"""The audit as tables: the verdicts, their rules, the printed cells beside ours, and the misprints."""
 
 from collections.abc import Callable
+from itertools import product
 
-from elmbench.analysis.claims import Judgement, judge_paper
-from elmbench.analysis.gaps import PAPER_SPLITS, Gap, gaps
-from elmbench.analysis.published import PAPERS, about
+from elmbench.analysis.evidence import in_own_tables
+from elmbench.analysis.gaps import Gap, gaps
+from elmbench.analysis.published import PAPERS, about, printed
+from elmbench.analysis.spread import PAPER_SPLITS, cell_spreads
+from elmbench.analysis.verdicts import UNDECIDED, Judgement, judge_paper
 from elmbench.report.grid import printed_cell, with_count
-from elmbench.report.table import Cell, Table, count, number
+from elmbench.report.table import Cell, Table, count, counted, number
 from elmbench.results.stored import StoredRun
 
 _QUANTITIES = {
@@ -18,6 +21,8 @@ _QUANTITIES = {
     "complete_rows": "complete rows",
     "missing_entries": "missing cells",
 }
+#: The quantities that chance moves, each with its column of the scores and its statistic.
+_SPREAD_QUANTITIES = {"mse": ("mse", "mean"), "mse_std": ("mse", "std"), "n_neurons": ("n_neurons", "mean")}
 
 
 def audited_papers(run: StoredRun) -> list[str]:
@@ -27,12 +32,13 @@ def audited_papers(run: StoredRun) -> list[str]:
 
 def cell_tables(run: StoredRun, paper: str) -> list[Table]:
     found, short = gaps(run, paper), about(paper)["short"]
-    tables = [_cells(run, paper, quantity, cells) for quantity, cells in found.items()]
+    tables = [table for quantity in _SPREAD_QUANTITIES if (table := spread_table(run, paper, quantity)).rows]
+    tables += [_cells(run, paper, quantity, cells) for quantity, cells in found.items()]
     misprints = [
         [
             Cell(", ".join(filter(None, [run.case_title(gap.case, kinds=False), gap.method, _QUANTITIES[quantity]]))),
             Cell(gap.theirs.text),
-            Cell(gap.theirs.misprint),
+            Cell("; probably ".join(filter(None, [gap.theirs.misprint, gap.theirs.mended]))),
         ]
         for quantity, cells in found.items()
         for gap in cells
@@ -51,21 +57,59 @@ def cell_tables(run: StoredRun, paper: str) -> list[Table]:
     return tables
 
 
-def claims_table(run: StoredRun, paper: str) -> Table:
-    def row(judgement: Judgement) -> list[Cell]:
-        basis = f"Rule: {judgement.rule}. This run: {judgement.evidence}."
-        return [Cell(judgement.claim.says), Cell(judgement.verdict), Cell(basis)]
+def claim_tables(run: StoredRun, paper: str) -> tuple[Table, Table]:
+    """The verdicts, without rows if no claim can be judged; and the rule and the details of every claim."""
+    judgements = judge_paper(run, paper)
+    return verdicts_table(paper, judgements), _rules(paper, judgements)
 
-    rows = [row(judgement) for judgement in judge_paper(run, paper)]
-    header = ["Claim", "Verdict", "Basis"]
-    return Table(
-        f"audit-{paper}-claims",
-        f"{about(paper)['short']}: claims",
-        header,
-        rows,
-        [f"{about(paper)['citation']}."],
-        stubs=3,
+
+def verdicts_table(paper: str, judgements: list[Judgement]) -> Table:
+    facts, judged = about(paper), [judgement for judgement in judgements if judgement.verdict != UNDECIDED]
+    rows = [
+        [Cell(it.claim.says), Cell(str(it)), Cell(it.evidence), Cell(in_own_tables(paper, it.claim))] for it in judged
+    ]
+    notes = []
+    if any(it.has_range for it in judged):
+        notes.append("Brackets give the range over experiments of ten splits each, after their median.")
+    if rest := len(judgements) - len(judged):
+        notes.append(f"{counted(rest, 'other claim')} {UNDECIDED} from this run.")
+    header = ["Claim", "Verdict", "Evidence", "Its own tables"]
+    return Table(f"audit-{paper}-claims", f"{facts['short']}: claims", header, rows, [*notes, facts["caveat"]], stubs=4)
+
+
+def _rules(paper: str, judgements: list[Judgement]) -> Table:
+    def basis(judgement: Judgement) -> str:
+        claim = judgement.claim
+        rule = f"Rule: {'; '.join(filter(None, [claim.rule(len(claim.cases(paper))), claim.reason]))}."
+        if judgement.verdict == UNDECIDED:
+            return f"{rule} Not in this run: {judgement.evidence}."
+        return f"{rule} From {judgement.details}."
+
+    rows, facts = [[Cell(judgement.claim.says), Cell(basis(judgement))] for judgement in judgements], about(paper)
+    title = f"{facts['short']}: how each claim is judged"
+    return Table(f"audit-{paper}-rules", title, ["Claim", "Basis"], rows, [f"{facts['citation']}."], stubs=2)
+
+
+def spread_table(run: StoredRun, paper: str, quantity: str) -> Table:
+    """Each printed cell beside the median and the range of several experiments."""
+    column, statistic = _SPREAD_QUANTITIES[quantity]
+    cells, titles, rows = printed(paper, quantity), run.titles, []
+    spreads = (
+        cell_spreads(run, paper, about(paper)["metric"] if column == "mse" else column, statistic) if cells else {}
     )
+    show, last = count if quantity == "n_neurons" else number, None
+    for method, case in product(titles, run.cases):
+        if (cell := cells.get((case, method))) and (spread := spreads.get((case, method))):
+            within = "" if not cell.credible else "yes" if spread.holds(cell.credible) else "no"
+            labels = [Cell("" if method == last else titles[method]), Cell(run.case_title(case, kinds=False))]
+            rows.append([*labels, printed_cell(cell), *map(show, spread), Cell(within)])
+            last = method
+    notes = ["Within: the range holds a value that rounds to the paper's."]
+    if any(cell.misprint for key, cell in cells.items() if key in spreads):
+        notes.append("? marks a misprint, which is judged as mended or not at all.")
+    header = ["Method", "Data set", "Paper", "Median", "Lowest", "Highest", "Within"]
+    title = f"{about(paper)['short']}: {_QUANTITIES[quantity]}, over experiments of ten splits"
+    return Table(f"audit-{paper}-{quantity.replace('_', '-')}-spread", title, header, rows, notes, stubs=2)
 
 
 def _cells(run: StoredRun, paper: str, quantity: str, cells: list[Gap]) -> Table:

@@ -15,16 +15,16 @@ from elmbench.results.stored import StoredRun
 def to_html(
     title: str,
     findings: Findings,
-    main_figure: Sequence[object],
+    opening: Sequence[object],
     sections: Mapping[str, Sequence[object]],
     warnings: Sequence[str] = (),
 ) -> str:
-    """`main_figure` has one picture or none, and `sections` the tables and pictures under each heading."""
+    """`opening` has the tables and pictures that follow the findings, and `sections` those under each heading."""
     environment = Environment(autoescape=True, trim_blocks=True)
     environment.filters["base64"] = lambda content: b64encode(content).decode()
     template = environment.from_string((files("elmbench.report") / "report.html.jinja").read_text(encoding="utf-8"))
     filled = {heading: items for heading, items in sections.items() if items}
-    return template.render(title=title, findings=findings, main_figure=main_figure, warnings=warnings, sections=filled)
+    return template.render(title=title, findings=findings, opening=opening, warnings=warnings, sections=filled)
 
 
 def provenance(run: StoredRun, title: str) -> Table:

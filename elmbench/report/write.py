@@ -9,7 +9,7 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import choose_measures
 from elmbench.data.digest import digest_values
 from elmbench.files import file_name, is_current, write_derived
-from elmbench.report.audit_tables import audited_papers, cell_tables, claims_table
+from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
 from elmbench.report.compare_tables import further_tables, leading_tables
 from elmbench.report.findings import Findings, comparison_findings, run_findings
 from elmbench.report.html import failures, provenance, to_html
@@ -33,32 +33,36 @@ def write_report(
     measures = choose_measures(run, metrics)
     findings = run_findings(run, measures[0])
     tables = metric_tables(run, measures) if metrics else run_tables(run)
+    papers = audited_papers(run)
+    claims = [claim_tables(run, paper) for paper in papers]
+    # A run that reproduces a paper opens with the verdicts.
+    verdicts = [table for table, _ in claims if table.rows and run.manifest.config.paper and not metrics]
     stamp = digest_values(run.texts(), __version__, list(metrics), booktabs)
     if force or not is_current(folder, "report", stamp):
         from elmbench.report.figures import draw_figures
 
-        pictures, papers = draw_figures(run, measures[0]), audited_papers(run)
+        pictures = draw_figures(run, measures[0])
         # The usual tables stay beside those of other metrics, since a paper may include them.
         usual = (
             [table for table in run_tables(run) if table.name not in {shown.name for shown in tables}]
             if metrics
             else []
         )
-        audit = [claims_table(run, paper) for paper in papers]
+        audit = [table for pair in claims for table in pair if table.rows and table not in verdicts]
         audit += [table for paper in papers for table in cell_tables(run, paper)]
-        main, others = _main_figure(pictures, "accuracy-time")
+        main, others = _main_figure(pictures, "against-printed" if verdicts else "accuracy-time")
         sections: dict[str, Sequence[object]] = {
             "Tables": [*failures(run), *tables],
             "Figures": others,
             "Audit": audit,
             "Provenance": [provenance(run, "This run")],
         }
-        html = to_html(f"elmbench run: {run.name}", findings, main, sections)
-        files = _files([*tables, *usual, *audit], pictures, html, booktabs, run.folder_name)
+        html = to_html(f"elmbench run: {run.name}", findings, [*verdicts, *main], sections)
+        files = _files([*verdicts, *tables, *usual, *audit], pictures, html, booktabs, run.folder_name)
         write_derived(folder, "report", files, stamp)
     if len(run.cases) > _MOST_CASES_ON_TERMINAL:
         tables = [table for table in tables if len(table.header) < len(run.cases) > len(table.rows)]
-    return [findings, *tables]
+    return [findings, *verdicts, *tables]
 
 
 def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = False) -> None:

@@ -36,13 +36,17 @@ def known_part(layer: HiddenLayer, X: Array) -> Array:
 
 @dataclass(frozen=True)
 class Secondaries:
-    """What the secondary ELMs of one model share: `complete` (c, d) are the raw rows that they learn from."""
+    """What the secondary ELMs of one model share: `complete` (c, d) are the raw rows that they learn from.
+
+    The printed form learns from about `pairs_per_neuron` × `size` pairs of a row and a primary neuron, or from all.
+    """
 
     layer: HiddenLayer
     complete: Array
     seed: int
     size: int
     penalty: float
+    pairs_per_neuron: int | None = None
 
     @cached_property
     def scaler(self) -> Scaler:
@@ -133,15 +137,16 @@ class PrintedELM:
         described = Scaler.fit(self._missing_weights).transform(self._missing_weights)
         self._neuron_factor = _tanh_factor(weights[:, pattern] @ described.T + biases)
 
-    def features(self, X: Array) -> Array:
-        """Shape (1 + size, n·m), with the primary neuron varying fastest.
+    def features(self, X: Array, neurons: slice = slice(None)) -> Array:
+        """Shape (1 + size, n·m) for m of the primary `neurons`, with the row varying fastest.
 
         tanh(a + b) = 2/(1 + e⁻²ᵃe⁻²ᵇ) − 1 takes n + m exponentials for a hidden neuron instead of n·m.
         """
         row_factor = _tanh_factor(self._on_known @ self.shared.inputs(X, self.pattern))
-        features = np.empty((1 + self.shared.size, len(X), len(self.shared.layer)))
+        neuron_factor = self._neuron_factor[:, neurons]
+        features = np.empty((1 + self.shared.size, neuron_factor.shape[1], len(X)))
         features[0] = 1.0
-        hidden = np.multiply(row_factor[:, :, None], self._neuron_factor[:, None, :], out=features[1:])
+        hidden = np.multiply(row_factor[:, None, :], neuron_factor[:, :, None], out=features[1:])
         hidden += 1.0
         np.divide(2.0, hidden, out=hidden)
         hidden -= 1.0
@@ -156,19 +161,29 @@ class PrintedELM:
         """Least-squares output weights (1 + size,)."""
         rows, targets, width = self.shared.complete, self.targets(), 1 + self.shared.size
         gram, moments = np.zeros((width, width)), np.zeros(width)
-        for block in self._blocks(rows):
-            features = self.features(rows[block])
-            gram += features @ features.T
-            moments += features @ targets[block].ravel()
-        gram.ravel()[:: width + 1] += _JITTER * targets.size
+        stride = self._stride()
+        # Every stride-th row meets every stride-th neuron, so each row and each neuron has its share of the pairs.
+        for part in (slice(start, None, stride) for start in range(stride)):
+            X, Y = rows[part], targets[part, part]
+            for block in row_blocks(len(X), max(1, _BLOCK_PAIRS // Y.shape[1])):
+                features = self.features(X[block], part)
+                gram += features @ features.T
+                moments += features @ Y[block].T.ravel()
+        gram.ravel()[:: width + 1] += _JITTER * targets.size / stride
         return _solve(gram, moments)
 
     def missing_part(self, X: Array, weights: Array) -> Array:
         """The estimate (n, m) of Hᵐ for rows of this pattern."""
-        return np.concatenate([weights @ self.features(X[block]) for block in self._blocks(X)]).reshape(len(X), -1)
+        m = len(self.shared.layer)
+        blocks = row_blocks(len(X), max(1, _BLOCK_PAIRS // m))
+        return np.concatenate([(weights @ self.features(X[block])).reshape(m, -1).T for block in blocks])
 
-    def _blocks(self, X: Array) -> list[slice]:
-        return list(row_blocks(len(X), max(1, _BLOCK_PAIRS // len(self.shared.layer))))
+    def _stride(self) -> int:
+        """One pair in this many is used."""
+        shared, n, m = self.shared, len(self.shared.complete), len(self.shared.layer)
+        if shared.pairs_per_neuron is None:
+            return 1
+        return min(max(1, round(n * m / (shared.pairs_per_neuron * shared.size))), n, m)
 
 
 def _tanh_factor(a: Array) -> Array:

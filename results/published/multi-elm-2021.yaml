@@ -3,6 +3,9 @@ citation: Chi et al. (2021), A Multi-ELM Model for Incomplete Data, ESANN 2021
 short: Multi-ELM paper
 metric: mse_standardized
 configs: [multi]
+caveat: >-
+  We have no code by the authors. The paper leaves open which target Abalone has, and whether the ELM was refitted on
+  imputed rows, so both readings of each are judged.
 
 # The paper leaves open which Abalone target it used and whether imputed rows were trained on,
 # so a printed figure stands beside every reading.
@@ -20,15 +23,15 @@ misprints:
   - {dataset: abalone, rate: 0.15, quantity: complete_rows, reason: about 890 rows stay complete at this rate}
 
 claims:
-  - {says: Multi-ELM beats mean imputation (ELM fitted on complete rows), method: multi-elm, against: mean-complete, at_most: 1}
-  - {says: Multi-ELM beats mean imputation (ELM refitted), method: multi-elm, against: mean-refit, at_most: 1}
-  - {says: Multi-ELM beats KNN imputation (ELM fitted on complete rows), method: multi-elm, against: knn-complete, at_most: 1}
-  - {says: Multi-ELM beats KNN imputation (ELM refitted), method: multi-elm, against: knn-refit, at_most: 1}
-  - says: Multi-ELM as printed beats mean imputation (ELM fitted on complete rows)
+  - &residual {says: Multi-ELM beats mean imputation (ELM fitted on complete rows), measure: beats, method: multi-elm, against: mean-complete}
+  - {<<: *residual, says: Multi-ELM beats mean imputation (ELM refitted), against: mean-refit}
+  - {<<: *residual, says: Multi-ELM beats KNN imputation (ELM fitted on complete rows), against: knn-complete}
+  - {<<: *residual, says: Multi-ELM beats KNN imputation (ELM refitted), against: knn-refit}
+  - &printed
+    says: As printed, it beats mean imputation (ELM fitted on complete rows)
+    measure: beats
     method: multi-elm-printed
     against: mean-complete
-    at_most: 1
-  - says: Multi-ELM as printed beats KNN imputation (ELM fitted on complete rows)
-    method: multi-elm-printed
-    against: knn-complete
-    at_most: 1
+  - {<<: *printed, says: "As printed, it beats mean imputation (ELM refitted)", against: mean-refit}
+  - {<<: *printed, says: "As printed, it beats KNN imputation (ELM fitted on complete rows)", against: knn-complete}
+  - {<<: *printed, says: "As printed, it beats KNN imputation (ELM refitted)", against: knn-refit}

@@ -3,18 +3,35 @@ citation: Miche et al. (2011), TROP-ELM, Neurocomputing 74, 2413-2421
 short: TROP-ELM paper
 metric: mse
 configs: [trop, penalties, robustness]
+experiments: trop-spread
+caveat: >-
+  The authors' TROP-ELM code is not available, so ours follows the paper's text and their OP-ELM toolbox.
+  That their ELM had no intercept is our inference.
+
+# The printed ELM row stands beside both of our readings.
+methods:
+  elm: [elm, elm-no-intercept]
 
 misprints:
   - {dataset: ailerons, method: svm, quantity: mse, reason: above the target's variance of 9.2e-8}
   - {dataset: ailerons, method: mlp, quantity: mse, reason: above the target's variance of 9.2e-8}
-  - {dataset: ailerons, method: op-elm, quantity: mse, reason: "above the target's variance of 9.2e-8; probably 2.8e-8"}
-  - {dataset: auto_price, method: op-elm, quantity: mse, reason: "above the target's variance of 3.4e7; probably 9.5e6"}
+  - {dataset: ailerons, method: op-elm, quantity: mse, reason: above the target's variance of 9.2e-8, mended: "2.8e-8"}
+  - {dataset: auto_price, method: op-elm, quantity: mse, reason: above the target's variance of 3.4e7, mended: "9.5e+6"}
   - {dataset: bank, method: svm, quantity: mse, reason: above the target's variance of 2.3e-2}
   - {dataset: elevators, method: svm, quantity: mse, reason: above the target's variance of 5.6e-6}
   - {dataset: bank, method: op-elm, quantity: mse_std, reason: a thousandth of the mean is implausibly small}
   - {dataset: breast_cancer, method: svm, quantity: mse_std, reason: implausibly small for 65 test rows}
 
 claims:
+  - &row
+    says: OP-ELM has the errors in Table 2
+    method: op-elm
+    measure: within
+    enough: 9
+    reason: an eleventh experiment of our own lies within the range of ten only 9 times in 11
+  - {<<: *row, says: TROP-ELM has the errors in Table 2, method: trop-elm}
+  - {<<: *row, says: ELM has the errors in Table 2, method: elm}
+  - {<<: *row, says: So has an ELM without an intercept, method: elm-no-intercept}
   - says: TROP-ELM's MSE is on average 27% below OP-ELM's
     method: trop-elm
     against: op-elm
@@ -26,14 +43,16 @@ claims:
     statistic: std
     over: mean
     at_most: 0.48
-  - says: It is never worse than OP-ELM
+  - says: It is always at least as good as OP-ELM
     method: trop-elm
     against: op-elm
-    measure: test
+    at_most: 1.1
+    reason: &margin the margin is 10%, which the paper's two digits can hide
   - says: It is as good as the GP on six data sets
     method: trop-elm
     against: gp
-    measure: test
+    at_most: 1.1
+    reason: *margin
     datasets: [ailerons, elevators, auto_price, breast_cancer, bank, boston]
   - says: It takes less than ten times OP-ELM's time
     method: trop-elm
@@ -52,18 +71,23 @@ claims:
     column: n_neurons
     at_least: 0.667
     at_most: 1.5
+    enough: 7
+    reason: the authors' own OP-ELM toolbox meets this factor on only 7 of the 11 sets
   - says: TROP-ELM keeps the numbers of neurons in Table 4
     method: trop-elm
     measure: printed
     column: n_neurons
     at_least: 0.667
     at_most: 1.5
+    enough: 7
+    reason: the authors' own OP-ELM toolbox meets this factor on only 7 of the 11 sets
   - says: TROP-ELM keeps all its neurons on Computer and Stocks
     method: trop-elm
     measure: printed
     column: n_neurons
     datasets: [computer, stocks]
-    at_least: 0.95
+    at_least: 0.9
+    reason: the authors' own OP-ELM toolbox keeps only 93% and 91% of its neurons there
   - says: The cascade is much cheaper than the elastic net
     method: elastic-net
     against: trop-elm
@@ -92,7 +116,6 @@ claims:
     noise_kind: irrelevant
     noise_level: 1
     over: most
-    at_most: 1
   - says: The weighted ELM resists outliers better than plain ELM
     method: regularized-elm
     against: elm
@@ -100,7 +123,6 @@ claims:
     noise_kind: outliers
     noise_level: 0.1
     over: most
-    at_most: 1
   - says: It owes that to its weights, and not only to its penalty
     method: regularized-elm
     against: unweighted-elm
@@ -108,4 +130,3 @@ claims:
     noise_kind: outliers
     noise_level: 0.1
     over: most
-    at_most: 1

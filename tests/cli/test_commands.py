@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import elmbench
+from elmbench.experiment import runner
 
 
 def test_help_imports_nothing_heavy():
@@ -70,3 +71,22 @@ def test_listings(cli):
 def test_fetch_fills_the_cache(mirror, cli):
     assert cli("datasets", "fetch", "servo").returncode == 0
     assert Path("cache/servo.arff").exists()
+
+
+def test_a_finished_run_is_shown_again_without_planning_until_anything_changes(cli, write, fitted, monkeypatch):
+    config = "datasets: [sines]\nsplits: {repeats: 2}\nmethods: [elm, trop-elm]"
+    first, planned, plan = cli("run", write("c.yaml", config)), [], runner.plan_dataset
+    monkeypatch.setattr(runner, "plan_dataset", lambda *args: planned.append(args) or plan(*args))
+    again = cli("run", "c.yaml")
+    assert (again.stdout, planned) == (first.stdout, [])
+    assert again.stderr.splitlines() == ["c: 0 fits to run, 4 already stored", first.stderr.splitlines()[-1]]
+
+    next(Path("results/runs/c/fits").glob("*.json")).write_text("{")
+    assert "1 fits to run" in cli("run", "c.yaml").stderr
+    Path("results/runs/c/report.html").unlink()
+    assert cli("run", "c.yaml").returncode == 0
+    assert Path("results/runs/c/report.html").exists()
+    assert "2 fits to run" in cli("run", write("c.yaml", config.replace("2", "3"))).stderr
+    assert "6 fits to run" in cli("run", "c.yaml", "--seed", "1").stderr
+    write("results/runs/c/.shown", "[1")
+    assert "0 fits to run" in cli("run", "c.yaml", "--seed", "1").stderr

@@ -164,3 +164,21 @@ def test_copies_change_a_fits_key_only_where_there_are_some(problem, repeats):
 
     assert (key() != key(copies="keep")) == (repeats > 1)
     assert key() == key(n_jobs=2) != key(clip=True)
+
+
+def test_the_elm_without_an_intercept_meets_the_uncentred_target(problem, fitted):
+    X, y = problem(300)
+    scores = [
+        elmbench.run(
+            {"datasets": ["sines"], "methods": ["elm", "elm-no-intercept"]},
+            data=pd.DataFrame(X).add_prefix("x").assign(y=y + shift),
+            target="y",
+            repeats=1,
+            out=f"run{shift}",
+        )
+        .set_index("method")
+        .mse
+        for shift in (0, 100)
+    ]
+    assert scores[1]["elm"] == pytest.approx(scores[0]["elm"])
+    assert scores[1]["elm-no-intercept"] > 50 * scores[0]["elm-no-intercept"]

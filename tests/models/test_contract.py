@@ -30,7 +30,8 @@ RULED_OUT = {
     }
 }
 
-OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench")]
+#: The ELM without an intercept explains a printed row by its very faults, so it promises nothing.
+OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench") and method.centred_target]
 
 
 def build(name, reference):

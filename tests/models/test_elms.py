@@ -5,6 +5,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from elmbench import ELMRegressor, OPELMRegressor, TROPELMRegressor
 from elmbench.data.catalogue import load_dataset
+from elmbench.models.no_intercept import NoInterceptELMRegressor
 from elmbench.solvers.layer import ACTIVATIONS
 from elmbench.solvers.ridge import PENALTIES
 
@@ -113,3 +114,10 @@ def test_a_penalised_elm_is_ridge_regression_on_its_layer(problem, weighted):
     np.testing.assert_allclose(fixed.predict(X), Ridge(0.3).fit(H, y, weights).predict(H), atol=1e-8)
     theirs = RidgeCV(PENALTIES * (weights.mean() if weighted else 1)).fit(H, y, weights)
     assert chosen.alpha_ == pytest.approx(theirs.alpha_)
+
+
+def test_the_elm_without_an_intercept_is_the_pseudo_inverse(problem):
+    X, y = problem(60)
+    model = NoInterceptELMRegressor(20, random_state=0).fit(X, y + 5)
+    H = np.tanh((X - X.mean(axis=0)) / X.std(axis=0) @ model.layer_.weights[:, :4].T + model.layer_.weights[:, 4])
+    np.testing.assert_allclose(model.predict(X), H @ np.linalg.pinv(H) @ (y + 5))

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
+from sklearn import neural_network
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteKernel
 
-from elmbench import GPRegressor, MLPRegressor, RidgeRegressor, SVMRegressor
-from elmbench.models.search import compass_search
+from elmbench import GPRegressor, MLPClassifier, MLPRegressor, RidgeRegressor, SVMRegressor
+from elmbench.models.search import compass_search, raced
+from elmbench.solvers.perceptron import Objective
 
 
 @pytest.mark.parametrize("model", [SVMRegressor, MLPRegressor, GPRegressor])
@@ -31,10 +34,13 @@ def test_the_gp_is_exact_at_any_size(problem, kernel, n):
     np.testing.assert_allclose(ours.predict(X[:50] + 0.3), theirs.fit(X, y).predict(X[:50] + 0.3), atol=1e-6)
 
 
-def test_the_gp_likelihood_and_gradient_equal_scikit_learns(problem):
-    process = pytest.importorskip("elmbench.models.gp_torch").Process("matern", 4, 4)
+@pytest.mark.parametrize(
+    ("kind", "scales"), [("matern", [1.0, 2.0, 3.0, 4.0]), ("rbf", [1.0, 2.0, 3.0, 4.0]), ("matern", 2.0)]
+)
+def test_the_gp_likelihood_and_gradient_equal_scikit_learns(problem, kind, scales):
+    process = pytest.importorskip("elmbench.models.gp_torch").Process(kind, np.size(scales), 4)
     X, y = problem(850)
-    kernel = Matern([1.0, 2.0, 3.0, 4.0], nu=2.5) * ConstantKernel(1.5) + WhiteKernel(0.2)
+    kernel = (Matern(scales, nu=2.5) if kind == "matern" else RBF(scales)) * ConstantKernel(1.5) + WhiteKernel(0.2)
     theirs = GaussianProcessRegressor(kernel, alpha=0, optimizer=None).fit(X, y)
     likelihood, gradient = theirs.log_marginal_likelihood(kernel.theta, eval_gradient=True)
     loss, our_gradient = process.loss(kernel.theta, X, y, np.ones(len(y)))
@@ -51,3 +57,42 @@ def test_compass_search_follows_a_diagonal_valley_within_bounds():
         return 1 + 100 * (point[0] + point[1]) ** 2 + (point[0] - 5) ** 2 + (point[2] - 9) ** 2
 
     assert compass_search(error, (0, 0, 0), (-9, -9, -9), (9, 9, 4)) == (5, -5, 4)
+
+
+def test_a_race_drops_clear_losers_early_and_sees_close_ones_through():
+    rng, folds = np.random.RandomState(0), [(None, held) for held in np.split(np.arange(500), 5)]
+    first, ran = rng.exponential(size=500), []
+    losses = {"first": first, "far worse": first + rng.exponential(size=500), "better": first * 0.99}
+
+    def losses_by_fold(name):
+        for _, held in folds:
+            ran.append(name)
+            yield losses[name][held]
+
+    error = raced(losses_by_fold, np.full(500, 2.0), folds)
+    assert list(map(error, losses)) == pytest.approx([2 * first.sum(), np.inf, 1.98 * first.sum()])
+    assert list(map(ran.count, losses)) == [5, 1, 5]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_the_perceptron_has_scikit_learns_objective(problem, n_classes):
+    (X, y), weights = problem(80), np.linspace(0.5, 2, 80)
+    Y, kind = y[:, None], neural_network.MLPRegressor
+    if n_classes:
+        y, kind = np.argsort(np.argsort(y)) % n_classes, neural_network.MLPClassifier
+        Y = np.eye(n_classes)[y][:, 1:] if n_classes == 2 else np.eye(n_classes)[y]
+    theirs = kind(hidden_layer_sizes=5, activation="tanh", solver="lbfgs", alpha=0.7, max_iter=5, random_state=0).fit(
+        X, y, weights
+    )
+    packed = np.concatenate([np.vstack(layer).ravel() for layer in zip(theirs.coefs_, theirs.intercepts_, strict=True)])
+    exact, single = (Objective(X, Y, weights, 5, 0.7, n_classes > 0, dtype) for dtype in (np.float64, np.float32))
+    assert [exact(packed)[0], single(packed)[0]] == pytest.approx([theirs.loss_] * 2, rel=1e-5)
+    np.testing.assert_allclose(single(packed)[1], approx_fprime(packed, lambda at: exact(at)[0]), atol=1e-5)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_mlp_classifier_learns(problem, n_classes):
+    X, y = problem(600)
+    labels = np.digitize(y, [0, 1.5][: n_classes - 1])
+    assert MLPClassifier(restarts=1, random_state=0).fit(X[:200], labels[:200]).score(X[200:], labels[200:]) > 0.85

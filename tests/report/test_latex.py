@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from elmbench.files import shipped
-from elmbench.report.audit_tables import claims_table
+from elmbench.report.audit_tables import claim_tables
 from elmbench.report.latex import to_latex
 from elmbench.report.run_tables import run_tables
 from elmbench.report.table import WORSE, Cell, Table, mean_and_sd, number
@@ -57,7 +57,7 @@ def test_only_a_wide_table_spans_both_columns():
 @pytest.mark.parametrize("options", ["", "twocolumn"])
 def test_tables_compile_and_fit_the_page(options):
     runs = [read_run(shipped("results", "baselines", name)) for name in ("trop", "multi", "robustness")]
-    tables = [table for run in runs for table in run_tables(run)] + [claims_table(runs[0], "trop-elm-2011")]
+    tables = [table for run in runs for table in run_tables(run)] + [*claim_tables(runs[0], "trop-elm-2011")]
     rows = [[Cell(name), *[mean_and_sd(1e9, 1e8)] * len(NAMES)] for name in NAMES]
     tables.append(Table("names", " ".join(NAMES[:8]), ["Name", *NAMES], rows, NAMES[:8]))
     body = "\\clearpage\n".join(to_latex(table, label_prefix=str(i)) for i, table in enumerate(tables))

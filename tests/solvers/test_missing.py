@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
 from elmbench.solvers.draw import draw_plain
 from elmbench.solvers.gaussian import InputModel
+from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
 from elmbench.solvers.secondary import PrintedELM, ResidualELM, Secondaries, known_part
 
@@ -14,7 +17,7 @@ COVARIANCE = 0.7 ** np.abs(np.subtract.outer(range(4), range(4)))
 def shared(activation="tanh", penalty=1e-3, n=300):
     rng = np.random.RandomState(0)
     X = rng.multivariate_normal([1, 2, 3, 4], COVARIANCE, n)
-    return Secondaries(draw_plain(X, Scaler.fit(X), 12, activation, "scaled", rng), X, 5, 30, penalty)
+    return Secondaries(draw_plain(Rows(X, X[:, :1]), Scaler.fit(X), 12, activation, "scaled", rng), X, 5, 30, penalty)
 
 
 @pytest.mark.parametrize(("penalty", "tolerance"), [(1e-3, 1e-7), (1.0, 1e-3)], ids=["double", "single"])
@@ -37,6 +40,14 @@ def test_a_printed_secondary_has_a_row_for_each_row_and_neuron():
     targets = np.tanh(Z[:, PATTERN] @ W[:, PATTERN].T).ravel()
     expected = hidden @ np.linalg.lstsq(hidden, targets)[0]
     np.testing.assert_allclose(secondary.missing_part(X, secondary.train()).ravel(), expected, atol=1e-3)
+
+
+def test_a_share_of_the_pairs_teaches_it_nearly_as_much():
+    whole, thinned = (PrintedELM(replace(shared(), pairs_per_neuron=pairs), PATTERN) for pairs in (None, 30))
+    assert thinned._stride() == 4
+    X = whole.shared.complete
+    errors = [np.mean((elm.missing_part(X, elm.train()) - elm.targets()) ** 2) for elm in (whole, thinned)]
+    assert errors[0] < errors[1] < 1.1 * errors[0]
 
 
 def test_the_forms_have_one_target_only_for_a_linear_activation():

@@ -1,5 +1,6 @@
 """Setting up a worker process. NumPy is imported only after the thread limits are in the environment."""
 
+import gc
 import os
 import signal
 import subprocess
@@ -22,8 +23,11 @@ def start_worker(lifeline: Connection) -> None:
     os.dup2(2, 1)  # standard output is for results, not for what an estimator prints
     with suppress(OSError):  # when memory runs out, Linux is to kill a worker and not the run
         Path("/proc/self/oom_score_adj").write_text("1000")
+    gc.disable()  # what imports make stays, so it need never be searched for garbage
     _limit_threads()
     _warm_up()
+    gc.freeze()
+    gc.enable()
 
 
 def _start_guardian(lifeline: Connection) -> None:

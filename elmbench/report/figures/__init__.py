@@ -7,7 +7,7 @@ from io import BytesIO
 import matplotlib
 
 from elmbench.analysis.measure import Measure, default_measure
-from elmbench.report.figures import curves, errors, overall, paper, sweeps
+from elmbench.report.figures import curves, errors, overall, paper, printed, sweeps
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
 
@@ -19,7 +19,7 @@ OF_SCORES = (
     curves.against_noise,
     errors.per_split,
 )
-OF_PAPER = (paper.irrelevant_input, paper.loo_against_neurons)
+OF_PAPER = (printed.against_printed, paper.irrelevant_input, paper.loo_against_neurons)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,10 @@ def draw_figures(run: StoredRun, measure: Measure | None = None, with_paper: boo
 
 def _save(drawing: Drawing) -> Picture:
     png, pdf = BytesIO(), BytesIO()
-    drawing.figure.savefig(png, format="png", dpi=150)
-    drawing.figure.set_layout_engine("none")  # the layout is the slow part, and is done
+    # The layout is the slow part. Left to `savefig` it is done for each format, with a trial drawing.
+    if engine := drawing.figure.get_layout_engine():
+        engine.execute(drawing.figure)
+    drawing.figure.set_layout_engine(None)
+    drawing.figure.savefig(png, format="png", dpi=150, pil_kwargs={"compress_level": 3})
     drawing.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Picture(drawing.name, drawing.caption, png.getvalue(), pdf.getvalue())

@@ -40,6 +40,7 @@ _GOLDEN_RATIO = (1 + 5**0.5) / 2
 #: Methods that seldom meet share a look.
 _FIXED = {
     **{"trop-elm": 0, "op-elm": 1, "elm": 2, "gp": 3, "svm": 4, "mlp": 5, "hist-gb": 8, "adaptive-elm": 9},
+    **{"elm-no-intercept": 7},
     **{"multi-elm": 0, "knn-refit": 1, "unmasked": 2, "iterative-refit": 3, "mean-refit": 4, "mean-indicators": 5},
 }
 

@@ -1,0 +1,95 @@
+"""The numbers on which a claim rests: from a run's scores, and from the paper's own tables."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from elmbench.analysis.claims import Claim
+from elmbench.analysis.published import about, printed
+from elmbench.analysis.significance import ALPHA, as_shown, corrected_t_test, log_ratios
+from elmbench.analysis.spread import MIN_EXPERIMENTS, Spread, by_experiment
+from elmbench.analysis.summary import by_repeat
+from elmbench.data.case import Case
+from elmbench.data.corruptions import NOISE, Dose
+from elmbench.results.stored import StoredRun
+
+#: A test on fewer splits would fail for want of power.
+MIN_TESTED_SPLITS = 5
+#: A column of the scores and its statistic, as a quantity of the paper's tables.
+_QUANTITIES = {("mse", "std"): "mse_std", ("fit_seconds", "mean"): "seconds"}
+
+
+class Observed(NamedTuple):
+    """In one case: the claim's number in each experiment, and whether the case supports the claim."""
+
+    values: list[float]
+    met: bool
+
+
+def observe(run: StoredRun, paper: str, claim: Claim) -> dict[Case, Observed]:
+    """For those of the claim's cases that the run has enough of. Its methods must have the same splits."""
+    found = _by_splits(run, claim) if claim.is_tested or claim.measure == "equal" else _by_ratios(run, paper, claim)
+    return {case: found[case] for case in claim.cases(paper) if case in found}
+
+
+def _by_ratios(run: StoredRun, paper: str, claim: Claim) -> dict[Case, Observed]:
+    ours, found = by_experiment(run.scores, claim.column, claim.statistic), {}
+    for case in (case for case, method in ours if method == claim.method):
+        values, cell = ours[case, claim.method], printed(paper, claim.column).get((case, claim.method))
+        cell = cell and cell.credible
+        theirs = [cell.value] if cell and not claim.against else ours.get((case, claim.against))
+        if not theirs or 0 in theirs or (claim.measure == "within" and len(values) < MIN_EXPERIMENTS):
+            continue
+        ratios = list(np.divide(values, theirs))
+        if claim.measure == "within" and cell:
+            found[case] = Observed(ratios, Spread.of(values).holds(cell))
+        else:
+            found[case] = Observed(ratios, claim.allows(float(np.median(ratios))))
+    return found
+
+
+def _by_splits(run: StoredRun, claim: Claim) -> dict[Case, Observed]:
+    values, found = by_repeat(run.scores, claim.column), {}
+    for case in run.cases:
+        keys = [(case, method) for method in claim.methods]
+        if claim.measure == "growth":
+            keys += [(case.along(NOISE, Dose()), method) for method in claim.methods]
+        if not all(key in values for key in keys):
+            continue
+        repeats = sorted(set.intersection(*(set(values[key].index) for key in keys)))
+        mine, theirs, *clean = (values[key][repeats].to_numpy() for key in keys)
+        if claim.measure == "equal" and len(repeats) > 1:
+            share = float(np.mean(mine == theirs))
+            found[case] = Observed([share], claim.allows(share))
+        elif claim.is_tested and len(repeats) >= MIN_TESTED_SPLITS:
+            by_split = log_ratios(mine, theirs) - (log_ratios(*clean) if clean else 0)
+            test = corrected_t_test(by_split, run.manifest.datasets[case.dataset].test_over_train)
+            is_better = test.p_value is not None and test.p_value < ALPHA and test.mean < 0
+            found[case] = Observed([as_shown(test.mean, by_difference=False)], is_better)
+    return found
+
+
+def in_own_tables(paper: str, claim: Claim) -> str:
+    """What the printed tables say of a claim that compares two methods; empty if they say nothing."""
+    as_printed, credible = (_printed_ratios(paper, claim, mend) for mend in (False, True))
+    if not as_printed:
+        return ""
+    if claim.over == "mean":
+        text = f"ratio {np.mean(as_printed):.2f}"
+        return text if credible == as_printed else f"{text}; {np.mean(credible):.2f} mended"
+    if claim.is_tested:
+        return f"{sum(ratio < 1 for ratio in credible)} of {len(credible)}, untested"
+    return f"{sum(map(claim.allows, credible))} of {len(credible)}"
+
+
+def _printed_ratios(paper: str, claim: Claim, mend: bool) -> list[float]:
+    """With `mend`, a misprint is mended where we can guess it, and else left out."""
+    cells = printed(paper, _QUANTITIES.get((claim.column, claim.statistic), claim.column))
+    further_readings = {name for names in about(paper).get("datasets", {}).values() for name in names[1:]}
+    ratios = []
+    for case in claim.cases(paper):
+        pair = [cells.get((case, method)) for method in (claim.method, claim.against)]
+        mine, theirs = (cell and cell.credible for cell in pair) if mend else pair
+        if mine and theirs and case.dataset not in further_readings:
+            ratios.append(mine.value / theirs.value)
+    return ratios
