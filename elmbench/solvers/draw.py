@@ -84,7 +84,8 @@ def _gaussians(rows: Rows, scaler: Scaler, count: int, init: str, rng: RandomSta
         return Z
 
     centres = standardised(rng.choice(n, count, replace=count > n, p=odds))
-    first, second = np.split(standardised(rng.choice(n, 2 * _DISTANCE_PAIRS, p=odds)), 2)
+    drawn = rng.choice(n, 2 * _DISTANCE_PAIRS, p=odds)
+    first, second = np.split(standardised(np.arange(n))[drawn] if n < len(drawn) else standardised(drawn), 2)
     distances = np.sort(np.linalg.norm(first - second, axis=1))
     # Sparse inputs make most distances 0, and a Gaussian of width 0 is no function.
     distances = distances[distances > 0] if distances[-1] > 0 else np.ones(1)

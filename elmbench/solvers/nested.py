@@ -28,6 +28,8 @@ class NestedRidge:
         self.design, self.neurons, self.penalty = design, neurons, penalty
         self.inverse = _inverse_factor(gram, penalty)
         self.t = self.inverse @ design.moments[neurons]
+        #: Set by a screen that has treated every row exactly.
+        self.known_press: Array | None = None
 
     @property
     def whitener(self) -> Array:
@@ -52,20 +54,20 @@ class NestedRidge:
         return np.maximum(total - explained, 0.0)
 
     def residuals(
-        self, centred: Array, Y: Array, mean_slack: Array, scratch: Scratch, whitener: Array | None = None
+        self, whitener: Array, outputs: Array, Y: Array, mean_slack: Array, scratch: Scratch
     ) -> tuple[Array, Array]:
         """Residuals (m, q, b) and 1 − leverage (m, 1, b) of every size on b training rows.
 
-        `centred` (m, b), the neurons' centred outputs on those rows, is overwritten. Y (b, q) and `mean_slack` (b,)
-        are the design's.
+        `whitener` (m, m) makes Zᵀ of the neurons' `outputs` (m, b), which are overwritten. Y (b, q) and `mean_slack`
+        (b,) are the design's.
         """
         # Only a streamed design has longer blocks, and enough of them for threads to pay.
-        Z = lower_times(self.whitener if whitener is None else whitener, centred, long=BLOCK_ROWS + 1)
+        Z = lower_times(whitener, outputs, long=BLOCK_ROWS + 1)
         # Fit and leverage lie side by side so that one running sum serves both.
         sums = scratch((len(Z), Y.shape[1] + 1, len(Y)))
         np.square(Z, out=sums[:, 0])
         np.multiply(Z[:, None], self.t[:, :, None], out=sums[:, 1:])
-        running_difference(np.append(mean_slack, Y.T), sums.reshape(len(Z), -1))
+        running_difference(np.concatenate([mean_slack, *Y.T]), sums.reshape(len(Z), -1))
         return sums[:, 1:], sums[:, :1]
 
     def loo(self, residuals: Array, slack: Array, Y: Array, mean_slack: Array) -> Array:
@@ -79,11 +81,13 @@ class NestedRidge:
 
     def press(self) -> Array:
         """The exact leave-one-out MSE (m, q) of every size: one pass over the rows."""
+        if self.known_press is not None:
+            return self.known_press
         design, scratch, whitener = self.design, Scratch(), self.whitener
 
         def squared_errors(rows: slice, centred: Array) -> Array:
             Y, mean_slack = design.Y[rows], design.mean_slack(rows)
-            loo = self.loo(*self.residuals(centred, Y, mean_slack, scratch, whitener), Y, mean_slack)
+            loo = self.loo(*self.residuals(whitener, centred, Y, mean_slack, scratch), Y, mean_slack)
             return np.vecdot(loo, loo)
 
         return sum(design.map_centred(squared_errors, self.neurons), np.zeros_like(self.t)) / design.n

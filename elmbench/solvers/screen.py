@@ -27,7 +27,7 @@ class Screen:
         design = at_min_penalty.design
         self.n = design.n
         rows = np.arange(self.n) if self.n <= ALL_ROWS else _high_leverage_rows(at_min_penalty)
-        self._centred = design.centred_rows(rows, at_min_penalty.neurons)
+        self._outputs = design.centred_rows(rows, at_min_penalty.neurons) * design.gain[at_min_penalty.neurons, None]
         self._Y, self._mean_slack = design.Y[rows], design.mean_slack(rows)
         self._scratch = Scratch()
         self._total = float(np.vdot(design.Y, design.Y))
@@ -38,11 +38,16 @@ class Screen:
         Both are means over the outputs. The bound is the training error, which grows with λ.
         """
         n_exact, q = self._Y.shape
-        residuals, slack = models.residuals(self._centred.copy(), self._Y, self._mean_slack, self._scratch)
+        residuals, slack = models.residuals(
+            models.inverse, self._outputs.copy(), self._Y, self._mean_slack, self._scratch
+        )
         squared_error = exact_rows_error = np.vecdot(residuals, residuals).sum(axis=1)
         loo = models.loo(residuals, slack, self._Y, self._mean_slack)
-        estimate = np.vecdot(loo, loo).sum(axis=1)
-        if others := self.n - n_exact:
+        by_output = np.vecdot(loo, loo)
+        estimate = by_output.sum(axis=1)
+        if not (others := self.n - n_exact):
+            models.known_press = by_output / self.n
+        else:
             squared_error = models.squared_error(self._total)
             degrees = models.degrees() - (n_exact - slack.sum(axis=(1, 2)))
             estimate += others * gcv(np.maximum(squared_error - exact_rows_error, 0.0), degrees, others)
