@@ -20,7 +20,7 @@ methods:
   - name: multi-elm-printed
     title: Multi-ELM as printed
     method: multi-elm
-    params: {<<: *layer, form: paper, pairs_per_neuron: 20}
+    params: {<<: *layer, form: paper, pairs_per_neuron: 40}
     overrides: *both_sizes
   - &elm
     name: mean-refit

@@ -1,5 +1,6 @@
 """A config's method, resolved: all that a worker needs to build its estimator."""
 
+import gc
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module, metadata
@@ -27,6 +28,18 @@ def versions(packages: tuple[str, ...]) -> dict[str, str | None]:
             return None
 
     return {package: version(package) for package in packages}
+
+
+@cache
+def _import_large(module: str) -> None:
+    """Without the garbage collector, which takes a third of the time of importing PyTorch."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        import_module(module)
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +99,7 @@ class Recipe:
     def load(self) -> Any:
         """The estimator's class, with all that it needs imported."""
         if self.method.preload:
-            import_module(self.method.preload)
+            _import_large(self.method.preload)
         return self.plugin.load() if self.plugin else resolve_name(self.method.estimator)
 
     def build(self, seed: int, **chosen: Any) -> Any:

@@ -18,6 +18,9 @@ from elmbench.solvers.rows import Rows
 
 #: The likeliest come first, so that the others can be dropped early.
 _SIZES, _DECAYS = (10, 4, 25), (0.3, 3.0, 0.03, 30.0)
+#: A setting is dropped when it trails by so many standard errors. An unlucky start spoils a whole fold, so with 1 the
+#: test MSE was 1.4% higher, in a trial on other splits than the stored ones.
+_SURENESS = 3.0
 #: A fit during the search gets the final fit's iterations divided by this.
 _SEARCH_SHORTENING = 3
 
@@ -72,7 +75,7 @@ class _Search(Estimator):
                 else:
                     yield (outputs[:, 0] - y[held]) ** 2
 
-        best = min(product(_SIZES, _DECAYS), key=raced(losses_by_fold, each_weight[rows], folds))
+        best = min(product(_SIZES, _DECAYS), key=raced(losses_by_fold, each_weight[rows], folds, _SURENESS))
         self.best_params_ = {"size": best[0], "decay": best[1]}
         whole = objective(best, slice(None))
         chosen = min((train(whole, self.max_iter, rng) for _ in range(self.restarts)), key=lambda it: it.loss)

@@ -20,8 +20,6 @@ Point = tuple[int, ...]
 Fold = tuple[Indices, Indices]
 Setting = TypeVar("Setting")
 
-#: A setting is dropped when it is behind by so many standard errors.
-_SURENESS = 1.0
 #: A step must lower the error to this share. A gain of under a thousandth is far below cross-validation's noise.
 _REQUIRED_RATIO = 0.999
 
@@ -57,9 +55,9 @@ def weights_at(weights: Array | None, rows: Indices | slice) -> Array | None:
 
 
 def raced(
-    losses_by_fold: Callable[[Setting], Iterator[Array]], weights: Array, folds: list[Fold]
+    losses_by_fold: Callable[[Setting], Iterator[Array]], weights: Array, folds: list[Fold], sureness: float
 ) -> Callable[[Setting], float]:
-    """A setting's summed validation loss, or infinity as soon as it has lost to the best so far.
+    """A setting's summed validation loss, or infinity as soon as it trails the best by `sureness` standard errors.
 
     `losses_by_fold` yields each fold's losses on its held-out rows, of which `weights` has all.
     """
@@ -71,7 +69,7 @@ def raced(
         seen = np.zeros(0)
         for losses in losses_by_fold(setting):
             seen = np.concatenate([seen, losses * held_weights[len(seen) :][: len(losses)]])
-            if best is not None and _has_lost(seen - best[: len(seen)], len(best)):
+            if best is not None and _has_lost(seen - best[: len(seen)], len(best), sureness):
                 return np.inf
         best = seen
         return float(seen.sum())
@@ -79,10 +77,10 @@ def raced(
     return error
 
 
-def _has_lost(differences: Array, n_rows: int) -> bool:
-    """Whether the mean over all rows, foreseen from the first, is above 0 by `_SURENESS` standard errors."""
+def _has_lost(differences: Array, n_rows: int, sureness: float) -> bool:
+    """Whether the mean over all rows, foreseen from the first, is above 0 by so many standard errors."""
     variance = differences.var() * (1 / len(differences) - 1 / n_rows)
-    return bool(differences.mean() > _SURENESS * np.sqrt(variance))
+    return bool(differences.mean() > sureness * np.sqrt(variance))
 
 
 def tuning_folds(

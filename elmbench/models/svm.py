@@ -22,6 +22,8 @@ _START, _LOW, _HIGH = (2, -2, -3), (-4, -10, -7), (10, 4, 0)
 _CACHE_MB = 500
 #: Comparing settings takes less precision than the final fit, which has libsvm's 1e-3.
 _SEARCH_TOLERANCE = 0.03
+#: A setting is dropped when it trails by so many standard errors.
+_SURENESS = 1.0
 #: Steps in C and ε keep γ, so the search holds on to its last kernels.
 _KEPT_KERNELS = 2
 
@@ -82,7 +84,7 @@ class _Search(Estimator):
                 model.fit(columns[train], targets[train], weights_at(weights, rows[train]))
                 yield loss(model.predict(columns[held]), targets[held])
 
-        error = raced(losses_by_fold, np.ones(len(rows)) if weights is None else weights[rows], folds)
+        error = raced(losses_by_fold, np.ones(len(rows)) if weights is None else weights[rows], folds, _SURENESS)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             return settings(compass_search(error, *(bound[: len(names)] for bound in (_START, _LOW, _HIGH))))
 

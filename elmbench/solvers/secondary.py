@@ -24,8 +24,8 @@ _SINGLE_PRECISION_PENALTY = 4e-6
 #: The printed form has no penalty. This one, for each training row, stands in for a pseudo-inverse's cut-off.
 _JITTER = 1e-10
 #: The printed form takes this many pairs of a row and a primary neuron at a time.
-_BLOCK_PAIRS = 2048
-#: Two exponentials are multiplied, and a double overflows at e⁷⁰⁹.
+_BLOCK_PAIRS = 512
+#: One exponential is divided by another, and a double overflows at e⁷⁰⁹.
 _MAX_EXPONENT = 300
 
 
@@ -135,20 +135,19 @@ class PrintedELM:
         self._on_known = weights[:, ~pattern]
         self._missing_weights = shared.layer.weights[:, : len(pattern)][:, pattern]
         described = Scaler.fit(self._missing_weights).transform(self._missing_weights)
-        self._neuron_factor = _tanh_factor(weights[:, pattern] @ described.T + biases)
+        self._neuron_factor = 1 / _tanh_factor(weights[:, pattern] @ described.T + biases)
 
     def features(self, X: Array, neurons: slice = slice(None)) -> Array:
         """Shape (1 + size, n·m) for m of the primary `neurons`, with the row varying fastest.
 
-        tanh(a + b) = 2/(1 + e⁻²ᵃe⁻²ᵇ) − 1 takes n + m exponentials for a hidden neuron instead of n·m.
+        tanh(a + b) = 2e²ᵇ/(e²ᵇ + e⁻²ᵃ) − 1 takes n + m exponentials for a hidden neuron instead of n·m.
         """
         row_factor = _tanh_factor(self._on_known @ self.shared.inputs(X, self.pattern))
-        neuron_factor = self._neuron_factor[:, neurons]
+        neuron_factor = self._neuron_factor[:, neurons, None]
         features = np.empty((1 + self.shared.size, neuron_factor.shape[1], len(X)))
         features[0] = 1.0
-        hidden = np.multiply(row_factor[:, None, :], neuron_factor[:, :, None], out=features[1:])
-        hidden += 1.0
-        np.divide(2.0, hidden, out=hidden)
+        hidden = np.add(row_factor[:, None, :], neuron_factor, out=features[1:])
+        np.divide(2 * neuron_factor, hidden, out=hidden)
         hidden -= 1.0
         return features.reshape(len(features), -1)
 

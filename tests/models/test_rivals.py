@@ -69,7 +69,7 @@ def test_a_race_drops_clear_losers_early_and_sees_close_ones_through():
             ran.append(name)
             yield losses[name][held]
 
-    error = raced(losses_by_fold, np.full(500, 2.0), folds)
+    error = raced(losses_by_fold, np.full(500, 2.0), folds, 1.0)
     assert list(map(error, losses)) == pytest.approx([2 * first.sum(), np.inf, 1.98 * first.sum()])
     assert list(map(ran.count, losses)) == [5, 1, 5]
 
