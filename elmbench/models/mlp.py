@@ -12,14 +12,15 @@ from sklearn.preprocessing import LabelBinarizer
 
 from elmbench.models.base import Estimator, Regressor, check_count
 from elmbench.models.search import TunedClassifier, raced, tuning_folds
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.perceptron import Objective, Perceptron, log_probabilities, train
 from elmbench.solvers.rows import Rows
 
-#: The likeliest come first, so that the others can be dropped early.
-_SIZES, _DECAYS = (10, 4, 25), (0.3, 3.0, 0.03, 30.0)
-#: A setting is dropped when it trails by so many standard errors. An unlucky start spoils a whole fold, so with 1 the
-#: test MSE was 1.4% higher, in a trial on other splits than the stored ones.
+_SETTINGS = list(product((4, 10, 25), (0.03, 0.3, 3.0, 30.0)))
+#: The likeliest size and decay go first, so that the others can be dropped early.
+_FIRST = (10, 0.3)
+#: A setting is dropped when it trails by so many standard errors. It takes many, since an unlucky start spoils a
+#: whole fold.
 _SURENESS = 3.0
 #: A fit during the search gets the final fit's iterations divided by this.
 _SEARCH_SHORTENING = 3
@@ -64,21 +65,27 @@ class _Search(Estimator):
         else:
             Y = y[:, None]
 
+        # Drawn beforehand, so that no fit's start depends on which others were dropped.
+        seeds = {setting: [rng.randint(SEED_LIMIT) for _ in folds] for setting in _SETTINGS}
+
         def objective(setting: tuple[int, float], subset: Any) -> Objective:
             return Objective(Z[subset], Y[subset], each_weight[subset], *setting, classes)
 
         def losses_by_fold(setting: tuple[int, float]) -> Iterator[Array]:
-            for subset, held in ((rows[subset], rows[held]) for subset, held in folds):
-                outputs = train(objective(setting, subset), self.max_iter // _SEARCH_SHORTENING, rng).outputs(Z[held])
+            for (kept, left_out), seed in zip(folds, seeds[setting], strict=True):
+                held, iterations = rows[left_out], self.max_iter // _SEARCH_SHORTENING
+                outputs = train(objective(setting, rows[kept]), iterations, seed).outputs(Z[held])
                 if classes:
                     yield -log_probabilities(outputs)[np.arange(len(held)), places[held]]
                 else:
                     yield (outputs[:, 0] - y[held]) ** 2
 
-        best = min(product(_SIZES, _DECAYS), key=raced(losses_by_fold, each_weight[rows], folds, _SURENESS))
+        best = min(dict.fromkeys([_FIRST, *_SETTINGS]), key=raced(losses_by_fold, each_weight[rows], folds, _SURENESS))
         self.best_params_ = {"size": best[0], "decay": best[1]}
         whole = objective(best, slice(None))
-        chosen = min((train(whole, self.max_iter, rng) for _ in range(self.restarts)), key=lambda it: it.loss)
+        chosen = min(
+            (train(whole, self.max_iter, rng.randint(SEED_LIMIT)) for _ in range(self.restarts)), key=lambda it: it.loss
+        )
         self.n_iter_ = chosen.n_iter
         network = kind(hidden_layer_sizes=best[:1], activation="tanh", solver="lbfgs", alpha=best[1], random_state=0)
         return _handed_over(chosen, network, Z, y)

@@ -82,8 +82,9 @@ def log_probabilities(outputs: Array) -> Array:
     return log_softmax(np.column_stack([np.zeros(len(outputs)), outputs]) if outputs.shape[1] == 1 else outputs, axis=1)
 
 
-def train(objective: Objective, max_iter: int, rng: np.random.RandomState) -> Perceptron:
+def train(objective: Objective, max_iter: int, seed: int) -> Perceptron:
     """From Glorot and Bengio's random start."""
+    rng = np.random.RandomState(seed)
     start = [rng.uniform(-1, 1, rows * width) * np.sqrt(6 / (rows - 1 + width)) for rows, width in objective.shapes]
     options = {"maxiter": max_iter, "gtol": _TOLERANCE}
     found = minimize(objective, np.concatenate(start), method="L-BFGS-B", jac=True, options=options)
