@@ -70,15 +70,17 @@ def _by_splits(run: StoredRun, claim: Claim) -> dict[Case, Observed]:
 
 
 def in_own_tables(paper: str, claim: Claim) -> str:
-    """What the printed tables say of a claim that compares two methods; empty if they say nothing."""
+    """What the printed tables say of a claim that compares two methods; empty if they say nothing.
+
+    A mean ratio is given as printed, or with the misprints mended. The tables allow no test, so any gain counts.
+    """
     as_printed, credible = (_printed_ratios(paper, claim, mend) for mend in (False, True))
     if not as_printed:
         return ""
     if claim.over == "mean":
-        text = f"ratio {np.mean(as_printed):.2f}"
-        return text if credible == as_printed else f"{text}; {np.mean(credible):.2f} mended"
+        return " or ".join(dict.fromkeys(f"{np.mean(ratios):.2f}" for ratios in (as_printed, credible)))
     if claim.is_tested:
-        return f"{sum(ratio < 1 for ratio in credible)} of {len(credible)}, untested"
+        return f"{sum(ratio < 1 for ratio in credible)} of {len(credible)}"
     return f"{sum(map(claim.allows, credible))} of {len(credible)}"
 
 

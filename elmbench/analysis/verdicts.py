@@ -92,7 +92,7 @@ def _case_by_case(run: StoredRun, claim: Claim, observed: dict[Case, Observed]) 
         counts = [sum(map(claim.allows, experiment)) for experiment in values.T]
         evidence = f"{tally} ({min(counts)} to {max(counts)})" if len(counts) > 1 else tally
         kind = "shares" if claim.measure == "equal" else "ratios"
-        evidence += f"; {kind} {min(medians.values()):.3g} to {max(medians.values()):.3g}"
+        evidence += f"; {kind} {min(medians.values()):.2f} to {max(medians.values()):.2f}"
     named = (f"{run.case_title(case.along(NOISE, Dose()), kinds=False)} ({medians[case]:.3g})" for case in short)
     return Judgement(claim, verdict, evidence, f"not on {', '.join(named)}" if short else "", tally)
 

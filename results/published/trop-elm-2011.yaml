@@ -31,13 +31,13 @@ claims:
     reason: an eleventh experiment of our own lies within the range of ten only 9 times in 11
   - {<<: *row, says: TROP-ELM has the errors in Table 2, method: trop-elm}
   - {<<: *row, says: ELM has the errors in Table 2, method: elm}
-  - {<<: *row, says: So has an ELM without an intercept, method: elm-no-intercept}
-  - says: TROP-ELM's MSE is on average 27% below OP-ELM's
+  - {<<: *row, says: So has ELM without an intercept, method: elm-no-intercept}
+  - says: TROP-ELM's MSE is 27% below OP-ELM's
     method: trop-elm
     against: op-elm
     over: mean
     at_most: 0.73
-  - says: Its standard deviation is on average 52% below OP-ELM's
+  - says: Its deviation is 52% below OP-ELM's
     method: trop-elm
     against: op-elm
     statistic: std
@@ -59,13 +59,13 @@ claims:
     against: op-elm
     column: fit_seconds
     at_most: 10
-  - says: It is usually two to three orders of magnitude faster than the GP
+  - says: It is usually two orders of magnitude faster than the GP
     method: gp
     against: trop-elm
     column: fit_seconds
     over: most
     at_least: 100
-  - says: OP-ELM keeps the numbers of neurons in Table 4
+  - says: OP-ELM keeps the neurons in Table 4
     method: op-elm
     measure: printed
     column: n_neurons
@@ -73,7 +73,7 @@ claims:
     at_most: 1.5
     enough: 7
     reason: the authors' own OP-ELM toolbox meets this factor on only 7 of the 11 sets
-  - says: TROP-ELM keeps the numbers of neurons in Table 4
+  - says: TROP-ELM keeps the neurons in Table 4
     method: trop-elm
     measure: printed
     column: n_neurons

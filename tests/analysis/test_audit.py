@@ -107,8 +107,8 @@ def test_a_printed_row_is_judged_by_the_range_and_its_rounding():
 
 def test_claims_are_checked_against_the_papers_own_tables():
     found = [in_own_tables(PAPER, claim(words)) for words in ("27%", "orders of magnitude", "as good as the GP", "GCV")]
-    assert found == ["ratio 0.74; 0.88 mended", "4 of 11", "4 of 6", ""]
-    assert in_own_tables("multi-elm-2021", claim("KNN", "multi-elm-2021")) == "3 of 3, untested"
+    assert found == ["0.74 or 0.88", "4 of 11", "4 of 6", ""]
+    assert in_own_tables("multi-elm-2021", claim("KNN", "multi-elm-2021")) == "3 of 3"
 
 
 def test_a_part_of_the_run_decides_nothing():
