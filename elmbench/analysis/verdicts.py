@@ -92,7 +92,7 @@ def _case_by_case(run: StoredRun, claim: Claim, observed: dict[Case, Observed]) 
         counts = [sum(map(claim.allows, experiment)) for experiment in values.T]
         evidence = f"{tally} ({min(counts)} to {max(counts)})" if len(counts) > 1 else tally
         kind = "shares" if claim.measure == "equal" else "ratios"
-        evidence += f"; {kind} {min(medians.values()):.2f} to {max(medians.values()):.2f}"
+        evidence += f"; {kind} {_short(min(medians.values()))} to {_short(max(medians.values()))}"
     named = (f"{run.case_title(case.along(NOISE, Dose()), kinds=False)} ({medians[case]:.3g})" for case in short)
     return Judgement(claim, verdict, evidence, f"not on {', '.join(named)}" if short else "", tally)
 
@@ -101,6 +101,10 @@ def _by_case(observed: dict[Case, Observed]) -> Any:
     """Shape (cases, experiments), for as many experiments as every case has."""
     count = min(len(found.values) for found in observed.values())
     return np.array([found.values[:count] for found in observed.values()])
+
+
+def _short(value: float) -> str:
+    return f"{value:.2f}" if 0.1 <= value < 10 else f"{value:.0f}" if value >= 10 else f"{value:.2g}"
 
 
 def _figure(by_experiment: list[float]) -> str:

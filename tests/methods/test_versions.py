@@ -11,6 +11,7 @@ from elmbench.methods.registry import METHODS
 #: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
 SCORES = {
     ("elm", 1): [6.4726, 0.48674],
+    ("elm-no-intercept", 1): [65.538],
     ("op-elm", 1): [7.462, 0.08598],
     ("trop-elm", 1): [7.253, 0.084278],
     ("multi-elm", 2): [6.4726, 0.48674],
@@ -18,8 +19,8 @@ SCORES = {
     ("penalized-elm", 1): [7.0705],
     ("regularized-elm", 1): [6.7904],
     ("kernel-elm", 1): [2.8224],
-    ("svm", 1): [2.9999, 0.19373],
-    ("mlp", 1): [2.0531, 0.057952],
+    ("svm", 2): [2.9997, 0.19373],
+    ("mlp", 2): [2.0541, 0.05798],
     ("gp", 1): [1.0621],
     ("ridge", 1): [6.5733],
     ("hist-gb", 1): [3.1497, 0.30111],

@@ -46,7 +46,7 @@ def against_printed(run: StoredRun, palette: Palette) -> list[Drawing]:
         axes.grid(axis="y")
         plain_ticks(axes.xaxis, 4)
     figure.supxlabel("Our mean test MSE over the printed one", fontsize=9)
-    caption = "Our mean test MSE over the printed one; overall is the geometric mean."
+    caption = "Our mean test MSE over the printed one; overall is the geometric mean of the points."
     if spreads:
         caption += " A line spans the experiments of ten splits each, and its point is their median."
     if any(cell.misprint for cell in cells.values()):
