@@ -63,7 +63,9 @@ class _Search(Estimator):
         loss: Callable[[Any, Any], Any],
     ) -> dict[str, float]:
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if machine is SVC else None)
-        distances, targets = cdist(Z[rows], Z[rows], "sqeuclidean"), y[rows]
+        # At its loose tolerance, libsvm would turn the last digits of the data into another choice.
+        inputs, targets = Z[rows].astype(np.float32), y[rows].astype(np.float32)
+        distances = cdist(inputs, inputs, "sqeuclidean")
         names = ("C", "gamma", "epsilon") if machine is SVR else ("C", "gamma")
 
         def settings(point: Point) -> dict[str, float]:

@@ -25,7 +25,7 @@ def verdicts(cli, *words):
 def test_a_run_against_itself_is_all_ties(cli):
     result = cli("compare", "trop", "--baseline", "trop", "--format", "json", "--fail-if-worse")
     rows = json.loads(result.stdout)["comparisons"]
-    assert (result.returncode, len(rows)) == (0, 66)
+    assert (result.returncode, len(rows)) == (0, 77)
     assert {(r["ratio"], r["p_value"], r["verdict"], r["n_pairs"], r["metric"]) for r in rows} == {
         (1, 1, "tie", 10, "mse")
     }
@@ -130,7 +130,7 @@ def test_methods_with_one_title_are_both_ranked_and_told_apart(cli):
 def test_a_run_against_itself_has_each_method_once(cli):
     result = as_json(cli, "trop", "--baseline", "trop", "--against", "elm")
     assert sorted(result["mean_ranks"]) == sorted(open_run("trop").manifest.methods)
-    assert sum(result["mean_ranks"].values()) == pytest.approx(sum(range(1, 7)))
+    assert sum(result["mean_ranks"].values()) == pytest.approx(sum(range(1, 8)))
     assert "elm" not in {row["method"] for row in result["comparisons"] + result["overall"]}
 
 

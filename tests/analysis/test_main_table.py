@@ -98,7 +98,7 @@ def test_a_rival_that_the_run_repeats_is_no_variant(fitted):
         ({"methods": "elm"}, "svm:elm"),
         ({"methods": "gp,elm,svm", "against": "all"}, "gp:elm gp:svm elm:svm"),
         ({"methods": "gp,elm", "against": "svm"}, "gp:svm elm:svm"),
-        ({}, "svm:mlp svm:gp svm:elm svm:op-elm svm:trop-elm"),
+        ({}, "svm:mlp svm:gp svm:elm svm:elm-no-intercept svm:op-elm svm:trop-elm"),
     ],
 )
 def test_without_a_baseline_a_runs_methods_meet_each_other(flags, pairs):

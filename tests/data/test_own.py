@@ -140,7 +140,7 @@ def test_what_is_ambiguous_names_its_place_and_cure(content, message, cure, firs
         (table("u", "v", "u"), {"target": "a"}, "task: classification"),
         (",".join(["1"] * 20_001), {}, "20,001 columns"),
         (b"", {}, "no table"),
-        (gzip.compress(b"1,2\n" * 999)[:-9], {}, "cannot be unpacked"),
+        (gzip.compress(b"1,2\n" * 999, mtime=0)[:-9], {}, "cannot be unpacked"),
         (b"PAR1 nonsense PAR1", {}, "not a readable Parquet"),
     ],
     ids=lambda value: str(value)[:20],
@@ -158,7 +158,7 @@ def test_dressed_numbers():
 def test_size_limits(monkeypatch):
     monkeypatch.setattr(container, "FREE_BYTES", 2**20)
     with pytest.raises(InputError, match="unpacks to more than"):
-        load(gzip.compress(b"0,0\n" * 2**21))
+        load(gzip.compress(b"0,0\n" * 2**21, mtime=0))
     monkeypatch.setattr(container, "MAX_BYTES", 10)
     with pytest.raises(InputError, match="larger than the limit"):
         load(table(1, 2, 3))

@@ -15,12 +15,13 @@ pytestmark = pytest.mark.figures
 def test_the_stored_baseline_gives_a_whole_report_with_no_data(cli):
     assert cli("report", "trop").returncode == 0
     folder = Path("results/reports/trop")
-    names = {"accuracy-time", "critical-difference", "per-split", "irrelevant-input", "loo-path"}
+    names = {"against-printed", "accuracy-time", "critical-difference", "per-split", "irrelevant-input", "loo-path"}
     assert {path.name for path in (folder / "figures").iterdir()} == {
         f"{name}.{kind}" for name in names for kind in ("png", "pdf")
     }
     html = (folder / "report.html").read_text()
-    assert all(text in html for text in ("Table 2.", "first split of Auto Price", "never worse than OP-ELM", "numpy"))
+    assert all(text in html for text in ("Table 2.", "first split of Auto Price", "as good as OP-ELM", "numpy"))
+    assert html.index("not reproduced") < html.index("<img") < html.index("Table 1.")
     assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', html))
     assert not Path("cache").exists()
 

@@ -80,7 +80,7 @@ def test_a_name_that_is_both_needs_its_spelling(fitted):
     with pytest.raises(InputError, match="write baseline:trop or results/runs/trop"):
         open_run("trop")
     assert len(open_run("results/runs/trop").scores) == 2
-    assert len(open_run("baseline:trop").scores) == len(open_run("trop", baseline=True).scores) == 660
+    assert len(open_run("baseline:trop").scores) == len(open_run("trop", baseline=True).scores) == 770
     with pytest.raises(InputError, match="did you mean 'trop'"):
         open_run("torp")
 
