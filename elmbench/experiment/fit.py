@@ -34,9 +34,7 @@ def carry_out(fit: Fit) -> Result:
 
 
 def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
-    split, dataset = fit.trial.split, fit.trial.split.dataset
-    for damage in fit.damage:
-        dataset = damage.apply(dataset)
+    split, dataset = fit.trial.split, fit.trial.damaged(fit.damage)
     X_train, X_test = encode(dataset.X[split.train], dataset.X[split.test], dataset.categorical)
     Y = dataset.y.reshape(len(dataset.y), -1)
     y_train: NDArray[Any]

@@ -53,12 +53,17 @@ class Trial:
     seed: int
     _quirks: dict[tuple[str, ...], tuple[bool, bool]] = field(default_factory=dict, repr=False)
 
+    def damaged(self, damage: Sequence[Damage]) -> Dataset:
+        """The whole data set after this damage."""
+        dataset = self.split.dataset
+        for part in damage:
+            dataset = part.apply(dataset)
+        return dataset
+
     def quirks(self, damage: Sequence[Damage]) -> tuple[bool, bool]:
         """Whether the training rows, after this damage, have a constant column, and whether they have equal rows."""
         if (key := tuple(part.digest for part in damage)) not in self._quirks:
-            dataset = self.split.dataset
-            for part in damage:
-                dataset = part.apply(dataset)
+            dataset = self.damaged(damage)
             X, y = dataset.X[self.split.train], dataset.y[self.split.train]
             self._quirks[key] = not Scaler.of_inputs(X).used.all(), has_equal_rows(X, y.reshape(len(y), -1))
         return self._quirks[key]

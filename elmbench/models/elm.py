@@ -18,7 +18,7 @@ from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
 from elmbench.solvers.ridge import PENALTIES, gram_root
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size, press_by_penalty
 from elmbench.solvers.threads import in_order, threads
 
@@ -184,7 +184,7 @@ class ELMRegressor(LeaveOneOutRegressor):
     def _add(self, neurons: Neurons, rows: Rows) -> None:
         blocks = list(row_blocks(len(rows.Y)))
         for block, outputs in zip(blocks, in_order(lambda block: neurons.outputs(rows.X[block]), blocks), strict=True):
-            self._problem.add(outputs, rows.Y[block], None if rows.weights is None else rows.weights[block])
+            self._problem.add(outputs, rows.Y[block], weights_at(rows.weights, block))
 
     def _solve(self, alpha: float) -> None:
         penalty = alpha / self._weight_unit

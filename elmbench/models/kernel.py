@@ -10,7 +10,7 @@ from sklearn.kernel_ridge import KernelRidge
 from elmbench.models.base import MultiOutputRegressor, check_count, tuning_rows
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.ridge import kernel_press
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 
 #: γ times the number of inputs, and λ.
@@ -91,7 +91,7 @@ class KernelELMRegressor(MultiOutputRegressor):
         Z, gammas = self.input_scaler_.transform(rows.X), _WIDTHS / self.input_scaler_.n_used
         tuning = tuning_rows(len(Z), self.tune_rows, rng)
         distances = cdist(Z[tuning], Z[tuning], "sqeuclidean")
-        Y, weights = rows.Y[tuning], None if rows.weights is None else rows.weights[tuning]
+        Y, weights = rows.Y[tuning], weights_at(rows.weights, tuning)
         with threads(self.n_jobs):
             paths = in_order(lambda gamma: kernel_press(np.exp(-gamma * distances), Y, _PENALTIES, weights), gammas)
             errors = np.array(list(paths))

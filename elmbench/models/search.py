@@ -50,10 +50,6 @@ class TunedClassifier(Classifier):
         raise NotImplementedError
 
 
-def weights_at(weights: Array | None, rows: Indices | slice) -> Array | None:
-    return None if weights is None else weights[rows]
-
-
 def raced(
     losses_by_fold: Callable[[Setting], Iterator[Array]], weights: Array, folds: list[Fold], sureness: float
 ) -> Callable[[Setting], float]:

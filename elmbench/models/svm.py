@@ -11,9 +11,9 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.svm import SVC, SVR
 
 from elmbench.models.base import Estimator, Regressor, check_count
-from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds, weights_at
+from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.scaling import Scaler
 
 #: log₂ of C, of γ·d and of ε (in standard deviations of the target): start, lowest, highest.

@@ -78,6 +78,11 @@ def training_rows(X: Array, Y: Array, weights: Array | None, merge_copies: bool)
     return Rows(X, Y, weights / weights.mean(), float(weights.mean()), places)
 
 
+def weights_at(weights: Array | None, rows: Indices | slice) -> Array | None:
+    """These rows' weights. None, which stands for equal weights, stays None."""
+    return None if weights is None else weights[rows]
+
+
 def taken(X: Any, rows: Indices) -> Any:
     """These rows of an array or a sparse matrix: as an array if that is small, else as `LazyRows`."""
     lazy = LazyRows(X, rows)

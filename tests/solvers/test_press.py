@@ -93,8 +93,9 @@ def test_a_row_of_leverage_one_harms_no_size(problem):
     np.testing.assert_allclose(path, reference.select_unpenalised(H, design.Y, design.mean_slack(), 3).loo_path)
 
 
-@pytest.mark.parametrize(("n", "tolerance"), [(150, 1e-9), (3000, 0.02)])
-@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    ("n", "weighted", "tolerance"), [(150, False, 1e-9), (150, True, 1e-9), (3000, False, 0.01), (3000, True, 0.02)]
+)
 def test_the_screen_tracks_press(n, tolerance, weighted):
     design = make_design(n, 40, weights=uneven(n) if weighted else None)
     screen = Screen(nested(design, 1e-8)[0])

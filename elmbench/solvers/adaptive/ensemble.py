@@ -14,7 +14,7 @@ from elmbench.solvers.adaptive.metric import SEARCH_ROWS, Ingredients, find_shap
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import TINY, Array, Indices
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order
 
 #: Up to this many rows, every row is a centre.
@@ -56,7 +56,7 @@ class Ensemble:
 def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients) -> Ensemble:
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
     order = _shuffled(rows, rng)
-    X, Y, weights = rows.X[order], rows.Y[order], None if rows.weights is None else rows.weights[order]
+    X, Y, weights = rows.X[order], rows.Y[order], weights_at(rows.weights, order)
     views = list(in_order(partial(View.fit, X, weights), (False, True) if use.ranks else (False,)))
     inputs = Filler.fit(views, X, Y)
     samples = [Sample(Z, Y, weights) for Z in inputs(X)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.rows import weights_at
 
 
 class Sample(NamedTuple):
@@ -19,7 +20,7 @@ class Sample(NamedTuple):
         return np.ones(len(self.Y)) if self.weights is None else self.weights
 
     def first(self, count: int) -> "Sample":
-        return Sample(self.Z[:count], self.Y[:count], None if self.weights is None else self.weights[:count])
+        return Sample(self.Z[:count], self.Y[:count], weights_at(self.weights, slice(count)))
 
     def error(self, predictions: Array) -> float:
         """The weighted MSE of predictions for the first rows."""
