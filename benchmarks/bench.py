@@ -6,13 +6,28 @@ from common import print_rows
 from cores import jobs, threads
 from imputer import imputer
 from missing import missing
+from rivals import peers, rivals
 from scale import neurons, reading, rows, runner, wide
 from speed import adaptive, solvers
 from threadpoolctl import threadpool_limits
 
 SECTIONS = {
     section.__name__: section
-    for section in (solvers, neurons, rows, wide, adaptive, missing, imputer, reading, runner, threads, jobs)
+    for section in (
+        solvers,
+        neurons,
+        rows,
+        wide,
+        adaptive,
+        rivals,
+        peers,
+        missing,
+        imputer,
+        reading,
+        runner,
+        threads,
+        jobs,
+    )
 }
 
 

@@ -23,6 +23,12 @@ def training_sets(name, repeats):
         yield Scaler.fit(X).transform(X), (y - y.mean()) / y.std(), trial.seed
 
 
+def generated(n, d=20):
+    rng = np.random.RandomState(0)
+    X = rng.standard_normal((n, d))
+    return X, np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + 0.3 * rng.standard_normal(n)
+
+
 def race(contenders, rounds=7, patience=1.0, least=1):
     """Median seconds of each callable. They take turns, so that a drift in the machine's speed hits all alike.
 

@@ -4,8 +4,7 @@ from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
-from common import race, training_sets
-from scale import generated
+from common import generated, race, training_sets
 from threadpoolctl import ThreadpoolController
 
 from elmbench import AdaptiveELMRegressor, TROPELMRegressor

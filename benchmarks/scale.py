@@ -11,19 +11,13 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
-from common import race
+from common import generated, race
 from speed import floor
 
 import elmbench
 from elmbench import AdaptiveELMRegressor, TROPELMRegressor
 from elmbench.data.own.load import load_file
 from elmbench.data.own.settings import Reading
-
-
-def generated(n, d=20):
-    rng = np.random.RandomState(0)
-    X = rng.standard_normal((n, d))
-    return X, np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + 0.3 * rng.standard_normal(n)
 
 
 def rows():

@@ -1,24 +1,28 @@
 """`elmbench.load_dataset`: a catalogued data set as arrays."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from elmbench.data import catalogue
+from elmbench.data import catalogue, encoding
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array
 
 
-def load_dataset(name: str) -> tuple[Array, NDArray[Any]]:
+def load_dataset(name: str, *, one_hot: bool = False) -> tuple[Array, NDArray[Any]]:
     """A data set that `elmbench datasets list` names, downloaded first if need be.
 
     Parameters
     ----------
     name : str
         Such as "abalone" or "iris".
+    one_hot : bool, default=False
+        Whether a categorical input becomes a column for each category, as in a run. Otherwise it is one column that
+        numbers the categories from 0.
 
     Returns
     -------
@@ -42,6 +46,10 @@ def load_dataset(name: str) -> tuple[Array, NDArray[Any]]:
     if not isinstance(name, str):
         raise InputError(f"a data set's name is text, not {name!r:.60}")
     dataset = catalogue.load_dataset(name)
-    if dataset.task == CLASSIFICATION:
-        return dataset.X, np.asarray(pd.to_numeric(list(dataset.classes)))[dataset.y.astype(int)]
-    return dataset.X, dataset.y
+    X = encoding.one_hot(dataset.X, dataset.categorical, dataset.X) if one_hot else dataset.X
+    if dataset.task != CLASSIFICATION:
+        return X, dataset.y
+    labels = np.array(dataset.classes)
+    with suppress(ValueError):  # labels that are words stay words
+        labels = np.asarray(pd.to_numeric(labels))
+    return X, labels[dataset.y.astype(int)]

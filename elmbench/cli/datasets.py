@@ -15,7 +15,7 @@ app = typer.Typer(help="List, describe and download data sets.", no_args_is_help
 @app.command("list")
 def list_datasets() -> None:
     """List the data sets that a config can name."""
-    from elmbench.data.catalogue import catalogue
+    from elmbench.data.catalogue import catalogue, groups
     from elmbench.data.download import cache_folder
     from elmbench.report.table import Cell, Table, count
 
@@ -23,8 +23,15 @@ def list_datasets() -> None:
     for entry in catalogue().values():
         cached = entry.file and (cache_folder() / entry.file.path).exists()
         state = "cached" if cached else "to fetch" if entry.file else "built in"
-        rows.append([Cell(entry.name), Cell(entry.title), count(entry.rows), count(entry.inputs), Cell(state)])
-    show([Table("datasets", "Data sets", ["Name", "Title", "Rows", "Inputs", "Data"], rows)])
+        sizes = [count(entry.rows), count(entry.inputs)]
+        rows.append([Cell(entry.name), Cell(entry.title), Cell(entry.task), *sizes, Cell(state)])
+    members = [[Cell(name), Cell(", ".join(names))] for name, names in groups().items()]
+    show(
+        [
+            Table("datasets", "Data sets", ["Name", "Title", "Task", "Rows", "Inputs", "Data"], rows),
+            Table("groups", "Groups", ["Name", "Data sets"], members, stubs=2),
+        ]
+    )
 
 
 @app.command("show")
@@ -45,6 +52,8 @@ def show_dataset(
     print(f"{entry.title}: {entry.rows} rows, {entry.inputs} inputs\n{entry.about}")
     if entry.codes:
         print("codes:", ", ".join(f"{value}={code}" for value, code in entry.codes.items()))
+    if entry.table and (categorical := entry.table.categorical):
+        print("categorical:", categorical if categorical == "all" else ", ".join(map(str, categorical)))
     print(f"credit: {entry.credit}\nlicence: {entry.licence}")
     if entry.file:
         print(f"file: {entry.file.path}\nSHA-256: {entry.file.sha256}", *entry.file.urls, sep="\n")
@@ -60,15 +69,15 @@ def _show_file(settings: dict[str, Any]) -> None:
 
 @app.command()
 def fetch(
-    names: Annotated[list[str] | None, typer.Argument(help="Data sets [default: all].")] = None,
+    names: Annotated[list[str] | None, typer.Argument(help="Data sets or groups [default: all].")] = None,
     authors: Annotated[bool, typer.Option("--authors", help="Also the authors' published splits of them.")] = False,
 ) -> None:
     """Download data sets into the cache, for later work without a network."""
     from elmbench.data import download
     from elmbench.data.authors import authors_files
-    from elmbench.data.catalogue import catalogue, find_entry
+    from elmbench.data.catalogue import catalogue, find_entry, groups
 
-    for entry in [find_entry(name) for name in names or catalogue()]:
+    for entry in [find_entry(member) for name in names or catalogue() for member in groups().get(name, [name])]:
         splits = authors_files().get(entry.name, []) if authors else []
         for file in filter(None, [entry.file, *(file for split in splits for file in split)]):
             download.fetch(file)

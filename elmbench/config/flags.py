@@ -48,7 +48,9 @@ def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Opti
         protocol = protocol_of(run, source.folder)
     if replaced := [key for key in PROTOCOL_KEYS if key in content]:
         log.info("the %s of %s replace the config's", ", ".join(replaced), run.folder_name)
-    return {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
+    # A variant that takes no NaN is filled in as its rivals were, unless its config says otherwise.
+    imputer = {"imputer": run.manifest.config.model_dump().get("imputer")}
+    return imputer | {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
 
 
 def _on_file(config: Config, options: Options) -> Config:

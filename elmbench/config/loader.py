@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from elmbench.config.schema import Config, DatasetConfig, Named
 from elmbench.config.yaml_loader import Location, Source, load_yaml
 from elmbench.data.authors import authors_files
-from elmbench.data.catalogue import catalogue
+from elmbench.data.catalogue import catalogue, groups
 from elmbench.data.corruptions import CORRUPTIONS
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
@@ -55,12 +55,15 @@ def validated(content: Mapping[str, Any], source: Source) -> Config:
 
     _check_unique(parsed.datasets, "datasets", source)
     _check_unique(parsed.methods, "methods", source)
-    for index, dataset in enumerate(parsed.datasets):
+    placed = _without_groups(parsed.datasets)
+    for index, dataset in placed:
         if dataset.path is None and dataset.name not in catalogue():
-            raise source.error(("datasets", index, "name"), unknown("data set", dataset.name, catalogue()))
+            known = [*catalogue(), *groups()]
+            raise source.error(("datasets", index, "name"), unknown("data set", dataset.name, known))
         if parsed.splits.source == "authors" and (dataset.path or dataset.task or dataset.name not in authors_files()):
             raise source.error(("datasets", index), f"the authors published no splits of {dataset.name}")
-    _check_noise(parsed, source)
+    parsed = parsed.model_copy(update={"datasets": [dataset for _, dataset in placed]})
+    _check_noise(parsed, placed, source)
     _check_overrides(parsed, source)
     return parsed
 
@@ -73,11 +76,25 @@ def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
         raise _first_fault(error, Source(str(settings.get("path"))), DatasetConfig) from error
 
 
-def _check_noise(config: Config, source: Source) -> None:
+def _without_groups(entries: Sequence[DatasetConfig]) -> list[tuple[int, DatasetConfig]]:
+    """Each data set once, with the index of its entry. A group's members get its settings, unless listed themselves."""
+    singles = {
+        entry.name: (index, entry) for index, entry in enumerate(entries) if entry.path or entry.name not in groups()
+    }
+    placed: dict[str, tuple[int, DatasetConfig]] = {}
+    for index, entry in enumerate(entries):
+        for name in [entry.name] if entry.name in singles else groups()[entry.name]:
+            placed.setdefault(name, singles.get(name) or (index, entry.model_copy(update={"name": name})))
+    return list(placed.values())
+
+
+def _check_noise(config: Config, placed: Sequence[tuple[int, DatasetConfig]], source: Source) -> None:
     """A kind of noise passes over the data sets of the other task, but one that suits none is a slip."""
     inheriting = [entry for entry in config.datasets if not entry.noise]
     places: list[tuple[Location, Any, list[DatasetConfig]]] = [(("noise",), config.noise, inheriting)]
-    places += [(("datasets", index, "noise"), entry.noise, [entry]) for index, entry in enumerate(config.datasets)]
+    for index in dict.fromkeys(index for index, _ in placed):
+        members = [entry for place, entry in placed if place == index]
+        places.append((("datasets", index, "noise"), members[0].noise, members))
     for location, noises, entries in places:
         tasks = {entry.resolved_task for entry in entries}
         for kind in (kind for noise in noises or () for kind in noise.kind):
@@ -116,7 +133,11 @@ def _first_fault(error: ValidationError, source: Source, root: type[BaseModel] =
     if fault["type"] == "extra_forbidden":
         return source.error(location, unknown("key", key, _keys_at(root, location[:-1])))
     if fault["type"] == "missing":
-        hint = "; list them, or take a baseline's with --like" if key == "datasets" else ""
+        hint = (
+            "; list them, name a file with --data and --target, or take a baseline's with --like"
+            if key == "datasets"
+            else ""
+        )
         return source.error(location, f"the key {key!r} is missing{hint}")
     if fault["type"] == "value_error":
         return source.error(location, f"{key}: {fault['msg'].removeprefix('Value error, ')}")

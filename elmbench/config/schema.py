@@ -245,6 +245,9 @@ class Config(Section):
     splits: Splits = Splits()
     missing: Missing | None = None
     noise: Noises | None = None
+    imputer: Imputer | None = None
+    #: None is left out of a manifest, as False would not be.
+    infer_task: bool | None = None
     methods: list[MethodConfig] = Field(min_length=1)
 
     def scheme(self, entry: DatasetConfig) -> str:

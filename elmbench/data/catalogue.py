@@ -3,10 +3,12 @@
 import csv
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from io import StringIO
+from typing import Any, Literal
 from urllib.parse import quote
 
 import numpy as np
+import pandas as pd
 import yaml
 
 from elmbench.data.arff import parse_arff
@@ -17,6 +19,17 @@ from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
 from elmbench.solvers.arrays import Array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """An entry's `table`."""
+
+    target: str | int
+    drop: list[str | int] = field(default_factory=list)
+    categorical: list[str | int] | Literal["all"] = field(default_factory=list)
+    separator: str = ","
+    header: bool = True
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,7 @@ class Entry:
     codes: dict[str, float] = field(default_factory=dict)
     task: Task = REGRESSION
     columns: list[int] | None = None
+    table: Layout | None = None
 
 
 @cache
@@ -54,9 +68,16 @@ def catalogue() -> dict[str, Entry]:
         if path := fields.pop("file", None):
             urls = (url for key, there in fields.pop("at").items() for url in mirror_urls(key, there))
             fields["file"] = RemoteFile(path, fields.pop("sha256"), tuple(urls))
+        if "table" in fields:
+            fields["table"] = Layout(**fields["table"])
         return Entry(name, **fields)
 
     return {name: build(name, dict(fields)) for name, fields in _content()["datasets"].items()}
+
+
+def groups() -> dict[str, list[str]]:
+    """The names of each group's data sets."""
+    return _content()["groups"]
 
 
 def find_entry(name: str) -> Entry:
@@ -68,9 +89,49 @@ def find_entry(name: str) -> Entry:
 def load_dataset(name: str, task: Task | None = None) -> Dataset:
     """A catalogued data set, downloaded first if need be. `task` replaces the entry's own."""
     entry = find_entry(name)
-    X, y = _decode(entry, entry.file) if entry.file else BUILTIN[name]()
-    dataset = Dataset(name, entry.title, X, y.astype(np.float64))
-    return dataset.as_classes() if (task or entry.task) == CLASSIFICATION else dataset
+    if entry.file and entry.table:
+        dataset = _from_table(entry, _cells(entry.file, entry.table), entry.table)
+    else:
+        X, y = _decode(entry, entry.file) if entry.file else BUILTIN[name]()
+        dataset = Dataset(name, entry.title, X, y.astype(np.float64))
+    if task == REGRESSION and dataset.classes:
+        raise InputError(f"the target of {name} is a class, so its task cannot be regression")
+    return dataset.as_classes() if (task or entry.task) != dataset.task else dataset
+
+
+def _cells(file: RemoteFile, layout: Layout) -> pd.DataFrame:
+    """The file's table as text, with NaN for a hole."""
+    text = fetch(file).decode()
+    if file.path.endswith(".arff"):
+        names, rows = parse_arff(text, file.path)
+        cells = pd.DataFrame(rows, columns=names)
+    else:
+        header = 0 if layout.header else None
+        cells = pd.read_csv(StringIO(text), sep=layout.separator, header=header, dtype=str, na_filter=False)
+    return cells.mask(cells == "?")
+
+
+def _from_table(entry: Entry, cells: pd.DataFrame, layout: Layout) -> Dataset:
+    inputs = cells.drop(columns=[layout.target, *layout.drop])
+    categorical = tuple(
+        place for place, name in enumerate(inputs) if layout.categorical == "all" or name in layout.categorical
+    )
+    columns = [
+        _codes(inputs[name])[0] if place in categorical else _numbers(inputs[name]) for place, name in enumerate(inputs)
+    ]
+    y, classes = _codes(cells[layout.target]) if entry.task == CLASSIFICATION else (_numbers(cells[layout.target]), ())
+    return Dataset(entry.name, entry.title, np.column_stack(columns), y, classes, categorical)
+
+
+def _numbers(cells: pd.Series) -> Array:
+    """By Python's own parser, so that the digest does not depend on the version of pandas."""
+    return np.array([float(cell) for cell in cells])
+
+
+def _codes(cells: pd.Series) -> tuple[Array, tuple[str, ...]]:
+    """Each cell's place among the sorted values, and those values."""
+    codes, values = pd.factorize(cells, sort=True)
+    return np.where(codes < 0, np.nan, codes), tuple(values)
 
 
 def _decode(entry: Entry, file: RemoteFile) -> tuple[Array, Array]:

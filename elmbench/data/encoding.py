@@ -13,14 +13,15 @@ def encode(train: Array, test: Array, categorical: tuple[int, ...]) -> tuple[Arr
     is constant in training, exactly or up to rounding, becomes 0 in the test rows too.
     """
     if categorical:
-        seen = {column: np.unique(train[~np.isnan(train[:, column]), column]) for column in categorical}
-        train, test = (_one_hot(rows, seen) for rows in (train, test))
+        train, test = (one_hot(rows, categorical, train) for rows in (train, test))
     scaler = Scaler.of_inputs(train)
     return scaler.transform(train), scaler.transform(test)
 
 
-def _one_hot(X: Array, seen: dict[int, Array]) -> Array:
+def one_hot(X: Array, categorical: tuple[int, ...], seen: Array) -> Array:
+    """X with a column for each code that a `categorical` column has in the rows `seen`."""
     blocks = [X[:, [column]] for column in range(X.shape[1])]
-    for column, codes in seen.items():
+    for column in categorical:
+        codes = np.unique(seen[~np.isnan(seen[:, column]), column])
         blocks[column] = np.where(np.isnan(blocks[column]), np.nan, blocks[column] == (codes if len(codes) else -1))
     return np.hstack(blocks)

@@ -15,7 +15,7 @@ from elmbench.data.catalogue import load_dataset
 from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
-from elmbench.data.own.load import load_file
+from elmbench.data.own.load import infer_task, load_file
 from elmbench.data.schemes import SCHEMES, Request
 from elmbench.data.splits import Split
 from elmbench.data.task import CLASSIFICATION
@@ -109,6 +109,20 @@ class Fit:
     def among(self, repeats: Mapping[str, int], methods: Collection[str]) -> bool:
         """`repeats` has the number of splits wanted of each data set that is wanted."""
         return self.recipe.name in methods and self.trial.repeat < repeats.get(self.dataset, 0)
+
+
+def with_inferred_tasks(config: Config, files: Files) -> Config:
+    """Under `infer_task`, a file without a `task` gets the one that its target suggests."""
+    if not config.infer_task:
+        return config
+    entries = []
+    for entry in config.datasets:
+        if entry.path and not entry.task:
+            task, reason = infer_task(files[entry.path], entry)
+            log.info("%s: taken as %s, since %s; `task` (--task) changes that", entry.name, task, reason)
+            entry = entry.model_copy(update={"task": task})
+        entries.append(entry)
+    return config.model_copy(update={"datasets": entries})
 
 
 def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files | None = None) -> Iterator[Trial]:

@@ -14,11 +14,12 @@ from joblib import cpu_count
 from elmbench.config.flags import configure
 from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
+from elmbench.data.catalogue import groups
 from elmbench.data.digest import digest_values
 from elmbench.data.schemes import SCHEMES
 from elmbench.errors import InputError, unknown
 from elmbench.experiment.outcome import Outcome, Result
-from elmbench.experiment.plan import Files, Fit, check_holes, plan_dataset
+from elmbench.experiment.plan import Files, Fit, check_holes, plan_dataset, with_inferred_tasks
 from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
 from elmbench.experiment.summary import build_manifest, build_scores
@@ -47,8 +48,9 @@ class Runner:
     """Building one checks the config and loads the data, but writes nothing to the run folder."""
 
     def __init__(self, config: ConfigLike, options: Options) -> None:
-        self.config, source, data_folder = configure(config, options)
+        configured, source, data_folder = configure(config, options)
         self._files = Files(data_folder, options.frames)
+        self.config = with_inferred_tasks(configured, self._files)
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
@@ -56,9 +58,9 @@ class Runner:
         if options.data is not None and options.methods is None:
             self._leave_out_unsuited()
 
-        datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets])
+        datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets], groups())
         names = list(dict.fromkeys(name for method in self.methods for name in (method.config.name, method.name)))
-        chosen = _choose("method", options.methods, names)
+        chosen = _choose("method", options.methods, names, {})
         methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]
         own = {entry.name: entry.repeats or self.config.splits.repeats for entry in self.config.datasets}
         repeats = {name: options.repeats or own[name] for name in datasets}
@@ -202,15 +204,21 @@ class Runner:
         return run
 
 
-def _choose(kind: str, chosen: str | Sequence[str] | None, known: list[str]) -> list[str]:
+def _choose(
+    kind: str, chosen: str | Sequence[str] | None, known: list[str], grouped: dict[str, list[str]]
+) -> list[str]:
+    """The name of a group stands for those of its members that are `known`."""
     if chosen is None:
         return known
     if isinstance(chosen, str):
         chosen = [chosen] if chosen in known else [name.strip() for name in chosen.split(",") if name.strip()]
+    names = []
     for name in chosen or [""]:
-        if name not in known:
+        members = [name] if name in known else [member for member in grouped.get(name, ()) if member in known]
+        if not members:
             raise InputError("in this config, " + unknown(kind, name, known))
-    return list(chosen)
+        names += members
+    return names
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A method as the config dresses it: with an imputer, on complete rows only, or tuned by cross-validation."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ class Trained:
     def __init__(self, recipe: Recipe, seed: int, X: Array, y: Any, chosen: dict[str, Any]) -> None:
         treatment = recipe.treatment
         self.chosen = chosen
-        self.imputer = _imputer(treatment.imputer, treatment.indicators, seed).fit(X) if treatment.imputer else None
+        self._treatment, self._seed, self._X = treatment, seed, X
         if treatment.train_on == "complete":
             complete = ~np.isnan(X).any(axis=1)
             if complete.sum() < 2:
@@ -63,7 +64,14 @@ class Trained:
         return probabilities
 
     def _filled(self, X: Array) -> Array:
-        return self.imputer.transform(X) if self.imputer else X
+        """Where there is nothing to fill, no imputer is fitted, so none is timed."""
+        if self._treatment.imputer and (np.isnan(X).any() or np.isnan(self._X).any()):
+            return self.imputer.transform(X)
+        return X
+
+    @cached_property
+    def imputer(self) -> Any:
+        return _imputer(str(self._treatment.imputer), self._treatment.indicators, self._seed).fit(self._X)
 
 
 def checked(returned: Any, shape: tuple[int, ...], method: str = "predict") -> Array:

@@ -14,7 +14,8 @@ class Method:
     Raise `version` whenever the results change, so that stored fits run again.
     `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
     optional dependency, and `preload` a module whose import is not to be timed. Without `centred_target` the
-    runner only scales the target.
+    runner only scales the target. A name that came after the first release `yields_to_plugins`: an installed method
+    may have had it first.
     """
 
     estimator: str
@@ -26,6 +27,10 @@ class Method:
     extra: str | None = None
     preload: str | None = None
     centred_target: bool = True
+    #: Arguments that came after its first release, and change nothing while they are None.
+    added: tuple[str, ...] = ()
+    ignores_inputs: bool = False
+    yields_to_plugins: bool = False
 
     @property
     def packages(self) -> tuple[str, ...]:
@@ -55,6 +60,10 @@ def _ours(name: str, title: str, about: str, twin: bool = True, **more: Any) -> 
     )
 
 
+def _rival(name: str, title: str, about: str, cost: float) -> Method:
+    return _ours(name, title, about, cost=cost, yields_to_plugins=True)
+
+
 def _theirs(prefix: str, title: str, about: str, **more: Any) -> Method:
     return Method(f"{prefix}Regressor", title, about, classifier=f"{prefix}Classifier", **more)
 
@@ -77,16 +86,28 @@ METHODS = {
         "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5
     ),
     "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers", twin=False),
-    "kernel-elm": _ours("KernelELM", "Kernel ELM", "RBF kernel ridge regression", twin=False, cost=1),
+    "kernel-elm": _ours(
+        "KernelELM", "Kernel ELM", "RBF kernel ridge regression", cost=1, added=("gamma", "alpha", "max_rows")
+    ),
+    "i-elm": _rival("IELM", "I-ELM", "adds random neurons, and never refits", 0.2),
+    "em-elm": _rival("EMELM", "EM-ELM", "adds random neurons, and refits after each", 0.1),
+    "eem-elm": _rival("EEMELM", "EEM-ELM", "EM-ELM with the best of several candidates", 0.5),
+    "cs-elm": _rival("CSELM", "CS-ELM", "neurons ranked by MRSR, kept by Mallows' Cp", 0.05),
+    "rvfl": _rival("RVFL", "RVFL", "ridge on random neurons and the inputs", 0.2),
+    "edrvfl": _rival("EnsembleDeepRVFL", "edRVFL", "the mean of the RVFLs on a stack of layers", 1),
+    "bls": _rival("BLS", "BLS", "broad learning system", 0.3),
+    "scn": _rival("SCN", "SCN", "stochastic configuration network", 1),
+    "swim": _rival("SWIM", "SWIM", "neurons sampled from pairs of rows", 0.2),
     "svm": _ours("SVM", "SVM", "RBF support vector machine, cross-validated", version=2, cost=3),
     "mlp": _ours("MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", version=2, cost=3),
     "gp": _ours(
         "GP", "GP", "exact Gaussian process", twin=False, cost=5, extra="gp", preload="elmbench.models.gp_torch"
     ),
-    "ridge": _ours("Ridge", "Ridge", "linear, penalty by leave-one-out", twin=False),
+    "ridge": _ours("Ridge", "Ridge", "linear, penalty by leave-one-out"),
     "hist-gb": _theirs(
         "sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
     ),
+    "hist-gb-tuned": _rival("TunedBoosting", "Tuned boosting", "with early stopping and a search; takes NaN", 2),
     "extra-trees": _theirs(
         "sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees; takes NaN", cost=0.3
     ),
@@ -94,8 +115,21 @@ METHODS = {
         "elmbench.models.catboost:CatBoostRegressor",
         "CatBoost",
         "gradient boosting, with its defaults",
-        cost=1,
+        classifier="elmbench.models.catboost:CatBoostClassifier",
+        cost=2,
         extra="peers",
         preload="catboost",
     ),
+    "dummy": _theirs(
+        "sklearn.dummy:Dummy",
+        "Dummy",
+        "the mean, or the class frequencies",
+        ignores_inputs=True,
+        yields_to_plugins=True,
+    ),
+}
+
+#: Names that users look for, and what to take instead.
+POINTERS = {
+    "os-elm": "os-elm ends at the very fit of the batch ELM: run `elm`, or call ELMRegressor.partial_fit on each batch"
 }

@@ -22,7 +22,7 @@ from elmbench.errors import InputError, ParameterError, unknown
 from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
 from elmbench.methods.recipe import Recipe
-from elmbench.methods.registry import METHODS, Method
+from elmbench.methods.registry import METHODS, POINTERS, Method
 
 MAX_COMBINATIONS = 1000
 
@@ -34,6 +34,7 @@ def combinations(grid: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
 def resolve_methods(config: Config, source: Source, imputer: str | None = None) -> list["Recipes"]:
     """One for each method, and for each combination of values in its `sweep`. `imputer` serves those that need one."""
     resolved: dict[str, Recipes] = {}
+    imputer = imputer or config.imputer
     tasks = list(dict.fromkeys(dataset.resolved_task for dataset in config.datasets))
     for index, entry in enumerate(config.methods):
         location = ("methods", index)
@@ -60,10 +61,11 @@ def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Meth
             raise source.error(location, f"{entry.name}: {error}") from error
         return Method(method_name(entry.estimator.estimator), entry.name, "", cost=1), given
     key = entry.method or entry.name
-    if not entry.estimator and key in METHODS:
+    if not entry.estimator and key in METHODS and not (METHODS[key].yields_to_plugins and key in entry_points()):
         return METHODS[key], None
     if not (reference := entry.estimator or entry_points().get(key)):
-        raise source.error((*location, "method"), unknown("method", key, [*METHODS, *entry_points()]))
+        message = POINTERS.get(key) or unknown("method", key, [*METHODS, *entry_points()])
+        raise source.error((*location, "method"), message)
     try:
         plugin = find_plugin(reference, source.folder)
     except InputError as error:
@@ -149,7 +151,8 @@ class Recipes:
             raise self.error(f"{type(error).__name__}: {error}", "params") from error
         treatment = Treatment(**{key: getattr(self.config, key) for key in Treatment.model_fields})
         resolved = _defaults(factory) | params
-        recipe = Recipe(self.name, task, method, self._plugin, params, resolved, treatment, _takes_nan(estimators[0]))
+        takes_nan = method.ignores_inputs or _takes_nan(estimators[0])
+        recipe = Recipe(self.name, task, method, self._plugin, params, resolved, treatment, takes_nan)
         return self._resolved.setdefault((task, overrides), recipe)
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from elmbench.models.base import MultiOutputRegressor, TakesNaN
-from elmbench.models.calibrated import CalibratedClassifier
-from elmbench.models.classifier import codes_of
+from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.metric import Ingredients
 from elmbench.solvers.adaptive.noise import Noise, fit_noise
 from elmbench.solvers.adaptive.sample import Sample, effective_rows
-from elmbench.solvers.arrays import Array, Indices, row_blocks
+from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows
 from elmbench.solvers.threads import threads
@@ -74,7 +74,6 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
     _min_rows = 2
     _ingredients = Ingredients()
-    _learns_noise = True
     _noise: Noise | None = None
     #: For each of `_loo_errors`, the share of a new row's errors that it bounds. Released pickles lack them.
     _loo_levels: Array | None = None
@@ -146,7 +145,9 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         errors, weights = np.abs(loo - rows.Y[scored]) * self.target_scaler_.scale, rows.each_weight[scored]
         self.loo_mse_ = float(np.average(np.mean(errors**2, axis=1), weights=weights))
         self._noise, widths = None, np.ones_like(errors)
-        if self._learns_noise:
+        if self._keeps_left_out:  # for a classifier, which gives no intervals
+            self._left_out = LeftOut(scored, loo)
+        else:
             self._noise, widths = fit_noise(Sample(self._noise_inputs(rows.X[scored], loo), errors, weights))
         order = np.argsort(errors / widths, axis=0)
         self._loo_errors = np.take_along_axis(errors / widths, order, axis=0)
@@ -174,7 +175,7 @@ def _conformal_levels(weights: Array) -> Array:
     return np.cumsum(weights, axis=0) / weights.sum(axis=0) / (1 + 1 / effective_rows(weights[:, 0]))
 
 
-class AdaptiveELMClassifier(CalibratedClassifier):
+class AdaptiveELMClassifier(LeftOutClassifier):
     """The adaptive ELM for classes: a blend of ELMs in a learnt metric, with nothing to tune.
 
     `AdaptiveELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then
@@ -238,20 +239,6 @@ class AdaptiveELMClassifier(CalibratedClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _regressor(self) -> Any:
-        regressor = super()._regressor()
-        regressor._learns_noise = False  # a classifier gives no intervals
-        return regressor
-
     def _start(self, regressor: Any, rows: Rows) -> None:
         super()._start(regressor, rows)
-        self.feature_importances_, ensemble, codes = regressor.feature_importances_, regressor.ensemble_, codes_of(rows)
-        # The regressor has its leave-one-out outputs already, so they stand in for the rows.
-        # A class so rare that it is not among them gets one row, with an undecided output.
-        absent = np.setdiff1d(codes, codes[ensemble.loo_rows])
-        outputs = np.vstack([regressor.target_scaler_.inverse(ensemble.loo), self._indicators(absent) / 2])
-        self._sample = outputs, np.concatenate([codes[ensemble.loo_rows], absent])
-        self._sample_weights = np.concatenate([rows.each_weight[ensemble.loo_rows], np.ones(len(absent))])
-
-    def _loo_outputs(self, sample: Array, codes: Indices, weights: Array) -> Array:
-        return sample
+        self.feature_importances_ = regressor.feature_importances_

@@ -14,6 +14,7 @@ from elmbench.errors import ParameterError, unknown
 from elmbench.models.inputs import read_inputs, read_training, read_weights
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
 from elmbench.solvers.bounds import Bounds
+from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.ridge import Readout
 from elmbench.solvers.rows import Rows, training_rows
 from elmbench.solvers.scaling import Scaler
@@ -60,6 +61,9 @@ class Regressor(RegressorMixin, Estimator):
     _block_rows = BLOCK_ROWS
     #: The user's weight of a row that has the weight 1 in the fit.
     _weight_unit = 1.0
+    #: A `LeftOutClassifier` sets the first on its twin, whose `_fit` then leaves the second for it.
+    _keeps_left_out = False
+    _left_out: LeftOut
     _input_bounds: Bounds | None = None
     _target_bounds: Bounds | None = None
 
@@ -199,8 +203,17 @@ def check_count(name: str, value: object, least: int = 1, others: tuple[object, 
 
 def check_positive(name: str, value: object) -> None:
     """Require a positive, finite number, or None."""
-    if value is not None and (isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf):
+    if value is not None and not _is_positive(value):
         raise ParameterError(name, f"{name} must be a positive number or None, not {value!r}")
+
+
+def check_auto_or_positive(name: str, value: object) -> None:
+    if not (isinstance(value, str) and value == "auto") and not _is_positive(value):
+        raise ParameterError(name, f"{name} must be a positive number or 'auto', not {value!r}")
+
+
+def _is_positive(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) < np.inf
 
 
 def tuning_rows(n: int, limit: int | None, rng: np.random.RandomState) -> Any:

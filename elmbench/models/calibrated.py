@@ -70,7 +70,9 @@ class CalibratedClassifier(Classifier):
 
     def _start(self, regressor: Any, rows: Rows) -> None:
         """Begin with a twin that was fitted to these rows."""
-        self.regressor_, self.n_neurons_, self._counts = regressor, regressor.n_neurons_, np.zeros(len(self.classes_))
+        self.regressor_, self._counts = regressor, np.zeros(len(self.classes_))
+        if hasattr(regressor, "n_neurons_"):
+            self.n_neurons_ = regressor.n_neurons_
         self._sample, self._sample_weights = (rows.X[:0], codes_of(rows)[:0]), np.zeros(0)
         self._remember(rows)
 
@@ -129,6 +131,28 @@ class CalibratedClassifier(Classifier):
         if unknown := [key for key in given if key not in labels]:
             raise ValueError(f"class_weight names {unknown[0]!r}, which is not among the classes {labels}.")
         return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)
+
+
+class LeftOutClassifier(CalibratedClassifier):
+    """For a twin whose fit gives outputs for rows that it left out. They stand in for the rows that calibrate."""
+
+    def _regressor(self) -> Any:
+        regressor = super()._regressor()
+        regressor._keeps_left_out = True
+        return regressor
+
+    def _start(self, regressor: Any, rows: Rows) -> None:
+        super()._start(regressor, rows)
+        (left_out, outputs), codes = vars(regressor).pop("_left_out"), codes_of(rows)
+        kept = self._calibration_rows(codes[left_out])
+        left_out, outputs = left_out[kept], regressor.target_scaler_.inverse(outputs[kept])
+        # A class so rare that it is not among them gets one row, with an undecided output.
+        absent = np.setdiff1d(codes, codes[left_out])
+        self._sample = np.vstack([outputs, self._indicators(absent) / 2]), np.concatenate([codes[left_out], absent])
+        self._sample_weights = np.concatenate([rows.each_weight[left_out], np.ones(len(absent))])
+
+    def _loo_outputs(self, sample: Array, codes: Indices, weights: Array) -> Array:
+        return sample
 
 
 def _squashed(outputs: Array) -> Array:

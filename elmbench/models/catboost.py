@@ -3,14 +3,42 @@
 from typing import Any
 
 import numpy as np
+from sklearn.dummy import DummyClassifier
 
 from elmbench.errors import missing_extra
-from elmbench.models.base import Regressor, TakesNaN, check_count
-from elmbench.solvers.arrays import SEED_LIMIT, Array
+from elmbench.models.base import Estimator, Regressor, TakesNaN, check_count
+from elmbench.models.search import TunedClassifier
+from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.rows import Rows
 
 
-class CatBoostRegressor(TakesNaN, Regressor):
+class _Settings(TakesNaN, Estimator):
+    copies = "keep"  # nothing is validated
+
+    def __init__(self, *, iterations: int | None = None, standardize: bool = True, random_state: Any = None) -> None:
+        self.iterations = iterations
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_count("iterations", self.iterations, others=(None,))
+
+    def _unfitted(self, kind: str, rng: np.random.RandomState) -> Any:
+        try:
+            import catboost
+        except ModuleNotFoundError as error:
+            raise ImportError(missing_extra("CatBoost", "peers")) from error
+        settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
+        return getattr(catboost, kind)(self.iterations, random_seed=rng.randint(SEED_LIMIT), **settings)
+
+
+def _varies(X: Array) -> bool:
+    """CatBoost refuses inputs that are all constant."""
+    return bool((np.fmax.reduce(X) > np.fmin.reduce(X)).any())
+
+
+class CatBoostRegressor(_Settings, Regressor):
     """CatBoost's boosted trees with their defaults, on one thread, silent, and leaving no files behind.
 
     It minimises the squared error. X may hold NaN. It needs the `peers` extra.
@@ -43,28 +71,50 @@ class CatBoostRegressor(TakesNaN, Regressor):
     True
     """
 
-    copies = "keep"  # nothing is validated
-
-    def __init__(self, *, iterations: int | None = None, standardize: bool = True, random_state: Any = None) -> None:
-        self.iterations = iterations
-        self.standardize = standardize
-        self.random_state = random_state
-
-    def check_params(self) -> None:
-        super().check_params()
-        check_count("iterations", self.iterations, others=(None,))
-
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
-        try:
-            import catboost
-        except ModuleNotFoundError as error:
-            raise ImportError(missing_extra("CatBoost", "peers")) from error
-        settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
-        model = catboost.CatBoostRegressor(self.iterations, random_seed=rng.randint(SEED_LIMIT), **settings)
-        # CatBoost refuses a constant target, and inputs that are all constant.
+        model = self._unfitted("CatBoostRegressor", rng)
         X, y = np.where(self.input_scaler_.used, rows.X, 0), rows.Y[:, 0]
-        learnable = y.any() and (np.fmax.reduce(X) > np.fmin.reduce(X)).any()
-        self.model_ = model.fit(X, y, sample_weight=rows.weights) if learnable else None
+        self.model_ = model.fit(X, y, sample_weight=rows.weights) if y.any() and _varies(X) else None
 
     def _predict(self, X: Array) -> Array:
         return np.zeros((len(X), 1)) if self.model_ is None else self.model_.predict(X, thread_count=1)[:, None]
+
+
+class CatBoostClassifier(_Settings, TunedClassifier):
+    """CatBoost's boosted trees for classes, with their defaults and on one thread.
+
+    It minimises the log loss. X may hold NaN. It needs the `peers` extra.
+
+    Parameters
+    ----------
+    iterations : int or None, default=None
+        Number of trees. None is CatBoost's own choice.
+    standardize : bool, default=True
+        Trees do not depend on the inputs' scales, so it changes only rounding.
+    random_state : int, RandomState instance or None, default=None
+        Seed of CatBoost's own random choices. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    model_ : catboost.CatBoostClassifier
+        The fit, to the labels' places in `classes_`. If all inputs are constant, a model of the classes' frequencies.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench.models.catboost import CatBoostClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = CatBoostClassifier(iterations=100, random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
+        model = self._unfitted("CatBoostClassifier", rng) if _varies(Z) else DummyClassifier()
+        return model.fit(Z, codes, sample_weight=weights)

@@ -15,7 +15,7 @@ from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
-from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer, Neurons
+from elmbench.solvers.layer import ELM_ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
 from elmbench.solvers.ridge import PENALTIES, gram_root
 from elmbench.solvers.rows import Rows, weights_at
@@ -120,7 +120,7 @@ class ELMRegressor(LeaveOneOutRegressor):
     def check_params(self) -> None:
         super().check_params()
         check_count("n_neurons", self.n_neurons, others=("auto", None))
-        check_choice("activation", self.activation, ACTIVATIONS)
+        check_choice("activation", self.activation, ELM_ACTIVATIONS)
         check_choice("init", self.init, INITS)
         is_number = (
             isinstance(self.alpha, Real) and not isinstance(self.alpha, bool) and 0 <= float(self.alpha) < np.inf

@@ -4,11 +4,14 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import euclidean_distances
 
-from elmbench.models.base import MultiOutputRegressor, check_count, tuning_rows
-from elmbench.solvers.arrays import Array
+from elmbench.models.base import MultiOutputRegressor, check_count, check_positive, tuning_rows
+from elmbench.models.calibrated import LeftOutClassifier
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.kernel_ridge import KernelFactor
+from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.ridge import kernel_press
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
@@ -17,18 +20,26 @@ from elmbench.solvers.threads import in_order, threads
 _WIDTHS, _PENALTIES = 2.0 ** np.arange(-7, 4), np.logspace(-6, 2, 17)
 #: Above this, the final fit is one long factorisation, which gains from the caller's BLAS threads.
 _ROWS_FOR_BLAS_THREADS = 3000
+#: A classifier calibrates on about this many rows.
+_LEFT_OUT_ROWS = 3000
 
 
 class KernelELMRegressor(MultiOutputRegressor):
     """Kernel ELM: an RBF kernel in place of HHᵀ, which is kernel ridge regression.
 
     With K = exp(−γ‖z − z′‖²) between the training rows, the dual weights are (K + λI)⁻¹Y. γ and λ minimise the
-    leave-one-out error over a grid. Memory grows with the square of the rows.
+    leave-one-out error over a grid. n rows take 4n² bytes, which is 1.6 GB for 20,000.
 
     Parameters
     ----------
+    gamma : float or None, default=None
+        The kernel's γ. None chooses it from 2⁻⁷ to 2³, over the number of inputs.
+    alpha : float or None, default=None
+        The ridge penalty λ, which is 1/C. None chooses it from 1e-6 to 100.
     tune_rows : int or None, default=1000
-        The search sees at most this many training rows, or all if None. The final fit sees all.
+        The search sees at most this many training rows, or all if None.
+    max_rows : int or None, default=None
+        The final fit sees at most this many training rows, or all if None.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
     clip : bool, default=False
@@ -38,7 +49,7 @@ class KernelELMRegressor(MultiOutputRegressor):
     n_jobs : int or None, default=None
         Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
-        Seed of the tuning rows. Pass an int for the same fit every time.
+        Seed of the rows that are drawn. Pass an int for the same fit every time.
 
     Attributes
     ----------
@@ -63,17 +74,28 @@ class KernelELMRegressor(MultiOutputRegressor):
     1.0
     """
 
+    # For pickles from before these arguments.
+    gamma: float | None = None
+    alpha: float | None = None
+    max_rows: int | None = None
+
     def __init__(
         self,
         *,
+        gamma: float | None = None,
+        alpha: float | None = None,
         tune_rows: int | None = 1000,
+        max_rows: int | None = None,
         standardize: bool = True,
         clip: bool = False,
         copies: str = "merge",
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
+        self.gamma = gamma
+        self.alpha = alpha
         self.tune_rows = tune_rows
+        self.max_rows = max_rows
         self.standardize = standardize
         self.clip = clip
         self.copies = copies
@@ -83,21 +105,120 @@ class KernelELMRegressor(MultiOutputRegressor):
     def check_params(self) -> None:
         super().check_params()
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
+        check_count("max_rows", self.max_rows, 2, others=(None,))
+        check_positive("gamma", self.gamma)
+        check_positive("alpha", self.alpha)
 
     def _fitting_threads(self, n_rows: int) -> AbstractContextManager[None]:
         return nullcontext() if n_rows > _ROWS_FOR_BLAS_THREADS else threads()
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
-        Z, gammas = self.input_scaler_.transform(rows.X), _WIDTHS / self.input_scaler_.n_used
-        tuning = tuning_rows(len(Z), self.tune_rows, rng)
-        distances = cdist(Z[tuning], Z[tuning], "sqeuclidean")
+        rows = rows._replace(X=self.input_scaler_.transform(rows.X))
+        self.gamma_, self.lambda_ = self._search(rows, tuning_rows(len(rows.Y), self.tune_rows, rng))
+        kept = tuning_rows(len(rows.Y), self.max_rows, rng)
+        Z, Y = rows.X[kept], rows.Y[kept]
+        factor = KernelFactor(
+            lambda a, b: np.exp(-self.gamma_ * euclidean_distances(Z[a], Z[b], squared=True)),
+            self.lambda_ / rows.each_weight[kept],
+        )
+        # scikit-learn's own fit would hold three whole kernel matrices.
+        self.model_ = KernelRidge(alpha=self.lambda_, kernel="rbf", gamma=self.gamma_)
+        self.model_.X_fit_, self.model_.dual_coef_, self.model_.n_features_in_ = Z, factor.solve(Y), Z.shape[1]
+        if self._keeps_left_out:
+            diagonal = factor.last_of_inverse_diagonal(_LEFT_OUT_ROWS)
+            last = slice(-len(diagonal), None)
+            self._left_out = LeftOut(kept[last], Y[last] - self.model_.dual_coef_[last] / diagonal[:, None])
+
+    def _search(self, rows: Rows, tuning: Indices) -> tuple[float, float]:
+        """γ and λ."""
+        gammas = _WIDTHS / self.input_scaler_.n_used if self.gamma is None else np.array([self.gamma])
+        penalties = _PENALTIES if self.alpha is None else np.array([self.alpha / rows.unit])
+        distances = euclidean_distances(rows.X[tuning], rows.X[tuning], squared=True)
         Y, weights = rows.Y[tuning], weights_at(rows.weights, tuning)
         with threads(self.n_jobs):
-            paths = in_order(lambda gamma: kernel_press(np.exp(-gamma * distances), Y, _PENALTIES, weights), gammas)
+            paths = in_order(lambda gamma: kernel_press(np.exp(-gamma * distances), Y, penalties, weights), gammas)
             errors = np.array(list(paths))
         width, penalty = np.unravel_index(errors.argmin(), errors.shape)
-        self.gamma_, self.lambda_ = float(gammas[width]), float(_PENALTIES[penalty])
-        self.model_ = KernelRidge(alpha=self.lambda_, kernel="rbf", gamma=self.gamma_).fit(Z, rows.Y, rows.weights)
+        return float(gammas[width]), float(penalties[penalty])
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X)).reshape(len(X), -1)
+
+
+class KernelELMClassifier(LeftOutClassifier):
+    """The kernel ELM for classes.
+
+    `KernelELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then
+    gives the probabilities.
+
+    Parameters
+    ----------
+    gamma : float or None, default=None
+        The kernel's γ. None chooses it from 2⁻⁷ to 2³, over the number of inputs.
+    alpha : float or None, default=None
+        The ridge penalty λ, which is 1/C. None chooses it from 1e-6 to 100.
+    tune_rows : int or None, default=1000
+        The search sees at most this many training rows, or all if None.
+    max_rows : int or None, default=None
+        The final fit sees at most this many training rows, or all if None.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the rows that are drawn. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : KernelELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Huang, Zhou, Ding and Zhang (2012).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import KernelELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = KernelELMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    twin = KernelELMRegressor
+
+    def __init__(
+        self,
+        *,
+        gamma: float | None = None,
+        alpha: float | None = None,
+        tune_rows: int | None = 1000,
+        max_rows: int | None = None,
+        standardize: bool = True,
+        class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.gamma = gamma
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.max_rows = max_rows
+        self.standardize = standardize
+        self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state

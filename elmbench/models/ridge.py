@@ -6,7 +6,10 @@ import numpy as np
 from sklearn.linear_model import RidgeCV
 
 from elmbench.models.base import MultiOutputRegressor
+from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.networks.readout import left_out_of
+from elmbench.solvers.ridge import RidgePath
 from elmbench.solvers.rows import Rows
 
 #: Half decades.
@@ -56,8 +59,61 @@ class RidgeRegressor(MultiOutputRegressor):
         self.random_state = random_state
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
-        self.model_ = RidgeCV(alphas=_PENALTIES).fit(self.input_scaler_.transform(rows.X), rows.Y, rows.weights)
+        Z = self.input_scaler_.transform(rows.X)
+        self.model_ = RidgeCV(alphas=_PENALTIES).fit(Z, rows.Y, rows.weights)
         self.lambda_ = float(self.model_.alpha_)
+        if self._keeps_left_out:
+            self._left_out = left_out_of(RidgePath(Z, rows.Y, rows.weights), self.lambda_, rows)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X)).reshape(len(X), -1)
+
+
+class RidgeClassifier(LeftOutClassifier):
+    """Linear ridge regression for classes.
+
+    `RidgeRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then gives
+    the probabilities.
+
+    Parameters
+    ----------
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    random_state : int, RandomState instance or None, default=None
+        Has no effect. It is there so that all methods take the same arguments.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : RidgeRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import RidgeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = RidgeClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    twin = RidgeRegressor
+
+    def __init__(
+        self, *, standardize: bool = True, class_weight: Any = None, copies: str = "merge", random_state: Any = None
+    ) -> None:
+        self.standardize = standardize
+        self.class_weight = class_weight
+        self.copies = copies
+        self.random_state = random_state

@@ -1,7 +1,8 @@
 """How the rivals are tuned: folds of the tuning rows, and a derivative-free search."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import product
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from elmbench.models.classifier import Classifier, codes_of, with_lone_rows_doub
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.scaling import Scaler
-from elmbench.solvers.threads import threads
+from elmbench.solvers.threads import in_order, threads
 
 Point = tuple[int, ...]
 Fold = tuple[Indices, Indices]
@@ -22,6 +23,8 @@ Setting = TypeVar("Setting")
 
 #: A step must lower the error to this share. A gain of under a thousandth is far below cross-validation's noise.
 _REQUIRED_RATIO = 0.999
+#: Errors within this share of each other may differ only by rounding.
+_TIE = 1e-6
 
 
 class TunedClassifier(Classifier):
@@ -90,6 +93,20 @@ def tuning_folds(
     fold_of = np.argsort(np.argsort(codes[rows], kind="stable")) % count
     folds = [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(count)]
     return rows, [(train, held) for train, held in folds if len(set(codes[rows[train]])) > 1]
+
+
+def staged_search(
+    error: Callable[[dict[str, Any]], float], stages: Sequence[Mapping[str, Sequence[Any]]]
+) -> dict[str, Any]:
+    """Minimise `error` over each grid in turn. Until its turn a setting has its first value, which also wins a tie."""
+    best = {name: values[0] for stage in stages for name, values in stage.items()}
+    error_of = cache(lambda values: error(dict(zip(best, values, strict=True))))
+    for stage in stages:
+        trials = [best | dict(zip(stage, values, strict=True)) for values in product(*stage.values())]
+        if len(trials) > 1:
+            errors = np.array(list(in_order(lambda trial: error_of(tuple(trial.values())), trials)))
+            best = trials[np.argmax(errors <= errors.min() * (1 + _TIE))]
+    return best
 
 
 def compass_search(error: Callable[[Point], float], start: Point, low: Point, high: Point) -> Point:

@@ -32,10 +32,10 @@ def draw_plain(rows: Rows, scaler: Scaler, n_neurons: int, activation: str, init
     if activation == "rbf":
         weights = _gaussians(rows, scaler, n_neurons, init, rng)
     elif init == "paper":
-        weights = _projections(rng.uniform(-1, 1, (n_neurons, d)), rng.uniform(0, 1, n_neurons))
+        weights = projections(rng.uniform(-1, 1, (n_neurons, d)), rng.uniform(0, 1, n_neurons))
     else:
         directions = rng.standard_normal((n_neurons, d)) / np.sqrt(scaler.n_used)
-        weights = _projections(directions, rng.standard_normal(n_neurons))
+        weights = projections(directions, rng.standard_normal(n_neurons))
     return HiddenLayer(scaler, weights, (activation,) * n_neurons)
 
 
@@ -65,11 +65,12 @@ def draw_mixed(
     else:
         directions[:, used] = rng.standard_normal((n_sigmoid, d)) / np.sqrt(d)
         biases = rng.standard_normal(n_sigmoid)
-    weights = np.vstack([linear, _projections(directions, biases), _gaussians(rows, scaler, n_gaussian, init, rng)])
+    weights = np.vstack([linear, projections(directions, biases), _gaussians(rows, scaler, n_gaussian, init, rng)])
     return HiddenLayer(scaler, weights, ("linear",) * n_linear + ("tanh",) * n_sigmoid + ("rbf",) * n_gaussian)
 
 
-def _projections(directions: Array, biases: Array) -> Array:
+def projections(directions: Array, biases: Array) -> Array:
+    """A `HiddenLayer`'s weights (m, d + 2) for neurons that see a weighted sum of the inputs."""
     return np.column_stack([directions, biases, np.zeros_like(biases)])
 
 

@@ -11,6 +11,9 @@ import numpy as np
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.scaling import Scaler
 
+#: Klambauer et al.'s α and λ.
+_SELU_DEPTH, _SELU_GAIN = 1.6732632423543772, 1.0507009873554805
+
 
 def _logistic(a: Array, gain: float = 1.0, height: float = 1.0) -> None:
     a *= -gain
@@ -26,6 +29,14 @@ def _tanh(a: Array) -> None:
     a -= 1.0
 
 
+def _selu(a: Array) -> None:
+    below = np.expm1(np.minimum(a, 0.0))
+    below *= _SELU_DEPTH
+    np.maximum(a, 0.0, out=a)
+    a += below
+    a *= _SELU_GAIN
+
+
 #: Each works in place on the neurons' pre-activations.
 ACTIVATIONS: dict[str, Callable[[Array], object]] = {
     "linear": lambda a: None,
@@ -34,7 +45,12 @@ ACTIVATIONS: dict[str, Callable[[Array], object]] = {
     "threshold": lambda a: np.heaviside(a, 1.0, out=a),
     "sine": lambda a: np.sin(a, out=a),
     "rbf": lambda a: np.exp(a, out=a),
+    "relu": lambda a: np.maximum(a, 0.0, out=a),
+    "selu": _selu,
+    "bell": lambda a: np.exp(-np.square(a), out=a),
 }
+#: Those that a plain ELM and Multi-ELM take.
+ELM_ACTIVATIONS = ("linear", "sigmoid", "tanh", "threshold", "sine", "rbf")
 
 
 class Neurons(Protocol):

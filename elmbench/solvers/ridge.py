@@ -1,10 +1,11 @@
 """Ridge regression at any penalty from one decomposition, with its leave-one-out residuals."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.arrays import TINY, Array
+from elmbench.solvers.arrays import TINY, Array, row_blocks
 from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN
 
 #: Quarter decades over TROP-ELM's range of λ.
@@ -16,6 +17,8 @@ _NORMAL_IQR = 1.349
 _OUTLIER_DEVIATIONS, _OUTLIER_WEIGHTS = (2.5, 3.0), (1.0, 1e-4)
 #: 1 − leverage, or a spread of standardised residuals, is rounding below this.
 _ROUNDING = 1e-12
+#: An eigenvalue below this share of the largest is rounding.
+_EIGENVALUE_ROUNDING = 1e-15
 #: `Readout` drops singular values below this share of the largest, and takes 1 − leverage below the second as 0.
 _PINV_CUTOFF, _INTERPOLATED_SLACK = 1e-11, 1e-7
 
@@ -31,10 +34,17 @@ class RidgePath:
         weights = np.ones(len(F)) if row_weights is None else row_weights
         self._share, self._root = weights / weights.sum(), np.sqrt(weights)[:, None]
         self._f_mean, self._t_mean = self._share @ F, self._share @ T
-        F, self._T = (F - self._f_mean) * self._root, (T - self._t_mean) * self._root
-        values, self._vectors = np.linalg.eigh(F.T @ F)
-        self._values, self._Q = np.maximum(values, 0.0), F @ self._vectors
-        self._moments, self._squares = self._Q.T @ self._T, self._Q**2
+        F, self._T = F - self._f_mean, (T - self._t_mean) * self._root
+        F *= self._root
+        if len(F) >= F.shape[1]:
+            values, self._vectors = np.linalg.eigh(F.T @ F)
+            self._values, self._Q = np.maximum(values, 0.0), F @ self._vectors
+        else:  # FFᵀ is the smaller matrix, and has the same positive eigenvalues
+            values, left = np.linalg.eigh(F @ F.T)
+            positive = values > _EIGENVALUE_ROUNDING * max(values[-1], TINY)
+            self._values, self._Q = values[positive], left[:, positive] * np.sqrt(values[positive])
+            self._vectors = F.T @ self._Q / self._values
+        self._moments = self._Q.T @ self._T
 
     def solve(self, penalty: float) -> tuple[Array, Array]:
         """W (k, q) and b (q,)."""
@@ -43,13 +53,21 @@ class RidgePath:
 
     def loo_residuals(self, penalty: float) -> Array:
         """Each row's residual (n, q) under the fit to all other rows, times the root of its weight."""
-        shrink = 1.0 / (self._values + penalty)
-        slack = np.maximum(1.0 - self._share - self._squares @ shrink, _ROUNDING)
-        return (self._T - self._Q @ (shrink[:, None] * self._moments)) / slack[:, None]
+        return np.concatenate([block[:, 0] for block in self._loo_blocks(np.array([penalty]))])
 
     def press(self, penalties: Array) -> Array:
         """The weighted leave-one-out MSE at each penalty."""
-        return np.array([np.mean(self.loo_residuals(penalty) ** 2) for penalty in penalties])
+        squares = [np.einsum("bpq,bpq->p", block, block) for block in self._loo_blocks(np.asarray(penalties))]
+        return np.sum(squares, axis=0) / self._T.size
+
+    def _loo_blocks(self, penalties: Array) -> Iterator[Array]:
+        """`loo_residuals` (b, p, q) of each block of rows at p penalties."""
+        shrink, shape = 1.0 / (self._values[:, None] + penalties), (len(penalties), self._T.shape[1])
+        path = (shrink[:, :, None] * self._moments[:, None]).reshape(len(shrink), shape[0] * shape[1])
+        for rows in row_blocks(len(self._T)):
+            Q = self._Q[rows]
+            slack = np.maximum(1.0 - self._share[rows, None] - Q**2 @ shrink, _ROUNDING)
+            yield (self._T[rows, None] - (Q @ path).reshape(-1, *shape)) / slack[:, :, None]
 
     def best_penalty(self, penalties: Array = PENALTIES) -> float:
         return float(penalties[self.press(penalties).argmin()])

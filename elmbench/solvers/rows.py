@@ -51,6 +51,11 @@ class Rows(NamedTuple):
     def n_given(self) -> int:
         return len(self.Y if self.places is None else self.places)
 
+    def centred_part(self, rows: Indices) -> "Rows":
+        """These rows, again with centred targets and weights of the mean 1."""
+        weights = None if self.weights is None else self.weights[rows] / self.weights[rows].mean()
+        return Rows(self.X[rows], self.Y[rows] - np.average(self.Y[rows], axis=0, weights=weights), weights)
+
     def spread(self, values: Array) -> Array:
         """From a value for each row here to one for each of the user's rows, with 0 for those dropped."""
         return values if self.places is None else np.where(self.places < 0, 0.0, values[self.places])

@@ -3,9 +3,11 @@ from sklearn.base import is_classifier
 
 import elmbench
 
-ELMS = [name for name in elmbench.__all__ if "ELM" in name]
+#: I-ELM learns too slowly for these tests. Of the other networks, one of each kind stands for the rest.
+ELMS = [name for name in elmbench.__all__ if "ELM" in name and not name.startswith("IELM")]
+ELMS += ["RVFLClassifier", "SCNRegressor"]
 #: Smaller, and so quicker and less wild on few rows; the code paths are the same.
-SMALL = {"n_neurons": 20, "folds": 2, "n_secondary": 25}
+SMALL = {"n_neurons": 20, "folds": 2, "n_secondary": 25, "scale": 0.5}
 
 
 @pytest.fixture(params=ELMS)

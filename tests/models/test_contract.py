@@ -21,13 +21,24 @@ QUICK = {
     "mlp": {"folds": 2, "restarts": 1, "max_iter": 12},
     "svm": {"folds": 2, "tune_rows": 40},
     "gp": {"max_iter": 5},
+    "hist-gb-tuned": {"max_iter": 5, "folds": 2},
+    "i-elm": {"n_neurons": 60, "scale": 2.0},
+    "em-elm": {"scale": 0.5},
+    "eem-elm": {"n_neurons": 8, "scale": 0.5},
+    "cs-elm": {"n_neurons": 20, "scale": 0.5},
+    "rvfl": {"n_neurons": 20, "activation": "tanh", "scale": 0.5},
+    "edrvfl": {"n_neurons": 20, "activation": "selu", "scale": 1.0},
+    "bls": {"n_groups": 2, "group_size": 5, "n_enhancement": 20, "scale": 2.5},
+    "scn": {"n_neurons": 8, "n_candidates": 20},
+    "swim": {"n_neurons": 30},
 }
 #: The checks that an estimator cannot pass, with the reason.
 RULED_OUT = {
-    "CatBoostRegressor": {
+    name: {
         f"check_sample_weight_equivalence_on_{kind}_data": "CatBoost subsamples rows, so a repeated row is not a weight"
         for kind in ("dense", "sparse")
     }
+    for name in ("CatBoostRegressor", "CatBoostClassifier")
 }
 
 #: The ELM without an intercept explains a printed row by its very faults, so it promises nothing.
@@ -126,4 +137,4 @@ def test_standardize_matters_except_where_the_docs_say(estimator, problem):
     X, y = problem(60)
     X = X * [30, 1, 0.03, 1]
     on, off = (clone(estimator).set_params(standardize=flag).fit(X, y).predict(X) for flag in (True, False))
-    assert np.array_equal(on, off) == type(estimator).__name__.startswith(("Adaptive", "CatBoost"))
+    assert np.array_equal(on, off) == type(estimator).__name__.startswith(("Adaptive", "CatBoost", "TunedBoosting"))

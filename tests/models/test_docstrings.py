@@ -11,14 +11,14 @@ import pytest
 from numpydoc.docscrape import NumpyDocString
 
 import elmbench
-from elmbench.models.catboost import CatBoostRegressor
+from elmbench.models.catboost import CatBoostClassifier, CatBoostRegressor
 
 PUBLIC = [getattr(elmbench, name) for name in elmbench.__all__ if name.endswith(("Regressor", "Classifier"))]
-NEEDS = {"GPRegressor": "elmbench.models.gp_torch", "CatBoostRegressor": "catboost"}
+NEEDS = {"GPRegressor": "elmbench.models.gp_torch", "CatBoostRegressor": "catboost", "CatBoostClassifier": "catboost"}
 EQUATIONS = Path(__file__).parents[2] / "docs" / "equations.md"
 
 
-@pytest.fixture(params=[*PUBLIC, CatBoostRegressor], ids=lambda estimator: estimator.__name__)
+@pytest.fixture(params=[*PUBLIC, CatBoostRegressor, CatBoostClassifier], ids=lambda estimator: estimator.__name__)
 def estimator(request):
     return request.param
 

@@ -6,7 +6,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from elmbench import ELMRegressor, OPELMRegressor, TROPELMRegressor
 from elmbench.data.catalogue import load_dataset
 from elmbench.models.no_intercept import NoInterceptELMRegressor
-from elmbench.solvers.layer import ACTIVATIONS
+from elmbench.solvers.layer import ELM_ACTIVATIONS
 from elmbench.solvers.ridge import PENALTIES
 
 PRUNED = [OPELMRegressor, TROPELMRegressor]
@@ -75,7 +75,7 @@ def test_at_most_two_neurons_fewer_than_rows(problem):
 
 
 @pytest.mark.parametrize("init", ["paper", "scaled"])
-@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("activation", ELM_ACTIVATIONS)
 def test_plain_elm_is_least_squares_on_its_layer(problem, activation, init):
     X, y = problem(1500)
     fit = ELMRegressor(20, activation=activation, init=init, random_state=0).fit(X, y)

@@ -14,7 +14,7 @@ from elmbench.data.own.formats import read_table
 from elmbench.data.own.second_file import append_test_rows
 from elmbench.data.own.settings import RawTable, Reading
 from elmbench.data.own.structure import read_groups, read_times
-from elmbench.data.task import CLASSIFICATION
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 
 #: Two rows to train on and one to test.
@@ -23,6 +23,8 @@ _MIN_ROWS = 3
 _LISTED_COLUMNS, _SUGGESTED_COLUMNS = 12, 100
 #: A column is taken for a row counter only after this many steps of 1.
 _COUNTER_STEPS = 10
+#: More consecutive whole numbers than this are rather counts than codes of classes.
+_MOST_CODED_CLASSES = 10
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 
@@ -93,6 +95,24 @@ def load_file(
         ends = table.cells.iloc[[dataset.times.argmin(), dataset.times.argmax()], structure["time"]]
         table.notes.append(f"times from {ends.iloc[0]} to {ends.iloc[1]} in {table.label(structure['time'])!r}")
     return dataset, _account(table, dataset, inputs, targets)
+
+
+def infer_task(file: Path | pd.DataFrame, reading: Reading) -> tuple[Task, str]:
+    """The task that the target suggests, and why."""
+    table = _tidy_table(file, reading)
+    target, *others = _find_all(table, reading.target)
+    if others:
+        return REGRESSION, "there are several targets"
+    declared = target in _find_all(table, reading.categorical) or table.names[target] in table.nominal
+    column = read_column(table, target, reading, declared)
+    if column.categories:
+        return CLASSIFICATION, "the target holds labels"
+    values = np.unique(column.values[~np.isnan(column.values)])
+    if len(values) == 2:
+        return CLASSIFICATION, "the target has two values"
+    if 2 < len(values) <= _MOST_CODED_CLASSES and values[0] in (-1, 0, 1) and (np.diff(values) == 1).all():
+        return CLASSIFICATION, f"the target holds only the whole numbers from {values[0]:g} to {values[-1]:g}"
+    return REGRESSION, "the target holds numbers"
 
 
 def _tidy_table(file: Path | pd.DataFrame, reading: Reading, frame_name: str = "the DataFrame") -> RawTable:

@@ -1,0 +1,67 @@
+"""The other randomized networks: what a tuned fit costs, and how they agree with their public implementations."""
+
+import tracemalloc
+from functools import partial
+from importlib.util import find_spec
+from pkgutil import resolve_name
+
+import numpy as np
+from common import generated, race
+from sklearn.pipeline import make_pipeline
+
+from elmbench import RVFLRegressor, SWIMRegressor, load_dataset
+from elmbench.methods.registry import METHODS
+from elmbench.solvers.scaling import Scaler
+
+RIVALS = ["rvfl", "edrvfl", "bls", "scn", "swim", "i-elm", "em-elm", "eem-elm", "cs-elm", "kernel-elm", "hist-gb-tuned"]
+ROWS, NEURONS, SEEDS = 2000, 200, 10
+
+
+def rivals():
+    """Memory is traced during the timed fit. Its arrays are few and large, so that costs little."""
+    X, y = generated(10 * ROWS)
+    for name in RIVALS:
+        method = METHODS[name]
+        model = resolve_name(method.estimator)(random_state=0)
+        tracemalloc.start()
+        seconds = race({n: partial(model.fit, X[:n], y[:n]) for n in (ROWS, 10 * ROWS)}, rounds=1)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield (
+            f"{method.title}, {10 * ROWS:,} rows over {ROWS:,}",
+            seconds[10 * ROWS] / seconds[ROWS],
+            seconds[10 * ROWS],
+        )
+        yield f"{method.title}, {10 * ROWS:,} rows: peak MB", peak / 1e6, ""
+
+
+def swim_pair(seed):
+    """Their least squares has a cut-off where ours has a penalty, so both get next to none."""
+    from swimnetworks import Dense, Linear
+
+    layer = Dense(layer_width=NEURONS, activation="tanh", parameter_sampler="tanh", random_seed=seed)
+    ours = SWIMRegressor(NEURONS, activation="tanh", alpha=1e-8, random_state=seed)
+    return ours, make_pipeline(layer, Linear())
+
+
+def rvfl_pair(seed):
+    """Their scheme is uniform within ±√(3/neurons). The sign of a bias makes no difference to tanh."""
+    from gfdl.model import GFDLRegressor
+
+    ours = RVFLRegressor(NEURONS, activation="tanh", scale=(3 / NEURONS) ** 0.5, alpha=1e-3, random_state=seed)
+    return ours, GFDLRegressor((NEURONS,), "tanh", "lecun_uniform", seed=seed, reg_alpha=1e-3)
+
+
+def peers():
+    """Each seed has a split of its own. gfdl needs Python 3.12, and is passed over without it."""
+    for title, package, pair in (("SWIM", "swimnetworks", swim_pair), ("RVFL", "gfdl", rvfl_pair)):
+        for name in ("bank", "stocks", "puma8nh") if find_spec(package) else ():
+            X, y = load_dataset(name)
+            X, y, errors = Scaler.fit(X).transform(X), (y - y.mean()) / y.std(), []
+            for seed in range(SEEDS):
+                train, test = np.split(np.random.RandomState(seed).permutation(len(y)), [2 * len(y) // 3])
+                fits = [model.fit(X[train], y[train]) for model in pair(seed)]
+                outputs = [getattr(fit, "predict", None) or fit.transform for fit in fits]
+                errors.append([np.mean((output(X[test]).ravel() - y[test]) ** 2) for output in outputs])
+            ours, theirs = np.mean(errors, axis=0)
+            yield f"{title} over {package}, MSE on {name}", ours / theirs, ""

@@ -1,0 +1,1 @@
+"""The other randomized networks of the field, each of which tunes itself inside the training rows."""

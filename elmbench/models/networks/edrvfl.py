@@ -1,0 +1,233 @@
+"""The ensemble deep RVFL (edRVFL), and the deep RVFL."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from elmbench.models.base import check_choice, check_count
+from elmbench.models.calibrated import LeftOutClassifier
+from elmbench.models.networks.base import AUTO, NetworkRegressor
+from elmbench.solvers.networks.deep import Stack, draw_layers, fit_stack
+from elmbench.solvers.networks.readout import LeftOut
+from elmbench.solvers.rows import Rows
+
+_DEPTHS = (2, 10)
+#: The deep RVFL holds all layers' outputs at once. This many keep 20,000 rows within 2 GB.
+_MAX_JOINT_NEURONS = 2048
+
+
+class EnsembleDeepRVFLRegressor(NetworkRegressor):
+    """Ensemble deep RVFL: the mean of the ridge fits on each of a stack of random layers.
+
+    Each later layer sees the inputs beside the layer before. A neuron's weighted sum is standardised over the training
+    rows and multiplied by s; then a bias from (0, 1) is added. Each layer has a ridge fit of its own, on the inputs and
+    its outputs. The first layer's leave-one-out error chooses the activation, s and the size, and that of the mean
+    chooses the depth.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default="auto"
+        Neurons in each layer. "auto" chooses among 256, 512 and 1,024.
+    n_layers : int or "auto", default="auto"
+        "auto" chooses from 2 to 10. Without `ensemble` it stops at 2,048 neurons in all.
+    ensemble : bool, default=True
+        False gives the deep RVFL, which has one ridge fit on the inputs and all layers.
+    activation : {"auto", "selu", "relu", "sigmoid"}, default="auto"
+        The neurons' activation.
+    scale : float or "auto", default="auto"
+        s, which is 1 in the source. "auto" chooses among the powers of 2 from 1/4 to 2.
+    alpha : float or "auto", default="auto"
+        The ridge penalty on the output weights, which is 1/C. "auto" chooses from 2⁻¹² to 2¹⁴, for each layer, by
+        leave-one-out error.
+    tune_rows : int or None, default=2000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the neurons and of the rows that tune them. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The settings that the search chose, or that were given.
+    network_ : Stack
+        The layers and their ridge fits, for the scaled inputs and the standardised targets.
+    n_neurons_ : int
+        The neurons of all layers.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Shi, Katuwal, Suganthan and Tanveer (2021).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import EnsembleDeepRVFLRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = EnsembleDeepRVFLRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> model.score(X[200:], y[200:]) > 0.7
+    True
+    """
+
+    _stages = (
+        {"activation": ("selu", "relu", "sigmoid"), "scale": (1.0, 0.25, 0.5, 2.0)},
+        {"n_neurons": (256, 512, 1024)},
+    )
+    _penalty_grid = 2.0 ** np.arange(-12, 15)
+
+    def __init__(
+        self,
+        n_neurons: int | str = "auto",
+        *,
+        n_layers: int | str = "auto",
+        ensemble: bool = True,
+        activation: str = "auto",
+        scale: float | str = "auto",
+        alpha: float | str = "auto",
+        tune_rows: int | None = 2000,
+        standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.n_layers = n_layers
+        self.ensemble = ensemble
+        self.activation = activation
+        self.scale = scale
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_count("n_layers", self.n_layers, others=(AUTO,))
+        check_choice("ensemble", self.ensemble, (True, False))
+
+    def _validate(self, rows: Rows, rng: RandomState, **settings: Any) -> LeftOut:
+        return self._stack(rows, rng, range(1, 2), **settings)[1]
+
+    def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Stack, LeftOut]:
+        if self.n_layers != AUTO:
+            fewest = most = int(self.n_layers)
+        else:
+            fewest, most = _DEPTHS
+            if not self.ensemble:
+                most = max(fewest, min(most, _MAX_JOINT_NEURONS // settings["n_neurons"]))
+        return self._stack(rows, rng, range(fewest, most + 1), **settings)
+
+    def _stack(
+        self, rows: Rows, rng: RandomState, depths: range, n_neurons: int, activation: str, scale: float
+    ) -> tuple[Stack, LeftOut]:
+        layers = draw_layers(rows, n_neurons, activation, scale, rng)
+        return fit_stack(layers, rows, depths, self.ensemble, self._penalties)
+
+
+class EnsembleDeepRVFLClassifier(LeftOutClassifier):
+    """The ensemble deep RVFL for classes.
+
+    `EnsembleDeepRVFLRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs
+    then gives the probabilities.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default="auto"
+        Neurons in each layer. "auto" chooses among 256, 512 and 1,024.
+    n_layers : int or "auto", default="auto"
+        "auto" chooses from 2 to 10. Without `ensemble` it stops at 2,048 neurons in all.
+    ensemble : bool, default=True
+        False gives the deep RVFL, which has one ridge fit on the inputs and all layers.
+    activation : {"auto", "selu", "relu", "sigmoid"}, default="auto"
+        The neurons' activation.
+    scale : float or "auto", default="auto"
+        s, which is 1 in the source. "auto" chooses among the powers of 2 from 1/4 to 2.
+    alpha : float or "auto", default="auto"
+        The ridge penalty on the output weights, which is 1/C. "auto" chooses from 2⁻¹² to 2¹⁴, for each layer, by
+        leave-one-out error.
+    tune_rows : int or None, default=2000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the neurons and of the rows that tune them. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : EnsembleDeepRVFLRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Its number of neurons.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Shi, Katuwal, Suganthan and Tanveer (2021).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import EnsembleDeepRVFLClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = EnsembleDeepRVFLClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    twin = EnsembleDeepRVFLRegressor
+
+    def __init__(
+        self,
+        n_neurons: int | str = "auto",
+        *,
+        n_layers: int | str = "auto",
+        ensemble: bool = True,
+        activation: str = "auto",
+        scale: float | str = "auto",
+        alpha: float | str = "auto",
+        tune_rows: int | None = 2000,
+        standardize: bool = True,
+        class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.n_layers = n_layers
+        self.ensemble = ensemble
+        self.activation = activation
+        self.scale = scale
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.standardize = standardize
+        self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state

@@ -1,0 +1,189 @@
+"""The random vector functional link network (RVFL)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from elmbench.models.calibrated import LeftOutClassifier
+from elmbench.models.networks.base import NetworkRegressor
+from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer_of, uniform_neurons
+from elmbench.solvers.rows import Rows
+
+
+class RVFLRegressor(NetworkRegressor):
+    """Random vector functional link network: ridge regression on the inputs and on random neurons, side by side.
+
+    It minimises ‖Y − [X, H]W − b‖² + α‖W‖². The weights of H are uniform on (−s, s) and its biases on (0, s).
+    Leave-one-out error chooses the activation and s together, then the size, each with its best α.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default="auto"
+        Number of random neurons. "auto" chooses from 3 to 203, in steps of 20.
+    activation : {"auto", "sigmoid", "tanh", "relu", "sine", "bell"}, default="auto"
+        The neurons' activation; "bell" is exp(−z²).
+    scale : float or "auto", default="auto"
+        s. "auto" chooses among the powers of 2 from 1/32 to 8.
+    alpha : float or "auto", default="auto"
+        The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-5 to 1e5 by leave-one-out error.
+    tune_rows : int or None, default=2000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the neurons and of the rows that tune them. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The settings that the search chose, or that were given.
+    network_ : Network
+        The hidden layer and its output weights, for the scaled inputs and the standardised targets.
+    n_neurons_ : int
+        Its number of neurons, with the direct links.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Pao, Park and Sobajic (1994). The settings follow Zhang and Suganthan (2016).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import RVFLRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = RVFLRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> model.score(X[200:], y[200:]) > 0.7
+    True
+    """
+
+    _stages = (
+        {"activation": ("sigmoid", "tanh", "relu", "sine", "bell"), "scale": [2.0**power for power in range(-5, 4)]},
+        {"n_neurons": range(203, 2, -20)},
+    )
+    _penalty_grid = np.logspace(-5, 5, 21)
+
+    def __init__(
+        self,
+        n_neurons: int | str = "auto",
+        *,
+        activation: str = "auto",
+        scale: float | str = "auto",
+        alpha: float | str = "auto",
+        tune_rows: int | None = 2000,
+        standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.activation = activation
+        self.scale = scale
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
+        d = rows.X.shape[1]
+        neurons, direct_links = uniform_neurons(settings["n_neurons"], d, settings["scale"], rng), np.eye(d, d + 1)
+        return fit_ridge(layer_of(neurons, settings["activation"], direct_links), rows, self._penalties)
+
+
+class RVFLClassifier(LeftOutClassifier):
+    """The RVFL network for classes.
+
+    `RVFLRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then gives
+    the probabilities.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default="auto"
+        Number of random neurons. "auto" chooses from 3 to 203, in steps of 20.
+    activation : {"auto", "sigmoid", "tanh", "relu", "sine", "bell"}, default="auto"
+        The neurons' activation; "bell" is exp(−z²).
+    scale : float or "auto", default="auto"
+        s. "auto" chooses among the powers of 2 from 1/32 to 8.
+    alpha : float or "auto", default="auto"
+        The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-5 to 1e5 by leave-one-out error.
+    tune_rows : int or None, default=2000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the neurons and of the rows that tune them. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : RVFLRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Its number of neurons.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Pao, Park and Sobajic (1994). The settings follow Zhang and Suganthan (2016).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import RVFLClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = RVFLClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    twin = RVFLRegressor
+
+    def __init__(
+        self,
+        n_neurons: int | str = "auto",
+        *,
+        activation: str = "auto",
+        scale: float | str = "auto",
+        alpha: float | str = "auto",
+        tune_rows: int | None = 2000,
+        standardize: bool = True,
+        class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.activation = activation
+        self.scale = scale
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.standardize = standardize
+        self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state

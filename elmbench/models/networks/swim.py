@@ -1,0 +1,181 @@
+"""SWIM: sampling where it matters."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from elmbench.models.calibrated import LeftOutClassifier
+from elmbench.models.networks.base import NetworkRegressor
+from elmbench.solvers.networks.pairs import ENDS, pair_neurons, sample_pairs
+from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer_of
+from elmbench.solvers.rows import Rows
+
+
+class SWIMRegressor(NetworkRegressor):
+    """SWIM: ridge regression on neurons that are sampled from pairs of training rows.
+
+    A pair (a, b) is drawn in proportion to the difference of its targets over its distance. Its neuron has the weights
+    k(b − a)/‖b − a‖², and the bias at which tanh gives −½ at a and ½ at b, or ReLU gives 0 and 1. Leave-one-out error
+    chooses the activation, then the size, each with its best α. It is a little optimistic, since the pairs were drawn
+    with all targets.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default="auto"
+        Number of neurons. "auto" chooses among 64, 128, 256, 512 and 1,024.
+    activation : {"auto", "tanh", "relu"}, default="auto"
+        The neurons' activation.
+    alpha : float or "auto", default="auto"
+        The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-8 to 1e4 by leave-one-out error.
+    tune_rows : int or None, default=2000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the neurons and of the rows that tune them. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The settings that the search chose, or that were given.
+    network_ : Network
+        The hidden layer and its output weights, for the scaled inputs and the standardised targets.
+    n_neurons_ : int
+        Its number of neurons.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Bolager, Burak, Datar, Sun and Dietrich (2023).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from elmbench import SWIMRegressor
+    >>> X, y = make_friedman1(300, n_features=6, noise=0.5, random_state=0)
+    >>> model = SWIMRegressor(random_state=0).fit(X[:200], y[:200])
+    >>> model.score(X[200:], y[200:]) > 0.7
+    True
+    """
+
+    _stages = ({"activation": tuple(ENDS)}, {"n_neurons": (512, 64, 128, 256, 1024)})
+    _penalty_grid = np.logspace(-8, 4, 25)
+
+    def __init__(
+        self,
+        n_neurons: int | str = "auto",
+        *,
+        activation: str = "auto",
+        alpha: float | str = "auto",
+        tune_rows: int | None = 2000,
+        standardize: bool = True,
+        clip: bool = False,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.activation = activation
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.standardize = standardize
+        self.clip = clip
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
+        first, second = sample_pairs(rows, settings["n_neurons"], rng)
+        neurons = pair_neurons(rows.X[first], rows.X[second], settings["activation"])
+        return fit_ridge(layer_of(neurons, settings["activation"]), rows, self._penalties)
+
+
+class SWIMClassifier(LeftOutClassifier):
+    """SWIM for classes.
+
+    `SWIMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then gives
+    the probabilities.
+
+    Parameters
+    ----------
+    n_neurons : int or "auto", default="auto"
+        Number of neurons. "auto" chooses among 64, 128, 256, 512 and 1,024.
+    activation : {"auto", "tanh", "relu"}, default="auto"
+        The neurons' activation.
+    alpha : float or "auto", default="auto"
+        The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-8 to 1e4 by leave-one-out error.
+    tune_rows : int or None, default=2000
+        The search sees at most this many training rows, or all if None. The final fit sees all.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the neurons and of the rows that tune them. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : SWIMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Its number of neurons.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Bolager, Burak, Datar, Sun and Dietrich (2023).
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import SWIMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = SWIMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    twin = SWIMRegressor
+
+    def __init__(
+        self,
+        n_neurons: int | str = "auto",
+        *,
+        activation: str = "auto",
+        alpha: float | str = "auto",
+        tune_rows: int | None = 2000,
+        standardize: bool = True,
+        class_weight: Any = None,
+        copies: str = "merge",
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_neurons = n_neurons
+        self.activation = activation
+        self.alpha = alpha
+        self.tune_rows = tune_rows
+        self.standardize = standardize
+        self.class_weight = class_weight
+        self.copies = copies
+        self.n_jobs = n_jobs
+        self.random_state = random_state

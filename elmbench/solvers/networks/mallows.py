@@ -1,0 +1,29 @@
+"""CS-ELM's choice among a pool of neurons (Lan, Soh and Huang, 2010)."""
+
+from functools import partial
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array
+from elmbench.solvers.design import Design
+from elmbench.solvers.layer import HiddenLayer
+from elmbench.solvers.nested import NestedRidge, least_penalised
+from elmbench.solvers.ranking import mrsr
+from elmbench.solvers.rows import Rows
+from elmbench.solvers.selection import best_size
+
+
+def kept_by_cp(pool: HiddenLayer, rows: Rows) -> HiddenLayer:
+    """The first k neurons in MRSR's ranking, for the k of lowest Cp. The rows' targets are centred."""
+    design = Design(pool, rows.X, rows.Y, rows.weights)
+    order, rank = mrsr(design.gram, design.moments)
+    order = order[: max(rank, 1)]
+    models = least_penalised(partial(NestedRidge, design, order, design.gram[np.ix_(order, order)]))
+    squared_errors = models.squared_error(float(np.sum(design.Y**2)))
+    return pool.subset(order[: best_size(scaled_cp(squared_errors, design.n))])
+
+
+def scaled_cp(squared_errors: Array, n: int) -> Array:
+    """σ²(Cp + n) = SSE + 2σ²(k + 1), from the residual sums (m,) of the sizes k. σ² is that of the largest."""
+    parameters = np.arange(len(squared_errors)) + 2
+    return squared_errors + 2 * parameters * squared_errors[-1] / max(n - parameters[-1], 1)
