@@ -1,6 +1,10 @@
 """The other randomized networks: what a tuned fit costs, and how they agree with their public implementations."""
 
-import tracemalloc
+import re
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from threadpoolctl import threadpool_limits
 from functools import partial
 from importlib.util import find_spec
 from pkgutil import resolve_name
@@ -17,22 +21,22 @@ RIVALS = ["rvfl", "edrvfl", "bls", "scn", "swim", "i-elm", "em-elm", "eem-elm", 
 ROWS, NEURONS, SEEDS = 2000, 200, 10
 
 
-def rivals():
-    """Memory is traced during the timed fit. Its arrays are few and large, so that costs little."""
+def cost(name):
+    """Seconds at both sizes, and the peak memory of this process in MB, as Linux counts it."""
     X, y = generated(10 * ROWS)
-    for name in RIVALS:
-        method = METHODS[name]
-        model = resolve_name(method.estimator)(random_state=0)
-        tracemalloc.start()
+    model = resolve_name(METHODS[name].estimator)(random_state=0)
+    with threadpool_limits(1):
         seconds = race({n: partial(model.fit, X[:n], y[:n]) for n in (ROWS, 10 * ROWS)}, rounds=1)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        yield (
-            f"{method.title}, {10 * ROWS:,} rows over {ROWS:,}",
-            seconds[10 * ROWS] / seconds[ROWS],
-            seconds[10 * ROWS],
-        )
-        yield f"{method.title}, {10 * ROWS:,} rows: peak MB", peak / 1e6, ""
+    peak_kib = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    return *seconds.values(), int(peak_kib) * 1024 / 1e6
+
+
+def rivals():
+    for name in RIVALS:
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            small, large, peak = fresh.submit(cost, name).result()
+        yield f"{METHODS[name].title}, {10 * ROWS:,} rows over {ROWS:,}", large / small, large
+        yield f"{METHODS[name].title}, {10 * ROWS:,} rows: peak MB", peak, ""
 
 
 def swim_pair(seed):

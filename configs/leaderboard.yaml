@@ -1,32 +1,42 @@
-# The adaptive ELM beside modern rivals on 21 data sets. CatBoost needs the `peers` extra, the GP the `gp` extra.
+# Randomized networks beside modern rivals on 34 regression sets. CatBoost needs the `peers` extra, the GP `gp`.
 name: leaderboard
+splits: {repeats: 5}
 datasets:
-  - {name: abalone, repeats: 3}
-  - {name: ailerons, repeats: 3}
-  - {name: elevators, repeats: 3}
-  - {name: computer, repeats: 3}
-  - auto_price
-  - cpu
-  - servo
-  - breast_cancer
-  - {name: bank, repeats: 3}
-  - stocks
-  - boston
-  - {name: bank32nh, repeats: 3}
-  - {name: cpu_act, repeats: 3}
-  - {name: elevators_large, repeats: 3}
-  - {name: house_8l, repeats: 3}
-  - {name: pol, repeats: 3}
-  - {name: puma8nh, repeats: 3}
-  - pyrim
-  - triazines
-  - {name: wine_red, repeats: 3}
-  - {name: wine_white, repeats: 3}
-splits: {repeats: 10}
+  - regression
+  # Sets of up to 1,000 rows get ten splits.
+  - {name: auto_price, repeats: 10}
+  - {name: cpu, repeats: 10}
+  - {name: servo, repeats: 10}
+  - {name: breast_cancer, repeats: 10}
+  - {name: stocks, repeats: 10}
+  - {name: boston, repeats: 10}
+  - {name: pyrim, repeats: 10}
+  - {name: triazines, repeats: 10}
+  - {name: fish_toxicity, repeats: 10}
+  - {name: cars, repeats: 10}
+  - {name: tecator, repeats: 10}
+  - {name: no2, repeats: 10}
+  - {name: biomass, repeats: 10}
+imputer: mean
 methods:
   - adaptive-elm
   - trop-elm
-  - {method: gp, params: {max_rows: 8000}}  # its time grows with the cube of the rows
+  - op-elm
+  - elm
+  - {method: kernel-elm, params: {max_rows: 8000}}  # its time grows with the cube of the rows
+  - i-elm
+  - em-elm
+  - eem-elm
+  - cs-elm
+  - rvfl
+  - edrvfl
+  - bls
+  - scn
+  - swim
+  - {method: gp, params: {max_rows: 8000}}
   - extra-trees
   - hist-gb
+  - hist-gb-tuned
   - catboost
+  - ridge
+  - dummy

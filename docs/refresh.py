@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from elmbench.analysis.measure import default_measure
+from elmbench.analysis.measure import choose_measures, default_measure
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
 from elmbench.analysis.verdicts import UNDECIDED, judge, judge_paper
@@ -18,19 +18,22 @@ from elmbench.report.figures import draw_figures
 from elmbench.report.grid import Grid
 from elmbench.report.render import to_markdown
 from elmbench.report.run_tables import run_tables
-from elmbench.report.table import Cell, Table, number
+from elmbench.report.table import Cell, Table, count, number
 from elmbench.results.stored import read_run
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+#: What each leaderboard is ranked and drawn by.
+LEADING_METRIC = {"leaderboard": "mse", "leaderboard-classification": "log_loss"}
 FIGURES = [
     ("trop", "against-printed"),
     ("trop", "accuracy-time"),
     ("missing-sweep", "missing-rate"),
     ("robustness", "noise-outliers"),
-    ("leaderboard", "accuracy-time"),
+    *((name, figure) for name in LEADING_METRIC for figure in ("accuracy-time", "critical-difference")),
 ]
 TROP = "trop-elm-2011"
+NEAR_THE_BEST = 1.05
 
 #: The extended sets that played no part in the adaptive ELM's design.
 UNTOUCHED = {"house_8l", "puma8nh", "triazines"}
@@ -81,7 +84,29 @@ def against_best_rival(run):
     return Table("", "Mean test MSE over the best rival's", ["Data set", *titles.values()], rows)
 
 
+def leaderboard(run):
+    """Ranks, a median and a count, none of which a single data set can rule."""
+    leading = LEADING_METRIC[run.name]
+    others = ["accuracy", "balanced_accuracy"] if leading == "log_loss" else []
+    first, *further = (standings(run, measure) for measure in choose_measures(run, [leading, *others]))
+    near = (np.exp(first.gaps) <= NEAR_THE_BEST).sum()
+    rows = [
+        [
+            Cell(run.titles[method]),
+            *(Cell(f"{found.mean_ranks[method]:.1f}", found.mean_ranks[method]) for found in (first, *further)),
+            number(first.shortfalls[method]),
+            count(near[method]),
+            number(first.times[method], 2),
+        ]
+        for method in first.mean_ranks.index
+    ]
+    ranks = ["Mean rank", *(f"By {found.measure.title}" for found in further)]
+    header = ["Method", *ranks, "Median over the best", "Sets within 5%", "Fit seconds"]
+    return Table("", f"Test {first.measure.title} on {first.n_datasets} data sets", header, rows)
+
+
 SPECIAL = {
+    "standings": leaderboard,
     "claims": claims,
     "further-claims": further_claims,
     "spread": lambda run: spread_table(run, TROP, "mse"),
@@ -104,6 +129,9 @@ if __name__ == "__main__":
     for page in PAGES:
         page.write_text(refreshed(page.read_text(encoding="utf-8")), encoding="utf-8")
     (ROOT / "docs" / "figures").mkdir(exist_ok=True)
-    for name, figure in FIGURES:
-        [picture] = [picture for picture in draw_figures(baseline(name)) if picture.name == figure]
-        (ROOT / "docs" / "figures" / f"{name}-{figure}.png").write_bytes(picture.png)
+    for name in dict(FIGURES):
+        run = baseline(name)
+        [measure] = choose_measures(run, [LEADING_METRIC[name]] if name in LEADING_METRIC else [])
+        for picture in draw_figures(run, measure):
+            if (name, picture.name) in FIGURES:
+                (ROOT / "docs" / "figures" / f"{name}-{picture.name}.png").write_bytes(picture.png)

@@ -1,5 +1,6 @@
 """A run in one line a method: mean rank, distance from the best, and time."""
 
+from typing import Any
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,8 @@ from elmbench.results.stored import StoredRun
 
 #: Times are stored to seven decimals, so a shorter one is 0.
 _SHORTEST_SECONDS = 1e-7
+#: From this many data sets a median is steady, and it is likely that one of them would rule a mean.
+_MANY_DATASETS = 15
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,14 @@ class Standings:
     def n_datasets(self) -> int:
         return int(self.gaps.index.nunique())
 
+    @property
+    def goes_by_median(self) -> bool:
+        return self.n_datasets >= _MANY_DATASETS
+
+    def typical(self, gaps: Any) -> Any:
+        """Sums up a column of gaps, or each of several."""
+        return gaps.median() if self.goes_by_median else gaps.mean()
+
     @cached_property
     def mean_ranks(self) -> pd.Series:
         """Best first. The cases of one data set are not independent, so they count as one."""
@@ -43,8 +54,8 @@ class Standings:
 
     @property
     def shortfalls(self) -> pd.Series:
-        """The geometric mean of each method's ratio to the best, or the mean of its differences."""
-        return self.gaps.mean() if self.measure.by_difference else np.exp(self.gaps.mean())
+        """Each method's typical ratio to the best, or its typical difference."""
+        return self.typical(self.gaps) if self.measure.by_difference else np.exp(self.typical(self.gaps))
 
     @property
     def shortfall_title(self) -> str:

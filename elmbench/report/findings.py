@@ -80,8 +80,10 @@ def _gap(run: StoredRun, found: Standings, method: str, other: str) -> str:
     ranks, measure = found.mean_ranks, found.measure
     role = "the leader" if ranks[other] < ranks[method] else "the next"
     rival = f"{role}, {run.titles[other]}"
-    behind = float((found.gaps[method] - found.gaps[other]).mean())
+    behind = float(found.typical(found.gaps[method] - found.gaps[other]))
     average = " on average" if len(found.gaps) > 1 else ""
+    if found.goes_by_median:
+        average = " in the median"
     if behind == 0:
         return f"Its {measure.title} equals that of {rival}."
     if measure.by_difference:

@@ -78,7 +78,10 @@ def overview(run: StoredRun, measure: Measure, place: int = 0) -> Table:
         for method, rank in found.mean_ranks.items()
     ]
     notes = [f"Mean rank over {counted(found.n_datasets, 'data set')} (1 is best), by the test {measure.title}."]
-    notes.append("Times are geometric means." if measure.by_difference else "Ratios and times are geometric means.")
+    if found.goes_by_median:
+        notes.append("The distance from the best is a median, and times are geometric means.")
+    else:
+        notes.append("Times are geometric means." if measure.by_difference else "Ratios and times are geometric means.")
     if unranked := [titles[method] for method in titles if method not in times and method not in bounds(run)]:
         notes.append(f"Without such a score, and so unranked: {', '.join(unranked)}.")
     return Table(name, title, ["Method", "Mean rank", found.shortfall_title, "Fit seconds"], rows, notes)

@@ -22,7 +22,10 @@ def pareto_front(points: dict[str, tuple[float, float]]) -> list[str]:
 def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
     if not (found := standings(run, measure)):
         return []
-    points = {method: (found.times[method], shortfall) for method, shortfall in found.shortfalls.items()}
+    # Over many data sets, ranks keep the good methods apart and no single set can rule them.
+    by_rank = found.goes_by_median
+    heights = found.mean_ranks if by_rank else found.shortfalls
+    points = {method: (found.times[method], height) for method, height in heights.items()}
     figure = new_figure(max(3.6, 0.2 * len(points) + 0.5))
     axes = figure.subplots()
     axes.step(
@@ -34,10 +37,9 @@ def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) ->
     )
     for method, point in points.items():
         axes.plot(*point, markersize=9, markeredgecolor="white", markeredgewidth=0.5, **palette(method))
-    axes.set(
-        xscale="log", xlabel="Seconds for one fit", ylabel=f"Test {measure.title}: {found.shortfall_title.lower()}"
-    )
-    axes.set_yscale("linear" if measure.by_difference else "log")
+    quantity = "mean rank" if by_rank else found.shortfall_title.lower()
+    axes.set(xscale="log", xlabel="Seconds for one fit", ylabel=f"Test {measure.title}: {quantity}")
+    axes.set_yscale("linear" if by_rank or measure.by_difference else "log")
     axes.grid()
     plain_ticks(axes.xaxis, 8)
     plain_ticks(axes.yaxis, 7)
