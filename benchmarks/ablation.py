@@ -10,6 +10,7 @@ from joblib import Parallel, delayed
 import elmbench
 from elmbench.analysis.summary import geometric_mean
 from elmbench.config.loader import load_config
+from elmbench.data.catalogue import find_entry
 from elmbench.experiment.plan import plan_trials
 
 SMALL, LARGE = ["auto_price", "cpu", "servo", "boston"], ["computer", "bank", "bank32nh", "wine_red"]
@@ -56,9 +57,12 @@ def covered(trial):
 
 
 def coverage():
-    """On the leaderboard's sets: one split of the large ones, ten of the small."""
-    config = load_config("leaderboard")[0]
-    trials = [trial for entry in config.datasets for trial in plan_trials(config, entry, 1 if entry.repeats else 10)]
+    """On the paper's and the extended sets: one split of the large ones, ten of the small."""
+    config = load_config(
+        {"datasets": ["paper", *(it.name for it in load_config("extended")[0].datasets)], "methods": ["elm"]}
+    )[0]
+    splits = {entry.name: 1 if find_entry(entry.name).rows > 1000 else 10 for entry in config.datasets}
+    trials = [trial for entry in config.datasets for trial in plan_trials(config, entry, splits[entry.name])]
     found = Parallel(-1)(delayed(covered)(trial) for trial in trials)
     means = [np.mean([share for name, share in found if name == entry.name]) for entry in config.datasets]
     print_rows(

@@ -2,16 +2,16 @@
 
 import re
 from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
-from threadpoolctl import threadpool_limits
 from functools import partial
 from importlib.util import find_spec
+from multiprocessing import get_context
+from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
 from common import generated, race
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
 from elmbench import RVFLRegressor, SWIMRegressor, load_dataset
 from elmbench.methods.registry import METHODS

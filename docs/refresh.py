@@ -35,8 +35,10 @@ FIGURES = [
 TROP = "trop-elm-2011"
 NEAR_THE_BEST = 1.05
 
-#: The extended sets that played no part in the adaptive ELM's design.
-UNTOUCHED = {"house_8l", "puma8nh", "triazines"}
+#: The sets that guided the adaptive ELM's design, beside the paper's.
+GUIDING = {"bank32nh", "cpu_act", "elevators_large", "pol", "pyrim", "wine_red", "wine_white"}
+#: Errors on these differ by such factors that they would rule a mean.
+EXTREME = ("naval", "tecator")
 
 
 def baseline(name):
@@ -71,17 +73,19 @@ def by_mechanism(run):
 
 
 def against_best_rival(run):
-    relative, titles = over_the_best(run), run.titles
+    shown = ["adaptive-elm", "catboost", "gp", "hist-gb-tuned", "edrvfl", "extra-trees"]
+    relative = over_the_best(run).drop(list(EXTREME))
     relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
-    paper, names = set(baseline("trop").manifest.datasets), {case.dataset: run.case_title(case) for case in run.cases}
-    groups = {"The paper's eleven": paper, "The ten extended": set(names) - paper, "The three untouched": UNTOUCHED}
-    names |= {name: f"{names[name]} (untouched)" for name in UNTOUCHED}
-    rows = [[Cell(title), *map(number, relative.loc[name])] for name, title in names.items()]
-    for label, members in groups.items():
-        part = relative.loc[sorted(members)]
-        rows.append([Cell(f"{label}: geometric mean"), *(number(geometric_mean(part[method])) for method in titles)])
-        rows.append([Cell(f"{label}: mean rank"), *map(number, part.rank(axis=1).mean())])
-    return Table("", "Mean test MSE over the best rival's", ["Data set", *titles.values()], rows)
+    guiding = set(baseline("trop").manifest.datasets) | GUIDING
+    groups = {"guided the design": guiding, "played no part in it": set(relative.index) - guiding}
+    rows = [
+        [
+            Cell(f"The {len(names)} that {label}"),
+            *(number(geometric_mean(relative.loc[sorted(names), m])) for m in shown),
+        ]
+        for label, names in groups.items()
+    ]
+    return Table("", "Test MSE over the best rival's, geometric mean", ["Data sets", *map(run.titles.get, shown)], rows)
 
 
 def leaderboard(run):

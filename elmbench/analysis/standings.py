@@ -1,9 +1,9 @@
 """A run in one line a method: mean rank, distance from the best, and time."""
 
-from typing import Any
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 import elmbench
-from elmbench.analysis.measure import choose_measures, default_measure
-from elmbench.analysis.standings import standings
+from elmbench.analysis.measure import Measure, choose_measures, default_measure
+from elmbench.analysis.standings import Standings, standings
 from elmbench.report.findings import run_findings
 from elmbench.report.run_tables import run_tables
 from elmbench.results.baselines import open_run
+from elmbench.results.metrics import METRICS
 
 
 def with_scaled_copy(factor):
@@ -110,3 +111,12 @@ def test_the_findings_come_first_and_name_failures(cli, monkeypatch):
     assert opening.endswith("9 fits of ELM failed.")
     html = Path("results/runs/quick/report.html").read_text()
     assert html.index("9 fits of ELM failed.") < html.index("<table")
+
+
+def test_over_many_data_sets_no_single_one_rules_the_distance_from_the_best():
+    def shortfall(n):
+        gaps = pd.DataFrame({"a": 0.0, "b": np.log([1000] + [1.1] * (n - 1))})
+        return Standings(Measure((METRICS["mse"],)), gaps, gaps).shortfalls["b"]
+
+    assert shortfall(15) == pytest.approx(1.1)
+    assert shortfall(2) == pytest.approx(1100**0.5)
