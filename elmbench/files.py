@@ -1,15 +1,22 @@
 """Where the shipped files are, and how files are named, decoded and written."""
 
-import codecs
 import hashlib
 import os
 import re
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from elmbench.errors import InputError
+
+#: As editors and spreadsheets save text.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+#: The library's own limit is for prose, and declines a table whose few words are rich in accents.
+_MAX_MESS = 1.0
 
 
 def shipped(*parts: str) -> Path:
@@ -72,21 +79,18 @@ def is_current(folder: Path, group: str, stamp: str) -> bool:
 
 def _index(folder: Path, group: str) -> list[str]:
     path = folder / f".{group}"
-    return (decode_text(path.read_bytes()) if os.path.isfile(path) else "").split("\n")
+    return (path.read_text(encoding="utf-8", errors="ignore") if os.path.isfile(path) else "").split("\n")
 
 
-def decode_text(content: bytes) -> str:
-    """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    elif (head := content[:200]).count(0) > len(head) // 3:
-        text = content.decode("utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be", "replace")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def decode_text(content: bytes, source: str, advice: str, encoding: str | None = None) -> tuple[str, str]:
+    """A user's text, with LF line ends, and its encoding: the one given, or else one of `ENCODINGS`."""
+    match = None if encoding else from_bytes(content, cp_isolation=ENCODINGS, threshold=_MAX_MESS).best()
+    if not (name := encoding or (match.encoding if match is not None else None)):
+        raise InputError(f"{source} does not look like text in UTF-8, UTF-16 or Windows-1252. {advice}")
+    try:
+        return TextIOWrapper(BytesIO(content), name).read().removeprefix("\ufeff"), name
+    except UnicodeError as error:
+        raise InputError(f"{source} is not text in {name}. {advice}") from error
 
 
 def file_name(name: str) -> str:

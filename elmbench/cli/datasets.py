@@ -61,10 +61,10 @@ def show_dataset(
 
 def _show_file(settings: dict[str, Any]) -> None:
     from elmbench.config.loader import file_entry
-    from elmbench.data.own.load import load_file
+    from elmbench.data.own.load import describe_file
 
-    entry = file_entry({"target": 0} | settings).model_copy(update={} if "target" in settings else {"target": []})
-    print(load_file(entry.name, Path(settings["path"]), entry)[1])
+    entry = file_entry(settings)
+    print(describe_file(entry.name, Path(settings["path"]), entry))
 
 
 @app.command()

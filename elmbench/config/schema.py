@@ -146,8 +146,6 @@ class DatasetConfig(Reading, Named):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.path is not None and not self.target:
-            raise ValueError("a file needs a `target`: a column's name, or its position from 0")
         if self.path is None and (given := self.model_fields_set & ({*Reading.model_fields, "test_path"} - {"task"})):
             raise ValueError(f"`{min(given)}` is for a file of your own, which needs a `path`")
         if len(rules := self.splitting_keys) > 1:

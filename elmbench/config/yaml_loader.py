@@ -64,7 +64,7 @@ def load_yaml(path: Path) -> tuple[Any, Source]:
         raise source.error_at(None, f"cannot be read: {error.strerror}") from error
     if len(content) > MAX_BYTES:
         raise source.error_at(None, f"a config may have at most {MAX_BYTES // 1024} KiB")
-    text = decode_text(content).replace("\xa0", " ")  # as pasted from a web page
+    text = decode_text(content, source.name, "Save it as UTF-8.")[0].replace("\xa0", " ")  # as pasted from a web page
     try:
         # PyYAML takes a tab before a line's end or a comment for indentation.
         root = yaml.compose(re.sub(r"(?m)(?<![ \t])[ \t]+(?=$|#)", " ", text), Loader=_Composer)

@@ -1,51 +1,114 @@
-"""A reader for Weka's ARFF files. SciPy's fails on rows split by spaces, and drops surplus cells silently."""
+"""A reader for Weka's ARFF files, dense or sparse, and for KEEL's dialect of them.
+
+SciPy's reads neither sparse rows nor KEEL, fails on rows split by spaces, and drops surplus cells silently.
+"""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from elmbench.errors import InputError
+from elmbench.errors import InputError, unknown
 
-_CELL = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,]+""")
-_CELL_OR_COMMA = re.compile(_CELL.pattern + "|,")
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+#: A value, a mark, or a comment. A percent sign that ends a value is a part of it.
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s,%{{}}]+(?:%(?=,|$))?|[,{{}}]|%.*")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_NUMERIC = ("numeric", "real", "integer")
+_HOLES = ("?", "<null>")
 
 
-def parse_arff(text: str, source: str) -> tuple[list[str], list[list[str]]]:
-    """The attribute names and each row's cells. Cells are split by commas or white space; `?` is missing."""
-    names: list[str] = []
-    rows: list[list[str]] = []
-    in_data = False
-    for number, raw in enumerate(text.splitlines(), 1):
-        line = raw.strip()
-        if not line or line.startswith("%"):
-            continue
-        if in_data:
-            rows.append(_cells(line, len(names), f"{source}, line {number}"))
-        elif line.lower().startswith("@attribute") and (name := _CELL.search(line, len("@attribute"))):
-            names.append(_unquote(name.group()))
-        elif line.lower().startswith("@data"):
-            in_data = True
-    if not names or not rows:
+class Attribute(NamedTuple):
+    """A nominal one has `values`. One that is neither that nor numeric holds any text, or dates."""
+
+    name: str
+    is_numeric: bool
+    values: tuple[str, ...] | None
+
+
+@dataclass
+class Arff:
+    """`lines` are the rows of data, each after its line's number. Only KEEL lists `inputs` and `outputs`."""
+
+    source: str
+    attributes: list[Attribute] = field(default_factory=list)
+    inputs: list[int] = field(default_factory=list)
+    outputs: list[int] = field(default_factory=list)
+    lines: list[tuple[int, str]] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    def rows(self) -> Iterator[list[str | None]]:
+        """Each row's cells, with None for a hole. What a sparse row omits is 0, or a nominal's first value."""
+        omitted: list[str | None] = [(attribute.values or ("0",))[0] for attribute in self.attributes]
+        for number, line in self.lines:
+            tokens, place = _tokens(line), f"{self.source}, line {number}"
+            if "{" in tokens[1:]:
+                raise InputError(f"{place}: the row has a weight in braces, which a run cannot use; remove the weights")
+            cells = _sparse(tokens, omitted, place) if tokens[0] == "{" else _dense(tokens)
+            if len(cells) != len(omitted):
+                raise InputError(f"{place}: {len(cells)} values, but the header declares {len(omitted)} attributes")
+            yield cells
+
+
+def parse_arff(text: str, source: str) -> Arff:
+    arff = Arff(source)
+    stripped = enumerate(map(str.strip, text.split("\n")), 1)
+    lines = ((number, line) for number, line in stripped if line and not line.startswith("%"))
+    for number, line in lines:
+        keyword = line.split()[0].lower()
+        if declared := _ATTRIBUTE.match(line):
+            arff.attributes.append(_attribute(*declared.groups()))
+        elif keyword in ("@input", "@inputs", "@output", "@outputs"):
+            listed = arff.inputs if keyword.startswith("@in") else arff.outputs
+            for name in _listed(line[len(keyword) :]):
+                if name not in arff.names:
+                    raise InputError(f"{source}, line {number}: {unknown('attribute', name, arff.names)}")
+                listed.append(arff.names.index(name))
+        elif keyword.startswith("@data"):
+            arff.lines = list(lines)
+    if not arff.attributes or not arff.lines:
         raise InputError(f"{source} is not an ARFF file: it needs @attribute lines, then @data and rows")
-    return names, rows
+    return arff
 
 
-def _cells(line: str, width: int, place: str) -> list[str]:
-    if line.startswith("{"):
-        raise InputError(f"{place}: sparse ARFF rows are not supported; save the file in the dense form")
-    cells, previous = [], ","
-    for token in _CELL_OR_COMMA.findall(line):
-        if token.startswith("%"):
-            break
-        if token != ",":
-            cells.append(_unquote(token))
-        elif previous == ",":
-            cells.append("?")
-        previous = token
-    if len(cells) != width:
-        raise InputError(f"{place}: {len(cells)} values, but the header declares {width} attributes")
+def _attribute(name: str, kind: str) -> Attribute:
+    values = tuple(_listed(kind)) if kind.startswith("{") else None
+    return Attribute(_unquoted(name), kind.lower().startswith(_NUMERIC), values)
+
+
+def _tokens(line: str) -> list[str]:
+    return [token for token in _TOKEN.findall(line) if not token.startswith("%")]
+
+
+def _listed(text: str) -> list[str]:
+    return [_unquoted(token) for token in _tokens(text) if token not in (",", "{", "}")]
+
+
+def _dense(tokens: list[str]) -> list[str | None]:
+    """Cells are split by commas or white space. Between two commas is a hole."""
+    pairs = zip([",", *tokens], tokens, strict=False)
+    return [None if token == "," else _cell(token) for previous, token in pairs if token != "," or previous == ","]
+
+
+def _sparse(tokens: list[str], omitted: list[str | None], place: str) -> list[str | None]:
+    cells, entries = list(omitted), [token for token in tokens[1:-1] if token != ","]
+    if tokens[-1] != "}" or len(entries) % 2:
+        raise InputError(f"{place}: a sparse row is written as {{index value, index value}}")
+    for index, value in zip(entries[::2], entries[1::2], strict=True):
+        if not re.fullmatch(r"[0-9]{1,9}", index) or int(index) >= len(cells):
+            raise InputError(f"{place}: {index:.20} is not an index from 0 to {len(cells) - 1}")
+        cells[int(index)] = _cell(value)
     return cells
 
 
-def _unquote(token: str) -> str:
+def _cell(token: str) -> str | None:
+    return None if token in _HOLES else _unquoted(token)
+
+
+def _unquoted(token: str) -> str:
     if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
         return re.sub(r"\\(.)", r"\1", token[1:-1])
     return token

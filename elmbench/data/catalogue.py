@@ -103,12 +103,12 @@ def _cells(file: RemoteFile, layout: Layout) -> pd.DataFrame:
     """The file's table as text, with NaN for a hole."""
     text = fetch(file).decode()
     if file.path.endswith(".arff"):
-        names, rows = parse_arff(text, file.path)
-        cells = pd.DataFrame(rows, columns=names)
-    else:
-        header = 0 if layout.header else None
-        cells = pd.read_csv(StringIO(text), sep=layout.separator, header=header, dtype=str, na_filter=False)
-    return cells.mask(cells == "?")
+        arff = parse_arff(text, file.path)
+        return pd.DataFrame(arff.rows(), columns=arff.names)
+    header = 0 if layout.header else None
+    return pd.read_csv(
+        StringIO(text), sep=layout.separator, header=header, dtype=str, keep_default_na=False, na_values="?"
+    )
 
 
 def _from_table(entry: Entry, cells: pd.DataFrame, layout: Layout) -> Dataset:
@@ -125,7 +125,7 @@ def _from_table(entry: Entry, cells: pd.DataFrame, layout: Layout) -> Dataset:
 
 def _numbers(cells: pd.Series) -> Array:
     """By Python's own parser, so that the digest does not depend on the version of pandas."""
-    return np.array([float(cell) for cell in cells])
+    return np.array([float(cell) for cell in cells.fillna("nan")])
 
 
 def _codes(cells: pd.Series) -> tuple[Array, tuple[str, ...]]:
@@ -137,7 +137,7 @@ def _codes(cells: pd.Series) -> tuple[Array, tuple[str, ...]]:
 def _decode(entry: Entry, file: RemoteFile) -> tuple[Array, Array]:
     text = fetch(file).decode("ascii")
     if file.path.endswith(".arff"):
-        rows = parse_arff(text, file.path)[1]
+        rows = [[cell or "?" for cell in row] for row in parse_arff(text, file.path).rows()]
     else:
         rows = list(csv.reader(text.splitlines()[1:], delimiter=";"))
     codes = {"?": np.nan, **entry.codes}

@@ -9,6 +9,7 @@ from typing import Any
 
 from elmbench.config.schema import Treatment
 from elmbench.data.digest import digest_values
+from elmbench.data.own.cells import value_of
 from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.plugins import Plugin
@@ -40,6 +41,13 @@ def _import_large(module: str) -> None:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def place_of(label: str, classes: tuple[str, ...]) -> int | None:
+    """Of the class that is written so, or else of the only one that is the same number: a config's 1 may be 1.0."""
+    places = [place for place, other in enumerate(classes) if other == label]
+    places = places or [place for place, other in enumerate(classes) if value_of(other) == value_of(label)]
+    return places[0] if len(places) == 1 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,4 +120,6 @@ class Recipe:
         weights = params.get("class_weight")
         if not self.classes or not isinstance(weights, dict):
             return params
-        return params | {"class_weight": {self.classes.index(str(label)): weight for label, weight in weights.items()}}
+        return params | {
+            "class_weight": {place_of(str(label), self.classes): weight for label, weight in weights.items()}
+        }

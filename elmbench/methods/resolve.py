@@ -21,7 +21,7 @@ from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
 from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
-from elmbench.methods.recipe import Recipe
+from elmbench.methods.recipe import Recipe, place_of
 from elmbench.methods.registry import METHODS, POINTERS, Method
 
 MAX_COMBINATIONS = 1000
@@ -124,7 +124,7 @@ class Recipes:
         if dataset.task != CLASSIFICATION:
             return recipe
         for label in recipe.weighted_labels:
-            if label not in dataset.classes:
+            if place_of(label, dataset.classes) is None:
                 raise self.error(unknown(f"class of {dataset.name}", label, dataset.classes), "params", "class_weight")
         return replace(recipe, classes=dataset.classes)
 

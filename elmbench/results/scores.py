@@ -47,6 +47,8 @@ def format_scores(scores: pd.DataFrame) -> str:
 
 def parse_scores(text: str) -> pd.DataFrame:
     """The inverse of `format_scores`. Raises `ValueError`, naming the fault, for a damaged file."""
+    if text and "," not in text.partition("\n")[0]:
+        raise ValueError("its columns are not separated by commas, as when a spreadsheet has saved it again")
     cells = pd.read_csv(StringIO(text), dtype=str, keep_default_na=False)
     if absent := [column for column in _REQUIRED if column not in cells]:
         raise ValueError(f"it has no column {absent[0]!r}")

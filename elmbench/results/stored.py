@@ -12,7 +12,7 @@ from elmbench.data.case import Case
 from elmbench.data.digest import to_json
 from elmbench.data.task import Task
 from elmbench.errors import InputError
-from elmbench.files import decode_text, write_together
+from elmbench.files import write_together
 from elmbench.results.manifest import FORMAT_VERSION, Manifest
 from elmbench.results.migrations import migrate, with_rmse
 from elmbench.results.scores import CASE, case_column, format_scores, parse_scores
@@ -94,11 +94,11 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest.model_validate(migrate(content))
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(f"{path} is damaged: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from error
+        raise _damaged(path, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from error
     except KeyError as error:
-        raise InputError(f"{path} is damaged: it lacks {error}") from error
+        raise _damaged(path, f"it lacks {error}") from error
     except (json.JSONDecodeError, RecursionError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is damaged: {error}") from error
+        raise _damaged(path, str(error)) from error
 
 
 def read_run(folder: Path) -> StoredRun:
@@ -112,7 +112,7 @@ def read_run(folder: Path) -> StoredRun:
             if method not in manifest.methods or not _is_listed(manifest, case, repeat):
                 raise ValueError(f"the manifest does not list repeat {repeat} of {method} on {case.dataset}")
     except ValueError as error:
-        raise InputError(f"{path} is damaged: {str(error).strip()}") from error
+        raise _damaged(path, str(error).strip()) from error
     single = [name for name, dataset in manifest.datasets.items() if dataset.outputs == 1]
     return StoredRun(folder, with_rmse(scores, scores.dataset.isin(single)), manifest)
 
@@ -124,8 +124,16 @@ def _is_listed(manifest: Manifest, case: Case, repeat: int) -> bool:
     return all(repeat in dataset.corruptions.get(dose.name, {}) for dose in case.doses)
 
 
+def _damaged(path: Path, fault: str) -> InputError:
+    has_records = (path.parent / "fits").is_dir()
+    remedy = "The same `elmbench run` command repairs it from the stored fits" if has_records else "Restore the file"
+    return InputError(f"{path} is damaged: {fault}. {remedy}.")
+
+
 def _read(path: Path) -> str:
     try:
-        return decode_text(path.read_bytes())
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise _damaged(path, "it is not UTF-8") from error
     except OSError as error:
         raise InputError(f"{path.parent} is not a stored run: cannot read {path.name} ({error.strerror})") from error

@@ -46,17 +46,27 @@ def test_nominal_values_are_encoded_by_value(mirror):
     assert load_dataset("abalone").X[:5, 0].tolist() == [1, 1, 3, 1, 2]
 
 
-@pytest.mark.parametrize("row", ["1,x,3", "1 x 3", "1, x, 3,", "1\t'x'\t3 % remark", "1,x,3\r"])
+@pytest.mark.parametrize(
+    "row", ["1,x,3", "1 x 3", "1, x, 3,", "1\t'x'\t3 % remark", "1,x,3\r", "1,x,3%remark", "{0 1, 2 3}"]
+)
 def test_arff_dialects(row):
-    assert parse_arff(HEADER + row, "f") == (["a b", "c", "d"], [["1", "x", "3"]])
+    arff = parse_arff(HEADER + row, "f")
+    assert (arff.names, list(arff.rows())) == (["a b", "c", "d"], [["1", "x", "3"]])
 
 
 @pytest.mark.parametrize(
-    ("row", "message"), [("1,x,3,4", "line 7: 4 values"), ("1,x", "2 values"), ("{0 1}", "sparse"), ("", "not an ARFF")]
+    ("row", "message"),
+    [
+        ("1,x,3,4", "line 7: 4 values"),
+        ("1,x", "2 values"),
+        ("{3 1}", "not an index"),
+        ("1,x,3,{5}", "weight"),
+        ("", "not an ARFF"),
+    ],
 )
 def test_bad_arff(row, message):
     with pytest.raises(InputError, match=message):
-        parse_arff(HEADER + row, "f")
+        list(parse_arff(HEADER + row, "f").rows())
 
 
 def test_shares_are_counted_with_fractions():

@@ -194,7 +194,7 @@ def test_a_late_word_does_not_turn_decimals_into_thousands():
 
 
 def test_the_decimal_mark_is_not_guessed():
-    with pytest.raises(InputError, match=r"line 3: '1.200' may be 1.2 or 1200"):
+    with pytest.raises(InputError, match=r"line 3, column 'a': '1.200' may be 1.2 or 1200"):
         load("a;y\n950;1\n1.200;2\n12.500;3\n")
     assert load(None, decimal=",")[0].X[:, 0].tolist() == [950, 1200, 12500]
     with pytest.raises(InputError, match=r"line 4.*'12,50' is no number"):

@@ -1,22 +1,29 @@
-"""Whether a column holds numbers or categories. What is neither is refused, not guessed."""
+"""Whether a column holds numbers or categories, and its numbers. What is neither is refused, not guessed."""
 
-import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from elmbench.data.own.cells import MISSING, MISSING_NUMBER, is_date, is_missing, readings
-from elmbench.data.own.settings import RawTable, Reading
+from elmbench.data.own.cells import (
+    UNCALCULATED,
+    is_ambiguous,
+    is_date,
+    is_infinite,
+    is_missing,
+    is_whole,
+    readings,
+    unit_of,
+)
+from elmbench.data.own.labels import read_labels, spelling, tidied
+from elmbench.data.own.settings import Column, RawTable, Reading
+from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array
 
-#: More words than the first are refused unless the column is in `categorical`; more than the second always.
-MANY_CATEGORIES, MAX_CATEGORIES = 100, 2000
-
+#: More words than this are refused unless the column is in `categorical`.
+MANY_CATEGORIES = 100
 #: With more distinct numbers than this, and than distinct words, a column is numeric however often the words occur.
-_MANY_NUMBERS = 10
+MANY_NUMBERS = 10
 #: Texts look like identifiers above this many if most rows have their own, and above the second number if all do.
 _MOSTLY_DISTINCT, _ALL_DISTINCT = 12, 5
 #: The distinct texts that are tested for being dates.
@@ -25,145 +32,120 @@ _DATE_SAMPLE = 200
 _AMBIGUOUS_PER_CLEAR = 5
 #: The square of a larger number is near the largest double, 1.8e308.
 _MAX_MAGNITUDE = 1e150
-#: Shorter texts are codes, in which case may matter.
-_MIN_WORD_LENGTH = 3
 #: A message quotes this many characters of a cell.
 _QUOTED_LENGTH = 40
 
-_A_DATE = "a date or a time"
-#: From Unicode's full-width forms to the 94 visible characters of ASCII.
-_FULL_WIDTH = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)}
 
-
-@dataclass(frozen=True)
-class Column:
-    """`values` (n,) are numbers, or places in `categories`; NaN is missing."""
-
-    values: Array
-    categories: tuple[str, ...] | None = None
-
-
-def read_column(table: RawTable, position: int, reading: Reading, categorical: bool) -> Column:
+def read_column(table: RawTable, position: int, reading: Reading, as_labels: bool) -> Column:
     cells = table.cells.iloc[:, position]
+    if cells.dtype.kind == "O" and (uncalculated := cells.isin([UNCALCULATED])).any():
+        message = "a formula has no stored value; open the workbook in a spreadsheet and save it, or `drop` the column"
+        raise table.error(position, uncalculated.idxmax(), message)
+    if as_labels:
+        return read_labels(table, position, reading, keep_case=True)
     if cells.dtype.kind in "iuf":
-        values = cells.to_numpy(np.float64, na_value=np.nan)
-        if marks := [mark for word in reading.missing_values for mark in readings(word).values()]:
-            values = np.where(np.isin(values, marks), np.nan, values)
-        return _numbers(table, position, values, categorical)
+        return _numbers(table, position, reading, cells.to_numpy(np.float64, na_value=np.nan))
+    texts = _Texts(table, position, reading)
+    if not texts.words:
+        return _numbers(table, position, reading, texts.values())
+    texts.check_are_categories()
+    return read_labels(table, position, reading, keep_case=False)
 
-    codes, distinct = pd.factorize(cells.astype(str).where(cells.notna()))
-    words = tidied(distinct, keep_case=categorical)
-    counts = np.bincount(codes[codes >= 0], minlength=len(words))
-    declared = {word.strip().casefold() for word in reading.missing_values}
-    no_word = MISSING | declared
-    no_number = no_word if categorical else MISSING_NUMBER | declared
-    found = [{} if is_missing(word, no_number) else readings(word) for word in words]
-    non_numbers = [i for i, word in enumerate(words) if not found[i] and not is_missing(word, no_number)]
 
-    def row_of(word: int) -> Any:
-        return cells.index[np.argmax(codes == word)]
+class _Texts:
+    """A column's distinct cells. `numbers` has the readings of those that are numbers, and `words` lists the others."""
 
-    if not non_numbers:
-        mark = reading.decimal or _decimal_mark(found, table.decimal)
-        for i, options in enumerate(found):
-            if reading.decimal and options and mark not in options:
-                raise table.error(
-                    position, row_of(i), f"{words[i]!r} is no number with the decimal mark {mark!r}; mend it"
-                )
-            if len(set(options.values())) > 1 and mark is None and "," in words[i]:
-                either = f"{options[',']:g} or {options['.']:g}"
-                raise table.error(position, row_of(i), f"{words[i]!r} may be {either}; set `decimal` to ',' or '.'")
-        values = np.array([*(_value(word, options, mark) for word, options in zip(words, found, strict=True)), np.nan])
-        return _numbers(table, position, values[codes], categorical)
+    def __init__(self, table: RawTable, position: int, reading: Reading) -> None:
+        self.table, self.position, self.reading = table, position, reading
+        self.codes, distinct = pd.factorize(table.cells.iloc[:, position])
+        self.cells = tidied(map(spelling, distinct), keep_case=False)
+        marks = {mark.strip().casefold() for mark in reading.missing_values}
+        known = [i for i, cell in enumerate(self.cells) if not is_missing(cell) and cell.casefold() not in marks]
+        # A cell that a workbook or a DataFrame holds as a number needs no decimal mark.
+        self.typed = {i: float(cell) for i, cell in enumerate(distinct) if isinstance(cell, float) or type(cell) is int}
+        self.numbers = {i: found for i in known if i not in self.typed and (found := readings(self.cells[i]))}
+        self.words = [i for i in known if i not in self.numbers and i not in self.typed]
 
-    if not categorical:
-        advice = f"or take its values as categories with `categorical: [{table.label(position)}]`"
-        numbers, others = counts[list(map(bool, found))].sum(), counts[non_numbers].sum()
-        if numbers >= others or sum(map(bool, found)) > max(_MANY_NUMBERS, len(non_numbers)):
-            word = words[non_numbers[0]]
-            remedy = (
-                f"`missing_values: [{word!r}]` or `skip_lines: [{row_of(non_numbers[0])}]`"
-                if table.unit == "line" and row_of(non_numbers[0]) > 0
-                else f"`missing_values: [{word!r}]`"
+    def error(self, cell: int, message: str) -> InputError:
+        return self.table.error(self.position, self._row(cell), f"{self.cells[cell][:_QUOTED_LENGTH]!r} {message}")
+
+    def values(self) -> Array:
+        """Shape (n,), for a column without words."""
+        self._check_one_unit()
+        mark, values = self.reading.decimal or self._decimal_mark(), np.full(len(self.cells) + 1, np.nan)
+        for i, found in self.numbers.items():
+            if self.reading.decimal and mark not in found:
+                raise self.error(i, f"is no number with the decimal mark {mark!r}; mend it")
+            values[i] = found[mark] if mark in found else next(iter(found.values()))
+        values[list(self.typed)] = list(self.typed.values())
+        return values[self.codes]
+
+    def check_are_categories(self) -> None:
+        counts, first = np.bincount(self.codes[self.codes >= 0]), self.words[0]
+        numbers, n_words = [*self.numbers, *self.typed], int(counts[self.words].sum())
+        advice = f"or take its values as categories with `categorical: [{self.table.label(self.position)}]`."
+        if (
+            self.position in self.table.numeric
+            or counts[numbers].sum() >= n_words
+            or len(numbers) > max(MANY_NUMBERS, len(self.words))
+        ):
+            remedy = f"`missing_values: [{self.cells[first]!r}]`"
+            if self.table.skips_lines and self._row(first) > 0:
+                remedy += f" or `skip_lines: [{self._row(first)}]`"
+            raise self.error(first, f"stands among numbers. Mend it, use {remedy}, {advice}")
+        words, leave = [self.cells[i] for i in self.words], "Leave the column out with `drop` (--drop)"
+        if sum(map(is_date, words[:_DATE_SAMPLE])) > len(words[:_DATE_SAMPLE]) / 2:
+            raise self.error(first, f"is a date or a time. {leave}, train on the past with `time` (--time), {advice}")
+        if _are_identifiers(distinct := len(set(words)), n_words):
+            raise self.error(
+                first,
+                f"is one of {distinct} different texts in {n_words} rows, so probably an identifier. {leave}, "
+                f"keep each one's rows together with `groups` (--groups), {advice}",
             )
-            raise table.error(
-                position, row_of(non_numbers[0]), f"{word!r} stands among numbers. Mend it, use {remedy}, {advice}."
-            )
-        if kind := _no_categories([words[i] for i in non_numbers], others):
-            use = "train on the past with `time` (--time)"
-            if kind != _A_DATE:
-                use = "keep each one's rows together with `groups` (--groups)"
-            word = words[non_numbers[0]][:_QUOTED_LENGTH]
-            message = f"{word!r} is {kind}. Leave the column out with `drop` (--drop), {use}, {advice}."
-            raise table.error(position, row_of(non_numbers[0]), message)
-    categories = sorted(
-        {word for word in words if not is_missing(word, no_word)}, key=lambda word: (word.casefold(), word)
-    )
-    places = {word: place for place, word in enumerate(categories)}
-    return _categories(
-        table, position, np.array([*(places.get(word, np.nan) for word in words), np.nan])[codes], categories
-    )
+
+    def _row(self, cell: int) -> Any:
+        return self.table.cells.index[np.argmax(self.codes == cell)]
+
+    def _check_one_unit(self) -> None:
+        """Beside `12%`, `15` may be 15% or 1,500%. Two currencies cannot be added up."""
+        units = {unit_of(self.cells[i]): i for i, found in reversed(self.numbers.items()) if any(found.values())}
+        if "%" not in units:
+            units.pop("", None)
+        if len(units) > 1:
+            first, second, *_ = sorted(units.values())
+            raise self.error(second, f"has another unit than {self.cells[first]!r}; write the column in one unit")
+
+    def _decimal_mark(self) -> str:
+        """The column's own cells tell best, and then the file's. Where neither does and it matters, the user must."""
+        clear = [next(iter(found)) for found in self.numbers.values() if len(found) == 1]
+        ambiguous = [i for i in self.numbers if is_ambiguous(self.cells[i])]
+        mark = clear[0] if len(set(clear)) == 1 else self.table.decimal
+        expects_commas = self.table.decimal == "," or self.table.delimiter == ";"
+        if set(clear) == {","} and not expects_commas and _AMBIGUOUS_PER_CLEAR * len(clear) <= len(ambiguous):
+            mark = None  # a few typing errors must not turn thousands into decimals
+        if mark or not ambiguous:
+            return mark or "."
+        beside_whole = any(is_whole(self.cells[i]) for i in self.numbers)
+        i = max(ambiguous, key=lambda i: "," in self.cells[i])
+        if "," in self.cells[i] and expects_commas and not beside_whole:
+            return ","
+        if "," not in self.cells[i] and (self.table.delimiter == "," or not beside_whole):
+            return "."
+        low, high = sorted(self.numbers[i].values(), key=abs)
+        raise self.error(i, f"may be {low:g} or {high:g}; set `decimal` to ',' or '.'")
 
 
-def tidied(cells: Iterable[str], keep_case: bool) -> list[str]:
-    """One spelling for texts that differ only in spacing, Unicode form or case. Codes such as Aa keep theirs."""
-    spellings: dict[str, str] = {}
-    words = []
-    for cell in cells:
-        word = " ".join(unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).split())
-        key = word if keep_case or len(word) < _MIN_WORD_LENGTH else word.casefold()
-        words.append(spellings.setdefault(key, word))
-    return words
-
-
-def _decimal_mark(found: list[dict[str, float]], of_file: str | None) -> str | None:
-    """The column's own cells tell best. ";" stands for a file in which either mark is a decimal one."""
-    marks = {next(iter(options)) for options in found if len(options) == 1}
-    if marks == {","} and of_file not in (",", ";"):  # a few typing errors must not turn thousands into decimals
-        ambiguous = sum(len(set(options.values())) > 1 for options in found)
-        return "," if _AMBIGUOUS_PER_CLEAR * sum(len(options) == 1 for options in found) > ambiguous else None
-    return marks.pop() if len(marks) == 1 else of_file
-
-
-def _value(word: str, options: dict[str, float], mark: str | None) -> float:
-    preferred = mark if mark in (".", ",") else "," if "," in word else "."
-    return options.get(preferred, next(iter(options.values()), np.nan))
-
-
-def _no_categories(words: list[str], cells: int) -> str | None:
-    """What these words are, if they are not categories."""
-    sample = words[:_DATE_SAMPLE]
-    if sum(map(is_date, sample)) > len(sample) / 2:
-        return _A_DATE
-    distinct = len(set(words))
+def _are_identifiers(distinct: int, cells: int) -> bool:
     mostly_distinct = distinct > _MOSTLY_DISTINCT and distinct > cells / 2
-    all_distinct = distinct > _ALL_DISTINCT and distinct == cells
-    if distinct > MANY_CATEGORIES or mostly_distinct or all_distinct:
-        return f"one of {distinct} different texts in {cells} rows, so probably an identifier"
-    return None
+    return distinct > MANY_CATEGORIES or mostly_distinct or _ALL_DISTINCT < distinct == cells
 
 
-def _numbers(table: RawTable, position: int, values: Array, categorical: bool) -> Column:
+def _numbers(table: RawTable, position: int, reading: Reading, values: Array) -> Column:
+    for word in reading.missing_values:
+        found = readings(word) or ({".": float(word)} if is_infinite(word) else {})
+        mark = "," if "," in word and (table.decimal == "," or table.delimiter == ";") else "."
+        values = np.where(values == found.get(mark, next(iter(found.values()), np.nan)), np.nan, values)
     if (too_large := np.abs(values) > _MAX_MAGNITUDE).any():
-        raise table.error(
-            position,
-            table.cells.index[too_large.argmax()],
-            f"{values[too_large.argmax()]} is infinite or too large; mend it, or empty the cell",
-        )
-    if not categorical:
-        return Column(values)
-    distinct = np.unique(values[~np.isnan(values)])
-    return _categories(
-        table,
-        position,
-        np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values)),
-        [f"{value:.15g}" for value in distinct],
-    )
-
-
-def _categories(table: RawTable, position: int, values: Array, categories: list[str]) -> Column:
-    if len(categories) > MAX_CATEGORIES:
-        raise table.error(
-            position, table.cells.index[0], f"{len(categories)} categories; the limit is {MAX_CATEGORIES}"
-        )
-    return Column(values, tuple(categories))
+        message = f"{values[too_large.argmax()]} is infinite or too large; mend it, or empty the cell"
+        raise table.error(position, table.cells.index[too_large.argmax()], message)
+    return Column(values)

@@ -1,4 +1,4 @@
-"""A file's bytes, unpacked within limits. The content tells the format, whatever the file is called."""
+"""A file's bytes, unpacked within limits."""
 
 import bz2
 import gzip
@@ -16,7 +16,11 @@ import numpy as np
 
 from elmbench.errors import InputError
 
+Content = bytes | mmap.mmap
+
 MAX_BYTES = 2 * 2**30
+#: A cell becomes a double.
+_CELL_BYTES = 8
 #: Beyond this size a file may unpack to at most this many times its own. Real tables stay below 50.
 FREE_BYTES, MAX_RATIO = 128 * 2**20, 200
 #: A larger file of plain text is mapped, not copied.
@@ -45,7 +49,7 @@ def map_large_text(path: Path) -> mmap.mmap | None:
 
 
 def read_bytes(path: Path) -> bytes:
-    """The content, out of gzip, bzip2, xz or a zip of one file. A workbook, which is a zip too, stays packed."""
+    """The content, out of gzip, bzip2, xz or a zip of one file. Workbooks and .npz files stay packed."""
     try:
         if not path.is_file():
             raise InputError(f"there is no file {path}")
@@ -54,7 +58,7 @@ def read_bytes(path: Path) -> bytes:
         content = path.read_bytes()
     except (OSError, ValueError) as error:
         raise error if isinstance(error, InputError) else InputError(f"cannot read {path}: {error}") from None
-    limit = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * len(content)))
+    limit = _limit(len(content))
     try:
         for magic, opener in _STREAMS.items():
             # A text can begin with "BZh" too, so bzip2 must also show the mark of its first block.
@@ -72,11 +76,31 @@ def is_zip(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
+def is_npz(content: bytes) -> bool:
+    """For content from `read_bytes`, which has opened any zip once."""
+    return is_zip(content) and all(name.endswith(".npy") for name in zipfile.ZipFile(BytesIO(content)).namelist())
+
+
+def check_cells(source: str, cells: int) -> None:
+    if cells > MAX_BYTES // _CELL_BYTES:
+        raise InputError(f"{source} has more than the limit of {MAX_BYTES // _CELL_BYTES:,} cells")
+
+
+def check_sparse_cells(source: str, cells: int, n_bytes: int) -> None:
+    """Writing out the zeros of a sparse file of `n_bytes` is unpacking, and has the same limit."""
+    if cells > (limit := _limit(n_bytes) // _CELL_BYTES):
+        raise InputError(f"{source} has {cells:,} cells with its zeros; the limit for a file of its size is {limit:,}")
+
+
+def _limit(packed_bytes: int) -> int:
+    return min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * packed_bytes))
+
+
 def _unzipped(content: bytes, limit: int, path: Path, nested: bool = False) -> bytes:
     with zipfile.ZipFile(BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:
             raise _too_large(path, limit)
-        if nested or "[Content_Types].xml" in archive.namelist():
+        if nested or "[Content_Types].xml" in archive.namelist() or is_npz(content):
             return content
         names = [
             n

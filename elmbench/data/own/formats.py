@@ -1,27 +1,28 @@
-"""From a file of any supported format to a `RawTable`."""
+"""From a file of any supported format to a `RawTable`. The content tells the format, whatever the file is called."""
 
-import csv
 import re
 import warnings
-from io import BytesIO, StringIO
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
 from numbers import Integral
 from pathlib import Path
 
 import pandas as pd
 
 from elmbench.data.arff import parse_arff
-from elmbench.data.own.container import HEAD_BYTES, MAX_BYTES, is_zip, map_large_text, read_bytes
-from elmbench.data.own.delimited import Content, read_delimited
+from elmbench.data.own import container, matrices
+from elmbench.data.own.cells import are_codes, is_whole
+from elmbench.data.own.columns import MANY_NUMBERS
+from elmbench.data.own.container import HEAD_BYTES, Content, check_cells, check_sparse_cells
 from elmbench.data.own.settings import RawTable, Reading, check_width
-from elmbench.errors import InputError, missing_extra, unknown
+from elmbench.data.own.text.delimited import read_delimited
+from elmbench.data.own.workbook import read_workbook
+from elmbench.errors import InputError, missing_extra
 from elmbench.files import decode_text
 
-#: A cell becomes a double of 8 bytes.
-MAX_CELLS = MAX_BYTES // 8
-#: How far into a file the NUL bytes of UTF-16, and ARFF's first attribute, are looked for.
-_UTF16_PROBE_BYTES, _ARFF_PROBE_BYTES = 200, 2**18
-#: A sheet holds a table if, among its first so many rows, the second number have two cells or more.
-_SHEET_PROBE_ROWS, _MIN_TABLE_ROWS = 100, 3
+#: How far into a file ARFF's first attribute is looked for.
+_ARFF_PROBE_BYTES = 2**18
 
 
 def read_table(path: Path | pd.DataFrame, reading: Reading, frame_name: str = "the DataFrame") -> RawTable:
@@ -29,38 +30,43 @@ def read_table(path: Path | pd.DataFrame, reading: Reading, frame_name: str = "t
         check_width(frame_name, path.shape[1])
         return _frame(path, frame_name, "a DataFrame")
     source = str(path)
-    if mapped := map_large_text(path):
+    if not reading.encoding and (mapped := container.map_large_text(path)):
         return _text(mapped, source, reading)
-    content = read_bytes(path)
+    content = container.read_bytes(path)
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
-        return _binary("Parquet", content, source, reading)
-    if is_zip(content):
-        return _binary("xlsx", content, source, reading)
+        return _by_library("Parquet", _parquet, content, source)
+    if content.startswith(b"\x93NUMPY") or container.is_npz(content):
+        return _by_library("NumPy", matrices.read_numpy, content, source)
+    if container.is_zip(content):
+        return _by_library("xlsx", partial(read_workbook, reading=reading), content, source)
+    # Version 4 has no signature.
+    if re.match(rb"MATLAB \d\.\d MAT-file", content) or (path.suffix == ".mat" and b"\0" in content[:4]):
+        return _by_library("Matlab", matrices.read_matlab, content, source)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
-    if not content.isascii() or b"\0" in content[:_UTF16_PROBE_BYTES] or b"\n" not in content[:HEAD_BYTES]:
-        content = decode_text(content).encode(errors="replace")
-    if b"\0" in content:
-        raise InputError(f"{source} is not a table in text, ARFF, Parquet or xlsx")
-    return _text(content, source, reading)
+
+    advice = "If it is a table of text, set its `encoding` (--read encoding=NAME), such as cp1252, cp1250 or gbk."
+    text, encoding = decode_text(content, source, advice, reading.encoding)
+    if "\0" in text:
+        raise InputError(f"{source} is in none of the formats that elmbench reads. {advice}")
+    table = _text(text.encode(), source, reading)
+    if not reading.encoding and encoding == "cp1252" and not text.isascii():
+        table.notes.append("taken as Windows-1252; if letters are garbled, set `encoding`")
+    return table
 
 
 def _text(content: Content, source: str, reading: Reading) -> RawTable:
     if re.search(rb"(?im)^[ \t]*@attribute\s", content[:_ARFF_PROBE_BYTES]):
-        names, rows = parse_arff(content[:].decode(), source)
-        check_width(source, len(names))
-        kinds = re.findall(r"(?im)^[ \t]*@attribute\s(.*)", content[:HEAD_BYTES].decode(errors="ignore"))
-        nominal = {name for name, kind in zip(names, kinds, strict=False) if re.search(r"\{.*[^-\d.,\s'\"].*\}", kind)}
-        cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
-        return RawTable(source, names, cells, ["ARFF"], nominal=nominal)
+        return _arff(content[:].decode(), source)
+    if not reading.delimiter and matrices.is_libsvm(content[:HEAD_BYTES]):
+        return _by_library("LIBSVM", matrices.read_libsvm, content[:], source)
     return read_delimited(content, source, reading)
 
 
-def _binary(kind: str, content: bytes, source: str, reading: Reading) -> RawTable:
+def _by_library(kind: str, read: Callable[[bytes, str], RawTable], content: bytes, source: str) -> RawTable:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
-            return _parquet(content, source) if kind == "Parquet" else _workbook(content, source, reading)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
+            return read(content, source)
     except ImportError as error:
         raise InputError(missing_extra(f"Reading {source}", kind.lower())) from error
     except InputError:
@@ -69,9 +75,18 @@ def _binary(kind: str, content: bytes, source: str, reading: Reading) -> RawTabl
         raise InputError(f"{source} is not a readable {kind} file: {error}") from error
 
 
-def _check_cells(source: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(f"{source} has more than the limit of {MAX_CELLS:,} cells")
+def _arff(text: str, source: str) -> RawTable:
+    arff = parse_arff(text, source)
+    check_width(source, len(arff.attributes))
+    check_sparse_cells(source, len(arff.attributes) * len(arff.lines), len(text))
+    cells = pd.DataFrame(arff.rows(), [number for number, _ in arff.lines], dtype=object)
+    table = RawTable(source, arff.names, cells, ["KEEL" if arff.outputs else "ARFF"], unit="line", marks_holes=True)
+    table.values = {place: it.values for place, it in enumerate(arff.attributes) if it.values is not None}
+    table.numeric = {place for place, it in enumerate(arff.attributes) if it.is_numeric}
+    table.nominal = {place for place in cells if place not in table.numeric and _is_text(cells[place])}
+    table.nominal |= set(table.values)
+    table.outputs, table.inputs = arff.outputs, arff.inputs
+    return table
 
 
 def _parquet(content: bytes, source: str) -> RawTable:
@@ -79,8 +94,8 @@ def _parquet(content: bytes, source: str) -> RawTable:
 
     file = parquet.ParquetFile(BytesIO(content))
     check_width(source, file.metadata.num_columns)
-    _check_cells(source, file.metadata.num_rows * file.metadata.num_columns)
-    return _frame(file.read().to_pandas(), source, "Parquet")
+    check_cells(source, file.metadata.num_rows * file.metadata.num_columns)
+    return _frame(file.read().to_pandas(integer_object_nulls=True), source, "Parquet")
 
 
 def _frame(frame: pd.DataFrame, source: str, kind: str) -> RawTable:
@@ -89,37 +104,20 @@ def _frame(frame: pd.DataFrame, source: str, kind: str) -> RawTable:
         frame = frame.reset_index(named)
     names = list(map(str, frame.columns))
     cells = frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1))
-    numbered = {int(label): place for place, label in enumerate(frame.columns) if isinstance(label, Integral)}
-    return RawTable(source, names, cells, [kind], numbered=numbered)
-
-
-def _workbook(content: bytes, source: str, reading: Reading) -> RawTable:
-    """A sheet becomes tab-separated text, so that titles, headers and stray words get the same treatment."""
-    from openpyxl import load_workbook
-
-    book = load_workbook(BytesIO(content), read_only=True, data_only=True)
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
-    for sheet in sheets.values():
-        sheet.reset_dimensions()  # a sheet may claim any size
-    if reading.sheet is not None and reading.sheet not in sheets:
-        raise InputError(f"{source}: " + unknown("sheet", reading.sheet, sheets))
-
-    def is_table(name: str) -> bool:
-        head = sheets[name].iter_rows(max_row=_SHEET_PROBE_ROWS, values_only=True)
-        widths = [sum(cell is not None for cell in row) for row in head]
-        return sum(width > 1 for width in widths) >= _MIN_TABLE_ROWS
-
-    names = [reading.sheet] if reading.sheet else list(filter(is_table, sheets))
-    if len(names) != 1:
-        raise InputError(f"{source} has tables on {len(names)} sheets; choose one of {list(sheets)} with `sheet`")
-    rows, cells = [], 0
-    for row in sheets[names[0]].iter_rows(values_only=True):
-        _check_cells(source, cells := cells + len(row))
-        rows.append(["" if cell is None else " ".join(str(cell).split()) for cell in row])
-    width = max(map(len, rows), default=0)
-    _check_cells(source, width * len(rows))
-    text = StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
-    table = read_delimited(text.getvalue().encode(), source, reading.model_copy(update={"delimiter": "tab"}))
-    table.notes[0], table.unit, table.decimal = f"sheet {names[0]!r}", "row", table.decimal or "."
+    table = RawTable(source, names, cells, [kind], marks_holes=True)
+    table.numbered = {int(label): place for place, label in enumerate(frame.columns) if isinstance(label, Integral)}
+    for place in cells:
+        if cells[place].dtype == object and not cells[place].map(pd.api.types.is_scalar).all():
+            cells[place] = cells[place].map(str, na_action="ignore")
+        if isinstance(cells[place].dtype, pd.CategoricalDtype) or _is_text(cells[place]):
+            table.nominal.add(place)
     return table
+
+
+def _is_text(cells: pd.Series) -> bool:
+    """Whether digits that are typed as text are meant so. Many different numbers are measurements all the same."""
+    if cells.dtype.kind != "O":
+        return False
+    distinct = cells.dropna().unique()
+    are_few = 0 < len(distinct) <= MANY_NUMBERS and all(isinstance(it, str) and is_whole(it) for it in distinct)
+    return are_few or are_codes(cells)

@@ -1,17 +1,23 @@
 """What a user can say about a file, and the table that reading it gives."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from elmbench.data.task import Task
 from elmbench.errors import InputError
+from elmbench.solvers.arrays import Array
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_COLUMNS = 20_000
+#: A table's layout is worked out from this many rows.
+HEAD_ROWS = 200
+
+#: The number of its line, and its cells.
+Row = tuple[int, list[str]]
 
 
 def as_list(value: Any) -> Any:
@@ -32,6 +38,14 @@ def _column(value: Any) -> Any:
     if value is not None and type(value) not in (str, int):
         raise ValueError(f"give one column, by its name or its position from 0, not {_brief(value)}")
     return value
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(f"{name!r} is no encoding that Python knows, such as utf-8, cp1250 or gbk") from None
+    return name
 
 
 Columns = Annotated[list[str | int], BeforeValidator(_columns)]
@@ -55,6 +69,14 @@ class Reading(BaseModel):
     header: int | None = Field(default=None, ge=0)
     skip_lines: Annotated[list[int], BeforeValidator(as_list)] = []
     sheet: Annotated[str, BeforeValidator(str)] | None = None
+    encoding: Annotated[str, BeforeValidator(str), AfterValidator(_encoding)] | None = None
+
+
+class Column(NamedTuple):
+    """`values` (n,) are numbers, or places in `categories`; NaN is missing."""
+
+    values: Array
+    categories: tuple[str, ...] = ()
 
 
 @dataclass
@@ -70,8 +92,22 @@ class RawTable:
     notes: list[str] = field(default_factory=list)
     decimal: str | None = "."
     unit: str = "row"
-    #: Columns that the format itself declares to be categories of words.
-    nominal: set[str] = field(default_factory=set)
+    delimiter: str = ""
+    #: Whether `skip_lines` applies.
+    skips_lines: bool = False
+    #: The columns that the user lists as `categorical`.
+    categorical: set[int] = field(default_factory=set)
+    #: What the format declares: columns of labels and of numbers, the labels allowed, and the columns' roles.
+    nominal: set[int] = field(default_factory=set)
+    numeric: set[int] = field(default_factory=set)
+    values: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    inputs: list[int] = field(default_factory=list)
+    outputs: list[int] = field(default_factory=list)
+    #: Whether the format has a mark of its own for a hole, so that NA is a word; and whether an absent column is 0.
+    marks_holes: bool = False
+    omits_zeros: bool = False
+    #: For the account: what was decided, and in which columns.
+    remarks: dict[str, list[int]] = field(default_factory=dict)
     #: The positions of a DataFrame's columns whose labels are whole numbers.
     numbered: dict[int, int] = field(default_factory=dict)
     #: The file whose rows were appended as test rows. They have its numbers, negated.
@@ -81,8 +117,15 @@ class RawTable:
         source = self.test_source if row < 0 else self.source
         return InputError(f"{source}, {self.unit} {abs(row)}, column {self.label(column)!r}: {message}")
 
+    def remark(self, column: int, text: str) -> None:
+        self.remarks.setdefault(text, []).append(column)
+
     def label(self, column: int) -> str | int:
         return self.names[column] or column
+
+
+def filled_width(cells: list[str]) -> int:
+    return max((place + 1 for place, cell in enumerate(cells) if cell), default=0)
 
 
 def check_width(source: str, width: int) -> None:

@@ -2,12 +2,14 @@
 
 import re
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from elmbench.data.own.cells import MISSING_NUMBER, is_date, is_missing, readings
-from elmbench.data.own.columns import read_column, tidied
+from elmbench.data.own.cells import is_date, is_missing, may_be_missing, readings
+from elmbench.data.own.columns import read_column
+from elmbench.data.own.labels import tidied
 from elmbench.data.own.settings import RawTable, Reading
 from elmbench.solvers.arrays import Indices
 
@@ -18,28 +20,29 @@ _MONTHS = 12
 
 def read_groups(table: RawTable, position: int, reading: Reading) -> Indices:
     """Each row's group (n,), numbered in the order of appearance."""
-    words = _words(table, position, reading, "group", {"", "?"})
+    is_hole = ("", "?").__contains__ if table.marks_holes else may_be_missing
+    words = _words(table, position, reading, "group", is_hole)
     return np.asarray(pd.factorize(pd.Series(tidied(words, keep_case=False)))[0], dtype=np.intp)
 
 
 def read_times(table: RawTable, position: int, reading: Reading) -> Indices:
     """Each row's place (n,) among the column's different times, which may be numbers or dates."""
-    words, cells = _words(table, position, reading, "time", MISSING_NUMBER), table.cells.iloc[:, position]
+    words, cells = _words(table, position, reading, "time", is_missing), table.cells.iloc[:, position]
     if cells.dtype.kind in "iuMm":
         values = cells
     elif cells.dtype.kind == "f" or all(readings(word) and not is_date(word) for word in words.unique()):
-        values = read_column(table, position, reading, categorical=False).values
+        values = read_column(table, position, reading, as_labels=False).values
     else:
         values = _dates(table, position, words)
     return _places(values)
 
 
-def _words(table: RawTable, position: int, reading: Reading, noun: str, marks: set[str]) -> pd.Series:
+def _words(table: RawTable, position: int, reading: Reading, noun: str, is_hole: Callable[[str], bool]) -> pd.Series:
     """The cells as text. A missing one is refused, since its row would belong nowhere."""
     cells = table.cells.iloc[:, position]
     words = cells.astype(str).where(cells.notna(), "").str.strip()
-    marks = marks | {word.strip().casefold() for word in reading.missing_values}
-    absent = words.isin([word for word in words.unique() if is_missing(word, marks)])
+    marks = {word.strip().casefold() for word in reading.missing_values}
+    absent = words.isin([word for word in words.unique() if is_hole(word) or word.casefold() in marks])
     if absent.any():
         raise table.error(position, absent.idxmax(), f"the {noun} is missing; fill it in, or remove the row")
     return words

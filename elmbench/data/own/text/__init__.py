@@ -1,0 +1,1 @@
+"""Delimited and white-space tables."""

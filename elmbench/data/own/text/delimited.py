@@ -1,0 +1,95 @@
+"""A text table's cells. pandas parses a regular table; any other is read row by row, to name the line at fault."""
+
+import csv
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from io import BytesIO, TextIOWrapper
+from mmap import mmap
+from pathlib import Path
+
+import pandas as pd
+
+from elmbench.data.own.cells import MISSING, are_plain_numbers
+from elmbench.data.own.container import HEAD_BYTES, Content
+from elmbench.data.own.names import label_columns
+from elmbench.data.own.settings import HEAD_ROWS, RawTable, Reading, Row, filled_width
+from elmbench.data.own.text.layout import DELIMITERS, Layout, find_layout, split_lines
+from elmbench.errors import InputError
+
+#: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask on small files.
+_EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
+
+
+def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
+    """`content` is UTF-8 with LF or CRLF line ends. If mapped, pandas reads `source` itself, and can use threads."""
+    lines = content[:HEAD_BYTES].decode(errors="ignore").split("\n", HEAD_ROWS)
+    if len(lines) > 1 and (len(lines) > HEAD_ROWS or len(content) > HEAD_BYTES):
+        lines.pop()
+    layout = find_layout([f"{line}\n" for line in lines], source, reading)
+    separator = {"tab": "tabs", "space": "white space"}.get(layout.delimiter, repr(layout.delimiter))
+    notes = [f"separated by {separator}", f"data from line {layout.head[0][0]}"]
+    table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter, True)
+
+    width, rows = len(layout.names), _checked_rows(content, source, layout, reading)
+    head = pd.DataFrame([cells for _, cells in layout.head]).reindex(columns=range(width)).fillna("")
+    text = {column for column in head if not are_plain_numbers(head[column], layout.decimal)}
+    cells = _parse(content, source, layout, text | label_columns(table, head, reading))
+    if cells is None or reading.skip_lines:
+        cells = pd.DataFrame.from_dict(dict(rows), orient="index")
+    elif cells.iloc[:, width:].notna().any(axis=None) or cells[cells[width - 1].isna()].notna().any(axis=None):
+        deque(rows, maxlen=0)  # pandas pads a short row, and so shifts its cells unseen
+    table.cells = cells.iloc[:, :width]
+    return table
+
+
+def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.DataFrame | None:
+    """By line, with the `text` columns as they are written. None unless each line is one row of the usual width."""
+    first_line, columns = layout.head[0][0], range(max(len(layout.names), *(len(row) for _, row in layout.head)) + 1)
+    # A mark that reads as a number makes pandas check every value twice, so it is named only if it may occur.
+    has_nan = content.find(b"nan") >= 0 or content.find(b"NaN") >= 0
+    missing = [form for word in MISSING - {"nan"} for form in (word, word.upper())] + (
+        ["nan", "NaN"] if has_nan else []
+    )
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            cells = pd.read_csv(
+                Path(source).absolute() if isinstance(content, mmap) else BytesIO(content),
+                skiprows=first_line - 1,
+                compression=None,
+                sep=r"\s+" if layout.delimiter == "space" else DELIMITERS[layout.delimiter],
+                decimal="," if layout.decimal == "," != layout.delimiter else ".",
+                dtype=str if layout.decimal == "," == layout.delimiter else dict.fromkeys(text, str) or None,
+                names=columns,
+                index_col=False,
+                skip_blank_lines=False,
+                skipinitialspace=content.find(b" ") >= 0,  # slower, so only where needed
+                keep_default_na=False,
+                na_values={column: [""] if column in text else missing for column in columns} if text else missing,
+                **({} if isinstance(content, mmap) else _EXACT),
+            )
+    except (pd.errors.ParserError, pd.errors.ParserWarning, pd.errors.EmptyDataError):
+        return None
+    if content.find(b'"') >= 0 and content[:-1].count(b"\n") + 2 != first_line + len(cells):
+        return None
+    if late_words := {column for column in columns if cells[column].dtype.kind not in "iuf"} - text:
+        return _parse(content, source, layout, text | late_words)
+    return cells.set_axis(range(first_line, first_line + len(cells)))
+
+
+def _checked_rows(content: Content, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:
+    lines, width = TextIOWrapper(BytesIO(content), "utf-8", newline=""), len(layout.names)
+    try:
+        for line, cells in split_lines(lines, layout.delimiter, reading.skip_lines):
+            if line < layout.head[0][0]:
+                continue
+            if not filled_width(cells) <= width <= len(cells):
+                raise InputError(
+                    f"{source}, line {line}: {min(len(cells), max(filled_width(cells), width))} cell(s), where the "
+                    f"table has {width}. Mend it, leave it out with `skip_lines: [{line}]`, or set `delimiter` and "
+                    "`header`. Between commas, decimal commas need quotation marks."
+                )
+            yield line, cells
+    except csv.Error as error:
+        raise InputError(f"{source} cannot be read as a table; is a quotation mark left open? {error}") from error

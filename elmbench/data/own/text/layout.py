@@ -1,0 +1,75 @@
+"""A text table's delimiter, names and decimal mark, from its first lines."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from elmbench.data.own.cells import decimal_mark_of, is_word
+from elmbench.data.own.settings import Reading, Row, check_width, filled_width
+from elmbench.data.own.text.header import SAMPLE_COLUMNS, find_header
+from elmbench.errors import InputError
+
+#: In the order in which they win a tie.
+DELIMITERS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}
+#: The rows whose cells judge a delimiter.
+_DELIMITER_ROWS = 20
+
+
+class Layout(NamedTuple):
+    """Without a header each of `names` is empty. `head` has the first rows of data."""
+
+    delimiter: str
+    names: list[str]
+    head: list[Row]
+    decimal: str | None
+
+
+def split_lines(lines: Iterable[str], delimiter: str, skipped: list[int]) -> Iterator[Row]:
+    """Each record that is not blank, with its first line's number and its stripped cells."""
+    if delimiter == "space":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader, line = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True), 1
+    for cells in reader:
+        if line not in skipped and any(stripped := [cell.strip() for cell in cells]):
+            yield line, stripped
+        line = reader.line_num + 1
+
+
+def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
+    splits = {}
+    for name in [reading.delimiter] if reading.delimiter else DELIMITERS:
+        with suppress(csv.Error):
+            splits[name] = list(split_lines(lines, name, reading.skip_lines))
+    if not (delimiter := max(filter(splits.get, splits), key=lambda name: _plausibility(splits[name]), default="")):
+        raise InputError(f"{source} holds no table")
+    check_width(source, raw_width := _usual_width(splits[delimiter]))
+    if raw_width < 2:
+        raise InputError(f"{source} seems to have one column, but needs a target and an input; see `delimiter`")
+    names, head = find_header(splits[delimiter], raw_width, source, reading)
+    if not head:
+        raise InputError(f"{source} has no rows of data")
+    if names and names[0].startswith("#"):  # as numpy.savetxt writes a header
+        names = names[1:] if names[0] == "#" and len(names) > raw_width else [names[0].lstrip("# ") or "#", *names[1:]]
+    widths = [filled_width(cells) for _, cells in head if len(cells) <= raw_width] or [raw_width]
+    labels = {cells[0] for _, cells in head if cells[0].isdigit() or is_word(cells[0])}
+    if names and max(widths) == len(names) + 1 and len(labels) == len(head):  # as R writes its rows' names
+        names = ["", *names]
+    decimal = reading.decimal or decimal_mark_of(cell for _, cells in head for cell in cells[:SAMPLE_COLUMNS])
+    return Layout(delimiter, names or [""] * max(widths), head, decimal)
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """The commonest width past the first third of the rows, where titles may stand."""
+    widths = Counter(len(cells) for _, cells in rows[len(rows) // 3 :])
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _plausibility(rows: list[Row]) -> float:
+    """The right delimiter gives rows of one width, and cells that are no words."""
+    if (width := _usual_width(rows)) < 2:
+        return 0.0
+    regular = sum(filled_width(row) <= width <= len(row) for _, row in rows)
+    cells = [cell for _, row in rows[-_DELIMITER_ROWS:] for cell in row[:SAMPLE_COLUMNS] if cell]
+    return regular / len(rows) + 1 - sum(map(is_word, cells)) / max(len(cells), 1)
