@@ -49,7 +49,7 @@ def test_the_main_table_equals_one_worked_out_from_the_csv_files(mine):
     marks = []
     for name, (_, splits, *cells) in zip(open_run("trop").manifest.datasets, table.rows[:-2], strict=True):
         values, sizes = rmse.loc[name], open_run("trop").manifest.datasets[name]
-        assert splits.value == len(values) == (3 if sizes.n_train > 1000 else 10)
+        assert splits.value == len(values) == (5 if sizes.n_train > 1000 else 10)
         assert [cell.value for cell in cells] == pytest.approx(values.mean().tolist())
         assert [cell.spread for cell in cells] == pytest.approx(values.std().tolist())
         assert [cell.best for cell in cells] == (values.mean() == values.mean().min()).tolist()

@@ -149,7 +149,7 @@ def test_another_encoding_is_asked_for(encoding, labels):
 
 
 def test_windows_1252_is_named_as_a_guess():
-    assert "set `encoding`" in load(labelled("žlutá", "červená").encode("cp1250"), **CLASSES)[1]
+    assert "`encoding` was taken as cp1252" in load(labelled("žlutá", "červená").encode("cp1250"), **CLASSES)[1]
 
 
 def workbook(*rows, merge=None):

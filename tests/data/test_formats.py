@@ -157,9 +157,9 @@ def test_clear_refusals(save, message):
 
 
 def test_a_matlab_file_that_would_crash_its_reader():
-    io.savemat("t.mat", {"X": X})
+    io.savemat("t.mat", {"X": X + 9})
     content = bytearray(Path("t.mat").read_bytes())
-    content[content.index(X[0, 0].tobytes()) - 8] = 0  # the numbers' type, which SciPy does not check
+    content[content.index((X + 9)[0, 0].tobytes()) - 8] = 0  # the numbers' type, which SciPy does not check
     Path("bad.mat").write_bytes(content)
     with pytest.raises(InputError, match="not a readable Matlab file"):
         load("bad.mat", target=0)

@@ -49,9 +49,14 @@ def read_table(path: Path | pd.DataFrame, reading: Reading, frame_name: str = "t
     text, encoding = decode_text(content, source, advice, reading.encoding)
     if "\0" in text:
         raise InputError(f"{source} is in none of the formats that elmbench reads. {advice}")
-    table = _text(text.encode(), source, reading)
-    if not reading.encoding and encoding == "cp1252" and not text.isascii():
-        table.notes.append("taken as Windows-1252; if letters are garbled, set `encoding`")
+    if reading.encoding or text.isascii() or encoding in ("utf_8", "utf_16"):
+        return _text(text.encode(), source, reading)
+    guess = f"its `encoding` was taken as {encoding}; set that if it is another"
+    try:
+        table = _text(text.encode(), source, reading)
+    except InputError as error:
+        raise InputError(f"{error} ({guess})") from error
+    table.notes.append(guess)
     return table
 
 

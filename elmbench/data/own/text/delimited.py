@@ -5,6 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
+from itertools import islice
 from mmap import mmap
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
     table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter, True)
 
     width, rows = len(layout.names), _checked_rows(content, source, layout, reading)
-    head = pd.DataFrame([cells for _, cells in layout.head]).reindex(columns=range(width)).fillna("")
+    head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])
     text = {column for column in head if not are_plain_numbers(head[column], layout.decimal)}
     cells = _parse(content, source, layout, text | label_columns(table, head, reading))
     if cells is None or reading.skip_lines:
@@ -47,7 +48,8 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
     """By line, with the `text` columns as they are written. None unless each line is one row of the usual width."""
     first_line, columns = layout.head[0][0], range(max(len(layout.names), *(len(row) for _, row in layout.head)) + 1)
     # A mark that reads as a number makes pandas check every value twice, so it is named only if it may occur.
-    has_nan = content.find(b"nan") >= 0 or content.find(b"NaN") >= 0
+    start = sum(map(len, islice(BytesIO(content[:HEAD_BYTES]), first_line - 1)))
+    has_nan = content.find(b"n", start) >= 0 or content.find(b"N", start) >= 0
     missing = [form for word in MISSING - {"nan"} for form in (word, word.upper())] + (
         ["nan", "NaN"] if has_nan else []
     )
@@ -64,7 +66,7 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
                 names=columns,
                 index_col=False,
                 skip_blank_lines=False,
-                skipinitialspace=content.find(b" ") >= 0,  # slower, so only where needed
+                skipinitialspace=content.find(b" ", start) >= 0,  # slower, so only where needed
                 keep_default_na=False,
                 na_values={column: [""] if column in text else missing for column in columns} if text else missing,
                 **({} if isinstance(content, mmap) else _EXACT),
@@ -90,6 +92,6 @@ def _checked_rows(content: Content, source: str, layout: Layout, reading: Readin
                     f"table has {width}. Mend it, leave it out with `skip_lines: [{line}]`, or set `delimiter` and "
                     "`header`. Between commas, decimal commas need quotation marks."
                 )
-            yield line, cells
+            yield line, cells[:width]
     except csv.Error as error:
         raise InputError(f"{source} cannot be read as a table; is a quotation mark left open? {error}") from error
