@@ -87,6 +87,11 @@ def test_bls_is_ridge_on_all_its_nodes(rows):
     np.testing.assert_allclose(network.predict(rows.X), Ridge(0.01).fit(F, rows.Y).predict(F), atol=1e-9)
 
 
+def test_bls_takes_huge_raw_inputs(rows):
+    model = elmbench.BLSRegressor(n_enhancement=5, standardize=False, random_state=0)
+    assert model.fit(rows.X * 1e9, rows.X[:, 0]).score(rows.X * 1e9, rows.X[:, 0]) > 0.99
+
+
 def test_bls_feature_weights_solve_a_lasso(rows):
     projection = RandomState(0).uniform(-1, 1, (3, 4))
     lasso = Lasso(1e-3 / 80, fit_intercept=False, tol=1e-14, max_iter=10**5).fit(rows.X @ projection.T, rows.X)

@@ -34,7 +34,8 @@ def feature_nodes(X: Array, n_groups: int, group_size: int, rng: RandomState) ->
 def sparse_decoder(projection: Array, gram: Array, iterations: int = _ITERATIONS) -> Array:
     """W (k, d) that minimises ½‖XPᵀW − X‖² + λΣ|W|, from the `projection` P (k, d) and the `gram` matrix XᵀX."""
     moments = projection @ gram
-    inverse = np.linalg.inv(moments @ projection.T + np.eye(len(projection)))
+    # On huge raw inputs the identity is lost in rounding, and the matrix singular.
+    inverse = np.linalg.pinv(moments @ projection.T + np.eye(len(projection)), hermitian=True)
     sparse: Array = np.zeros_like(moments)
     dual = np.zeros_like(moments)
     for _ in range(iterations):
