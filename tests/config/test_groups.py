@@ -27,8 +27,7 @@ def test_a_fault_after_a_group_names_its_own_line(write):
         load_config(write("c.yaml", "methods: [elm]\ndatasets:\n- paper\n- clasification"))
 
 
-def test_the_groups_hold_what_they_say(mirror):
-    assert {name for name in catalogue() if np.isnan(load_dataset(name).X).any()} == set(groups()["incomplete"])
+def test_the_groups_hold_their_tasks():
     for task, count in {"regression": 34, "classification": 20}.items():
         assert [catalogue()[name].task for name in groups()[task]] == [task] * count
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from elmbench.data.arff import parse_arff
-from elmbench.data.catalogue import catalogue, load_dataset
+from elmbench.data.catalogue import catalogue, groups, load_dataset
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
 from elmbench.data.splits import draw_split, share_of
@@ -34,11 +34,13 @@ def test_sizes_equal_table_1(mirror, name):
 
 
 @pytest.mark.parametrize("name", catalogue())
-def test_the_catalogue_states_each_size(request, name):
+def test_the_catalogue_states_each_size_and_which_sets_have_holes(request, name):
     entry = catalogue()[name]
     if entry.file:
         request.getfixturevalue("mirror")
-    assert load_dataset(name).X.shape == (entry.rows, entry.inputs)
+    X = load_dataset(name).X
+    assert X.shape == (entry.rows, entry.inputs)
+    assert np.isnan(X).any() == (name in groups()["incomplete"])
 
 
 def test_nominal_values_are_encoded_by_value(mirror):

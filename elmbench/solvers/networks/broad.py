@@ -15,6 +15,8 @@ from elmbench.solvers.proximal import soft_threshold
 _LASSO, _ITERATIONS, _CONSTANT = 1e-3, 50, 0.1
 #: A node whose range is below this is constant.
 _MIN_RANGE = 1e-12
+#: On huge raw inputs, ADMM's step of 1 would be lost in rounding. It is then this share of the matrix's trace.
+_ROUNDING = 1e-14
 
 
 def feature_nodes(X: Array, n_groups: int, group_size: int, rng: RandomState) -> Array:
@@ -34,8 +36,8 @@ def feature_nodes(X: Array, n_groups: int, group_size: int, rng: RandomState) ->
 def sparse_decoder(projection: Array, gram: Array, iterations: int = _ITERATIONS) -> Array:
     """W (k, d) that minimises ½‖XPᵀW − X‖² + λΣ|W|, from the `projection` P (k, d) and the `gram` matrix XᵀX."""
     moments = projection @ gram
-    # On huge raw inputs the identity is lost in rounding, and the matrix singular.
-    inverse = np.linalg.pinv(moments @ projection.T + np.eye(len(projection)), hermitian=True)
+    projected = moments @ projection.T
+    inverse = np.linalg.inv(projected + max(1.0, _ROUNDING * projected.trace()) * np.eye(len(projection)))
     sparse: Array = np.zeros_like(moments)
     dual = np.zeros_like(moments)
     for _ in range(iterations):
