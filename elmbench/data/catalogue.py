@@ -22,7 +22,7 @@ from elmbench.solvers.arrays import Array
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableSpec:
     """An entry's `table`."""
 
     target: str | int
@@ -47,7 +47,7 @@ class Entry:
     codes: dict[str, float] = field(default_factory=dict)
     task: Task = REGRESSION
     columns: list[int] | None = None
-    table: Layout | None = None
+    table: TableSpec | None = None
 
 
 @cache
@@ -69,7 +69,7 @@ def catalogue() -> dict[str, Entry]:
             urls = (url for key, there in fields.pop("at").items() for url in mirror_urls(key, there))
             fields["file"] = RemoteFile(path, fields.pop("sha256"), tuple(urls))
         if "table" in fields:
-            fields["table"] = Layout(**fields["table"])
+            fields["table"] = TableSpec(**fields["table"])
         return Entry(name, **fields)
 
     return {name: build(name, dict(fields)) for name, fields in _content()["datasets"].items()}
@@ -99,27 +99,27 @@ def load_dataset(name: str, task: Task | None = None) -> Dataset:
     return dataset.as_classes() if (task or entry.task) != dataset.task else dataset
 
 
-def _cells(file: RemoteFile, layout: Layout) -> pd.DataFrame:
+def _cells(file: RemoteFile, spec: TableSpec) -> pd.DataFrame:
     """The file's table as text, with NaN for a hole."""
     text = fetch(file).decode()
     if file.path.endswith(".arff"):
         arff = parse_arff(text, file.path)
         return pd.DataFrame(arff.rows(), columns=arff.names)
-    header = 0 if layout.header else None
+    header = 0 if spec.header else None
     return pd.read_csv(
-        StringIO(text), sep=layout.separator, header=header, dtype=str, keep_default_na=False, na_values="?"
+        StringIO(text), sep=spec.separator, header=header, dtype=str, keep_default_na=False, na_values="?"
     )
 
 
-def _from_table(entry: Entry, cells: pd.DataFrame, layout: Layout) -> Dataset:
-    inputs = cells.drop(columns=[layout.target, *layout.drop])
+def _from_table(entry: Entry, cells: pd.DataFrame, spec: TableSpec) -> Dataset:
+    inputs = cells.drop(columns=[spec.target, *spec.drop])
     categorical = tuple(
-        place for place, name in enumerate(inputs) if layout.categorical == "all" or name in layout.categorical
+        place for place, name in enumerate(inputs) if spec.categorical == "all" or name in spec.categorical
     )
     columns = [
         _codes(inputs[name])[0] if place in categorical else _numbers(inputs[name]) for place, name in enumerate(inputs)
     ]
-    y, classes = _codes(cells[layout.target]) if entry.task == CLASSIFICATION else (_numbers(cells[layout.target]), ())
+    y, classes = _codes(cells[spec.target]) if entry.task == CLASSIFICATION else (_numbers(cells[spec.target]), ())
     return Dataset(entry.name, entry.title, np.column_stack(columns), y, classes, categorical)
 
 

@@ -30,13 +30,14 @@ def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
     layout = find_layout([f"{line}\n" for line in lines], source, reading)
     separator = {"tab": "tabs", "space": "white space"}.get(layout.delimiter, repr(layout.delimiter))
     notes = [f"separated by {separator}", f"data from line {layout.head[0][0]}"]
-    table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter, True)
+    table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter)
+    table.skips_lines = True
 
     width, rows = len(layout.names), _checked_rows(content, source, layout, reading)
     head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])
     text = {column for column in head if not are_plain_numbers(head[column], layout.decimal)}
-    cells = _parse(content, source, layout, text | label_columns(table, head, reading))
-    if cells is None or reading.skip_lines:
+    cells = None if reading.skip_lines else _parse(content, source, layout, text | label_columns(table, head, reading))
+    if cells is None:
         cells = pd.DataFrame.from_dict(dict(rows), orient="index")
     elif cells.iloc[:, width:].notna().any(axis=None) or cells[cells[width - 1].isna()].notna().any(axis=None):
         deque(rows, maxlen=0)  # pandas pads a short row, and so shifts its cells unseen
@@ -49,10 +50,9 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
     first_line, columns = layout.head[0][0], range(max(len(layout.names), *(len(row) for _, row in layout.head)) + 1)
     # A mark that reads as a number makes pandas check every value twice, so it is named only if it may occur.
     start = sum(map(len, islice(BytesIO(content[:HEAD_BYTES]), first_line - 1)))
-    has_nan = content.find(b"n", start) >= 0 or content.find(b"N", start) >= 0
-    missing = [form for word in MISSING - {"nan"} for form in (word, word.upper())] + (
-        ["nan", "NaN"] if has_nan else []
-    )
+    missing = [form for word in MISSING - {"nan"} for form in (word, word.upper())]
+    if content.find(b"n", start) >= 0 or content.find(b"N", start) >= 0:
+        missing += ["nan", "NaN"]
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
