@@ -12,6 +12,7 @@ from elmbench import AdaptiveELMRegressor, KernelELMRegressor, OPELMRegressor, R
 from elmbench.analysis.published import overall_ratios
 from elmbench.analysis.summary import geometric_mean
 from elmbench.results.stored import read_run
+from elmbench.solvers.adaptive.metric import Ingredients
 
 SEEDS = range(10)
 TRAIN_ROWS, TEST_ROWS = 200, 3000
@@ -53,7 +54,7 @@ def in_two_halves(n, loud, seed):
     high = X[:, 0] > 0.5
     y += np.where(high, loud, 1) * 0.5 * np.random.RandomState(seed).standard_normal(len(y))
     model, one_width = AdaptiveELMRegressor(random_state=seed), AdaptiveELMRegressor(random_state=seed)
-    one_width._learns_noise = False
+    one_width._ingredients = Ingredients(uneven_noise=False)
     (covered, widths), (_, same) = (inside(fit.fit(X[:n], y[:n]), X[n:], y[n:]) for fit in (model, one_width))
     return covered[~high[n:]].mean(), covered[high[n:]].mean(), widths.mean() / same.mean()
 

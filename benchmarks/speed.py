@@ -1,4 +1,4 @@
-"""Fit times on one thread: our solvers beside the reference solver, hpelm, CatBoost and the floor."""
+"""Times on one thread: our solvers beside the reference solver, hpelm, CatBoost and the floor."""
 
 from contextlib import redirect_stdout
 from functools import partial
@@ -13,6 +13,7 @@ from elmbench.analysis.summary import geometric_mean
 
 #: The estimators' default, so that the floor does the same work.
 NEURONS = 100
+PREDICTED_ROWS = 10_000
 PAIRS = [
     ("ELM", "the floor"),
     ("OP-ELM", "the floor"),
@@ -75,10 +76,16 @@ def adaptive():
 
     rival = CatBoostRegressor(thread_count=1, verbose=False, allow_writing_files=False)
     contenders = {"ours": AdaptiveELMRegressor(random_state=0), "rival": rival}
-    times = [
-        race({who: partial(model.fit, X, y) for who, model in contenders.items()}, rounds=1)
-        for name in LARGEST
-        for X, y, _ in training_sets(name, 2)
-    ]
-    ours, theirs = (geometric_mean([split[who] for split in times]) for who in contenders)
-    yield "Adaptive ELM over CatBoost, five largest sets", ours / theirs, ours
+    times = {}
+    for name in LARGEST:
+        for X, y, _ in training_sets(name, 2):
+            new = np.resize(X, (PREDICTED_ROWS, X.shape[1]))
+            jobs = {"fit": ("fit", X, y), "10,000 rows": ("predict", new), "one row": ("predict", new[:1])}
+            for job, (method, *arguments) in jobs.items():
+                calls = {who: partial(getattr(model, method), *arguments) for who, model in contenders.items()}
+                times.setdefault((job, name), []).append(race(calls, rounds=1 if job == "fit" else 15))
+    for job in jobs:
+        for label, names in {"five largest sets": LARGEST, "Computer": ["computer"]}.items():
+            splits = [split for name in names for split in times[job, name]]
+            ours, theirs = (geometric_mean([split[who] for split in splits]) for who in contenders)
+            yield f"Adaptive ELM over CatBoost, {job}, {label}", ours / theirs, ours

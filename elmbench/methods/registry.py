@@ -80,7 +80,7 @@ METHODS = {
     "trop-elm": _ours("TROPELM", "TROP-ELM", "OP-ELM with a ridge penalty"),
     "multi-elm": _ours("MultiELM", "Multi-ELM", "ELM for rows with missing inputs", version=2, cost=0.5),
     "adaptive-elm": _ours(
-        "AdaptiveELM", "Adaptive ELM", "bumps in a learnt metric; our most accurate", version=2, cost=0.5
+        "AdaptiveELM", "Adaptive ELM", "bumps in a learnt metric, and steps; our most accurate", version=3, cost=0.5
     ),
     "penalized-elm": _ours(
         "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5

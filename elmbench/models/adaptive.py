@@ -1,23 +1,26 @@
 """The adaptive ELM: our most accurate model, with nothing to tune."""
 
 import warnings
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.utils import check_random_state
 
 from elmbench.models.base import MultiOutputRegressor, TakesNaN
-from elmbench.models.calibrated import LeftOutClassifier
+from elmbench.models.calibrated import CalibratedClassifier
+from elmbench.models.classifier import codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.metric import Ingredients
 from elmbench.solvers.adaptive.noise import Noise, fit_noise
+from elmbench.solvers.adaptive.odds import Odds, fit_odds
 from elmbench.solvers.adaptive.sample import Sample, effective_rows
 from elmbench.solvers.arrays import Array, row_blocks
-from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.pickles import upgraded
-from elmbench.solvers.rows import Rows
-from elmbench.solvers.threads import threads
+from elmbench.solvers.rows import Rows, weights_at
+from elmbench.solvers.threads import in_order, threads
 
 #: Levels this close are equal.
 _LEVEL_ROUNDING = 1e-12
@@ -27,7 +30,8 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     """A blend of ELMs whose neurons are Matérn bumps on random training rows, in a metric learnt from the data.
 
     Each member is a ridge regression in closed form. Its metric, width and penalty, and its non-negative share of the
-    blend, are chosen by leave-one-out error, so there is nothing to tune. X may hold NaN.
+    blend, are chosen by leave-one-out error. Step neurons and the nearest training rows then make up for what smooth
+    neurons miss, as far as that helps on left-out rows. So there is nothing to tune. X may hold NaN.
 
     Parameters
     ----------
@@ -40,18 +44,18 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     n_jobs : int or None, default=None
         Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
-        Seed of the order of the rows and the neurons' centres. Pass an int for the same fit every time.
+        Seed of the order of the rows and of the neurons. Pass an int for the same fit every time.
 
     Attributes
     ----------
     ensemble_ : Ensemble
         The members and their shares.
     n_neurons_ : int
-        The neurons of all members in the blend.
+        The neurons of all members in the blend, and the step neurons.
     loo_mse_ : float
-        The blend's leave-one-out MSE in the target's units. It is optimistic on small sets.
+        The MSE on left-out training rows, in the target's units. It is optimistic on small sets.
     feature_importances_ : ndarray of shape (n_features_in_,)
-        Each standardised input's share of the fit's mean squared gradient. They sum to 1.
+        Each standardised input's share of the bumps' mean squared gradient. They sum to 1.
     n_features_in_ : int
         Number of inputs seen in `fit`.
     feature_names_in_ : ndarray of shape (n_features_in_,)
@@ -74,6 +78,8 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
     _min_rows = 2
     _ingredients = Ingredients()
+    #: A classifier's twin stops at the bumps' blend, and learns nothing of the noise.
+    _for_classes = False
     _noise: Noise | None = None
     #: For each of `_loo_errors`, the share of a new row's errors that it bounds. Released pickles lack them.
     _loo_levels: Array | None = None
@@ -135,8 +141,9 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
             return quantiles * np.concatenate([self._noise.widths(Z) for Z in blocks])
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
-        self.ensemble_ = fit_ensemble(rows._replace(X=self._informative(rows.X)), rng, self._ingredients)
-        self.n_neurons_ = sum(len(member.bumps) for _, _, member in self.ensemble_.members)
+        informative = rows._replace(X=self._informative(rows.X))
+        self.ensemble_ = fit_ensemble(informative, rng, self._ingredients, finished=not self._for_classes)
+        self.n_neurons_ = self.ensemble_.n_neurons
         used = self.input_scaler_.used
         self.feature_importances_ = np.full(len(used), 0.0 if used.any() else 1 / len(used))
         self.feature_importances_[used] = self.ensemble_.importances
@@ -145,9 +152,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         errors, weights = np.abs(loo - rows.Y[scored]) * self.target_scaler_.scale, rows.each_weight[scored]
         self.loo_mse_ = float(np.average(np.mean(errors**2, axis=1), weights=weights))
         self._noise, widths = None, np.ones_like(errors)
-        if self._keeps_left_out:  # for a classifier, which gives no intervals
-            self._left_out = LeftOut(scored, loo)
-        else:
+        if self._ingredients.uneven_noise and not self._for_classes:
             self._noise, widths = fit_noise(Sample(self._noise_inputs(rows.X[scored], loo), errors, weights))
         order = np.argsort(errors / widths, axis=0)
         self._loo_errors = np.take_along_axis(errors / widths, order, axis=0)
@@ -175,11 +180,11 @@ def _conformal_levels(weights: Array) -> Array:
     return np.cumsum(weights, axis=0) / weights.sum(axis=0) / (1 + 1 / effective_rows(weights[:, 0]))
 
 
-class AdaptiveELMClassifier(LeftOutClassifier):
+class AdaptiveELMClassifier(CalibratedClassifier):
     """The adaptive ELM for classes: a blend of ELMs in a learnt metric, with nothing to tune.
 
-    `AdaptiveELMRegressor` is fitted to the classes' indicators. A logistic regression on its leave-one-out outputs then
-    gives the probabilities, so no rows are held out. X may hold NaN.
+    The regressor's blend of bumps is fitted to the classes' indicators, and step neurons to the log loss. A logistic
+    model joins the two. It learns from their outputs for left-out rows, so no rows are lost. X may hold NaN.
 
     Parameters
     ----------
@@ -193,18 +198,18 @@ class AdaptiveELMClassifier(LeftOutClassifier):
     n_jobs : int or None, default=None
         Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
-        Seed of the order of the rows and the neurons' centres. Pass an int for the same fit every time.
+        Seed of the order of the rows and of the neurons. Pass an int for the same fit every time.
 
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted. The columns of `predict_proba` follow them.
     regressor_ : AdaptiveELMRegressor
-        The fit to the classes' indicators: one output for two classes, else one for each.
+        The bumps' fit to the classes' indicators: one output for two classes, else one for each.
     n_neurons_ : int
-        The neurons of all members in the blend.
+        The neurons of all members in the blend, and the step neurons.
     feature_importances_ : ndarray of shape (n_features_in_,)
-        Each standardised input's share of the fit's mean squared gradient. They sum to 1.
+        Each standardised input's share of the bumps' mean squared gradient. They sum to 1.
     n_features_in_ : int
         Number of inputs seen in `fit`.
     feature_names_in_ : ndarray of shape (n_features_in_,)
@@ -223,6 +228,8 @@ class AdaptiveELMClassifier(LeftOutClassifier):
     """
 
     twin = AdaptiveELMRegressor
+    #: Released pickles have the base class's logistic model instead.
+    _odds: Odds | None = None
 
     def __init__(
         self,
@@ -239,6 +246,45 @@ class AdaptiveELMClassifier(LeftOutClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _start(self, regressor: Any, rows: Rows) -> None:
-        super()._start(regressor, rows)
-        self.feature_importances_ = regressor.feature_importances_
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""
+        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight))
+        counts = np.bincount(codes_of(rows), rows.each_weight, minlength=len(self.classes_))
+        self._counts = counts.astype(np.float64)
+        self._prior_shift = self._class_weights() * (counts > 0)
+        self.regressor_ = twin = self._regressor()
+        twin._for_classes = True
+        twin.fit(*self._twin_arguments(rows))
+
+        scored, loo = twin.ensemble_.loo_rows, twin.target_scaler_.inverse(twin.ensemble_.loo)
+        with threads(self.n_jobs):
+            step_inputs, _ = self._step_inputs(rows.X[scored])
+            sample = Sample(step_inputs, self._indicators(codes_of(rows)[scored]), weights_at(rows.weights, scored))
+            self._odds = fit_odds(sample, loo, check_random_state(self.random_state))
+        self.n_neurons_ = twin.n_neurons_ + self._odds.steps.n_neurons
+        self.feature_importances_ = twin.feature_importances_
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Probabilities (n, k), in the order of `classes_`."""
+        inputs = read_inputs(self, X)
+        if (odds := self._odds) is None:
+            return super().predict_proba(X)
+
+        def logits_of(rows: slice) -> Array:
+            step_inputs, viewed = self._step_inputs(inputs[rows])
+            outputs = self.regressor_.target_scaler_.inverse(self.regressor_.ensemble_.blended(viewed))
+            return odds.logits(step_inputs, outputs)
+
+        with threads(self.n_jobs):
+            logits = np.concatenate(list(in_order(logits_of, row_blocks(len(inputs)))))
+        if logits.shape[1] == 1:
+            logits = np.hstack([np.zeros_like(logits), logits])
+        with np.errstate(divide="ignore"):  # a class of weight 0 gets the probability 0
+            return softmax(logits + np.log(self._prior_shift), axis=1)
+
+    def _step_inputs(self, X: Array) -> tuple[Array, list[Array]]:
+        """For raw rows: what the steps see, and the bumps' views."""
+        X, filler = self.regressor_._informative(X), self.regressor_.ensemble_.inputs
+        viewed = filler(X)
+        return filler.for_steps(X, viewed), viewed

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_friedman1
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from elmbench import AdaptiveELMClassifier, AdaptiveELMRegressor
+from elmbench.solvers.adaptive.metric import Ingredients
 
 X, Y = make_friedman1(4200, noise=1.0, random_state=1)
 
@@ -49,6 +51,38 @@ def test_with_holes_it_beats_boosting():
 def test_the_classifier():
     inputs, labels = load_iris(return_X_y=True)
     assert AdaptiveELMClassifier(random_state=0).fit(inputs[::2], labels[::2]).score(inputs[1::2], labels[1::2]) > 0.92
+
+
+def rules(n):
+    """Inputs, and whether each row passes two thresholds or a third."""
+    inputs = np.random.RandomState(0).uniform(size=(n, 8))
+    return inputs, (inputs[:, 0] > 0.3) & (inputs[:, 1] < 0.6) | (inputs[:, 2] > 0.9)
+
+
+def test_steps_learn_rules_that_bumps_miss():
+    inputs, passes = rules(2300)
+    whole, smooth = AdaptiveELMRegressor(random_state=0), AdaptiveELMRegressor(random_state=0)
+    smooth._ingredients = Ingredients(steps_on_target=False, steps_on_errors=False)
+    errors = [1 - fit.fit(inputs[:300], passes[:300]).score(inputs[300:], passes[300:]) for fit in (whole, smooth)]
+    assert errors[0] < 0.8 * errors[1]
+
+
+def test_the_classifier_learns_rules_and_class_weights_shift_its_odds():
+    inputs, passes = rules(2300)
+    plain, weighted = (
+        AdaptiveELMClassifier(class_weight=weights, random_state=0).fit(inputs[:300], passes[:300])
+        for weights in (None, {True: 3})
+    )
+    first, second = plain.predict_proba(inputs[300:]), weighted.predict_proba(inputs[300:])
+    assert log_loss(passes[300:], first) < 0.1
+    np.testing.assert_allclose(second[:, 1] / second[:, 0], 3 * first[:, 1] / first[:, 0])
+
+
+def test_a_hole_itself_can_tell_the_class():
+    inputs, passes = rules(600)
+    inputs[passes, 7] = np.nan
+    model = AdaptiveELMClassifier(random_state=0).fit(inputs[:100, 5:], passes[:100])
+    assert model.score(inputs[100:, 5:], passes[100:]) > 0.98
 
 
 def test_intervals_follow_the_noise_also_through_a_pipeline():

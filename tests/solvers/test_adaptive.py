@@ -5,7 +5,7 @@ from sklearn.gaussian_process.kernels import Matern
 from sklearn.linear_model import Ridge
 
 from elmbench.solvers.adaptive import member as member_module
-from elmbench.solvers.adaptive.blend import blend
+from elmbench.solvers.adaptive.blend import blend, share_of_steps
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
 from elmbench.solvers.adaptive.factors import Factors
 from elmbench.solvers.adaptive.holes import Filler
@@ -83,6 +83,21 @@ def test_the_blend_solves_its_quadratic_programme():
     np.testing.assert_allclose(
         blend(list(errors.T[:, :, None]), np.zeros((20_000, 1)), np.ones(20_000)), best.x, atol=0.01
     )
+
+
+def test_steps_and_bumps_share_by_their_errors():
+    errors = np.random.RandomState(0).standard_normal((2, 20_000, 1))
+    sample = Sample(np.zeros((20_000, 2)), np.zeros((20_000, 1)))
+    assert share_of_steps(errors[0], 2 * errors[1], sample) == pytest.approx(1 / 5, abs=0.01)
+
+
+@pytest.mark.parametrize("manhattan", [False, True])
+def test_blocks_of_rows_change_no_output(problem, manhattan):
+    X, y = problem(700)
+    bumps, weights = Bumps(Shape(np.full(4, 0.5), manhattan=manhattan), X[:200]), y[:200, None]
+    one_by_one = np.vstack([bumps.outputs(row[None]) for row in X])
+    np.testing.assert_allclose(bumps.outputs(X), one_by_one, atol=1e-12)
+    np.testing.assert_allclose(bumps.weighted(X, weights), one_by_one @ weights, atol=1e-10)
 
 
 def test_the_ranked_view_ignores_the_inputs_scale_of_measurement(problem):

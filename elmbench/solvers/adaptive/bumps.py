@@ -1,5 +1,6 @@
 """A hidden layer of Matérn bumps centred on training rows, beside the linear inputs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,12 +9,14 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.spatial.distance import cdist
 
-from elmbench.solvers.arrays import TINY, Array
+from elmbench.solvers.arrays import BLOCK_ROWS, TINY, Array, row_blocks
 from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.triangular import lower_times
 
 #: Distances are cut off here: outputs below e⁻³⁰ would be subnormal in single-precision products, and slow.
 _MAX_DISTANCE = 30
+#: Outputs are worked out for about so many pairs of a row and a centre at once.
+_BLOCK_CELLS = 2**15
 #: Added to the unit diagonal of the centres' outputs, which are singular when centres nearly coincide.
 _JITTER = 1e-6
 #: A bump of order 0 has a kink at its centre. Within this distance its gradient is taken as 0.
@@ -67,28 +70,40 @@ class Bumps:
         scales = np.linalg.norm(np.atleast_2d(self.shape.metric), axis=0)
         return float(np.linalg.norm(scales) / max(scales.sum(), TINY))
 
-    def distances(self, Z: Array, dtype: type = np.float64) -> Array:
-        """Shape (n, m)."""
+    def _distance_blocks(self, Z: Array, dtype: type) -> Iterator[Array]:
+        """The distances (b, m), for a few rows at a time, so that the work on them stays in the processor's cache."""
         P, C = stretched(Z, self._projection), stretched(self.centres, self._projection)
+        blocks = row_blocks(len(P), max(_BLOCK_CELLS // len(C), min(C.shape[1], BLOCK_ROWS)))
         if self.shape.manhattan:
-            return (cdist(P, C, "cityblock") * self._manhattan_scale).astype(dtype)
-        left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype)
-        squares = left @ np.column_stack([-2 * C, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype).T
-        return np.sqrt(np.abs(squares, out=squares), out=squares)
+            P, C = P * self._manhattan_scale, C * self._manhattan_scale
+            yield from (cdist(P[rows], C, "cityblock").astype(dtype, copy=False) for rows in blocks)
+            return
+        left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype, copy=False)
+        right: Array = np.vstack([-2 * C.T, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype, copy=False)
+        for rows in blocks:
+            squares = left[rows] @ right
+            yield np.sqrt(np.abs(squares, out=squares), out=squares)
 
-    def outputs(self, Z: Array, dtype: type = np.float64) -> Array:
-        """The bumps' outputs (n, m)."""
-        r = self.distances(Z, dtype)
-        np.clip(r, 0, _MAX_DISTANCE, out=r)
+    def _matern(self, r: Array) -> Array:
+        """Overwrites the distances r."""
+        r.clip(0, _MAX_DISTANCE, out=r)
         decay = np.negative(r)
         np.exp(decay, out=decay)
         if self.shape.order == 0:
             return decay
         if self.shape.order == 2:
-            r *= r / 3 + 1
+            r *= r * (1 / 3) + 1
         r += 1  # now Matérn's polynomial: 1 + r, or 1 + r + r²/3
         decay *= r
         return decay
+
+    def outputs(self, Z: Array, dtype: type = np.float64) -> Array:
+        """The bumps' outputs (n, m)."""
+        return np.concatenate([self._matern(r) for r in self._distance_blocks(Z, dtype)])
+
+    def weighted(self, Z: Array, weights: Array) -> Array:
+        """The outputs times `weights` (m, q)."""
+        return np.concatenate([self._matern(r) @ weights for r in self._distance_blocks(Z, np.float64)])
 
     def whitener(self) -> Array:
         """L⁻¹ (m, m) for the factor LLᵀ of the centres' outputs.
@@ -120,7 +135,7 @@ class Bumps:
 
         The formula holds only for the Euclidean distance.
         """
-        r = self.distances(Z)
+        r = np.concatenate(list(self._distance_blocks(Z, np.float64)))
         steepness = np.exp(-r)  # −k′(r)/r
         if self.shape.order == 0:
             steepness *= np.where(r > _KINK_RADIUS, 1 / np.maximum(r, _KINK_RADIUS), 0)

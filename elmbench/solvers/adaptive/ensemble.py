@@ -1,6 +1,6 @@
-"""The adaptive ELM as a whole: fit a member for each shape, grow the most useful, and blend them."""
+"""The adaptive ELM as a whole: fit a member for each shape, grow the most useful, blend them, and finish."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from elmbench.solvers.adaptive.blend import blend
 from elmbench.solvers.adaptive.bumps import Bumps
+from elmbench.solvers.adaptive.finish import Finish, fit_finish
 from elmbench.solvers.adaptive.holes import Filler
 from elmbench.solvers.adaptive.member import LOO_ROWS, Member, fit_logarithm, fit_member
 from elmbench.solvers.adaptive.metric import SEARCH_ROWS, Ingredients, find_shapes, relearnt
@@ -26,6 +27,8 @@ _WORTHWHILE = 0.01
 _PENALTY_DECAY = 0.6
 #: Above this skewness of the target, so many of the best members are also fitted to its logarithm.
 _SKEWED, _LOGARITHM_MEMBERS = 1, 2
+#: On a large set, a member with a smaller share is not worth its time in a prediction.
+_WORTH_KEEPING = 0.05
 #: Importances are averaged over this many rows. Every member gets this much share, so that some member counts.
 _IMPORTANCE_ROWS, _MIN_SHARE = 500, 1e-6
 
@@ -40,20 +43,36 @@ class ScoredMember(NamedTuple):
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Predicts Σ share × member(view(x)). `loo` has its leave-one-out predictions for the rows `loo_rows`."""
+    """Predicts Σ share × member(view(x)), through `finish`. `loo` has its predictions for the left-out `loo_rows`."""
 
     inputs: Filler
     members: list[tuple[float, int, Member]]
     loo_rows: Indices
     loo: Array
     importances: Array
+    #: None for classes, and in released pickles.
+    finish: Finish | None = None
+
+    @property
+    def n_neurons(self) -> int:
+        return sum(len(member.bumps) for _, _, member in self.members) + (self.finish.n_neurons if self.finish else 0)
+
+    @property
+    def leader(self) -> tuple[int, Member]:
+        """The view and the member with the largest share, if possible of those with the Euclidean distance."""
+        return max(self.members, key=lambda one: (not one[2].bumps.shape.manhattan, one[0]))[1:]
 
     def predict(self, X: Array) -> Array:
         viewed = self.inputs(X)
+        if self.finish is None:
+            return self.blended(viewed)
+        return self.finish(self.inputs.for_steps(X, viewed), viewed[self.leader[0]], self.blended(viewed))
+
+    def blended(self, viewed: list[Array]) -> Array:
         return np.sum([share * member.predict(viewed[view]) for share, view, member in self.members], axis=0)
 
 
-def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients) -> Ensemble:
+def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients, finished: bool) -> Ensemble:
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
     order = _shuffled(rows, rng)
     X, Y, weights = rows.X[order], rows.Y[order], weights_at(rows.weights, order)
@@ -75,12 +94,21 @@ def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients) -> En
             candidates.append(ScoredMember(view, *fit_logarithm(member.bumps, samples[view])))
 
     shares, loo = _blended(candidates, scored)
+    importances = _importances(candidates, shares, samples)
+    if not small:
+        candidates = [candidate for share, candidate in zip(shares, candidates, strict=True) if share >= _WORTH_KEEPING]
+        shares, loo = _blended(candidates, scored)
     members = [
         (float(share), candidate.view, candidate.member)
         for share, candidate in zip(shares, candidates, strict=True)
         if share > 0
     ]
-    return Ensemble(inputs, members, order[:LOO_ROWS], loo, _importances(candidates, shares, samples))
+    ensemble = Ensemble(inputs, members, order[:LOO_ROWS], loo, importances)
+    if not finished:
+        return ensemble
+    (view, leader), for_steps = ensemble.leader, inputs.for_steps(X[:LOO_ROWS], [scored.Z])
+    finish, loo = fit_finish(for_steps, samples[view].first(LOO_ROWS), leader.bumps.shape.metric, loo, rng, use)
+    return replace(ensemble, finish=finish, loo=loo)
 
 
 def _shuffled(rows: Rows, rng: np.random.RandomState) -> Indices:

@@ -27,12 +27,19 @@ class Filler:
 
     views: list[View]
     secondaries: dict[int, Member]
+    #: The inputs with holes in training.
+    incomplete: tuple[int, ...] = ()
 
     @classmethod
     def fit(cls, views: list[View], X: Array, Y: Array) -> "Filler":
         """For raw rows X (n, d), which the caller has shuffled, and standardised targets Y (n, q)."""
         columns = _worth_learning(views[0], X, Y)
-        return cls(views, dict(zip(columns, in_order(partial(_fit_secondary, views, X), columns), strict=True)))
+        secondaries = dict(zip(columns, in_order(partial(_fit_secondary, views, X), columns), strict=True))
+        return cls(views, secondaries, tuple(np.flatnonzero(np.isnan(X).any(axis=0)).tolist()))
+
+    def for_steps(self, X: Array, viewed: list[Array]) -> Array:
+        """The plain view, and for each incomplete input whether its value is a guess."""
+        return np.hstack([viewed[0], np.isnan(X[:, self.incomplete])])
 
     def __call__(self, X: Array) -> list[Array]:
         """One array (n, d) without NaN for each view."""

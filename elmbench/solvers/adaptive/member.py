@@ -17,8 +17,8 @@ from elmbench.solvers.triangular import lower_times
 LOO_ROWS = 20_000
 
 _PENALTIES = np.logspace(-5, 3, 17)
-#: Single precision is twice as fast, and is used from this many rows; it cannot resolve the smallest penalties.
-_SINGLE_FROM, _SINGLE_PENALTIES = 1000, np.logspace(-3.5, 3, 14)
+#: Single precision cannot resolve the smallest penalties.
+_SINGLE_PENALTIES = np.logspace(-3.5, 3, 14)
 #: The floor of 1 − leverage: about ten rounding errors in single precision.
 _MIN_SLACK = 1e-6
 #: The logarithm's pole lies this many standard deviations beyond the target's extreme on its short side.
@@ -59,7 +59,7 @@ class Member:
     logarithm: Logarithm | None = None
 
     def predict(self, Z: Array) -> Array:
-        T = self.bumps.outputs(Z) @ self.weights + Z @ self.slopes + self.bias
+        T = self.bumps.weighted(Z, self.weights) + Z @ self.slopes + self.bias
         return self.logarithm.inverse(T) if self.logarithm else T
 
     def gradients(self, Z: Array) -> Array:
@@ -78,8 +78,8 @@ def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tu
     This is `RidgePath`'s formula, in blocks of rows and at all penalties at once. Given a `penalty`, a
     Cholesky factor takes the place of the eigenvectors, at a fraction of their cost.
     """
-    dtype: Any
-    dtype, penalties = (np.float32, _SINGLE_PENALTIES) if len(sample.Y) >= _SINGLE_FROM else (np.float64, _PENALTIES)
+    dtype = sample.precision
+    penalties = _SINGLE_PENALTIES if dtype is np.float32 else _PENALTIES
     whitener, linear_map = bumps.whitener(), bumps.linear_map(sample.Z)
     sums = _Sums(partial(bumps.features, whitener=whitener.astype(dtype), linear_map=linear_map), sample, dtype)
 

@@ -34,7 +34,7 @@ _ROWS_FOR_FULL = 15
 
 @dataclass(frozen=True)
 class Ingredients:
-    """What the model is made of. Only the ablation in `benchmarks/` turns any of it off."""
+    """What the model is made of. Only `benchmarks/` turns any of it off."""
 
     input_scales: bool = True
     full_metric: bool = True
@@ -43,6 +43,11 @@ class Ingredients:
     boxes: bool = True
     growth: bool = True
     logarithm: bool = True
+    steps_on_target: bool = True
+    steps_on_errors: bool = True
+    neighbours: bool = True
+    #: Intervals whose width follows the noise.
+    uneven_noise: bool = True
 
 
 class Candidate(NamedTuple):

@@ -1,11 +1,14 @@
 """Weighted rows, as the members learn from them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.rows import weights_at
+
+#: Single precision is twice as fast, and is used from this many rows.
+_SINGLE_FROM = 1000
 
 
 class Sample(NamedTuple):
@@ -18,6 +21,10 @@ class Sample(NamedTuple):
     @property
     def each_weight(self) -> Array:
         return np.ones(len(self.Y)) if self.weights is None else self.weights
+
+    @property
+    def precision(self) -> Any:
+        return np.float32 if len(self.Y) >= _SINGLE_FROM else np.float64
 
     def first(self, count: int) -> "Sample":
         return Sample(self.Z[:count], self.Y[:count], weights_at(self.weights, slice(count)))
