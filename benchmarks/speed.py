@@ -75,17 +75,19 @@ def adaptive():
     from catboost import CatBoostRegressor
 
     rival = CatBoostRegressor(thread_count=1, verbose=False, allow_writing_files=False)
-    contenders = {"ours": AdaptiveELMRegressor(random_state=0), "rival": rival}
+    ours = AdaptiveELMRegressor(random_state=0)
+    contenders = {"ours": ours, "rival": rival}
     times = {}
     for name in LARGEST:
         for X, y, _ in training_sets(name, 2):
             new = np.resize(X, (PREDICTED_ROWS, X.shape[1]))
-            jobs = {"fit": ("fit", X, y), "10,000 rows": ("predict", new), "one row": ("predict", new[:1])}
-            for job, (method, *arguments) in jobs.items():
-                calls = {who: partial(getattr(model, method), *arguments) for who, model in contenders.items()}
-                times.setdefault((job, name), []).append(race(calls, rounds=1 if job == "fit" else 15))
-    for job in jobs:
+            fits = {who: partial(model.fit, X, y) for who, model in contenders.items()}
+            times.setdefault(("fit", name), []).append(race(fits, rounds=1))
+            for job, rows in {"10,000 rows": new, "one row": new[:1]}.items():
+                calls = {"ours": partial(ours.predict, rows), "rival": partial(rival.predict, rows, thread_count=1)}
+                times.setdefault((job, name), []).append(race(calls, rounds=15))
+    for job in ("fit", "10,000 rows", "one row"):
         for label, names in {"five largest sets": LARGEST, "Computer": ["computer"]}.items():
             splits = [split for name in names for split in times[job, name]]
-            ours, theirs = (geometric_mean([split[who] for split in splits]) for who in contenders)
-            yield f"Adaptive ELM over CatBoost, {job}, {label}", ours / theirs, ours
+            mine, theirs = (geometric_mean([split[who] for split in splits]) for who in contenders)
+            yield f"Adaptive ELM over CatBoost, {job}, {label}", mine / theirs, mine
