@@ -32,11 +32,12 @@ docs: $(VENV)/.installed
 
 peers: $(VENV)/.peers $(VENV)/.gp
 
+# With FLAGS=--docs, a benchmark also writes its tables into the docs.
 bench: peers
-	$(BIN)/python benchmarks/bench.py
+	$(BIN)/python benchmarks/bench.py $(FLAGS)
 
 agreement false_positives ablation guards illustration: $(VENV)/.installed
-	$(BIN)/python benchmarks/$@.py
+	$(BIN)/python benchmarks/$@.py $(FLAGS)
 
 clean:
 	rm -rf $(VENV) build dist .mypy_cache .pytest_cache .ruff_cache .hypothesis

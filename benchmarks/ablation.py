@@ -1,20 +1,41 @@
-"""What each ingredient of the adaptive ELM is worth, how it does with missing values, and its intervals' coverage."""
+"""What each ingredient of the adaptive ELM is worth, how it does with copies and holes, and its intervals' coverage."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import print_rows
+from ablated import Ablated
+from common import are_new, encoded, fixed, publish
 from joblib import Parallel, delayed
+from sklearn.ensemble import ExtraTreesRegressor
 
 import elmbench
 from elmbench.analysis.summary import geometric_mean
 from elmbench.config.loader import load_config
+from elmbench.config.schema import DatasetConfig
 from elmbench.data.catalogue import find_entry
 from elmbench.experiment.plan import plan_trials
 
-SMALL, LARGE = ["auto_price", "cpu", "servo", "boston"], ["computer", "bank", "bank32nh", "wine_red"]
-WITHOUT = ["input_scales+full_metric", "full_metric", "ranks", "boxes", "growth", "logarithm"]
+SMALL = ["auto_price", "cpu", "servo", "boston", "pyrim", "triazines"]
+LARGE = ["computer", "bank", "bank32nh", "house_8l", "pol", "wine_red"]
+#: The flags of `Ingredients` that are turned off, and what the model then lacks.
+WITHOUT = {
+    "input_scales+full_metric": "any learnt metric",
+    "full_metric": "the full metric",
+    "ranks": "the ranked view",
+    "boxes": "boxes",
+    "growth": "growth",
+    "logarithm": "the logarithm",
+    "steps_on_target": "steps on the target",
+    "steps_on_errors": "steps on the errors",
+    "steps_on_target+steps_on_errors": "any steps",
+    "neighbours": "the neighbours",
+}
+
+
+def titles(names):
+    return ", ".join(find_entry(name).title for name in names)
 
 
 def mean_errors(config):
@@ -30,22 +51,49 @@ def ablation():
     methods = [{"name": name, "estimator": estimator, "params": {"without": name}} for name in ["nothing", *WITHOUT]]
     errors = mean_errors({"datasets": [*SMALL, *({"name": name, "repeats": 2} for name in LARGE)], "methods": methods})
     ratios = errors / errors.loc["nothing"]
-    rows = [[name, *(f"{geometric_mean(ratios.loc[name, group]):.3f}" for group in (SMALL, LARGE))] for name in WITHOUT]
-    print_rows("MSE over the whole model's", ["Without", "Small sets", "Large sets"], rows)
+    rows = [
+        [lacks, *(fixed(geometric_mean(ratios.loc[name, group])) for group in (SMALL, LARGE))]
+        for name, lacks in WITHOUT.items()
+    ]
+    note = f"Geometric means. Small: {titles(SMALL)}, with ten splits. Large: {titles(LARGE)}, with two."
+    publish("ablation", "Test MSE over the whole model's", ["Without", "Small sets", "Large sets"], rows, [note])
+
+
+def errors_by_copies(model, trial):
+    X, y, X_test, y_test = encoded(trial.split)
+    squares, new = (model(random_state=trial.seed).fit(X, y).predict(X_test) - y_test) ** 2, are_new(trial.split)
+    return squares.mean(), squares[new].mean()
+
+
+def copies():
+    """On the leaderboard's splits of the wines."""
+    config, rows = load_config("leaderboard")[0], []
+    models = {
+        "Adaptive ELM": Ablated,
+        "without the neighbours": partial(Ablated, "neighbours"),
+        "Extra trees": ExtraTreesRegressor,
+    }
+    for name in ("wine_red", "wine_white"):
+        trials = list(plan_trials(config, DatasetConfig(name=name), config.splits.repeats))
+        for label, model in models.items():
+            errors = Parallel(-1)(delayed(errors_by_copies)(model, trial) for trial in trials)
+            rows.append([titles([name]), label, *np.mean(errors, axis=0)])
+    publish("wines", "Test MSE on the wines", ["Data set", "Model", "All test rows", "Those without a copy"], rows)
 
 
 def missing_values():
     names = ["abalone", "wine_white", "boston", "computer"]
     methods = [
         "adaptive-elm",
-        {"name": "after mean imputation", "method": "adaptive-elm", "imputer": "mean"},
-        "hist-gb",
+        {"name": "itself after mean imputation", "method": "adaptive-elm", "imputer": "mean"},
+        {"name": "histogram boosting", "method": "hist-gb"},
     ]
     datasets = [{"name": name, "repeats": 10 if name == "boston" else 3} for name in names]
     errors = mean_errors({"datasets": datasets, "missing": {"rates": [0.15]}, "methods": methods})[names]
     ratios = errors / errors.loc["adaptive-elm"]
-    rows = [[name, *ratios.loc[name], geometric_mean(ratios.loc[name])] for name in ratios.index[1:]]
-    print_rows("15% MCAR: MSE over the adaptive ELM's", ["Method", *names, "All"], rows)
+    rows = [[name, *ratios.loc[name], geometric_mean(ratios.loc[name])] for name in ratios.index.drop("adaptive-elm")]
+    header = ["Method", *(find_entry(name).title for name in names), "Geometric mean"]
+    publish("holes", "Test MSE over the adaptive ELM's, with 15% of the cells missing", header, rows)
 
 
 def covered(trial):
@@ -65,14 +113,12 @@ def coverage():
     trials = [trial for entry in config.datasets for trial in plan_trials(config, entry, splits[entry.name])]
     found = Parallel(-1)(delayed(covered)(trial) for trial in trials)
     means = [np.mean([share for name, share in found if name == entry.name]) for entry in config.datasets]
-    print_rows(
-        "Coverage of 90% intervals",
-        ["Sets", "Mean", "Lowest", "Highest"],
-        [["all", np.mean(means), min(means), max(means)]],
-    )
+    rows = [[f"{len(means)} of the leaderboard's", *(fixed(summary(means), ".1%") for summary in (np.mean, min, max))]]
+    publish("coverage", "Test rows within their 90% intervals", ["Data sets", "Mean", "Lowest", "Highest"], rows)
 
 
 if __name__ == "__main__":
     ablation()
+    copies()
     missing_values()
     coverage()

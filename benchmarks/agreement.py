@@ -1,10 +1,11 @@
 """The fast solver's PRESS over the reference solver's, on the same neurons, for all 110 splits of `trop`."""
 
 import numpy as np
-from common import PAPER_SETS, print_rows, training_sets
+from common import PAPER_SETS, fixed, publish, training_sets
 from joblib import Parallel, delayed
 
 from elmbench import OPELMRegressor, TROPELMRegressor
+from elmbench.data.catalogue import find_entry
 
 
 def ratios(X, y, seed):
@@ -19,8 +20,11 @@ def main():
     for name in PAPER_SETS:
         op, trop = np.transpose(Parallel(-1)(delayed(ratios)(*split) for split in training_sets(name, 10)))
         within = f"{np.sum((op <= 1.01) & (trop <= 1.01))} of {len(trop)}"
-        rows.append([name, *(f"{ratio:.4f}" for ratio in (op.max(), trop.min(), trop.max())), within])
-    print_rows("PRESS, fast over reference", ["Data set", "OP worst", "TROP best", "TROP worst", "Within 1%"], rows)
+        rows.append(
+            [find_entry(name).title, *(fixed(ratio, ".4f") for ratio in (op.max(), trop.min(), trop.max())), within]
+        )
+    header = ["Data set", "OP-ELM, worst", "TROP-ELM, best", "TROP-ELM, worst", "Splits at most 1.01"]
+    publish("agreement", "The fast solver's PRESS over the reference solver's", header, rows)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
-"""`make bench`: every ratio in one table. Name sections on the command line to run only those."""
+"""`make bench`: times and memory. Name sections on the command line to run only those."""
 
 import sys
 
-from common import print_rows
+from common import publish
 from cores import jobs, threads
 from imputer import imputer
 from missing import missing
@@ -11,32 +11,37 @@ from scale import neurons, reading, rows, runner, wide
 from speed import adaptive, solvers
 from threadpoolctl import threadpool_limits
 
+from elmbench.experiment.workers.machine import describe_machine
+
+RATIOS = ["What", "Value", "Seconds of the first"]
+#: Each section's title and header.
 SECTIONS = {
-    section.__name__: section
-    for section in (
-        solvers,
-        neurons,
-        rows,
-        wide,
-        adaptive,
-        rivals,
-        peers,
-        missing,
-        imputer,
-        reading,
-        runner,
-        threads,
-        jobs,
-    )
+    solvers: ("Fit times on the paper's data sets", RATIOS),
+    neurons: ("Growth with the neurons, on 6,000 × 20", RATIOS),
+    rows: ("Growth with the rows, of 20 inputs", RATIOS),
+    wide: ("Growth with the inputs", RATIOS),
+    adaptive: ("The adaptive ELM's time over CatBoost's", RATIOS),
+    rivals: ("One tuned fit on 20,000 × 20", ["Method", "Seconds", "Over 2,000 rows", "Peak MB of the process"]),
+    peers: ("Our test MSE over a public package's", ["Method", "Data set", "Ratio"]),
+    missing: ("Fitting and predicting with holes", RATIOS),
+    imputer: ("Filling holes from the nearest rows", RATIOS),
+    reading: ("Reading a file", RATIOS),
+    runner: ("The runner", RATIOS),
+    threads: ("Time with no limit on BLAS threads, over that with one", RATIOS),
+    jobs: ("A second thread", RATIOS),
 }
 
 
-def measured(name):
+def measure(section):
     """All sections have one BLAS thread, but for the one that measures what happens without a limit."""
-    with threadpool_limits(None if name == "threads" else 1):
-        return list(SECTIONS[name]())
+    with threadpool_limits(None if section is threads else 1):
+        found = list(section())
+    machine = describe_machine()
+    note = f"On {machine['cores']} cores of {machine['cpu']}, with {machine['blas'][0]}."
+    publish(section.__name__, *SECTIONS[section], found, [note])
 
 
 if __name__ == "__main__":
-    results = [row for name in sys.argv[1:] or SECTIONS for row in measured(name)]
-    print_rows("Benchmarks", ["What", "Value", "Seconds"], results, ["Seconds are those of the first thing named."])
+    by_name = {section.__name__: section for section in SECTIONS}
+    for name in [word for word in sys.argv[1:] if word != "--docs"] or by_name:
+        measure(by_name[name])

@@ -1,5 +1,8 @@
-"""What the benchmarks share: the paper's data, a stopwatch and table output."""
+"""What the benchmarks share: the paper's data, a stopwatch, and tables for the terminal and the docs."""
 
+import re
+import sys
+from pathlib import Path
 from time import perf_counter
 
 import numpy as np
@@ -7,13 +10,20 @@ import numpy as np
 from elmbench.cli.output import show
 from elmbench.config.loader import load_config
 from elmbench.config.schema import DatasetConfig
+from elmbench.data.encoding import encode
 from elmbench.experiment.plan import plan_trials
+from elmbench.report.render import to_markdown
 from elmbench.report.table import Cell, Table, number
 from elmbench.solvers.scaling import Scaler
 
+ROOT = Path(__file__).resolve().parents[1]
 TROP = load_config("trop")[0]
 PAPER_SETS = [entry.name for entry in TROP.datasets]
 LARGEST = ["abalone", "ailerons", "elevators", "computer", "bank"]
+#: Errors on these differ by such factors that they would rule a mean.
+EXTREME = {"naval", "tecator"}
+#: The leaderboards' sets on which nothing was tried until the adaptive ELM's design was fixed.
+UNTOUCHED = {"moneyball", "cps88_wages", "cars", "esol", "biomass", "breast_w", "hepatitis", "vote", "glass", "segment"}
 
 
 def training_sets(name, repeats):
@@ -21,6 +31,19 @@ def training_sets(name, repeats):
     for trial in plan_trials(TROP, DatasetConfig(name=name), repeats):
         X, y = trial.split.dataset.X[trial.split.train], trial.split.dataset.y[trial.split.train]
         yield Scaler.fit(X).transform(X), (y - y.mean()) / y.std(), trial.seed
+
+
+def encoded(split):
+    """Training inputs and targets, then those of the test rows, with the inputs as a run prepares them."""
+    X, y = split.dataset.X, split.dataset.y
+    X_train, X_test = encode(X[split.train], X[split.test], split.dataset.categorical)
+    return X_train, y[split.train], X_test, y[split.test]
+
+
+def are_new(split):
+    """Which test rows have no copy among the training rows."""
+    hashes = split.dataset.row_hashes
+    return ~np.isin(hashes[split.test], hashes[split.train])
 
 
 def generated(n, d=20):
@@ -45,5 +68,25 @@ def race(contenders, rounds=7, patience=1.0, least=1):
 
 
 def print_rows(title, header, rows, notes=()):
-    cells = [[Cell(value) if isinstance(value, str) else number(value) for value in row] for row in rows]
-    show([Table("benchmark", title, header, cells, notes)])
+    cells = [[Cell(value) if isinstance(value, str) else as_cell(value) for value in row] for row in rows]
+    show([table := Table("benchmark", title, header, cells, notes)])
+    return table
+
+
+def as_cell(value):
+    return value if isinstance(value, Cell) else number(value)
+
+
+def fixed(value, form=".3f"):
+    """A figure in this format, such as ".1%"."""
+    return Cell(format(value, form), value)
+
+
+def publish(name, title, header, rows, notes=()):
+    """Print the table. With --docs, also put it between `<!-- measured:NAME -->` and `<!-- /measured -->`."""
+    table = print_rows(title, header, rows, notes)
+    if "--docs" not in sys.argv:
+        return
+    block = re.compile(rf"(?<=<!-- measured:{name} -->\n).*?(?=<!-- /measured -->)", re.DOTALL)
+    [page] = [page for page in (ROOT / "docs").glob("*.md") if block.search(page.read_text(encoding="utf-8"))]
+    page.write_text(block.sub(lambda _: f"{to_markdown(table)}\n", page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -33,6 +33,8 @@ def our_estimators(y):
 
 
 def threads():
+    """The lowest, the middle and the highest of all estimators' ratios on two data sets."""
+    found = []
     for name in ("boston", "computer"):
         [(X, y, _)] = training_sets(name, 1)
         for model, target in our_estimators(y):
@@ -42,13 +44,13 @@ def threads():
                 {"free": partial(use, model, X, target), "one": partial(use_on_one_thread, model, X, target, limit)},
                 rounds=101,
                 patience=2,
-                least=5,
+                least=3,
             )
-            yield (
-                f"{type(model).__name__}, {name}: no limit over one thread",
-                seconds["free"] / seconds["one"],
-                seconds["free"],
-            )
+            found.append((seconds["free"] / seconds["one"], seconds["free"], f"{type(model).__name__} on {name}"))
+    found.sort()
+    for label, place in {"Lowest": 0, "Median": len(found) // 2, "Highest": -1}.items():
+        ratio, free, what = found[place]
+        yield f"{label} of {len(found)}: {what}", ratio, free
 
 
 def jobs():

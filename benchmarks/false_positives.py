@@ -1,6 +1,7 @@
 """How often each t-test calls one of two equally good methods better, under each split scheme that has a test."""
 
 import numpy as np
+from common import fixed, publish
 
 from elmbench.analysis.significance import ALPHA, corrected_t_test, log_ratios
 from elmbench.data.dataset import Dataset
@@ -43,8 +44,14 @@ def false_positive_rates(studies, scheme="random", folds=1, repeats=10):
     return dict(zip(("corrected", "plain"), np.mean(found, axis=0), strict=True))
 
 
+def main():
+    rows = [
+        [name, *(fixed(rate, ".1%") for rate in false_positive_rates(4000, *protocol).values())]
+        for name, protocol in PROTOCOLS.items()
+    ]
+    title = f"False positives in 4,000 studies at a nominal {ALPHA:.0%}"
+    publish("false-positives", title, ["Scheme", "Corrected t-test", "Plain t-test"], rows)
+
+
 if __name__ == "__main__":
-    print(f"False positives in 4,000 studies at a nominal {ALPHA:.0%}")
-    for name, protocol in PROTOCOLS.items():
-        rates = false_positive_rates(4000, *protocol)
-        print(f"{name}: {rates['corrected']:.1%} by the corrected t-test, {rates['plain']:.1%} by the plain one")
+    main()

@@ -1,10 +1,11 @@
 """What the guards for untidy data are worth: merged copies, `clip`, and intervals that follow the noise."""
 
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import PAPER_SETS, print_rows
+from common import PAPER_SETS, fixed, publish
 from sklearn.datasets import make_friedman1
 
 import elmbench
@@ -17,9 +18,16 @@ from elmbench.solvers.adaptive.metric import Ingredients
 SEEDS = range(10)
 TRAIN_ROWS, TEST_ROWS = 200, 3000
 COPIED = {
-    "twice": lambda n, rng: np.tile(np.arange(n), 2),
-    "three times": lambda n, rng: np.tile(np.arange(n), 3),
-    "bootstrap": lambda n, rng: rng.randint(n, size=n),
+    "Twice": lambda n, rng: np.tile(np.arange(n), 2),
+    "Three times": lambda n, rng: np.tile(np.arange(n), 3),
+    "Bootstrap sample": lambda n, rng: rng.randint(n, size=n),
+}
+MERGING = {
+    "OP-ELM": OPELMRegressor,
+    "TROP-ELM": TROPELMRegressor,
+    "Regularized ELM": RegularizedELMRegressor,
+    "Kernel ELM": KernelELMRegressor,
+    "Adaptive ELM": AdaptiveELMRegressor,
 }
 
 
@@ -39,13 +47,13 @@ def with_copies(kind, copies, pick, seed):
 
 
 def copies():
-    columns = [("merge", name) for name in COPIED] + [("keep", "twice")]
+    columns = [*(("merge", name) for name in COPIED), ("keep", "Twice")]
     rows = []
-    for kind in (OPELMRegressor, TROPELMRegressor, RegularizedELMRegressor, KernelELMRegressor, AdaptiveELMRegressor):
+    for title, kind in MERGING.items():
         found = np.array([[with_copies(kind, how, COPIED[name], seed) for seed in SEEDS] for how, name in columns])
-        rows.append([kind.__name__, *map(geometric_mean, found[:, :, 0])])
-    rows.append(["its coverage at 90%", *found[:, :, 1].mean(axis=1)])
-    print_rows("Test MSE over that on the distinct rows", ["Model", *map(", ".join, columns)], rows)
+        rows.append([title, *map(geometric_mean, found[:, :, 0])])
+    rows.append(["the coverage of its 90% intervals", *(fixed(share, ".1%") for share in found[:, :, 1].mean(axis=1))])
+    publish("copies", "Test MSE over that on the distinct rows", ["Model", *COPIED, "Twice, with keep"], rows)
 
 
 def in_two_halves(n, loud, seed):
@@ -60,12 +68,12 @@ def in_two_halves(n, loud, seed):
 
 
 def intervals():
-    rows = [
-        [f"{n} rows, noise times {loud}", *np.mean([in_two_halves(n, loud, seed) for seed in SEEDS], axis=0)]
-        for loud in (5, 1)
-        for n in (300, 1500)
-    ]
-    print_rows("90% intervals", ["Case", "Coverage, quiet half", "Other half", "Width over a constant one"], rows)
+    rows = []
+    for (loud, label), n in product({5: "five times as large", 1: "the same"}.items(), (300, 1500)):
+        quiet, other, width = np.mean([in_two_halves(n, loud, seed) for seed in SEEDS], axis=0)
+        rows.append([label, fixed(n, ","), fixed(quiet, ".1%"), fixed(other, ".1%"), width])
+    header = ["Noise there", "Rows", "Coverage, quiet half", "Other half", "Mean width over a constant one"]
+    publish("intervals", "90% intervals", header, rows)
 
 
 def over_printed(params, seed):
@@ -80,7 +88,7 @@ def clip():
         [init, *(np.median([over_printed({"init": init, "clip": on}, seed) for seed in SEEDS]) for on in (False, True))]
         for init in ("paper", "scaled")
     ]
-    print_rows("TROP-ELM's MSE over the printed one, median of ten seeds", ["init", "As it is", "With clip"], rows)
+    publish("clip", "TROP-ELM's MSE over the printed one, median of ten seeds", ["init", "As it is", "With clip"], rows)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
-from common import generated, race
+from common import fixed, generated, race
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
 from elmbench import RVFLRegressor, SWIMRegressor, load_dataset
+from elmbench.data.catalogue import find_entry
 from elmbench.methods.registry import METHODS
 from elmbench.solvers.scaling import Scaler
 
@@ -35,8 +36,7 @@ def rivals():
     for name in RIVALS:
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             small, large, peak = fresh.submit(cost, name).result()
-        yield f"{METHODS[name].title}, {10 * ROWS:,} rows over {ROWS:,}", large / small, large
-        yield f"{METHODS[name].title}, {10 * ROWS:,} rows: peak MB", peak, ""
+        yield METHODS[name].title, large, large / small, fixed(peak, ",.0f")
 
 
 def swim_pair(seed):
@@ -68,4 +68,4 @@ def peers():
                 outputs = [getattr(fit, "predict", None) or fit.transform for fit in fits]
                 errors.append([np.mean((output(X[test]).ravel() - y[test]) ** 2) for output in outputs])
             ours, theirs = np.mean(errors, axis=0)
-            yield f"{title} over {package}, MSE on {name}", ours / theirs, ""
+            yield f"{title} over {package}", find_entry(name).title, ours / theirs

@@ -82,12 +82,12 @@ def adaptive():
         for X, y, _ in training_sets(name, 2):
             new = np.resize(X, (PREDICTED_ROWS, X.shape[1]))
             fits = {who: partial(model.fit, X, y) for who, model in contenders.items()}
-            times.setdefault(("fit", name), []).append(race(fits, rounds=1))
-            for job, rows in {"10,000 rows": new, "one row": new[:1]}.items():
+            times.setdefault(("Fit", name), []).append(race(fits, rounds=1))
+            for job, rows in {"Predicting 10,000 rows": new, "Predicting one row": new[:1]}.items():
                 calls = {"ours": partial(ours.predict, rows), "rival": partial(rival.predict, rows, thread_count=1)}
                 times.setdefault((job, name), []).append(race(calls, rounds=15))
-    for job in ("fit", "10,000 rows", "one row"):
+    for job in ("Fit", "Predicting 10,000 rows", "Predicting one row"):
         for label, names in {"five largest sets": LARGEST, "Computer": ["computer"]}.items():
             splits = [split for name in names for split in times[job, name]]
             mine, theirs = (geometric_mean([split[who] for split in splits]) for who in contenders)
-            yield f"Adaptive ELM over CatBoost, {job}, {label}", mine / theirs, mine
+            yield f"{job}, {label}", mine / theirs, mine

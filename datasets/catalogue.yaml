@@ -6,8 +6,7 @@
 #   at            its name at each public mirror, in the order they are tried
 #   codes         numbers for nominal values, by value and never by their place in the header
 #   task          regression unless it says classification
-#   columns       the file's columns to use, counted from 0 (default: all); the last is the target
-#   table         in place of `codes` and `columns`: the `target`, the columns to `drop` (identifiers and leaks) and the
+#   table         the `target` if it is not the last column, the columns to `drop` (identifiers and leaks) and the
 #                 `categorical` ones or `all`, by name or without a `header` by position; the `separator` if no comma
 #
 # An entry without a file is made by the function of its name in elmbench/data/builtin.py.
@@ -201,14 +200,14 @@ datasets:
     about: Rings from the seven measurements, on the first 2784 rows of Abalone.
     rows: 2784
     inputs: 7
-    columns: [1, 2, 3, 4, 5, 6, 7, 8]
+    table: {drop: [Sex]}
   abalone_shell:
     <<: *abalone
     title: Abalone shell
     about: Shell weight from sex and the six other measurements, on the first 2784 rows of Abalone.
     rows: 2784
     inputs: 7
-    columns: [0, 1, 2, 3, 4, 5, 6, 7]
+    table: {target: Shell weight, drop: [Class_Rings]}
   wine_white:
     title: White wine
     about: Tasters' score of a white vinho verde from its chemistry. Many rows occur twice.
@@ -217,6 +216,7 @@ datasets:
     file: winequality-white.csv
     sha256: 76c3f809815c17c07212622f776311faeb31e87610d52c26d87d6e361b169836
     at: {wine-quality: winequality-white.csv, uci-wine-quality: winequality-white.csv, wine-quality-copy: winequality-white.csv}
+    table: {separator: ;}
     credit: Cortez et al. (2009); UCI repository
     licence: CC BY 4.0
   wine_red:
@@ -227,6 +227,7 @@ datasets:
     file: winequality-red.csv
     sha256: 4a402cf041b025d4566d954c3b9ba8635a3a8a01e039005d97d6a710278cf05e
     at: {wine-quality: winequality-red.csv, uci-wine-quality: winequality-red.csv, wine-quality-copy: winequality-red.csv}
+    table: {separator: ;}
     credit: Cortez et al. (2009); UCI repository
     licence: CC BY 4.0
   auto_mpg:

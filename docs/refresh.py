@@ -1,9 +1,10 @@
 """Rewrite the tables and figures that the docs take from the stored baselines. `make docs` runs this.
 
-A table stands between `<!-- BASELINE TABLE -->` and `<!-- end -->`.
+A table stands between `<!-- BASELINE TABLE -->` and `<!-- end -->`. The benchmarks write the other tables.
 """
 
 import re
+import runpy
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from elmbench.analysis.verdicts import UNDECIDED, judge, judge_paper
 from elmbench.report.audit_tables import spread_table, verdicts_table
 from elmbench.report.figures import draw_figures
 from elmbench.report.grid import Grid
+from elmbench.report.protocol import machine_notes
 from elmbench.report.render import to_markdown
 from elmbench.report.run_tables import run_tables
 from elmbench.report.table import Cell, Table, count, number
@@ -35,10 +37,9 @@ FIGURES = [
 TROP = "trop-elm-2011"
 NEAR_THE_BEST = 1.05
 
-#: The sets that guided the adaptive ELM's design, beside the paper's.
-GUIDING = {"bank32nh", "cpu_act", "elevators_large", "pol", "pyrim", "wine_red", "wine_white"}
-#: Errors on these differ by such factors that they would rule a mean.
-EXTREME = ("naval", "tecator")
+_BENCHMARKS = runpy.run_path(str(ROOT / "benchmarks" / "common.py"))
+EXTREME, UNTOUCHED = _BENCHMARKS["EXTREME"], _BENCHMARKS["UNTOUCHED"]
+TREES = ["catboost", "hist-gb-tuned", "hist-gb", "extra-trees"]
 
 
 def baseline(name):
@@ -72,20 +73,36 @@ def by_mechanism(run):
     )
 
 
-def against_best_rival(run):
-    shown = ["adaptive-elm", "catboost", "gp", "hist-gb-tuned", "edrvfl", "extra-trees"]
-    relative = over_the_best(run).drop(list(EXTREME))
-    relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
-    guiding = set(baseline("trop").manifest.datasets) | GUIDING
-    groups = {"guided the design": guiding, "played no part in it": set(relative.index) - guiding}
+def by_role_in_the_design(run, title, relative, shown):
+    """`relative` has a row for each data set, and a column for each method."""
+    names = set(relative.index) - EXTREME
+    groups = {
+        "All {}": names,
+        "The {} that guided the design": names - UNTOUCHED,
+        "The {} untouched": names & UNTOUCHED,
+    }
     rows = [
-        [
-            Cell(f"The {len(names)} that {label}"),
-            *(number(geometric_mean(relative.loc[sorted(names), m])) for m in shown),
-        ]
-        for label, names in groups.items()
+        [Cell(label.format(len(members))), *(number(geometric_mean(relative.loc[sorted(members), m])) for m in shown)]
+        for label, members in groups.items()
     ]
-    return Table("", "Test MSE over the best rival's, geometric mean", ["Data sets", *map(run.titles.get, shown)], rows)
+    return Table("", f"{title}, geometric mean", ["Data sets", *map(run.titles.get, shown)], rows)
+
+
+def against_best_rival(run):
+    relative = over_the_best(run)
+    relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
+    shown = ["adaptive-elm", "catboost", "gp", "hist-gb-tuned", "edrvfl", "extra-trees"]
+    return by_role_in_the_design(run, "Test MSE over the best rival's", relative, shown)
+
+
+def against_best_trees(run):
+    relative = np.exp(standings(run, choose_measures(run, ["log_loss"])[0]).gaps)
+    relative = relative.div(relative[TREES].min(axis=1), axis=0)
+    shown = ["adaptive-elm", "catboost", "kernel-elm", "hist-gb-tuned", "edrvfl"]
+    table = by_role_in_the_design(run, "Test log loss over the best tree model's", relative, shown)
+    accuracy = run.scores.pivot_table("accuracy", "dataset", "method").mean()
+    last = [Cell("Mean accuracy on all"), *(Cell(f"{accuracy[m]:.2%}", accuracy[m]) for m in shown)]
+    return replace(table, rows=[*table.rows, last])
 
 
 def leaderboard(run):
@@ -106,7 +123,7 @@ def leaderboard(run):
     ]
     ranks = ["Mean rank", *(f"By {found.measure.title}" for found in further)]
     header = ["Method", *ranks, "Median over the best", "Sets within 5%", "Fit seconds"]
-    return Table("", f"Test {first.measure.title} on {first.n_datasets} data sets", header, rows)
+    return Table("", f"Test {first.measure.title} on {first.n_datasets} data sets", header, rows, machine_notes(run))
 
 
 SPECIAL = {
@@ -117,6 +134,7 @@ SPECIAL = {
     "means": lambda run: Grid(run).table("", "Mean test MSE", "mse", {"": "mean"}),
     "mechanisms": by_mechanism,
     "rivals": against_best_rival,
+    "trees": against_best_trees,
 }
 
 

@@ -13,6 +13,8 @@ from charset_normalizer import from_bytes
 
 from elmbench.errors import InputError
 
+Place = str | os.PathLike[str]
+
 #: As editors and spreadsheets save text.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 #: The library's own limit is for prose, and declines a table whose few words are rich in accents.

@@ -10,13 +10,12 @@ import pandas as pd
 from elmbench.analysis.compare import Comparison
 from elmbench.analysis.compare import compare as compare_runs
 from elmbench.errors import InputError
+from elmbench.files import Place
 from elmbench.report.compare_records import mean_ranks, mean_records, overall_records, pairing_records
 from elmbench.report.findings import comparison_findings
 from elmbench.report.write import write_comparison
 from elmbench.results.baselines import open_baselines, open_run
 from elmbench.results.metrics import metric_names
-
-Place = str | os.PathLike[str]
 
 
 class ComparisonResult:

@@ -11,9 +11,8 @@ from elmbench.config.options import Options
 from elmbench.config.schema import method_name
 from elmbench.errors import ArgumentError, InputError
 from elmbench.experiment.runner import Runner
+from elmbench.files import Place
 from elmbench.report.write import write_report
-
-Place = str | os.PathLike[str]
 
 
 def run(

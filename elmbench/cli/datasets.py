@@ -52,7 +52,7 @@ def show_dataset(
     print(f"{entry.title}: {entry.rows} rows, {entry.inputs} inputs\n{entry.about}")
     if entry.codes:
         print("codes:", ", ".join(f"{value}={code}" for value, code in entry.codes.items()))
-    if entry.table and (categorical := entry.table.categorical):
+    if categorical := entry.table.categorical:
         print("categorical:", categorical if categorical == "all" else ", ".join(map(str, categorical)))
     print(f"credit: {entry.credit}\nlicence: {entry.licence}")
     if entry.file:

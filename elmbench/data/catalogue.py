@@ -1,6 +1,5 @@
 """The named data sets, as `datasets/catalogue.yaml` describes them."""
 
-import csv
 from dataclasses import dataclass, field
 from functools import cache
 from io import StringIO
@@ -25,7 +24,7 @@ from elmbench.solvers.arrays import Array
 class TableSpec:
     """An entry's `table`."""
 
-    target: str | int
+    target: str | int | None = None
     drop: list[str | int] = field(default_factory=list)
     categorical: list[str | int] | Literal["all"] = field(default_factory=list)
     separator: str = ","
@@ -46,8 +45,7 @@ class Entry:
     file: RemoteFile | None = None
     codes: dict[str, float] = field(default_factory=dict)
     task: Task = REGRESSION
-    columns: list[int] | None = None
-    table: TableSpec | None = None
+    table: TableSpec = field(default_factory=TableSpec)
 
 
 @cache
@@ -89,10 +87,10 @@ def find_entry(name: str) -> Entry:
 def load_dataset(name: str, task: Task | None = None) -> Dataset:
     """A catalogued data set, downloaded first if need be. `task` replaces the entry's own."""
     entry = find_entry(name)
-    if entry.file and entry.table:
-        dataset = _from_table(entry, _cells(entry.file, entry.table), entry.table)
+    if entry.file:
+        dataset = _from_file(entry, entry.file)
     else:
-        X, y = _decode(entry, entry.file) if entry.file else BUILTIN[name]()
+        X, y = BUILTIN[name]()
         dataset = Dataset(name, entry.title, X, y.astype(np.float64))
     if task == REGRESSION and dataset.classes:
         raise InputError(f"the target of {name} is a class, so its task cannot be regression")
@@ -111,15 +109,18 @@ def _cells(file: RemoteFile, spec: TableSpec) -> pd.DataFrame:
     )
 
 
-def _from_table(entry: Entry, cells: pd.DataFrame, spec: TableSpec) -> Dataset:
-    inputs = cells.drop(columns=[spec.target, *spec.drop])
+def _from_file(entry: Entry, file: RemoteFile) -> Dataset:
+    spec = entry.table
+    cells = _cells(file, spec).head(entry.rows).replace({value: str(code) for value, code in entry.codes.items()})
+    target = cells.columns[-1] if spec.target is None else spec.target
+    inputs = cells.drop(columns=[target, *spec.drop])
     categorical = tuple(
         place for place, name in enumerate(inputs) if spec.categorical == "all" or name in spec.categorical
     )
     columns = [
         _codes(inputs[name])[0] if place in categorical else _numbers(inputs[name]) for place, name in enumerate(inputs)
     ]
-    y, classes = _codes(cells[spec.target]) if entry.task == CLASSIFICATION else (_numbers(cells[spec.target]), ())
+    y, classes = _codes(cells[target]) if entry.task == CLASSIFICATION else (_numbers(cells[target]), ())
     return Dataset(entry.name, entry.title, np.column_stack(columns), y, classes, categorical)
 
 
@@ -132,16 +133,3 @@ def _codes(cells: pd.Series) -> tuple[Array, tuple[str, ...]]:
     """Each cell's place among the sorted values, and those values."""
     codes, values = pd.factorize(cells, sort=True)
     return np.where(codes < 0, np.nan, codes), tuple(values)
-
-
-def _decode(entry: Entry, file: RemoteFile) -> tuple[Array, Array]:
-    text = fetch(file).decode("ascii")
-    if file.path.endswith(".arff"):
-        rows = [[cell or "?" for cell in row] for row in parse_arff(text, file.path).rows()]
-    else:
-        rows = list(csv.reader(text.splitlines()[1:], delimiter=";"))
-    codes = {"?": np.nan, **entry.codes}
-    table = np.array([[float(codes.get(cell, cell)) for cell in row] for row in rows[: entry.rows]])
-    if entry.columns:
-        table = table[:, entry.columns]
-    return np.ascontiguousarray(table[:, :-1]), table[:, -1].copy()

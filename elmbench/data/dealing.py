@@ -8,10 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import RandomState
 
-from elmbench.solvers.arrays import Indices
-
-#: The rows that train, and those that are held out.
-Fold = tuple[Indices, Indices]
+from elmbench.solvers.arrays import Fold, Indices
 
 
 def held_out_in_turn(fold_of: Indices) -> list[Fold]:

@@ -11,12 +11,12 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.dealing import Fold, deal_groups, deal_rows, held_out_in_turn, rolling_origins
+from elmbench.data.dealing import deal_groups, deal_rows, held_out_in_turn, rolling_origins
 from elmbench.data.task import CLASSIFICATION
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import combinations
 from elmbench.models.imputer import KNNImputer
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.losses import log_losses
 
 try:

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from elmbench.models.base import Estimator, Regressor, TakesNaN, check_count
-from elmbench.models.search import Fold, TunedClassifier, staged_search, tuning_folds
-from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
+from elmbench.models.search import TunedClassifier, staged_search, tuning_folds
+from elmbench.solvers.arrays import SEED_LIMIT, Array, Fold, Indices
 from elmbench.solvers.rows import Rows, weights_at
 
 _STAGES = ({"max_leaf_nodes": (12, 4, 31)}, {"min_samples_leaf": (5, 20)}, {"max_features": (0.3, 1.0)})

@@ -13,7 +13,7 @@ from sklearn.model_selection import KFold
 from elmbench.errors import ParameterError
 from elmbench.models.base import check_choice, check_count, check_positive
 from elmbench.models.mixed import MixedLayerRegressor
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.proximal import admm_path, berhu_prox, cap_prox, soft_threshold
 from elmbench.solvers.rows import Rows
@@ -193,7 +193,7 @@ class PenalizedELMRegressor(MixedLayerRegressor):
         """The cross-validated squared error (len(seconds), len(alphas))."""
         H, y, weights = self._hidden(rows.X), rows.Y[:, 0], rows.each_weight
 
-        def fold_errors(fold: tuple[Indices, Indices]) -> Array:
+        def fold_errors(fold: Fold) -> Array:
             train, held = fold
             share = weights[train] / weights[train].sum()
             h_mean, y_mean, root = share @ H[train], share @ y[train], np.sqrt(share)

@@ -13,12 +13,11 @@ from sklearn.utils import check_random_state
 from elmbench.models.base import tuning_rows
 from elmbench.models.classifier import Classifier, codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.scaling import Scaler
 from elmbench.solvers.threads import in_order, threads
 
 Point = tuple[int, ...]
-Fold = tuple[Indices, Indices]
 Setting = TypeVar("Setting")
 
 #: A step must lower the error to this share. A gain of under a thousandth is far below cross-validation's noise.

@@ -1,6 +1,7 @@
 """A stored run in a line or two."""
 
 from elmbench.data.corruptions import CORRUPTIONS
+from elmbench.errors import listed
 from elmbench.report.table import counted
 from elmbench.results.stored import StoredRun
 
@@ -22,3 +23,13 @@ def protocol(run: StoredRun) -> str:
         if levels := sorted(dose.level for dose in doses if dose.kind == kind):
             parts.append(f"{corruption.title} {', '.join(f'{100 * level:g}' for level in levels)}%")
     return "; ".join(parts)
+
+
+def machine_notes(run: StoredRun) -> list[str]:
+    """Names the methods whose times are not from the kind of machine that made most of the fits."""
+    fits = run.scores[(run.scores.status == "ok") & (run.scores.machine != "")]
+    if fits.machine.nunique() < 2:
+        return []
+    others = set(fits.method[fits.machine != fits.machine.mode()[0]])
+    titles = [title for method, title in run.titles.items() if method in others]
+    return [f"Timed on another kind of machine, in all or some fits: {listed(titles)}."]

@@ -13,6 +13,7 @@ from elmbench.data.schemes import SCHEMES
 from elmbench.data.task import REGRESSION
 from elmbench.report.grid import SPREAD, Grid, imbalance_notes, printed_cell, with_count
 from elmbench.report.noise_table import noise_table
+from elmbench.report.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, counted, number
 from elmbench.report.tuned_table import tuned_table
 from elmbench.results.metrics import METRICS, Metric
@@ -84,7 +85,9 @@ def overview(run: StoredRun, measure: Measure, place: int = 0) -> Table:
         notes.append("Times are geometric means." if measure.by_difference else "Ratios and times are geometric means.")
     if unranked := [titles[method] for method in titles if method not in times and method not in bounds(run)]:
         notes.append(f"Without such a score, and so unranked: {', '.join(unranked)}.")
-    return Table(name, title, ["Method", "Mean rank", found.shortfall_title, "Fit seconds"], rows, notes)
+    return Table(
+        name, title, ["Method", "Mean rank", found.shortfall_title, "Fit seconds"], rows, notes + machine_notes(run)
+    )
 
 
 def _datasets(run: StoredRun) -> Table:
@@ -143,7 +146,7 @@ def _sizes(grid: Grid) -> Table:
 def _time_notes(run: StoredRun) -> list[str]:
     processors = sorted({str(machine.get("cpu")) for machine in run.manifest.machines.values()})
     thread = f"One thread of {' or '.join(processors)}" if processors else "One thread"
-    notes = [f"{thread}, tuning included."]
+    notes = [f"{thread}, tuning included.", *machine_notes(run)]
     limits: dict[tuple[str, int], list[str]] = {}
     for name, title in run.titles.items():
         params = {key: value for ran in run.manifest.methods[name].tasks.values() for key, value in ran.params.items()}

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Array = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+#: The rows that train, and those that are held out.
+Fold = tuple[Indices, Indices]
 
 #: Seeds that are handed on are drawn below this, the largest 32-bit signed integer.
 SEED_LIMIT = 2**31 - 1

@@ -12,12 +12,11 @@ weights u the 1/n becomes u/n.
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import lapack
 
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, Indices, Scratch, running_difference
 from elmbench.solvers.design import Design
 from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, MIN_SLACK, loo_residuals
-from elmbench.solvers.triangular import lower_times
+from elmbench.solvers.triangular import inverse_factor, lower_times
 
 
 class NestedRidge:
@@ -26,7 +25,7 @@ class NestedRidge:
     def __init__(self, design: Design, neurons: Indices, gram: Array, penalty: float) -> None:
         """`gram` (m, m) is the design's, in the order of `neurons`."""
         self.design, self.neurons, self.penalty = design, neurons, penalty
-        self.inverse = _inverse_factor(gram, penalty)
+        self.inverse = inverse_factor(gram, penalty)
         self.t = self.inverse @ design.moments[neurons]
         #: Set by a screen that has treated every row exactly.
         self.known_press: Array | None = None
@@ -103,13 +102,3 @@ def least_penalised(factory: Callable[[float], NestedRidge]) -> NestedRidge:
             if penalty >= LAMBDA_MAX:
                 raise
             penalty *= 10
-
-
-def _inverse_factor(gram: Array, penalty: float) -> Array:
-    """L⁻¹ (m, m). Raises `LinAlgError` if rounding has left `gram` + λI indefinite."""
-    shifted = gram.copy()
-    shifted.ravel()[:: len(gram) + 1] += penalty
-    factor, failed = lapack.dpotrf(shifted.T, lower=1, overwrite_a=1)
-    if failed:
-        raise np.linalg.LinAlgError(f"the Gram matrix is singular at neuron {failed}", failed)
-    return lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]

@@ -1,4 +1,4 @@
-import runpy
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -68,8 +68,9 @@ def test_friedman_and_nemenyi():
 
 
 @pytest.mark.parametrize(("scheme", "folds", "repeats"), [("random", 1, 10), ("folds", 5, 4), ("group-folds", 5, 4)])
-def test_the_plain_test_cries_wolf_on_overlapping_splits(scheme, folds, repeats):
-    simulation = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/false_positives.py"))
-    rates = simulation["false_positive_rates"](400, scheme, folds, repeats)
+def test_the_plain_test_cries_wolf_on_overlapping_splits(monkeypatch, scheme, folds, repeats):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    simulation = import_module("false_positives")
+    rates = simulation.false_positive_rates(400, scheme, folds, repeats)
     assert 0.02 < rates["corrected"] < 0.09
     assert rates["plain"] > 0.25

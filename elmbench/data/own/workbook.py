@@ -101,8 +101,6 @@ def _names_and_body(cells: pd.DataFrame, source: str, reading: Reading) -> tuple
     top = cells.head(HEAD_ROWS).itertuples(name=None)
     rows = [(number, ["" if cell is None else spelling(cell) for cell in row]) for number, *row in top]
     names, head = find_header(rows, cells.shape[1], source, reading)
-    if not head:
-        raise InputError(f"{source} has no rows of data")
     names = names or [""] * max(filled_width(row) for _, row in head)
     body = cells.loc[head[0][0] :]
     if (beyond := body.iloc[:, len(names) :].notna().any(axis=1)).any():

@@ -6,6 +6,7 @@ from elmbench.analysis import significance
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import standings
 from elmbench.report.figures.style import COLUMN_WIDTH, Drawing, Palette, new_figure, plain_ticks
+from elmbench.report.protocol import machine_notes
 from elmbench.report.table import counted
 from elmbench.results.stored import StoredRun
 
@@ -48,7 +49,7 @@ def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) ->
         f"Test {measure.title} against time, averaged over {counted(len(found.gaps), 'case')}; lower is better. "
         "The dashed line is the Pareto front."
     )
-    return [Drawing("accuracy-time", caption, figure)]
+    return [Drawing("accuracy-time", " ".join([caption, *machine_notes(run)]), figure)]
 
 
 def cliques(ranks: pd.Series, difference: float) -> list[tuple[float, float]]:

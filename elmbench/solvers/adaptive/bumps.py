@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
 from scipy.spatial.distance import cdist
 
 from elmbench.solvers.arrays import BLOCK_ROWS, TINY, Array, row_blocks
 from elmbench.solvers.pickles import upgraded
-from elmbench.solvers.triangular import lower_times
+from elmbench.solvers.triangular import lower_times, sure_inverse_factor
 
 #: Distances are cut off here: outputs below e⁻³⁰ would be subnormal in single-precision products, and slow.
 _MAX_DISTANCE = 30
@@ -110,7 +109,7 @@ class Bumps:
 
         A ridge penalty on the whitened neurons penalises the function's roughness, not the size of the weights.
         """
-        return inverse_factor(self.outputs(self.centres), _JITTER)
+        return sure_inverse_factor(self.outputs(self.centres), _JITTER)
 
     def linear_map(self, Z: Array) -> Array:
         """From rows to the linear inputs beside the bumps: the metric, or (d, r) for a wide table.
@@ -144,14 +143,3 @@ class Bumps:
         offsets = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
         along = (stretched(stretched(offset, self._projection), self._projection.T) for offset in offsets)
         return np.vstack([gradient + slope for gradient, slope in zip(along, slopes.T, strict=True)])
-
-
-def inverse_factor(gram: Array, shift: float) -> Array:
-    """L⁻¹ for LLᵀ = `gram` + shift·I, with the shift raised if rounding requires it."""
-    while True:
-        shifted = gram.copy()
-        shifted.ravel()[:: len(gram) + 1] += shift
-        factor, failed = lapack.dpotrf(shifted.T, lower=1, overwrite_a=1)
-        if not failed:
-            return lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
-        shift *= 10

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.adaptive.bumps import Bumps, inverse_factor, stretched
+from elmbench.solvers.adaptive.bumps import Bumps, stretched
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.threads import in_order
-from elmbench.solvers.triangular import lower_times
+from elmbench.solvers.triangular import lower_times, sure_inverse_factor
 
 #: The weights rest on all rows, but only this many, the first, are left out in turn.
 LOO_ROWS = 20_000
@@ -87,7 +87,7 @@ def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tu
         values, vectors = np.linalg.eigh(sums.gram)
         shrink = 1 / (np.maximum(values, 0)[:, None] + penalties)
     else:
-        vectors, shrink = inverse_factor(sums.gram, penalty).T, np.ones((len(sums.gram), 1))
+        vectors, shrink = sure_inverse_factor(sums.gram, penalty).T, np.ones((len(sums.gram), 1))
         penalties = np.array([penalty])
     path = shrink[:, :, None] * (vectors.T @ sums.moments)[:, None, :]
     residuals = sums.loo_residuals(vectors, shrink, path, triangular=penalty is not None)

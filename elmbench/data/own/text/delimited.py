@@ -28,8 +28,7 @@ def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
     if len(lines) > 1 and (len(lines) > HEAD_ROWS or len(content) > HEAD_BYTES):
         lines.pop()
     layout = find_layout([f"{line}\n" for line in lines], source, reading)
-    separator = {"tab": "tabs", "space": "white space"}.get(layout.delimiter, repr(layout.delimiter))
-    notes = [f"separated by {separator}", f"data from line {layout.head[0][0]}"]
+    notes = [f"delimiter {layout.delimiter!r}", f"data from line {layout.head[0][0]}"]
     table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter)
     table.skips_lines = True
 
@@ -83,9 +82,7 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
 def _checked_rows(content: Content, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:
     lines, width = TextIOWrapper(BytesIO(content), "utf-8", newline=""), len(layout.names)
     try:
-        for line, cells in split_lines(lines, layout.delimiter, reading.skip_lines):
-            if line < layout.head[0][0]:
-                continue
+        for line, cells in split_lines(lines, layout.delimiter, {*range(layout.head[0][0]), *reading.skip_lines}):
             if not filled_width(cells) <= width <= len(cells):
                 raise InputError(
                     f"{source}, line {line}: {min(len(cells), max(filled_width(cells), width))} cell(s), where the "

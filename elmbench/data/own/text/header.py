@@ -39,13 +39,15 @@ class _Top:
 def find_header(rows: list[Row], raw_width: int, source: str, reading: Reading) -> tuple[list[str], list[Row]]:
     """The names, which are none without a header, and the rows below them."""
     top = _Top(rows, raw_width, source, reading)
-    if reading.header and reading.header not in top.lines:
-        raise InputError(f"{source}: header is {reading.header}, but that line is blank or too far down")
     rules = [_numbered, _names_the_target, _words_above_numbers if top.numeric else _words_of_their_own, _ask_if_odd]
     if reading.header is None:
         header = next((place for rule in rules if (place := rule(top)) is not None), None)
+    elif reading.header and reading.header not in top.lines:
+        raise InputError(f"{source}: header is {reading.header}, but that line is blank or too far down")
     else:
         header = top.lines.index(reading.header) if reading.header else None
+    if header == len(rows) - 1:
+        raise InputError(f"{source} has no rows of data")
     if header is None:
         return [], rows[top.start if reading.header is None else 0 :]
     return rows[header][1][: filled_width(rows[header][1])], rows[header + 1 :]

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Layout(NamedTuple):
     decimal: str | None
 
 
-def split_lines(lines: Iterable[str], delimiter: str, skipped: list[int]) -> Iterator[Row]:
+def split_lines(lines: Iterable[str], delimiter: str, skipped: Container[int]) -> Iterator[Row]:
     """Each record that is not blank, with its first line's number and its stripped cells."""
     if delimiter == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
@@ -48,8 +48,6 @@ def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
     if raw_width < 2:
         raise InputError(f"{source} seems to have one column, but needs a target and an input; see `delimiter`")
     names, head = find_header(splits[delimiter], raw_width, source, reading)
-    if not head:
-        raise InputError(f"{source} has no rows of data")
     if names and names[0].startswith("#"):  # as numpy.savetxt writes a header
         names = names[1:] if names[0] == "#" and len(names) > raw_width else [names[0].lstrip("# ") or "#", *names[1:]]
     widths = [filled_width(cells) for _, cells in head if len(cells) <= raw_width] or [raw_width]
