@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
@@ -49,6 +50,14 @@ def test_a_cell_says_when_it_rests_on_fewer_splits(run):
     assert cells["NA"].endswith("(n=2)")
     assert "remarks,,NA: n=2" in to_csv(table(run, "mse"))
     assert cells["007"] == "timeout"
+
+
+def test_times_from_another_kind_of_machine_are_pointed_out(run):
+    moved = run.scores.assign(machine=run.scores.machine.mask(run.scores.method == "007", "another"))
+    notes = [
+        {note for table in run_tables(stored) for note in table.notes} for stored in (run, replace(run, scores=moved))
+    ]
+    assert notes[1] - notes[0] == {"Timed on another kind of machine, in all or some fits: 007."}
 
 
 def test_names_stay_text(run):
