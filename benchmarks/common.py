@@ -1,6 +1,5 @@
 """What the benchmarks share: the paper's data, a stopwatch, and tables for the terminal and the docs."""
 
-import re
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -87,6 +86,7 @@ def publish(name, title, header, rows, notes=()):
     table = print_rows(title, header, rows, notes)
     if "--docs" not in sys.argv:
         return
-    block = re.compile(rf"(?<=<!-- measured:{name} -->\n).*?(?=<!-- /measured -->)", re.DOTALL)
-    [page] = [page for page in (ROOT / "docs").glob("*.md") if block.search(page.read_text(encoding="utf-8"))]
-    page.write_text(block.sub(lambda _: f"{to_markdown(table)}\n", page.read_text(encoding="utf-8")), encoding="utf-8")
+    start, end = f"<!-- measured:{name} -->\n", "<!-- /measured -->"
+    [page] = [page for page in (ROOT / "docs").glob("*.md") if start in page.read_text(encoding="utf-8")]
+    before, rest = page.read_text(encoding="utf-8").split(start)
+    page.write_text(f"{before}{start}{to_markdown(table)}\n{rest[rest.index(end) :]}", encoding="utf-8")
