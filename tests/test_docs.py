@@ -28,6 +28,7 @@ def page(request):
 def test_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     assert REFRESH["refreshed"](text) == text, "run make docs"
+    assert not re.findall(r"<!-- measured:(\S+) -->\n<!-- /measured", text), "run the benchmark with --docs"
     for link in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / link).exists()
 
