@@ -27,7 +27,7 @@ SECTIONS = {
     imputer: ("Filling holes from the nearest rows", RATIOS),
     reading: ("Reading a file", RATIOS),
     runner: ("The runner", RATIOS),
-    threads: ("Time with no limit on BLAS threads, over that with one", RATIOS),
+    threads: ("Time with no limit on threads, over that with one", RATIOS),
     jobs: ("A second thread", RATIOS),
 }
 

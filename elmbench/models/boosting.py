@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from threadpoolctl import threadpool_limits
 
 from elmbench.models.base import Estimator, Regressor, TakesNaN, check_count
 from elmbench.models.search import TunedClassifier, staged_search, tuning_folds
@@ -60,7 +61,9 @@ class _Search(TakesNaN, Estimator):
             return float(sum(curve.min() for curve in curves))
 
         tuning = self._folds(len(y), self.tune_rows, rng, codes)
-        best = staged_search(lambda settings: loss(settings, tuning), _STAGES)
+        # These small fits gain nothing from threads, and beside one busy core they would take four times as long.
+        with threadpool_limits(1, "openmp"):
+            best = staged_search(lambda settings: loss(settings, tuning), _STAGES)
         if self.tune_rows is not None and len(y) > self.tune_rows:  # more rows bear more rounds
             loss(best, self._folds(len(y), None, rng, codes))
         self.n_iter_ = max(1, ceil(rounds[tuple(best.values())]))

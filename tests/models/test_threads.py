@@ -5,14 +5,16 @@ import sys
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-from elmbench import ELMRegressor, TROPELMRegressor
+from elmbench import ELMRegressor, TROPELMRegressor, TunedBoostingRegressor
 from elmbench.solvers import design
 from elmbench.solvers.layer import HiddenLayer
 from elmbench.solvers.triangular import lower_times
 
 BLAS = ThreadpoolController().select(user_api="blas")
+OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
 def blas_threads():
@@ -47,6 +49,20 @@ def test_blas_has_one_thread_inside_and_the_callers_setting_after(problem, monke
         with pytest.raises(TypeError):
             ELMRegressor().fit(X, y)
         assert blas_threads() == before
+
+
+@pytest.mark.skipif(not OPENMP.lib_controllers, reason="scikit-learn was built without OpenMP")
+def test_boosting_searches_on_one_thread_and_fits_on_the_callers(problem, monkeypatch):
+    seen, fit = [], HistGradientBoostingRegressor.fit
+
+    def watched(*args, **kwargs):
+        seen.append(max(library["num_threads"] for library in OPENMP.info()))
+        return fit(*args, **kwargs)
+
+    monkeypatch.setattr(HistGradientBoostingRegressor, "fit", watched)
+    with threadpool_limits(2):
+        TunedBoostingRegressor(max_iter=2).fit(*problem(60))
+    assert (set(seen[:-1]), seen[-1]) == ({1}, 2)
 
 
 def test_overlapping_fits_leave_the_setting_as_it_was():
