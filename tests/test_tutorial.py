@@ -9,11 +9,23 @@ from pathlib import Path
 
 import pytest
 
+from elmbench.report import figures
+
 ROOT = Path(__file__).parents[1]
 
 
 def has_booktabs():
     return shutil.which("kpsewhich") and subprocess.run(["kpsewhich", "booktabs.sty"], capture_output=True).stdout
+
+
+def render_only(names, monkeypatch):
+    """Every figure is still built, but rendering takes seconds, so the others get no content."""
+    render = figures._save
+
+    def save(drawing):
+        return render(drawing) if drawing.name in names else figures.Picture(drawing.name, drawing.caption, b"", b"")
+
+    monkeypatch.setattr(figures, "_save", save)
 
 
 @pytest.mark.figures
@@ -23,10 +35,12 @@ def test_five_commands_lead_to_a_pdf(mirror, cli, monkeypatch):
     text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
     commands = [shlex.split(line) for line in re.findall(r"(?m)^elmbench (.*)", text.replace("\\\n", ""))]
     assert len(commands) <= 5
+    files = [Path(file) for file in re.findall(r"`(\S+/\S+\.(?:tex|pdf))`", text)]
+    render_only({file.stem for file in files}, monkeypatch)
     for words in commands:
         result = cli(*words, *(["--repeats", "2"] if words[0] == "run" else []))
         assert result.returncode == 0, result.stderr
-    assert all(Path(file).exists() for file in re.findall(r"`(\S+/\S+\.(?:tex|pdf))`", text))
+    assert all(file.stat().st_size for file in files)
     header, *rows = [
         line for line in Path("main/tables/main.md").read_text(encoding="utf-8").splitlines() if "|" in line
     ]

@@ -18,6 +18,7 @@ from elmbench.errors import InputError
 SINES = {"datasets": ["sines"], "splits": {"repeats": 2}}
 NOTEBOOK = """
 import sys
+from types import SimpleNamespace
 import numpy as np
 import elmbench
 
@@ -33,7 +34,7 @@ class Constant:
     def predict(self, X):
         return np.full(len(X), self.level_)
 
-elmbench.report.figures.draw_figures = lambda *_: []
+sys.modules["elmbench.report.figures"] = SimpleNamespace(draw_figures=lambda *_: [])
 scores = elmbench.run({"datasets": ["sines"], "methods": [Constant()]}, repeats=1, jobs=1)
 print(scores.status[0], scores.mse[0], scores.fit_seconds[0])
 """
@@ -59,8 +60,7 @@ def test_a_pipeline_is_seeded_swept_and_fitted_again_only_if_changed(fitted):
 
 def test_a_class_from_a_notebook_reaches_the_workers_and_its_edits_count():
     def run(shift):
-        code = NOTEBOOK.replace("import elmbench", "import elmbench.report.figures")
-        result = subprocess.run([sys.executable, "-c", code, shift], capture_output=True, text=True, timeout=240)
+        result = subprocess.run([sys.executable, "-c", NOTEBOOK, shift], capture_output=True, text=True, timeout=240)
         assert result.stdout.startswith("ok"), result.stderr
         return list(map(float, result.stdout.split()[1:]))
 
