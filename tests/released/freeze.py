@@ -1,6 +1,6 @@
 """Store what users of a release have on their disks. Run it once, with the released commit installed:
 
-    python tests/released/freeze.py tests/released/v2
+    python tests/released/freeze.py tests/released/vN
 
 It uses only the public interface, and refuses a folder that exists: frozen fixtures are never made again.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
+import pandas as pd
 import typer.main
 from sklearn.base import is_classifier
 from sklearn.utils import get_tags
@@ -57,6 +58,24 @@ methods:
   - {name: whole, method: elm, params: {n_neurons: 8}, unmasked: true}
   - {name: own, estimator: "shrunk.py:Shrunk", imputer: mean, sweep: {factor: [0.5]}}
 """,
+    "files": """datasets:
+  - {name: grouped, path: soil.csv, target: yield, groups: field, drop: [day]}
+  - {name: ordered, path: soil.csv, target: yield, time: day, drop: [field]}
+  - {name: tested, path: soil.csv, target: soil, task: classification, test_path: soil-test.csv, drop: [day]}
+splits: {repeats: 2}
+imputer: mean
+methods:
+  - ridge
+  - {method: elm, tune: {n_neurons: [3, 8]}}
+""",
+    "noisy": """datasets: [{name: soil, path: soil.csv, target: yield, drop: [day, field]}]
+splits: {folds: 2}
+noise: {kind: outliers, levels: [0, 0.1]}
+imputer: knn
+methods:
+  - {method: rvfl, params: {n_neurons: 8}}
+  - dummy
+""",
 }
 #: Small settings, by a word in the class's name.
 SMALL = {
@@ -65,6 +84,10 @@ SMALL = {
     "SVM": {"folds": 2},
     "GP": {"max_iter": 5},
     "CatBoost": {"iterations": 10},
+    "RVFL": {"n_neurons": 12},
+    "SCN": {"n_neurons": 12},
+    "SWIM": {"n_neurons": 12},
+    "BLS": {"n_groups": 2, "group_size": 3, "n_enhancement": 12},
 }
 #: Further states that a pickle can be in: a label, the class and its arguments.
 STATES = [
@@ -72,7 +95,11 @@ STATES = [
     ("paper", "MultiELMRegressor", {"form": "paper", "n_secondary": 10}),
     ("all", "MultiELMRegressor", {"learn_from": "all"}),
     ("complete", "MultiELMRegressor", {"learn_from": "complete", "n_secondary": 10}),
+    ("clip", "TROPELMRegressor", {"clip": True}),
+    ("penalty", "ELMRegressor", {"alpha": "auto"}),
 ]
+#: The estimators that the registry or the docs name by their modules.
+UNEXPORTED = ["catboost:CatBoostRegressor", "catboost:CatBoostClassifier", "no_intercept:NoInterceptELMRegressor"]
 LIBRARIES = {"scikit-learn": b"sklearn.", "torch": b"gp_torch", "catboost": b"catboost.core"}
 
 
@@ -80,8 +107,27 @@ def command(*words):
     return subprocess.run([sys.executable, "-m", "elmbench", *words], check=True, capture_output=True, text=True).stdout
 
 
+def write_tables():
+    """A training file, and a test file with other columns first and a category of its own."""
+    rng = np.random.RandomState(0)
+    table = pd.DataFrame(
+        {
+            "day": pd.date_range("2024-01-01", periods=80).strftime("%Y-%m-%d"),
+            "field": [f"f{row % 8}" for row in range(80)],
+            "rain": rng.standard_normal(80).round(2),
+            "soil": rng.choice(["clay", "loam", "sand"], 80),
+        }
+    )
+    table["yield"] = (table.rain + (table.soil == "loam") + 0.3 * rng.standard_normal(80)).round(2)
+    table.loc[::9, "rain"] = np.nan
+    table.loc[70, "field"] = "e1"
+    table[:60].to_csv("soil.csv", index=False)
+    table.iloc[60:, ::-1].to_csv("soil-test.csv", index=False)
+
+
 def freeze_runs():
     Path("shrunk.py").write_text(PLUGIN)
+    write_tables()
     for name, text in CONFIGS.items():
         Path(f"{name}.yaml").write_text(text)
         command("run", f"{name}.yaml", "--out", f"runs/{name}", "--save-predictions")
@@ -94,7 +140,7 @@ def freeze_runs():
     # Pictures are large and derived, so they are left out.
     for folder in (Path("results"), *Path("runs").glob("*/figures")):
         shutil.rmtree(folder)
-    for pattern in ("*/report.html", "*/.lock"):
+    for pattern in ("*/report.html", "*/.lock", "*/.shown"):
         for path in Path("runs").glob(pattern):
             path.unlink()
 
@@ -113,7 +159,7 @@ def freeze_estimators():
     np.savez("pickles/data.npz", X=X, holed=holed, y=y, labels=labels)
 
     classes = {name: getattr(elmbench, name) for name in elmbench.__all__ if name.endswith(("Regressor", "Classifier"))}
-    classes["CatBoostRegressor"] = resolve_name("elmbench.models.catboost:CatBoostRegressor")
+    classes |= {path.partition(":")[2]: resolve_name(f"elmbench.models.{path}") for path in UNEXPORTED}
     expected = {}
     for label, name, arguments in [*(("", name, {}) for name in classes), *STATES]:
         accepted = inspect.signature(classes[name]).parameters

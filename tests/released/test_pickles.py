@@ -9,9 +9,19 @@ import numpy as np
 import pytest
 from sklearn.base import clone, is_classifier
 
-PICKLES = Path(__file__).parent / "v1" / "pickles"
-EXPECTED = json.loads((PICKLES / "expected.json").read_text())
-DATA = dict(np.load(PICKLES / "data.npz"))
+HERE, VERSIONS = Path(__file__).parent, ("v1", "v2")
+#: By the pickle's path, without its ending.
+EXPECTED = {
+    f"{version}/pickles/{name}": expected
+    for version in VERSIONS
+    for name, expected in json.loads((HERE / version / "pickles/expected.json").read_text()).items()
+}
+#: Every release fitted the same rows.
+DATA = dict(np.load(HERE / "v1/pickles/data.npz"))
+
+
+def of_each_release(*names):
+    return [f"{version}/pickles/{name}" for version in VERSIONS for name in names]
 
 
 def installed_version(library):
@@ -27,11 +37,18 @@ def load(name):
         # The GP's pickle holds only arrays, so any PyTorch will do.
         if installed is None or (installed != version and library != "torch"):
             pytest.skip(f"it holds a model of {library} {version}")
-    return pickle.loads((PICKLES / f"{name}.pickle").read_bytes())
+    return pickle.loads((HERE / f"{name}.pickle").read_bytes())
 
 
 def targets(model):
     return DATA["labels" if is_classifier(model) else "y"]
+
+
+def test_every_estimator_of_version_2_has_a_pickle():
+    names = json.loads((HERE / "v2/interface.json").read_text())["names"]
+    estimators = [name for name in names if name.endswith(("Regressor", "Classifier"))]
+    assert len(estimators) == 41
+    assert {f"v2/pickles/{name}" for name in estimators} <= set(EXPECTED)
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -58,7 +75,7 @@ def test_a_pickle_prints_clones_and_fits_again(name):
     np.testing.assert_array_equal(twin.fit(X[:40], y[:40]).predict(X), model.fit(X[:40], y[:40]).predict(X))
 
 
-@pytest.mark.parametrize("name", ["ELMRegressor", "ELMClassifier"])
+@pytest.mark.parametrize("name", of_each_release("ELMRegressor", "ELMClassifier"))
 def test_a_pickle_goes_on_learning_in_batches(name):
     model, X = load(name), DATA["X"]
     y = targets(model)
@@ -67,7 +84,9 @@ def test_a_pickle_goes_on_learning_in_batches(name):
     np.testing.assert_allclose(*outputs, atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["ELMRegressor", "ELMRegressor-auto", "OPELMRegressor", "TROPELMRegressor"])
+@pytest.mark.parametrize(
+    "name", of_each_release("ELMRegressor", "ELMRegressor-auto", "OPELMRegressor", "TROPELMRegressor")
+)
 def test_a_pickle_leaves_rows_out(name):
     model, X, y = load(name), DATA["X"][:60], DATA["y"][:60]
     np.testing.assert_allclose(model.loo_predict(X, y), clone(model).fit(X, y).loo_predict(X, y), atol=1e-2)

@@ -1,4 +1,4 @@
-"""Run folders and baselines that a released version stored."""
+"""Run folders and baselines that format version 1 stored."""
 
 import json
 import shutil

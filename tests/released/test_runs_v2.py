@@ -1,0 +1,74 @@
+"""Run folders and baselines that format version 2 stored."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import elmbench
+from elmbench.results.stored import read_run
+
+V2 = Path(__file__).parent / "v2"
+RUNS = ["mixed", "holes", "files", "noisy"]
+
+
+@pytest.fixture(autouse=True)
+def _users_folder(monkeypatch):
+    """A copy of the fixtures, under the package versions that made them, since those are part of a fit's key."""
+    shutil.copytree(V2, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("pickles"))
+    shutil.copytree("baselines", "results/baselines")
+    packages = json.loads((V2 / "runs/mixed/manifest.json").read_text())["packages"]
+    monkeypatch.setattr("elmbench.methods.recipe.versions", lambda names: {name: packages[name] for name in names})
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def assert_keeps(table, released):
+    """Every released column is there with the same values; there may be more."""
+    before = pd.read_csv(released)
+    pd.testing.assert_frame_equal(pd.read_csv(table)[before.columns], before)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_report_has_the_same_tables_and_leaves_the_run_alone(cli, name):
+    assert cli("report", f"runs/{name}", "--out", "report").returncode == 0
+    for table in (V2 / "runs" / name / "tables").glob("*.csv"):
+        assert_keeps(Path("report/tables", table.name), table)
+    for file in ("scores.csv", "manifest.json"):
+        assert Path("runs", name, file).read_bytes() == (V2 / "runs" / name / file).read_bytes()
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_comparison_gives_the_same_answers(cli, name):
+    control = next(iter(read_run(V2 / "runs" / name).manifest.methods))
+    result = cli("compare", f"runs/{name}", "--baseline", f"runs/{name}", "--against", control, "--format", "json")
+    now, released = json.loads(result.stdout), json.loads((V2 / f"{name}-comparison.json").read_text())
+    assert set(released) <= set(now)
+    for key in ("comparisons", "overall"):
+        for row in released[key]:
+            assert any({field: found[field] for field in row} == pytest.approx(row) for found in now[key]), row
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
+    elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
+    assert fitted == []
+    assert_keeps(f"runs/{name}/scores.csv", V2 / "runs" / name / "scores.csv")
+    for table in (V2 / "runs" / name / "predictions").iterdir():
+        assert_keeps(Path("runs", name, "predictions", table.name), table)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_new_run_has_the_released_keys_and_scores(fitted, name):
+    scores, released = elmbench.run(f"{name}.yaml", out="new"), pd.read_csv(V2 / "runs" / name / "scores.csv")
+    assert {fit.key for fit in fitted} == {path.stem for path in (V2 / "runs" / name / "fits").glob("*.json")}
+    for metric in ("mse", "accuracy"):
+        assert scores[metric].tolist() == pytest.approx(released[metric].tolist(), rel=1e-3, nan_ok=True)
+
+
+def test_a_baseline_is_listed_and_can_be_saved_again(cli):
+    assert "saved" in cli("baseline", "list").stdout
+    assert cli("baseline", "save", "saved", "again").returncode == 0
+    assert_keeps("results/baselines/again/scores.csv", V2 / "baselines/saved/scores.csv")
