@@ -110,6 +110,27 @@ def test_libsvm_with_few_values_is_numbers(write):
     assert (dataset.X.tolist(), dataset.classes) == ([[-1, 0.5], [0.5, -1], [0, 0], [0, 1]], ("-1", "1"))
 
 
+@pytest.mark.parametrize(
+    ("row", "times"),
+    [
+        ("{},{},{}", ["2024-01-01 10:00", "2024-01-01 08:00", "2024-01-01 09:00"]),
+        ("{},{},{}", ["01.02.2024 10:00", "01.02.2024 8:00", "01.02.2024 9:00"]),
+        ("{} {} {}", ["16:25", "14:15", "15:35"]),
+    ],
+)
+def test_rows_that_end_in_a_time_of_day_are_not_libsvm(write, row, times):
+    rows = [row.format(a, y, time) for a, y, time in zip([1.5, 2.5, 3.5], [2, 3, 5], times, strict=True)]
+    dataset, _ = load(write("t", "\n".join(rows) + "\n"), target=1, time=2)
+    assert (dataset.X.tolist(), dataset.y.tolist()) == ([[1.5], [2.5], [3.5]], [2, 3, 5])
+    assert dataset.times.tolist() == [2, 0, 1]
+
+
+def test_a_number_and_a_time_of_day_are_two_columns(write):
+    dataset, _ = load(write("t", "3.2 14:05\n1.5 15:30\n2.5 14:05\n"), target=0, categorical=1)
+    assert (dataset.X.tolist(), dataset.y.tolist()) == ([[0], [1], [0]], [3.2, 1.5, 2.5])
+    assert load(write("t", "3.2 1:25 2:30\n1.5 1:10 2:45\n2.5 2:11\n"))[0].X.tolist() == [[25, 30], [10, 45], [0, 11]]
+
+
 KEEL = """
 @relation r
 @attribute a real [0.0, 9.0]

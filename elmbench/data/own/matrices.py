@@ -16,7 +16,8 @@ from elmbench.data.own.settings import RawTable, check_width
 from elmbench.errors import InputError, listed
 
 #: A target, and at least one `index:value`.
-_LIBSVM_LINE = re.compile(rb"[-+.\deE,]+(?:[ \t]+qid:\d+)?(?:[ \t]+\d+:[-+.\w]+)+\s*(?:#.*)?")
+_LIBSVM_LINE = re.compile(rb"[-+]?[.\d]+(?:[eE][-+]?\d+)?(?:[ \t]+qid:\d+)?(?:[ \t]+\d+:[-+.\w]+)+\s*(?:#.*)?")
+_TIME_OF_DAY = re.compile(rb"([01]?\d|2[0-4]):[0-5]\d([ap]m)?", re.IGNORECASE)
 #: So many lines show whether a text is LIBSVM's.
 _LIBSVM_PROBE_LINES = 20
 #: Matlab's classes whose size its header does not bound.
@@ -69,7 +70,16 @@ def is_libsvm(head: bytes) -> bool:
     """A row of zeros is its target alone."""
     lines = [line for line in map(bytes.strip, head.split(b"\n", _LIBSVM_PROBE_LINES)[:-1]) if line[:1] not in b"#"]
     with_pairs = [line for line in lines if len(line.split()) > 1]
-    return bool(with_pairs) and all(map(_LIBSVM_LINE.fullmatch, with_pairs))
+    return bool(with_pairs) and all(map(_LIBSVM_LINE.fullmatch, with_pairs)) and not _are_times(with_pairs)
+
+
+def _are_times(lines: list[bytes]) -> bool:
+    """Rows such as `3.2 14:05`. LIBSVM's indices start at 0 or 1, and it writes no number with a leading zero."""
+    pairs = [pair for line in lines for pair in line.split()[1:]]
+    if not all(map(_TIME_OF_DAY.fullmatch, pairs)):
+        return False
+    has_leading_zero = any(re.search(rb"\b0\d", pair) for pair in pairs)
+    return has_leading_zero or not any(pair.startswith((b"0:", b"1:")) for pair in pairs)
 
 
 def read_libsvm(content: bytes, source: str) -> RawTable:
