@@ -67,6 +67,12 @@ def test_friedman_and_nemenyi():
     assert critical_difference(2, 16) == pytest.approx(1.96 / 4, abs=1e-3)
 
 
+@pytest.mark.parametrize(("k", "q"), [(3, 2.343), (4, 2.569), (7, 2.949), (10, 3.164)])
+def test_the_critical_difference_takes_the_quantile_for_all_methods(k, q):
+    """The values of q are from Demšar (2006), Table 5a."""
+    assert critical_difference(k, 14) == pytest.approx(q * np.sqrt(k * (k + 1) / (6 * 14)), abs=1e-3)
+
+
 @pytest.mark.parametrize(("scheme", "folds", "repeats"), [("random", 1, 10), ("folds", 5, 4), ("group-folds", 5, 4)])
 def test_the_plain_test_cries_wolf_on_overlapping_splits(monkeypatch, scheme, folds, repeats):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
