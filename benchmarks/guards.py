@@ -10,7 +10,7 @@ from sklearn.datasets import make_friedman1
 
 import elmbench
 from elmbench import AdaptiveELMRegressor, KernelELMRegressor, OPELMRegressor, RegularizedELMRegressor, TROPELMRegressor
-from elmbench.analysis.published import overall_ratios
+from elmbench.analysis.papers.published import overall_ratios
 from elmbench.analysis.summary import geometric_mean
 from elmbench.results.stored import read_run
 from elmbench.solvers.adaptive.metric import Ingredients

@@ -16,8 +16,8 @@ from speed import floor
 
 import elmbench
 from elmbench import AdaptiveELMRegressor, TROPELMRegressor
-from elmbench.data.own.load import load_file
-from elmbench.data.own.settings import Reading
+from elmbench.data.tables.load import load_file
+from elmbench.data.tables.settings import Reading
 
 
 def rows():

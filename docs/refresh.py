@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from elmbench.analysis.measure import choose_measures, default_measure
+from elmbench.analysis.papers.verdicts import UNDECIDED, judge, judge_paper
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
-from elmbench.analysis.verdicts import UNDECIDED, judge, judge_paper
 from elmbench.report.audit_tables import spread_table, verdicts_table
 from elmbench.report.figures import draw_figures
 from elmbench.report.grid import Grid

@@ -61,7 +61,7 @@ def show_dataset(
 
 def _show_file(settings: dict[str, Any]) -> None:
     from elmbench.config.loader import file_entry
-    from elmbench.data.own.load import describe_file
+    from elmbench.data.tables.load import describe_file
 
     entry = file_entry(settings)
     print(describe_file(entry.name, Path(settings["path"]), entry))

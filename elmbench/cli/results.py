@@ -43,7 +43,7 @@ def report(run: Run, out: Out = None, metric: Metric = None, booktabs: Booktabs 
 
 def audit(run: Run) -> None:
     """Judge the papers' claims, and set their numbers beside a run's."""
-    from elmbench.analysis.published import PAPERS, about
+    from elmbench.analysis.papers.published import PAPERS, about
     from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
     from elmbench.results.baselines import open_run
 

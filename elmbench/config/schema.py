@@ -11,8 +11,8 @@ from elmbench.data.authors import REPEATS
 from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
 from elmbench.data.corruptions import CORRUPTIONS, MISSING, NOISE, Dose, kinds_along
-from elmbench.data.own.settings import Reading, as_list
 from elmbench.data.schemes import named_schemes, scheme_for
+from elmbench.data.tables.settings import Reading, as_list
 from elmbench.data.task import REGRESSION, Task
 from elmbench.errors import unknown
 

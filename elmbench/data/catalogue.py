@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from elmbench.data.arff import parse_arff
 from elmbench.data.builtin import BUILTIN
 from elmbench.data.dataset import Dataset
 from elmbench.data.download import RemoteFile, fetch
+from elmbench.data.tables.arff import parse_arff
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped

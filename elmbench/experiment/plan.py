@@ -15,9 +15,9 @@ from elmbench.data.catalogue import load_dataset
 from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
-from elmbench.data.own.load import infer_task, load_file
 from elmbench.data.schemes import SCHEMES, Request
 from elmbench.data.splits import Split
+from elmbench.data.tables.load import infer_task, load_file
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe

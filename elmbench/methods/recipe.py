@@ -9,7 +9,7 @@ from typing import Any
 
 from elmbench.config.schema import Treatment
 from elmbench.data.digest import digest_values
-from elmbench.data.own.cells import value_of
+from elmbench.data.tables.cells import value_of
 from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.plugins import Plugin

@@ -17,9 +17,9 @@ from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ELM_ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
+from elmbench.solvers.press.sizing import MAX_NEURONS, fit_best_size, press_by_penalty
 from elmbench.solvers.ridge import PENALTIES, gram_root
 from elmbench.solvers.rows import Rows, weights_at
-from elmbench.solvers.sizing import MAX_NEURONS, fit_best_size, press_by_penalty
 from elmbench.solvers.threads import in_order, threads
 
 

@@ -10,7 +10,7 @@ from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from elmbench.solvers.arrays import Array
-from elmbench.solvers.donors import impute
+from elmbench.solvers.rivals.donors import impute
 
 _FLOATS = (np.float64, np.float32)
 

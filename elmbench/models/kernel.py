@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import euclidean_distances
 from elmbench.models.base import MultiOutputRegressor, check_count, check_positive, tuning_rows
 from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.kernel_ridge import KernelFactor
 from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.ridge import kernel_press
+from elmbench.solvers.rivals.kernel_ridge import KernelFactor
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 

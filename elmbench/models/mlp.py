@@ -13,7 +13,7 @@ from sklearn.preprocessing import LabelBinarizer
 from elmbench.models.base import Estimator, Regressor, check_count
 from elmbench.models.search import TunedClassifier, raced, tuning_folds
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
-from elmbench.solvers.perceptron import Objective, Perceptron, log_probabilities, train
+from elmbench.solvers.rivals.perceptron import Objective, Perceptron, log_probabilities, train
 from elmbench.solvers.rows import Rows
 
 _SETTINGS = list(product((4, 10, 25), (0.03, 0.3, 3.0, 30.0)))

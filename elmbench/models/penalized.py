@@ -15,7 +15,7 @@ from elmbench.models.base import check_choice, check_count, check_positive
 from elmbench.models.mixed import MixedLayerRegressor
 from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.draw import KERNELS
-from elmbench.solvers.proximal import admm_path, berhu_prox, cap_prox, soft_threshold
+from elmbench.solvers.rivals.proximal import admm_path, berhu_prox, cap_prox, soft_threshold
 from elmbench.solvers.rows import Rows
 from elmbench.solvers.threads import in_order
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from elmbench.models.base import LeaveOneOutRegressor, check_choice
 from elmbench.models.mixed import MixedLayerRegressor
-from elmbench.solvers import fast, reference
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import KERNELS
-from elmbench.solvers.ranking import Ranking, mrsr
+from elmbench.solvers.press import fast, reference
+from elmbench.solvers.press.ranking import Ranking, mrsr
+from elmbench.solvers.press.selection import Selection
 from elmbench.solvers.ridge import gram_root
 from elmbench.solvers.rows import Rows
-from elmbench.solvers.selection import Selection
 
 
 class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):

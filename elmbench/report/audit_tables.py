@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import product
 
-from elmbench.analysis.evidence import in_own_tables
-from elmbench.analysis.gaps import Gap, gaps
-from elmbench.analysis.published import PAPERS, about, printed
-from elmbench.analysis.spread import PAPER_SPLITS, cell_spreads
-from elmbench.analysis.verdicts import UNDECIDED, Judgement, judge_paper
+from elmbench.analysis.papers.evidence import in_own_tables
+from elmbench.analysis.papers.gaps import Gap, gaps
+from elmbench.analysis.papers.published import PAPERS, about, printed
+from elmbench.analysis.papers.spread import PAPER_SPLITS, cell_spreads
+from elmbench.analysis.papers.verdicts import UNDECIDED, Judgement, judge_paper
 from elmbench.report.grid import printed_cell, with_count
 from elmbench.report.table import Cell, Table, count, counted, number
 from elmbench.results.stored import StoredRun

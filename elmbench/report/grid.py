@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from elmbench.analysis.measure import Measure, imbalanced
-from elmbench.analysis.published import Printed
+from elmbench.analysis.papers.published import Printed
 from elmbench.analysis.standings import best_methods
 from elmbench.analysis.summary import Summary, measured_methods, summarise
 from elmbench.data.case import Case

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from elmbench.analysis.gaps import mask_counts
 from elmbench.analysis.measure import Measure, default_measure
-from elmbench.analysis.published import overall_ratios, printed, ratios_to_printed
+from elmbench.analysis.papers.gaps import mask_counts
+from elmbench.analysis.papers.published import overall_ratios, printed, ratios_to_printed
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import bounds, measured_methods, summarise
 from elmbench.data.case import Case

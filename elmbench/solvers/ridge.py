@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from elmbench.solvers.arrays import TINY, Array, row_blocks
-from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN
+from elmbench.solvers.press.selection import LAMBDA_MAX, LAMBDA_MIN
 
 #: Quarter decades over TROP-ELM's range of λ.
 PENALTIES = np.geomspace(LAMBDA_MIN, LAMBDA_MAX, 49)

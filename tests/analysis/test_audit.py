@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from elmbench.analysis.claims import claims_of
-from elmbench.analysis.evidence import in_own_tables
-from elmbench.analysis.gaps import gaps
-from elmbench.analysis.published import printed
-from elmbench.analysis.spread import cell_spreads
-from elmbench.analysis.verdicts import NOT_REPRODUCED, PARTLY, REPRODUCED, UNDECIDED, judge, judge_paper
+from elmbench.analysis.papers.claims import claims_of
+from elmbench.analysis.papers.evidence import in_own_tables
+from elmbench.analysis.papers.gaps import gaps
+from elmbench.analysis.papers.published import printed
+from elmbench.analysis.papers.spread import cell_spreads
+from elmbench.analysis.papers.verdicts import NOT_REPRODUCED, PARTLY, REPRODUCED, UNDECIDED, judge, judge_paper
 from elmbench.data.case import Case
 from elmbench.results.baselines import open_run
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from elmbench.data.arff import parse_arff
 from elmbench.data.catalogue import catalogue, groups, load_dataset
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
 from elmbench.data.splits import draw_split, share_of
+from elmbench.data.tables.arff import parse_arff
 from elmbench.errors import InputError
 
 #: Inputs, training and test rows of the paper's Table 1, and the target's variance.

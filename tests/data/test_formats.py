@@ -14,8 +14,8 @@ from scipy import io, sparse
 from sklearn.datasets import dump_svmlight_file
 
 import elmbench
-from elmbench.data.own.load import load_file
-from elmbench.data.own.settings import Reading
+from elmbench.data.tables.load import load_file
+from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 
 RNG = np.random.RandomState(0)

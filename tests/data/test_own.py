@@ -14,9 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from elmbench.data.encoding import encode
-from elmbench.data.own import container
-from elmbench.data.own.load import load_file
-from elmbench.data.own.settings import Reading
+from elmbench.data.tables import container
+from elmbench.data.tables.load import load_file
+from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 
 RNG = np.random.RandomState(0)

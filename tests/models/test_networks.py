@@ -15,11 +15,11 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 import elmbench
 from elmbench.errors import ParameterError
 from elmbench.models.search import staged_search
-from elmbench.solvers.kernel_ridge import KernelFactor
 from elmbench.solvers.networks import broad, growth, pairs, proposals
 from elmbench.solvers.networks.mallows import kept_by_cp
 from elmbench.solvers.networks.readout import fit_ridge, layer_of, uniform_neurons
-from elmbench.solvers.ranking import mrsr
+from elmbench.solvers.press.ranking import mrsr
+from elmbench.solvers.rivals.kernel_ridge import KernelFactor
 from elmbench.solvers.rows import Rows
 
 

@@ -7,7 +7,7 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteK
 
 from elmbench import GPRegressor, MLPClassifier, MLPRegressor, RidgeRegressor, SVMRegressor
 from elmbench.models.search import compass_search, raced
-from elmbench.solvers.perceptron import Objective
+from elmbench.solvers.rivals.perceptron import Objective
 
 
 @pytest.mark.parametrize("model", [SVMRegressor, MLPRegressor, GPRegressor])

@@ -4,8 +4,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from elmbench.solvers import donors
-from elmbench.solvers.donors import impute
+from elmbench.solvers.rivals import donors
+from elmbench.solvers.rivals.donors import impute
 
 
 def discrete(n, d, levels, seed=0):

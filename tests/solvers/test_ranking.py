@@ -6,7 +6,7 @@ from scipy.optimize import brentq
 
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import KERNELS, draw_mixed
-from elmbench.solvers.ranking import mrsr
+from elmbench.solvers.press.ranking import mrsr
 from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
 

@@ -11,8 +11,8 @@ from elmbench.models.networks.base import NetworkRegressor
 from elmbench.models.networks.growing import SCALES
 from elmbench.solvers.networks.mallows import kept_by_cp
 from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer_of, uniform_neurons
+from elmbench.solvers.press.selection import LAMBDA_MIN
 from elmbench.solvers.rows import Rows
-from elmbench.solvers.selection import LAMBDA_MIN
 
 #: Just enough to keep nearly dependent neurons from breaking the solution.
 _NO_PENALTY = np.array([LAMBDA_MIN])

@@ -1,7 +1,7 @@
 """Our MSE against the printed one, cell by cell."""
 
-from elmbench.analysis.published import about, on_papers_data, printed
-from elmbench.analysis.spread import cell_spreads
+from elmbench.analysis.papers.published import about, on_papers_data, printed
+from elmbench.analysis.papers.spread import cell_spreads
 from elmbench.analysis.summary import geometric_mean, summarise
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks
 from elmbench.results.stored import StoredRun

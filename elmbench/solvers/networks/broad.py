@@ -9,7 +9,7 @@ from numpy.random import RandomState
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.layer import HiddenLayer
 from elmbench.solvers.networks.readout import layer_of
-from elmbench.solvers.proximal import soft_threshold
+from elmbench.solvers.rivals.proximal import soft_threshold
 
 #: The authors' lasso penalty and its ADMM iterations, and the constant that they append to inputs and feature nodes.
 _LASSO, _ITERATIONS, _CONSTANT = 1e-3, 50, 0.1

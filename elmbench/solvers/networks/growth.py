@@ -14,8 +14,8 @@ from scipy.linalg import solve_triangular
 from elmbench.solvers.arrays import TINY, Array, Mask
 from elmbench.solvers.layer import ACTIVATIONS
 from elmbench.solvers.networks.readout import LeftOut, Network, layer_of
+from elmbench.solvers.press.selection import MIN_SLACK
 from elmbench.solvers.rows import Rows
-from elmbench.solvers.selection import MIN_SLACK
 
 #: A neuron is dependent if the earlier ones leave less than this share of its squared length.
 _DEPENDENT = 1e-12

@@ -7,10 +7,10 @@ import numpy as np
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.design import Design
 from elmbench.solvers.layer import HiddenLayer
-from elmbench.solvers.nested import NestedRidge, least_penalised
-from elmbench.solvers.ranking import mrsr
+from elmbench.solvers.press.nested import NestedRidge, least_penalised
+from elmbench.solvers.press.ranking import mrsr
+from elmbench.solvers.press.selection import best_size
 from elmbench.solvers.rows import Rows
-from elmbench.solvers.selection import best_size
 
 
 def kept_by_cp(pool: HiddenLayer, rows: Rows) -> HiddenLayer:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from elmbench.analysis.published import Printed, about, on_papers_data
+from elmbench.analysis.papers.published import Printed, about, on_papers_data
 from elmbench.data.case import Case
 from elmbench.files import shipped
 from elmbench.results.scores import CASE, KEY

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from elmbench.solvers.arrays import Array
-from elmbench.solvers.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size, gcv, loo_residuals
+from elmbench.solvers.press.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size, gcv, loo_residuals
 
 #: Nelder–Mead stops when ln λ is known this well, which is λ to 1%.
 _LOG_TOLERANCE = 0.01

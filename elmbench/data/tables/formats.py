@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from elmbench.data.arff import parse_arff
-from elmbench.data.own import container, matrices
-from elmbench.data.own.cells import are_codes, is_whole
-from elmbench.data.own.columns import MANY_NUMBERS
-from elmbench.data.own.container import HEAD_BYTES, Content, check_cells, check_sparse_cells
-from elmbench.data.own.settings import RawTable, Reading, check_width
-from elmbench.data.own.text.delimited import read_delimited
-from elmbench.data.own.workbook import read_workbook
+from elmbench.data.tables import container, matrices
+from elmbench.data.tables.arff import parse_arff
+from elmbench.data.tables.cells import are_codes, is_whole
+from elmbench.data.tables.columns import MANY_NUMBERS
+from elmbench.data.tables.container import HEAD_BYTES, Content, check_cells, check_sparse_cells
+from elmbench.data.tables.settings import RawTable, Reading, check_width
+from elmbench.data.tables.text.delimited import read_delimited
+from elmbench.data.tables.workbook import read_workbook
 from elmbench.errors import InputError, missing_extra
 from elmbench.files import decode_text
 

@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from elmbench.data.own.cells import decimal_mark_of, is_word
-from elmbench.data.own.settings import Reading, Row, check_width, filled_width
-from elmbench.data.own.text.header import SAMPLE_COLUMNS, find_header
+from elmbench.data.tables.cells import decimal_mark_of, is_word
+from elmbench.data.tables.settings import Reading, Row, check_width, filled_width
+from elmbench.data.tables.text.header import SAMPLE_COLUMNS, find_header
 from elmbench.errors import InputError
 
 #: In the order in which they win a tie.

@@ -6,8 +6,8 @@ from math import sqrt
 
 import pandas as pd
 
-from elmbench.analysis.published import Printed, about, on_papers_data, printed
-from elmbench.analysis.spread import PAPER_SPLITS
+from elmbench.analysis.papers.published import Printed, about, on_papers_data, printed
+from elmbench.analysis.papers.spread import PAPER_SPLITS
 from elmbench.analysis.summary import Summary, summarise
 from elmbench.data.case import Case
 from elmbench.data.corruptions import MISSING

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from elmbench.data.own.cells import is_missing, is_number, is_word, plain_name, value_of
-from elmbench.data.own.settings import Reading, Row, filled_width
+from elmbench.data.tables.cells import is_missing, is_number, is_word, plain_name, value_of
+from elmbench.data.tables.settings import Reading, Row, filled_width
 from elmbench.errors import InputError
 
 #: These bound the work on a wide table: the columns that are looked at, and the rows that show which are numeric.

@@ -8,8 +8,8 @@ GCV does. It merely proposes values of λ: what is reported comes from an exact 
 import numpy as np
 
 from elmbench.solvers.arrays import Array, Indices, Scratch
-from elmbench.solvers.nested import NestedRidge
-from elmbench.solvers.selection import gcv
+from elmbench.solvers.press.nested import NestedRidge
+from elmbench.solvers.press.selection import gcv
 
 #: Up to this many rows, all are treated exactly.
 ALL_ROWS = 200

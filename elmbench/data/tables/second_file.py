@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from elmbench.data.own.cells import is_ambiguous, is_number, plain_name, value_of
-from elmbench.data.own.settings import RawTable
+from elmbench.data.tables.cells import is_ambiguous, is_number, plain_name, value_of
+from elmbench.data.tables.settings import RawTable
 from elmbench.errors import InputError
 
 

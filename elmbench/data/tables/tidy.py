@@ -6,9 +6,9 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from elmbench.data.own.cells import value_of
-from elmbench.data.own.labels import spelling
-from elmbench.data.own.settings import RawTable
+from elmbench.data.tables.cells import value_of
+from elmbench.data.tables.labels import spelling
+from elmbench.data.tables.settings import RawTable
 from elmbench.errors import InputError
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt):?", re.IGNORECASE)

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy import io, sparse
 
-from elmbench.data.own.container import check_cells, check_sparse_cells
-from elmbench.data.own.settings import RawTable, check_width
+from elmbench.data.tables.container import check_cells, check_sparse_cells
+from elmbench.data.tables.settings import RawTable, check_width
 from elmbench.errors import InputError, listed
 
 #: A target, and at least one `index:value`.

@@ -7,10 +7,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from elmbench.data.own.cells import is_date, is_missing, may_be_missing, readings
-from elmbench.data.own.columns import read_column
-from elmbench.data.own.labels import tidied
-from elmbench.data.own.settings import RawTable, Reading
+from elmbench.data.tables.cells import is_date, is_missing, may_be_missing, readings
+from elmbench.data.tables.columns import read_column
+from elmbench.data.tables.labels import tidied
+from elmbench.data.tables.settings import RawTable, Reading
 from elmbench.solvers.arrays import Indices
 
 #: Two numbers of which either may be the day, a year, and any time of day.

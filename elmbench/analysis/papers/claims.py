@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from elmbench.analysis.published import about, paper_cases
+from elmbench.analysis.papers.published import about, paper_cases
 from elmbench.config.schema import Section
 from elmbench.data.case import Case
 from elmbench.data.corruptions import NOISE, NONE, Dose

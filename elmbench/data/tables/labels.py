@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.data.own.cells import may_be_missing, value_of
-from elmbench.data.own.settings import Column, RawTable, Reading
+from elmbench.data.tables.cells import may_be_missing, value_of
+from elmbench.data.tables.settings import Column, RawTable, Reading
 
 MAX_CATEGORIES = 2000
 #: Shorter texts are codes, in which case may matter.

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.analysis.claims import Claim, claims_of
-from elmbench.analysis.evidence import MIN_TESTED_SPLITS, Observed, observe
-from elmbench.analysis.published import about, on_papers_data
-from elmbench.analysis.spread import MIN_EXPERIMENTS, PAPER_SPLITS, Spread, extended
+from elmbench.analysis.papers.claims import Claim, claims_of
+from elmbench.analysis.papers.evidence import MIN_TESTED_SPLITS, Observed, observe
+from elmbench.analysis.papers.published import about, on_papers_data
+from elmbench.analysis.papers.spread import MIN_EXPERIMENTS, PAPER_SPLITS, Spread, extended
 from elmbench.analysis.summary import geometric_mean
 from elmbench.config.loader import load_config
 from elmbench.config.schema import MethodConfig

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pandas as pd
 
-from elmbench.data.own.cells import plain_name
-from elmbench.data.own.settings import RawTable, Reading
+from elmbench.data.tables.cells import plain_name
+from elmbench.data.tables.settings import RawTable, Reading
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError, unknown
 

@@ -6,11 +6,11 @@ from xml.etree.ElementTree import iterparse
 
 import pandas as pd
 
-from elmbench.data.own.cells import UNCALCULATED, are_codes, decimal_mark_of
-from elmbench.data.own.container import check_cells
-from elmbench.data.own.labels import spelling
-from elmbench.data.own.settings import HEAD_ROWS, RawTable, Reading, check_width, filled_width
-from elmbench.data.own.text.header import find_header
+from elmbench.data.tables.cells import UNCALCULATED, are_codes, decimal_mark_of
+from elmbench.data.tables.container import check_cells
+from elmbench.data.tables.labels import spelling
+from elmbench.data.tables.settings import HEAD_ROWS, RawTable, Reading, check_width, filled_width
+from elmbench.data.tables.text.header import find_header
 from elmbench.errors import InputError, unknown
 
 #: A sheet holds a table if, among its first so many rows, the second number have two cells or more.

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from elmbench.analysis.claims import Claim
-from elmbench.analysis.published import about, printed
+from elmbench.analysis.papers.claims import Claim
+from elmbench.analysis.papers.published import about, printed
+from elmbench.analysis.papers.spread import MIN_EXPERIMENTS, Spread, by_experiment
 from elmbench.analysis.significance import ALPHA, as_shown, corrected_t_test, log_ratios
-from elmbench.analysis.spread import MIN_EXPERIMENTS, Spread, by_experiment
 from elmbench.analysis.summary import by_repeat
 from elmbench.data.case import Case
 from elmbench.data.corruptions import NOISE, Dose

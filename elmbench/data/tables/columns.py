@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.data.own.cells import (
+from elmbench.data.tables.cells import (
     UNCALCULATED,
     is_ambiguous,
     is_date,
@@ -15,8 +15,8 @@ from elmbench.data.own.cells import (
     readings,
     unit_of,
 )
-from elmbench.data.own.labels import read_labels, spelling, tidied
-from elmbench.data.own.settings import Column, RawTable, Reading
+from elmbench.data.tables.labels import read_labels, spelling, tidied
+from elmbench.data.tables.settings import Column, RawTable, Reading
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array
 

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.own.account import account
-from elmbench.data.own.columns import read_column
-from elmbench.data.own.formats import read_table
-from elmbench.data.own.names import find, find_all
-from elmbench.data.own.second_file import append_test_rows
-from elmbench.data.own.settings import Column, RawTable, Reading
-from elmbench.data.own.structure import read_groups, read_times
-from elmbench.data.own.tidy import drop_blanks, index_columns, refuse_totals
+from elmbench.data.tables.account import account
+from elmbench.data.tables.columns import read_column
+from elmbench.data.tables.formats import read_table
+from elmbench.data.tables.names import find, find_all
+from elmbench.data.tables.second_file import append_test_rows
+from elmbench.data.tables.settings import Column, RawTable, Reading
+from elmbench.data.tables.structure import read_groups, read_times
+from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from elmbench.solvers.arrays import TINY, Array
 from elmbench.solvers.design import Design
-from elmbench.solvers.nested import NestedRidge, least_penalised
-from elmbench.solvers.ranking import Ranking
-from elmbench.solvers.screen import Screen
-from elmbench.solvers.selection import LAMBDA_MAX, Selection, best_size, gcv
+from elmbench.solvers.press.nested import NestedRidge, least_penalised
+from elmbench.solvers.press.ranking import Ranking
+from elmbench.solvers.press.screen import Screen
+from elmbench.solvers.press.selection import LAMBDA_MAX, Selection, best_size, gcv
 
 #: Another λ is worth trying when it may lower the criterion by this share.
 _WORTHWHILE = 1e-3

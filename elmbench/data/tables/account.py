@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.own.settings import Column, RawTable
+from elmbench.data.tables.settings import Column, RawTable
 
 #: A list ends after so many columns, or after the second number of classes.
 _LISTED_COLUMNS, _LISTED_CLASSES = 12, 30

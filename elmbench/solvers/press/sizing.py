@@ -8,10 +8,10 @@ from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.design import Design
 from elmbench.solvers.layer import Neurons
 from elmbench.solvers.least_squares import LeastSquares
-from elmbench.solvers.nested import NestedRidge, least_penalised
+from elmbench.solvers.press.nested import NestedRidge, least_penalised
+from elmbench.solvers.press.selection import MIN_SLACK, best_size
 from elmbench.solvers.ridge import PENALTIES
 from elmbench.solvers.rows import Rows
-from elmbench.solvers.selection import MIN_SLACK, best_size
 from elmbench.solvers.threads import in_order
 
 #: The neurons drawn when their number is left to leave-one-out error.

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from elmbench.data.own.cells import MISSING, are_plain_numbers
-from elmbench.data.own.container import HEAD_BYTES, Content
-from elmbench.data.own.names import label_columns
-from elmbench.data.own.settings import HEAD_ROWS, RawTable, Reading, Row, filled_width
-from elmbench.data.own.text.layout import DELIMITERS, Layout, find_layout, split_lines
+from elmbench.data.tables.cells import MISSING, are_plain_numbers
+from elmbench.data.tables.container import HEAD_BYTES, Content
+from elmbench.data.tables.names import label_columns
+from elmbench.data.tables.settings import HEAD_ROWS, RawTable, Reading, Row, filled_width
+from elmbench.data.tables.text.layout import DELIMITERS, Layout, find_layout, split_lines
 from elmbench.errors import InputError
 
 #: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask on small files.

@@ -1,0 +1,1 @@
+"""The two papers' printed figures and claims, beside a run's."""

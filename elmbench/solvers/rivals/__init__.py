@@ -1,0 +1,1 @@
+"""The mathematics of the rivals that are no randomized networks."""
