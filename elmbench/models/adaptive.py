@@ -1,6 +1,7 @@
 """The adaptive ELM: our most accurate model, with nothing to tune."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,7 @@ from elmbench.solvers.threads import in_order, threads
 _LEVEL_ROUNDING = 1e-12
 
 
+@dataclass(eq=False, repr=False)
 class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     """A blend of ELMs whose neurons are Matérn bumps on random training rows, in a metric learnt from the data.
 
@@ -76,28 +78,20 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     (100,)
     """
 
+    _: KW_ONLY
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     _min_rows = 2
     _ingredients = Ingredients()
     #: A classifier's twin stops at the bumps' blend, and learns nothing of the noise.
     _for_classes = False
-    _noise: Noise | None = None
+    _noise: Noise | None = field(default=None, init=False)
     #: For each of `_loo_errors`, the share of a new row's errors that it bounds. Released pickles lack them.
-    _loo_levels: Array | None = None
-
-    def __init__(
-        self,
-        *,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    _loo_levels: Array | None = field(default=None, init=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded(AdaptiveELMRegressor, state))
@@ -180,6 +174,7 @@ def _conformal_levels(weights: Array) -> Array:
     return np.cumsum(weights, axis=0) / weights.sum(axis=0) / (1 + 1 / effective_rows(weights[:, 0]))
 
 
+@dataclass(eq=False, repr=False)
 class AdaptiveELMClassifier(CalibratedClassifier):
     """The adaptive ELM for classes: a blend of ELMs in a learnt metric, with nothing to tune.
 
@@ -227,24 +222,16 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     (75, 3)
     """
 
+    _: KW_ONLY
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     twin = AdaptiveELMRegressor
     #: Released pickles have the base class's logistic model instead.
-    _odds: Odds | None = None
-
-    def __init__(
-        self,
-        *,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    _odds: Odds | None = field(default=None, init=False)
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""

@@ -22,7 +22,10 @@ from elmbench.solvers.threads import in_order, threads
 
 
 class Estimator(BaseEstimator):
-    """The values here serve estimators without these arguments, and pickles and subclasses from before them."""
+    """Subclasses are dataclasses whose fields are their arguments, without the `eq` and `repr` that scikit-learn gives.
+
+    A field's default also serves pickles from before that argument. The values here serve estimators without it.
+    """
 
     standardize: bool
     random_state: Any

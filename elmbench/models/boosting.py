@@ -1,5 +1,6 @@
 """scikit-learn's histogram gradient boosting with early stopping and a small search, a rival."""
 
+from dataclasses import KW_ONLY, dataclass
 from math import ceil
 from typing import Any
 
@@ -19,23 +20,15 @@ _PATIENCE, _HELD_ROWS = 15, 1000
 _LEAF_PENALTY = 1.0
 
 
+@dataclass(eq=False, repr=False)
 class _Search(TakesNaN, Estimator):
-    def __init__(
-        self,
-        *,
-        max_iter: int = 1000,
-        tune_rows: int | None = 3000,
-        folds: int = 3,
-        standardize: bool = True,
-        copies: str = "merge",
-        random_state: Any = None,
-    ) -> None:
-        self.max_iter = max_iter
-        self.tune_rows = tune_rows
-        self.folds = folds
-        self.standardize = standardize
-        self.copies = copies
-        self.random_state = random_state
+    _: KW_ONLY
+    max_iter: int = 1000
+    tune_rows: int | None = 3000
+    folds: int = 3
+    standardize: bool = True
+    copies: str = "merge"
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()

@@ -1,5 +1,6 @@
 """CatBoost as a rival. catboost is imported only when one is fitted."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,14 @@ from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class _Settings(TakesNaN, Estimator):
-    copies = "keep"  # nothing is validated
+    _: KW_ONLY
+    iterations: int | None = None
+    standardize: bool = True
+    random_state: Any = None
 
-    def __init__(self, *, iterations: int | None = None, standardize: bool = True, random_state: Any = None) -> None:
-        self.iterations = iterations
-        self.standardize = standardize
-        self.random_state = random_state
+    copies = "keep"  # nothing is validated
 
     def check_params(self) -> None:
         super().check_params()

@@ -1,6 +1,7 @@
 """The classifier twins of ELM, OP-ELM, TROP-ELM and Multi-ELM."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from elmbench.models.pruned import OPELMRegressor, TROPELMRegressor
 from elmbench.solvers.draw import KERNELS
 
 
+@dataclass(eq=False, repr=False)
 class ELMClassifier(CalibratedClassifier):
     """Extreme learning machine for classes: a random hidden layer and least-squares output weights.
 
@@ -74,31 +76,18 @@ class ELMClassifier(CalibratedClassifier):
     (75, 3)
     """
 
-    twin = ELMRegressor
+    n_neurons: int | str = 100
+    _: KW_ONLY
     alpha: float | str = 0.0
+    activation: str = "sigmoid"
+    init: str = "paper"
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = 100,
-        *,
-        alpha: float | str = 0.0,
-        activation: str = "sigmoid",
-        init: str = "paper",
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.alpha = alpha
-        self.activation = activation
-        self.init = init
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = ELMRegressor
 
     @available_if(lambda self: hasattr(self._regressor(), "partial_fit"))
     def partial_fit(
@@ -119,6 +108,7 @@ class ELMClassifier(CalibratedClassifier):
         return self
 
 
+@dataclass(eq=False, repr=False)
 class OPELMClassifier(CalibratedClassifier):
     """Optimally pruned ELM for classes: rank the neurons, and keep as many as leave-one-out error favours.
 
@@ -179,32 +169,21 @@ class OPELMClassifier(CalibratedClassifier):
     (75, 3)
     """
 
+    n_neurons: int = 100
+    _: KW_ONLY
+    kernels: Sequence[str] = KERNELS
+    init: str = "scaled"
+    solver: str = "fast"
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     twin = OPELMRegressor
 
-    def __init__(
-        self,
-        n_neurons: int = 100,
-        *,
-        kernels: Sequence[str] = KERNELS,
-        init: str = "scaled",
-        solver: str = "fast",
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.kernels = kernels
-        self.init = init
-        self.solver = solver
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
-
+@dataclass(eq=False, repr=False)
 class TROPELMClassifier(CalibratedClassifier):
     """Tikhonov-regularised OP-ELM for classes: ranked neurons, pruned and penalised by leave-one-out error.
 
@@ -267,34 +246,22 @@ class TROPELMClassifier(CalibratedClassifier):
     (75, 3)
     """
 
+    n_neurons: int = 100
+    _: KW_ONLY
+    kernels: Sequence[str] = KERNELS
+    init: str = "scaled"
+    solver: str = "fast"
+    criterion: str = "press"
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     twin = TROPELMRegressor
 
-    def __init__(
-        self,
-        n_neurons: int = 100,
-        *,
-        kernels: Sequence[str] = KERNELS,
-        init: str = "scaled",
-        solver: str = "fast",
-        criterion: str = "press",
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.kernels = kernels
-        self.init = init
-        self.solver = solver
-        self.criterion = criterion
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
-
+@dataclass(eq=False, repr=False)
 class MultiELMClassifier(CalibratedClassifier):
     """Multi-ELM for classes: an ELM whose inputs may hold NaN, without imputation.
 
@@ -371,37 +338,19 @@ class MultiELMClassifier(CalibratedClassifier):
     (75, 3)
     """
 
-    twin = MultiELMRegressor
+    n_neurons: int | str = 100
+    _: KW_ONLY
     alpha: float | str | None = None
+    n_secondary: int | str = "auto"
+    form: str = "residual"
     pairs_per_neuron: int | None = None
+    learn_from: str = "auto"
+    activation: str = "sigmoid"
+    init: str = "paper"
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = 100,
-        *,
-        alpha: float | str | None = None,
-        n_secondary: int | str = "auto",
-        form: str = "residual",
-        pairs_per_neuron: int | None = None,
-        learn_from: str = "auto",
-        activation: str = "sigmoid",
-        init: str = "paper",
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.alpha = alpha
-        self.n_secondary = n_secondary
-        self.form = form
-        self.pairs_per_neuron = pairs_per_neuron
-        self.learn_from = learn_from
-        self.activation = activation
-        self.init = init
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = MultiELMRegressor

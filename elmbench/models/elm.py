@@ -1,6 +1,6 @@
 """The plain extreme learning machine."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 
 
+@dataclass(eq=False, repr=False)
 class ELMRegressor(LeaveOneOutRegressor):
     """Extreme learning machine: a random hidden layer and least-squares output weights.
 
@@ -89,33 +90,20 @@ class ELMRegressor(LeaveOneOutRegressor):
     (50, 1)
     """
 
-    layer_: HiddenLayer
-    alpha: float | str | None = 0.0
+    n_neurons: int | str = 100
+    _: KW_ONLY
+    alpha: float | str = 0.0
+    activation: str = "sigmoid"
+    init: str = "paper"
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
+    layer_: HiddenLayer = field(init=False)
     alpha_ = 0.0
     _streams = True
-
-    def __init__(
-        self,
-        n_neurons: int | str = 100,
-        *,
-        alpha: float | str = 0.0,
-        activation: str = "sigmoid",
-        init: str = "paper",
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.alpha = alpha
-        self.activation = activation
-        self.init = init
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def check_params(self) -> None:
         super().check_params()

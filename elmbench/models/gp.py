@@ -1,5 +1,6 @@
 """The Gaussian process, a rival. torch is imported only when one is fitted or asked to predict."""
 
+from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
 from typing import Any
 
@@ -11,6 +12,7 @@ from elmbench.solvers.arrays import Array
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class GPRegressor(Regressor):
     """Exact Gaussian process in double precision, tuned by marginal likelihood.
 
@@ -64,26 +66,15 @@ class GPRegressor(Regressor):
     5
     """
 
-    def __init__(
-        self,
-        *,
-        kernel: str = "matern",
-        isotropic: bool = False,
-        tune_rows: int | None = 1000,
-        max_rows: int | None = None,
-        max_iter: int = 50,
-        standardize: bool = True,
-        copies: str = "merge",
-        random_state: Any = None,
-    ) -> None:
-        self.kernel = kernel
-        self.isotropic = isotropic
-        self.tune_rows = tune_rows
-        self.max_rows = max_rows
-        self.max_iter = max_iter
-        self.standardize = standardize
-        self.copies = copies
-        self.random_state = random_state
+    _: KW_ONLY
+    kernel: str = "matern"
+    isotropic: bool = False
+    tune_rows: int | None = 1000
+    max_rows: int | None = None
+    max_iter: int = 50
+    standardize: bool = True
+    copies: str = "merge"
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()

@@ -1,5 +1,6 @@
 """Nearest-neighbour imputation that gives the same values on any processor."""
 
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from elmbench.solvers.rivals.donors import impute
 _FLOATS = (np.float64, np.float32)
 
 
+@dataclass(eq=False, repr=False)
 class KNNImputer(TransformerMixin, BaseEstimator):
     """Fill each missing value with its column's mean over the nearest training rows that have it.
 
@@ -49,9 +51,8 @@ class KNNImputer(TransformerMixin, BaseEstimator):
     [[0.2, 10.0]]
     """
 
-    def __init__(self, n_neighbors: int = 5, add_indicator: bool = False) -> None:
-        self.n_neighbors = n_neighbors
-        self.add_indicator = add_indicator
+    n_neighbors: int = 5
+    add_indicator: bool = False
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Keep the rows of `X` as donors. `y` is ignored."""

@@ -1,6 +1,7 @@
 """The kernel ELM."""
 
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ _ROWS_FOR_BLAS_THREADS = 3000
 _LEFT_OUT_ROWS = 3000
 
 
+@dataclass(eq=False, repr=False)
 class KernelELMRegressor(MultiOutputRegressor):
     """Kernel ELM: an RBF kernel in place of HHᵀ, which is kernel ridge regression.
 
@@ -74,33 +76,16 @@ class KernelELMRegressor(MultiOutputRegressor):
     1.0
     """
 
-    # For pickles from before these arguments.
+    _: KW_ONLY
     gamma: float | None = None
     alpha: float | None = None
+    tune_rows: int | None = 1000
     max_rows: int | None = None
-
-    def __init__(
-        self,
-        *,
-        gamma: float | None = None,
-        alpha: float | None = None,
-        tune_rows: int | None = 1000,
-        max_rows: int | None = None,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.gamma = gamma
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.max_rows = max_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()
@@ -145,6 +130,7 @@ class KernelELMRegressor(MultiOutputRegressor):
         return self.model_.predict(self.input_scaler_.transform(X)).reshape(len(X), -1)
 
 
+@dataclass(eq=False, repr=False)
 class KernelELMClassifier(LeftOutClassifier):
     """The kernel ELM for classes.
 
@@ -198,27 +184,15 @@ class KernelELMClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = KernelELMRegressor
+    _: KW_ONLY
+    gamma: float | None = None
+    alpha: float | None = None
+    tune_rows: int | None = 1000
+    max_rows: int | None = None
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        gamma: float | None = None,
-        alpha: float | None = None,
-        tune_rows: int | None = 1000,
-        max_rows: int | None = None,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.gamma = gamma
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.max_rows = max_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = KernelELMRegressor

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from itertools import product
 from typing import Any
 
@@ -26,27 +27,18 @@ _SURENESS = 3.0
 _SEARCH_SHORTENING = 3
 
 
+@dataclass(eq=False, repr=False)
 class _Search(Estimator):
     """One tanh hidden layer trained by L-BFGS. Cross-validation chooses its size and weight decay."""
 
-    def __init__(
-        self,
-        *,
-        tune_rows: int | None = 1000,
-        folds: int = 4,
-        restarts: int = 3,
-        max_iter: int = 600,
-        standardize: bool = True,
-        copies: str = "merge",
-        random_state: Any = None,
-    ) -> None:
-        self.tune_rows = tune_rows
-        self.folds = folds
-        self.restarts = restarts
-        self.max_iter = max_iter
-        self.standardize = standardize
-        self.copies = copies
-        self.random_state = random_state
+    _: KW_ONLY
+    tune_rows: int | None = 1000
+    folds: int = 4
+    restarts: int = 3
+    max_iter: int = 600
+    standardize: bool = True
+    copies: str = "merge"
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()

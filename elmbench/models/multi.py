@@ -1,6 +1,6 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from elmbench.errors import ParameterError
 from elmbench.models.base import TakesNaN, check_choice, check_count
 from elmbench.models.elm import ELMRegressor
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.layer import Columns
 from elmbench.solvers.multi import FORMS, fit_missing_model, hidden_outputs
@@ -16,6 +16,7 @@ from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class MultiELMRegressor(TakesNaN, ELMRegressor):
     """Multi-ELM: an ELM whose inputs may hold NaN, without imputation.
 
@@ -107,45 +108,17 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     'complete'
     """
 
+    _: KW_ONLY
+    alpha: float | str | None = None  # type: ignore[assignment]
+    n_secondary: int | str = "auto"
+    form: str = "residual"
+    pairs_per_neuron: int | None = None
+    learn_from: str = "auto"
+
     # Long blocks, since a pattern that is not kept is learnt again for each block that has it.
     _block_rows = 65_536
     _streams = False
-    alpha = None
-    pairs_per_neuron: int | None = None
-    hole_columns_: Indices = np.zeros(0, dtype=np.intp)
-
-    def __init__(
-        self,
-        n_neurons: int | str = 100,
-        *,
-        alpha: float | str | None = None,
-        n_secondary: int | str = "auto",
-        form: str = "residual",
-        pairs_per_neuron: int | None = None,
-        learn_from: str = "auto",
-        activation: str = "sigmoid",
-        init: str = "paper",
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_neurons,
-            activation=activation,
-            init=init,
-            standardize=standardize,
-            clip=clip,
-            copies=copies,
-            n_jobs=n_jobs,
-            random_state=random_state,
-        )
-        self.alpha = alpha
-        self.n_secondary = n_secondary
-        self.form = form
-        self.pairs_per_neuron = pairs_per_neuron
-        self.learn_from = learn_from
+    hole_columns_ = np.zeros(0, dtype=np.intp)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded(MultiELMRegressor, state))

@@ -1,5 +1,6 @@
 """The ELM that we infer behind the TROP-ELM paper's Table 2. It explains that row, and is no model to use."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from elmbench.solvers.rows import Rows
 _WEIGHT_RANGE, _BIAS_RANGE = (-2.5, 2.5), (-1, 1)
 
 
+@dataclass(eq=False, repr=False)
 class NoInterceptELMRegressor(MultiOutputRegressor):
     """Miche et al., Eq. 1 to 3, as they stand: β = H†y for the uncentred target, with no intercept.
 
@@ -20,13 +22,11 @@ class NoInterceptELMRegressor(MultiOutputRegressor):
     between them, which costs most where that mean is large beside the noise. The arguments are `ELMRegressor`'s.
     """
 
-    def __init__(
-        self, n_neurons: int = 100, *, standardize: bool = True, copies: str = "merge", random_state: Any = None
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.standardize = standardize
-        self.copies = copies
-        self.random_state = random_state
+    n_neurons: int = 100
+    _: KW_ONLY
+    standardize: bool = True
+    copies: str = "merge"
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
@@ -39,6 +40,7 @@ _SWEEPS_PER_ITERATION = 5
 _MIN_EIGENVALUE = 1e-14
 
 
+@dataclass(eq=False, repr=False)
 class PenalizedELMRegressor(MixedLayerRegressor):
     """ELM with a lasso, ridge or hybrid penalty, chosen by cross-validation.
 
@@ -112,40 +114,22 @@ class PenalizedELMRegressor(MixedLayerRegressor):
     True
     """
 
-    def __init__(
-        self,
-        n_neurons: int = 100,
-        *,
-        penalty: str = "lasso",
-        alpha: float | None = None,
-        l2: float | None = None,
-        gamma: float | None = None,
-        threshold: float | None = None,
-        groups: Sequence[Any] | None = None,
-        folds: int = 5,
-        kernels: Sequence[str] = KERNELS,
-        init: str = "paper",
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.penalty = penalty
-        self.alpha = alpha
-        self.l2 = l2
-        self.gamma = gamma
-        self.threshold = threshold
-        self.groups = groups
-        self.folds = folds
-        self.kernels = kernels
-        self.init = init
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_neurons: int = 100
+    _: KW_ONLY
+    penalty: str = "lasso"
+    alpha: float | None = None
+    l2: float | None = None
+    gamma: float | None = None
+    threshold: float | None = None
+    groups: Sequence[Any] | None = None
+    folds: int = 5
+    kernels: Sequence[str] = KERNELS
+    init: str = "paper"
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()

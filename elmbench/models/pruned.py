@@ -1,6 +1,7 @@
 """OP-ELM and TROP-ELM: rank the neurons by MRSR, then keep as many as leave-one-out error favours."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from elmbench.solvers.ridge import gram_root
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     """Optimally pruned ELM: rank the neurons, and keep as many as leave-one-out error favours.
 
@@ -86,30 +88,18 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     True
     """
 
-    _streams = True
+    n_neurons: int = 100
+    _: KW_ONLY
+    kernels: Sequence[str] = KERNELS
+    init: str = "paper"
+    solver: str = "fast"
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int = 100,
-        *,
-        kernels: Sequence[str] = KERNELS,
-        init: str = "paper",
-        solver: str = "fast",
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.kernels = kernels
-        self.init = init
-        self.solver = solver
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    _streams = True
 
     def check_params(self) -> None:
         super().check_params()
@@ -141,6 +131,7 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         return self._hidden(X), gram_root(self._gram, self.lambda_), self.output_weights_
 
 
+@dataclass(eq=False, repr=False)
 class TROPELMRegressor(OPELMRegressor):
     """Tikhonov-regularised OP-ELM: rank the neurons, then choose their number and a ridge penalty together.
 
@@ -213,32 +204,8 @@ class TROPELMRegressor(OPELMRegressor):
     True
     """
 
-    def __init__(
-        self,
-        n_neurons: int = 100,
-        *,
-        kernels: Sequence[str] = KERNELS,
-        init: str = "paper",
-        solver: str = "fast",
-        criterion: str = "press",
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_neurons,
-            kernels=kernels,
-            init=init,
-            solver=solver,
-            standardize=standardize,
-            clip=clip,
-            copies=copies,
-            n_jobs=n_jobs,
-            random_state=random_state,
-        )
-        self.criterion = criterion
+    _: KW_ONLY
+    criterion: str = "press"
 
     def check_params(self) -> None:
         super().check_params()

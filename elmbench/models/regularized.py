@@ -1,6 +1,7 @@
 """The Regularized ELM of Deng, Zheng and Chen."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from elmbench.solvers.ridge import RidgePath, robust_weights
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class RegularizedELMRegressor(MixedLayerRegressor):
     """Regularized ELM: ridge regression on a random layer, with row weights that resist outliers.
 
@@ -78,28 +80,16 @@ class RegularizedELMRegressor(MixedLayerRegressor):
     0.0001
     """
 
-    def __init__(
-        self,
-        n_neurons: int = 100,
-        *,
-        weighted: bool = True,
-        kernels: Sequence[str] = KERNELS,
-        init: str = "paper",
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.weighted = weighted
-        self.kernels = kernels
-        self.init = init
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_neurons: int = 100
+    _: KW_ONLY
+    weighted: bool = True
+    kernels: Sequence[str] = KERNELS
+    init: str = "paper"
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()

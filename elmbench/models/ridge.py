@@ -1,5 +1,6 @@
 """Linear ridge regression, a rival."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from elmbench.solvers.rows import Rows
 _PENALTIES = np.logspace(-4, 4, 17)
 
 
+@dataclass(eq=False, repr=False)
 class RidgeRegressor(MultiOutputRegressor):
     """Linear ridge regression, with the penalty chosen by leave-one-out error.
 
@@ -51,12 +53,12 @@ class RidgeRegressor(MultiOutputRegressor):
     0.7
     """
 
-    _min_rows = 2
+    _: KW_ONLY
+    standardize: bool = True
+    copies: str = "merge"
+    random_state: Any = None
 
-    def __init__(self, *, standardize: bool = True, copies: str = "merge", random_state: Any = None) -> None:
-        self.standardize = standardize
-        self.copies = copies
-        self.random_state = random_state
+    _min_rows = 2
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         Z = self.input_scaler_.transform(rows.X)
@@ -69,6 +71,7 @@ class RidgeRegressor(MultiOutputRegressor):
         return self.model_.predict(self.input_scaler_.transform(X)).reshape(len(X), -1)
 
 
+@dataclass(eq=False, repr=False)
 class RidgeClassifier(LeftOutClassifier):
     """Linear ridge regression for classes.
 
@@ -108,12 +111,10 @@ class RidgeClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = RidgeRegressor
+    _: KW_ONLY
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    random_state: Any = None
 
-    def __init__(
-        self, *, standardize: bool = True, class_weight: Any = None, copies: str = "merge", random_state: Any = None
-    ) -> None:
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.random_state = random_state
+    twin = RidgeRegressor

@@ -1,6 +1,7 @@
 """The support vector machine, a rival."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -28,25 +29,18 @@ _SURENESS = 1.0
 _KEPT_KERNELS = 2
 
 
+@dataclass(eq=False, repr=False)
 class _Search(Estimator):
     """A cross-validated compass search on log scales."""
 
-    input_scaler_: Scaler
+    _: KW_ONLY
+    tune_rows: int | None = 1000
+    folds: int = 5
+    standardize: bool = True
+    copies: str = "merge"
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        tune_rows: int | None = 1000,
-        folds: int = 5,
-        standardize: bool = True,
-        copies: str = "merge",
-        random_state: Any = None,
-    ) -> None:
-        self.tune_rows = tune_rows
-        self.folds = folds
-        self.standardize = standardize
-        self.copies = copies
-        self.random_state = random_state
+    input_scaler_: Scaler = field(init=False)
 
     def check_params(self) -> None:
         super().check_params()

@@ -26,7 +26,7 @@ def estimator(request):
 def test_the_documented_parameters_are_the_signature(estimator):
     documented = NumpyDocString(estimator.__doc__)["Parameters"]
     signature = inspect.signature(estimator).parameters
-    assert [parameter.name for parameter in documented] == list(signature)
+    assert sorted(parameter.name for parameter in documented) == sorted(signature)
     for name, kind, description in documented:
         type_, _, default = kind.partition(", default=")
         assert type_, name

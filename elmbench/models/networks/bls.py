@@ -1,5 +1,6 @@
 """The broad learning system (BLS)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class BLSRegressor(NetworkRegressor):
     """Broad learning system: ridge regression on groups of linear feature nodes, and on tanh nodes that enhance them.
 
@@ -72,38 +74,24 @@ class BLSRegressor(NetworkRegressor):
     True
     """
 
+    _: KW_ONLY
+    n_groups: int | str = "auto"
+    group_size: int | str = "auto"
+    n_enhancement: int | str = "auto"
+    scale: float | str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     _stages = (
         {"scale": (0.8, 2.5, 8.0, 25.0), "n_enhancement": (105, 5, 25, 55, 205, 405)},
         {"n_groups": (11, 1, 5, 21), "group_size": (20, 5, 50)},
     )
     _penalty_grid = np.logspace(-9, 4, 27)
-
-    def __init__(
-        self,
-        *,
-        n_groups: int | str = "auto",
-        group_size: int | str = "auto",
-        n_enhancement: int | str = "auto",
-        scale: float | str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_groups = n_groups
-        self.group_size = group_size
-        self.n_enhancement = n_enhancement
-        self.scale = scale
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
         features = feature_nodes(rows.X, settings["n_groups"], settings["group_size"], rng)
@@ -111,6 +99,7 @@ class BLSRegressor(NetworkRegressor):
         return fit_ridge(broad_layer(features, enhancements), rows, self._penalties)
 
 
+@dataclass(eq=False, repr=False)
 class BLSClassifier(LeftOutClassifier):
     """The broad learning system for classes.
 
@@ -170,31 +159,17 @@ class BLSClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = BLSRegressor
+    _: KW_ONLY
+    n_groups: int | str = "auto"
+    group_size: int | str = "auto"
+    n_enhancement: int | str = "auto"
+    scale: float | str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        n_groups: int | str = "auto",
-        group_size: int | str = "auto",
-        n_enhancement: int | str = "auto",
-        scale: float | str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_groups = n_groups
-        self.group_size = group_size
-        self.n_enhancement = n_enhancement
-        self.scale = scale
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = BLSRegressor

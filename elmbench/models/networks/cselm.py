@@ -1,5 +1,6 @@
 """The ELM with a constructive selection of neurons (CS-ELM)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from elmbench.solvers.rows import Rows
 _NO_PENALTY = np.array([LAMBDA_MIN])
 
 
+@dataclass(eq=False, repr=False)
 class CSELMRegressor(NetworkRegressor):
     """CS-ELM: a pool of random sigmoid neurons is ranked by MRSR, and Mallows' Cp says how many to keep.
 
@@ -71,28 +73,17 @@ class CSELMRegressor(NetworkRegressor):
     True
     """
 
-    _stages = ({"scale": SCALES},)
+    n_neurons: int = 200
+    _: KW_ONLY
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int = 200,
-        *,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    _stages = ({"scale": SCALES},)
 
     def check_params(self) -> None:
         super().check_params()
@@ -103,6 +94,7 @@ class CSELMRegressor(NetworkRegressor):
         return fit_ridge(kept_by_cp(layer_of(pool, "sigmoid"), rows), rows, _NO_PENALTY)
 
 
+@dataclass(eq=False, repr=False)
 class CSELMClassifier(LeftOutClassifier):
     """CS-ELM for classes.
 
@@ -157,25 +149,14 @@ class CSELMClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = CSELMRegressor
+    n_neurons: int = 200
+    _: KW_ONLY
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int = 200,
-        *,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = CSELMRegressor

@@ -1,5 +1,6 @@
 """The ensemble deep RVFL (edRVFL), and the deep RVFL."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ _DEPTHS = (2, 10)
 _MAX_JOINT_NEURONS = 2048
 
 
+@dataclass(eq=False, repr=False)
 class EnsembleDeepRVFLRegressor(NetworkRegressor):
     """Ensemble deep RVFL: the mean of the ridge fits on each of a stack of random layers.
 
@@ -80,40 +82,25 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     True
     """
 
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    n_layers: int | str = "auto"
+    ensemble: bool = True
+    activation: str = "auto"
+    scale: float | str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     _stages = (
         {"activation": ("selu", "relu", "sigmoid"), "scale": (1.0, 0.25, 0.5, 2.0)},
         {"n_neurons": (256, 512, 1024)},
     )
     _penalty_grid = 2.0 ** np.arange(-12, 15)
-
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        n_layers: int | str = "auto",
-        ensemble: bool = True,
-        activation: str = "auto",
-        scale: float | str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.n_layers = n_layers
-        self.ensemble = ensemble
-        self.activation = activation
-        self.scale = scale
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def check_params(self) -> None:
         super().check_params()
@@ -139,6 +126,7 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
         return fit_stack(layers, rows, depths, self.ensemble, self._penalties)
 
 
+@dataclass(eq=False, repr=False)
 class EnsembleDeepRVFLClassifier(LeftOutClassifier):
     """The ensemble deep RVFL for classes.
 
@@ -201,33 +189,18 @@ class EnsembleDeepRVFLClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = EnsembleDeepRVFLRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    n_layers: int | str = "auto"
+    ensemble: bool = True
+    activation: str = "auto"
+    scale: float | str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        n_layers: int | str = "auto",
-        ensemble: bool = True,
-        activation: str = "auto",
-        scale: float | str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.n_layers = n_layers
-        self.ensemble = ensemble
-        self.activation = activation
-        self.scale = scale
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = EnsembleDeepRVFLRegressor

@@ -1,5 +1,6 @@
 """The enhanced error-minimised ELM (EEM-ELM)."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from elmbench.solvers.networks.growth import Propose
 from elmbench.solvers.networks.proposals import best_candidate
 
 
+@dataclass(eq=False, repr=False)
 class EEMELMRegressor(GrowingRegressor):
     """Enhanced EM-ELM: each new neuron is the best of several random candidates.
 
@@ -65,28 +67,16 @@ class EEMELMRegressor(GrowingRegressor):
     True
     """
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        n_candidates: int = 20,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.n_candidates = n_candidates
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    n_candidates: int = 20
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
     def check_params(self) -> None:
         super().check_params()
@@ -96,6 +86,7 @@ class EEMELMRegressor(GrowingRegressor):
         return partial(best_candidate, scale=settings["scale"], count=self.n_candidates)
 
 
+@dataclass(eq=False, repr=False)
 class EEMELMClassifier(LeftOutClassifier):
     """The enhanced error-minimised ELM for classes.
 
@@ -152,27 +143,15 @@ class EEMELMClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = EEMELMRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    n_candidates: int = 20
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        n_candidates: int = 20,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.n_candidates = n_candidates
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = EEMELMRegressor

@@ -1,5 +1,6 @@
 """The error-minimised ELM (EM-ELM)."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class EMELMRegressor(GrowingRegressor):
     """Error-minimised ELM: random sigmoid neurons are added one at a time, and all output weights are updated.
 
@@ -65,26 +67,15 @@ class EMELMRegressor(GrowingRegressor):
     True
     """
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
     def _proposal(self, **settings: Any) -> Propose:
         return partial(random_neuron, scale=settings["scale"])
@@ -93,6 +84,7 @@ class EMELMRegressor(GrowingRegressor):
         return leave_one_out(propose, rows, self._sizes, rng)
 
 
+@dataclass(eq=False, repr=False)
 class EMELMClassifier(LeftOutClassifier):
     """The error-minimised ELM for classes.
 
@@ -147,25 +139,14 @@ class EMELMClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = EMELMRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = EMELMRegressor

@@ -1,5 +1,6 @@
 """The incremental ELM (I-ELM)."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from elmbench.solvers.networks.growth import Growing, Propose
 from elmbench.solvers.networks.proposals import random_neuron
 
 
+@dataclass(eq=False, repr=False)
 class IELMRegressor(GrowingRegressor):
     """Incremental ELM: random sigmoid neurons are added one at a time, and no output weight is ever fitted again.
 
@@ -62,35 +64,25 @@ class IELMRegressor(GrowingRegressor):
     True
     """
 
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     #: Without a refit, flat neurons add next to nothing.
     _stages = ({"scale": (1.0, 0.25, 0.5, 2.0, 4.0, 8.0)},)
     _kind = Growing
-
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def _proposal(self, **settings: Any) -> Propose:
         return partial(random_neuron, scale=settings["scale"])
 
 
+@dataclass(eq=False, repr=False)
 class IELMClassifier(LeftOutClassifier):
     """The incremental ELM for classes.
 
@@ -145,25 +137,14 @@ class IELMClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = IELMRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    scale: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        scale: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.scale = scale
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = IELMRegressor

@@ -1,5 +1,6 @@
 """The random vector functional link network (RVFL)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class RVFLRegressor(NetworkRegressor):
     """Random vector functional link network: ridge regression on the inputs and on random neurons, side by side.
 
@@ -67,36 +69,23 @@ class RVFLRegressor(NetworkRegressor):
     True
     """
 
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    activation: str = "auto"
+    scale: float | str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     _stages = (
         {"activation": ("sigmoid", "tanh", "relu", "sine", "bell"), "scale": [2.0**power for power in range(-5, 4)]},
         {"n_neurons": range(203, 2, -20)},
     )
     _penalty_grid = np.logspace(-5, 5, 21)
-
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        activation: str = "auto",
-        scale: float | str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.activation = activation
-        self.scale = scale
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
         d = rows.X.shape[1]
@@ -104,6 +93,7 @@ class RVFLRegressor(NetworkRegressor):
         return fit_ridge(layer_of(neurons, settings["activation"], direct_links), rows, self._penalties)
 
 
+@dataclass(eq=False, repr=False)
 class RVFLClassifier(LeftOutClassifier):
     """The RVFL network for classes.
 
@@ -161,29 +151,16 @@ class RVFLClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = RVFLRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    activation: str = "auto"
+    scale: float | str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        activation: str = "auto",
-        scale: float | str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.activation = activation
-        self.scale = scale
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = RVFLRegressor

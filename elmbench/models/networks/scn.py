@@ -1,5 +1,6 @@
 """The stochastic configuration network (SCN)."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from elmbench.solvers.rows import Rows
 from elmbench.solvers.scaling import Scaler
 
 
+@dataclass(eq=False, repr=False)
 class SCNRegressor(GrowingRegressor):
     """Stochastic configuration network (SC-III): each new neuron must explain a share of every residual.
 
@@ -67,27 +69,17 @@ class SCNRegressor(GrowingRegressor):
     True
     """
 
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    n_candidates: int = 100
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     _stages = ()
     _max_neurons = 250
-
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        n_candidates: int = 100,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.n_candidates = n_candidates
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def check_params(self) -> None:
         super().check_params()
@@ -103,6 +95,7 @@ class SCNRegressor(GrowingRegressor):
         super()._fit(rows, rng)
 
 
+@dataclass(eq=False, repr=False)
 class SCNClassifier(LeftOutClassifier):
     """The stochastic configuration network for classes.
 
@@ -154,23 +147,13 @@ class SCNClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = SCNRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    n_candidates: int = 100
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        n_candidates: int = 100,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.n_candidates = n_candidates
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = SCNRegressor

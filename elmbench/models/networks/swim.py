@@ -1,5 +1,6 @@
 """SWIM: sampling where it matters."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer
 from elmbench.solvers.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class SWIMRegressor(NetworkRegressor):
     """SWIM: ridge regression on neurons that are sampled from pairs of training rows.
 
@@ -68,31 +70,19 @@ class SWIMRegressor(NetworkRegressor):
     True
     """
 
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    activation: str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    clip: bool = False
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
     _stages = ({"activation": tuple(ENDS)}, {"n_neurons": (512, 64, 128, 256, 1024)})
     _penalty_grid = np.logspace(-8, 4, 25)
-
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        activation: str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        clip: bool = False,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.activation = activation
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.clip = clip
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
         first, second = sample_pairs(rows, settings["n_neurons"], rng)
@@ -100,6 +90,7 @@ class SWIMRegressor(NetworkRegressor):
         return fit_ridge(layer_of(neurons, settings["activation"]), rows, self._penalties)
 
 
+@dataclass(eq=False, repr=False)
 class SWIMClassifier(LeftOutClassifier):
     """SWIM for classes.
 
@@ -155,27 +146,15 @@ class SWIMClassifier(LeftOutClassifier):
     [0, 1, 2]
     """
 
-    twin = SWIMRegressor
+    n_neurons: int | str = "auto"
+    _: KW_ONLY
+    activation: str = "auto"
+    alpha: float | str = "auto"
+    tune_rows: int | None = 2000
+    standardize: bool = True
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
 
-    def __init__(
-        self,
-        n_neurons: int | str = "auto",
-        *,
-        activation: str = "auto",
-        alpha: float | str = "auto",
-        tune_rows: int | None = 2000,
-        standardize: bool = True,
-        class_weight: Any = None,
-        copies: str = "merge",
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neurons = n_neurons
-        self.activation = activation
-        self.alpha = alpha
-        self.tune_rows = tune_rows
-        self.standardize = standardize
-        self.class_weight = class_weight
-        self.copies = copies
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    twin = SWIMRegressor
