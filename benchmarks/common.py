@@ -9,11 +9,11 @@ import numpy as np
 from elmbench.cli.output import show
 from elmbench.config.loader import load_config
 from elmbench.config.schema import DatasetConfig
-from elmbench.data.encoding import encode
 from elmbench.experiment.plan import plan_trials
 from elmbench.report.render import to_markdown
 from elmbench.report.table import Cell, Table, number
 from elmbench.solvers.scaling import Scaler
+from elmbench.training.encoder import Encoder
 
 ROOT = Path(__file__).resolve().parents[1]
 TROP = load_config("trop")[0]
@@ -35,8 +35,8 @@ def training_sets(name, repeats):
 def encoded(split):
     """Training inputs and targets, then those of the test rows, with the inputs as a run prepares them."""
     X, y = split.dataset.X, split.dataset.y
-    X_train, X_test = encode(X[split.train], X[split.test], split.dataset.categorical)
-    return X_train, y[split.train], X_test, y[split.test]
+    encoder = Encoder.of(split.dataset)
+    return encoder.fit_transform(X[split.train]), y[split.train], encoder.transform(X[split.test]), y[split.test]
 
 
 def are_new(split):

@@ -5,10 +5,12 @@ infer_task: true
 splits: {repeats: 10}
 imputer: mean
 methods:
-  - adaptive-elm
-  - trop-elm
-  - rvfl
-  - {method: kernel-elm, params: {max_rows: 8000}}
+  # Networks run wild far from their training rows, so they keep to the training range, as trees do by nature.
+  # Ridge stays free, as the one method here that can follow a trend beyond that range.
+  - {method: adaptive-elm, overrides: &clip [{task: regression, params: {clip: true}}]}
+  - {method: trop-elm, overrides: *clip}
+  - {method: rvfl, overrides: *clip}
+  - {method: kernel-elm, params: {max_rows: 8000}, overrides: *clip}
   - extra-trees
   - hist-gb-tuned
   - catboost

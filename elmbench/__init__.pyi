@@ -1,6 +1,10 @@
 # The one list of public names. Type checkers read it, and so does lazy_loader at run time.
 from .api.comparing import compare as compare
+from .api.fitting import fit as fit
+from .api.fitting import load_model as load_model
 from .api.loading import load_dataset as load_dataset
+from .api.predicting import explain as explain
+from .api.predicting import predict as predict
 from .api.running import run as run
 from .errors import InputError as InputError
 from .models.adaptive import AdaptiveELMClassifier as AdaptiveELMClassifier
@@ -44,5 +48,6 @@ from .models.ridge import RidgeClassifier as RidgeClassifier
 from .models.ridge import RidgeRegressor as RidgeRegressor
 from .models.svm import SVMClassifier as SVMClassifier
 from .models.svm import SVMRegressor as SVMRegressor
+from .training.table_model import TableModel as TableModel
 
 __version__: str

@@ -1,24 +1,18 @@
 """Where the shipped files are, and how files are named, decoded and written."""
 
+import codecs
 import hashlib
+import json
 import os
 import re
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from io import BytesIO, TextIOWrapper
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from elmbench.errors import InputError
 
 Place = str | os.PathLike[str]
-
-#: As editors and spreadsheets save text.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-#: The library's own limit is for prose, and declines a table whose few words are rich in accents.
-_MAX_MESS = 1.0
 
 
 def shipped(*parts: str) -> Path:
@@ -84,15 +78,20 @@ def _index(folder: Path, group: str) -> list[str]:
     return (path.read_text(encoding="utf-8", errors="ignore") if os.path.isfile(path) else "").split("\n")
 
 
-def decode_text(content: bytes, source: str, advice: str, encoding: str | None = None) -> tuple[str, str]:
-    """A user's text, with LF line ends, and its encoding: the one given, or else one of `ENCODINGS`."""
-    match = None if encoding else from_bytes(content, cp_isolation=ENCODINGS, threshold=_MAX_MESS).best()
-    if not (name := encoding or (match.encoding if match is not None else None)):
-        raise InputError(f"{source} does not look like text in UTF-8, UTF-16 or Windows-1252. {advice}")
-    try:
-        return TextIOWrapper(BytesIO(content), name).read().removeprefix("\ufeff"), name
-    except UnicodeError as error:
-        raise InputError(f"{source} is not text in {name}. {advice}") from error
+def decode_text(
+    content: bytes, source: str, advice: str, encoding: str | None = None, legacy: str | None = None
+) -> tuple[str, str]:
+    """A user's text with LF line ends, and its encoding: the one given, else Unicode, else `legacy` or Windows-1252."""
+    from bs4 import UnicodeDammit  # here, since `--help` should not wait for it
+
+    candidates = [encoding] if encoding else [json.detect_encoding(content), legacy or "cp1252"]
+    decoded = UnicodeDammit(content, user_encodings=candidates)
+    name = codecs.lookup(decoded.original_encoding or candidates[0]).name
+    # The library goes on to guess among all encodings, which on a table's few words is a matter of luck.
+    meant = [codecs.lookup(it).name for it in (*candidates, decoded.detector.sniffed_encoding) if it]
+    if decoded.contains_replacement_characters or (decoded.unicode_markup and name not in meant):
+        raise InputError(f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {advice}")
+    return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n"), name
 
 
 def file_name(name: str) -> str:

@@ -57,7 +57,10 @@ def imbalanced(run: StoredRun) -> list[str]:
 
 
 def choose_measures(run: StoredRun, names: Sequence[str] = ()) -> list[Measure]:
-    """One for each metric named, or else the default."""
+    """One for each metric named, or else for those that the run was asked for, or else the default."""
+    tasks = {dataset.task for dataset in run.manifest.datasets.values()}
+    asked = [METRICS[name] for name in run.manifest.config.metrics if name in METRICS]
+    names = names or [metric.name for metric in asked if metric.task in tasks and _is_recorded(run, metric)]
     for name in names:
         if name not in METRICS:
             raise InputError(unknown("metric", name, METRICS))

@@ -90,6 +90,14 @@ def standings(run: StoredRun, measure: Measure) -> Standings | None:
     return Standings(measure, *(pd.DataFrame(rows, list(cases.values()), methods) for rows in (gaps, seconds)))
 
 
+def leader(run: StoredRun, measure: Measure) -> str | None:
+    """The method that ranks first, or the only one that has the measure."""
+    if found := standings(run, measure):
+        return str(found.mean_ranks.index[0])
+    methods = measured_methods(run, summarise(measure.scores(run), "score"))
+    return methods[0] if len(methods) == 1 else None
+
+
 def best_methods(run: StoredRun, values: Mapping[str, float], metric: Metric | None = None) -> set[str]:
     """The rivals with the best of these values, which without a metric is the lowest. Empty if they are all equal."""
     rivals = {method: value for method, value in values.items() if not run.manifest.methods[method].is_bound}

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from elmbench.data import catalogue, encoding
+from elmbench.data import catalogue
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array
+from elmbench.training.coders import OneHot
+from elmbench.training.encoder import with_blocks
 
 
 def load_dataset(name: str, *, one_hot: bool = False) -> tuple[Array, NDArray[Any]]:
@@ -46,7 +48,8 @@ def load_dataset(name: str, *, one_hot: bool = False) -> tuple[Array, NDArray[An
     if not isinstance(name, str):
         raise InputError(f"a data set's name is text, not {name!r:.60}")
     dataset = catalogue.load_dataset(name)
-    X = encoding.one_hot(dataset.X, dataset.categorical, dataset.X) if one_hot else dataset.X
+    codes = {column: dataset.X[:, column] for column in dataset.categorical if one_hot}
+    X = with_blocks(dataset.X, {column: OneHot.fit(values)(values) for column, values in codes.items()})
     if dataset.task != CLASSIFICATION:
         return X, dataset.y
     labels = np.array(dataset.classes)

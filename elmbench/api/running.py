@@ -1,15 +1,15 @@
 """`elmbench.run`: the command as a function."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
+from elmbench.api.arguments import path_of
 from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
 from elmbench.config.schema import method_name
-from elmbench.errors import ArgumentError, InputError
+from elmbench.errors import ArgumentError
 from elmbench.experiment.runner import Runner
 from elmbench.files import Place
 from elmbench.report.write import write_report
@@ -35,6 +35,7 @@ def run(
     groups: str | int | None = None,
     time: str | int | None = None,
     test: Place | pd.DataFrame | None = None,
+    metric: str | Sequence[str] | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
     """Fit a config's methods on its data sets, and write the scores and the report, as `elmbench run` does.
@@ -73,6 +74,8 @@ def run(
         The column of a table of your own whose groups stay together, or whose order the splits follow.
     test : str, path or DataFrame, default=None
         A table of fixed test rows.
+    metric : str or list of str, default=None
+        The metrics that the report shows, such as "rmse" or "r2". The first ranks the methods.
     **reading
         With `data`, how to read it: ``target``, ``task``, ``drop`` and the other settings of a file.
 
@@ -86,43 +89,23 @@ def run(
     InputError
         For bad input.
     """
+    arguments = dict(locals())
     if reading and data is None:
         raise ArgumentError(f"run() got the argument {next(iter(reading))!r}, which is unknown or needs `data`")
     frames = {name: table for name, table in {"data": data, "test": test}.items() if isinstance(table, pd.DataFrame)}
     names, estimators = _methods(methods)
-    options = Options(
-        out=out,
-        datasets=datasets,
+    options = Options.from_arguments(
+        arguments,
         methods=names,
         estimators=estimators,
-        repeats=repeats,
-        jobs=jobs,
-        seed=seed,
-        timeout=timeout,
-        scheduler=scheduler,
-        force=force,
-        save_predictions=save_predictions,
-        imputer=imputer,
-        data=None if data is None else {"path": _path("data", data), **reading},
+        data=None if data is None else {"path": path_of("data", data), **reading},
         frames=frames,
-        like=None if like is None else _path("like", like),
-        folds=folds,
-        groups=groups,
-        time=time,
-        test=None if test is None else _path("test", test),
+        like=None if like is None else path_of("like", like),
+        test=None if test is None else path_of("test", test),
     )
     finished = Runner(config, options).run()
     write_report(finished.run, finished.run.folder)
     return finished.scores
-
-
-def _path(argument: str, given: object) -> str:
-    """A DataFrame goes by its argument's name."""
-    if isinstance(given, pd.DataFrame):
-        return argument
-    if not isinstance(given, str | os.PathLike):
-        raise InputError(f"{argument} cannot be a {type(given).__name__}")
-    return os.fspath(given)
 
 
 def _methods(given: Any) -> tuple[str | list[str] | None, list[dict[str, Any]]]:

@@ -10,12 +10,15 @@ from typing import Annotated
 import typer
 
 from elmbench import __version__
-from elmbench.cli import baseline, datasets, methods, results, run
+from elmbench.cli import baseline, datasets, methods, models, results, run
 from elmbench.cli.output import NoticeHandler, notify
 from elmbench.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(run.run)
+app.command()(models.fit)
+app.command()(models.predict)
+app.command()(models.explain)
 app.command()(results.report)
 app.command()(results.audit)
 app.command()(results.compare)

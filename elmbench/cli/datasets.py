@@ -40,13 +40,18 @@ def show_dataset(
     target: reading.Target = None,
     task: reading.Task = None,
     drop: reading.Drop = None,
+    dates: reading.Dates = None,
+    log_target: reading.LogTarget = False,
+    groups: reading.Groups = None,
+    time: reading.Time = None,
     read: reading.Read = None,
 ) -> None:
-    """Describe a catalogued data set, or say what is understood of a file."""
+    """Describe a catalogued data set, or list a file's columns with their roles and problems."""
+    command = dict(locals())
     from elmbench.data.catalogue import catalogue, find_entry
 
     if name not in catalogue() and (os.path.exists(name) or any(mark in name for mark in "./\\")):
-        _show_file(reading.settings(name, target, task, drop, read) or {})
+        _show_file({"path": name, "groups": groups, "time": time} | reading.flag_settings(command))
         return
     entry = find_entry(name)
     print(f"{entry.title}: {entry.rows} rows, {entry.inputs} inputs\n{entry.about}")
@@ -61,10 +66,17 @@ def show_dataset(
 
 def _show_file(settings: dict[str, Any]) -> None:
     from elmbench.config.loader import file_entry
-    from elmbench.data.tables.load import describe_file
+    from elmbench.data.tables.account import account, column_roles
+    from elmbench.data.tables.survey import Survey
+    from elmbench.report.table import Cell, Table
 
     entry = file_entry(settings)
-    print(describe_file(entry.name, Path(settings["path"]), entry))
+    survey = Survey(Path(settings["path"]), entry, infer_task=True, needs_target=False)
+    inputs, targets = (list(filter(None, columns.values())) for columns in (survey.inputs, survey.targets))
+    print(account(entry.name, survey, inputs, targets), end="\n\n")
+    rows = [list(map(Cell, row)) for row in column_roles(survey)]
+    show([Table("columns", "Columns", ["Column", "Role", "Content"], rows, stubs=3)])
+    survey.problems.refuse()
 
 
 @app.command()

@@ -7,6 +7,7 @@ import typer
 
 from elmbench.cli import reading, replay
 from elmbench.cli.output import notify, progress_bar, show
+from elmbench.cli.results import Metric
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,15 +33,15 @@ def run(
     save_predictions: Annotated[
         bool, typer.Option("--save-predictions", help="Keep each fit's test predictions.")
     ] = False,
-    imputer: Annotated[
-        str | None, typer.Option(metavar="KIND", help="mean, knn or iterative, for methods that need one.")
-    ] = None,
+    imputer: reading.Imputer = None,
     data: Annotated[
         str | None, typer.Option(metavar="FILE", help="Run on this file, not the config's data sets.")
     ] = None,
     target: reading.Target = None,
     task: reading.Task = None,
     drop: reading.Drop = None,
+    dates: reading.Dates = None,
+    log_target: reading.LogTarget = False,
     read: reading.Read = None,
     like: Annotated[
         str | None, typer.Option(metavar="BASELINE", help="Take its data sets, splits, seed, masks and noise.")
@@ -48,13 +49,10 @@ def run(
     folds: Annotated[
         int | None, typer.Option(metavar="K", help="Cross-validate, --repeats times [default: once].")
     ] = None,
-    groups: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Keep the rows of each group on one side of a split.")
-    ] = None,
-    time: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Train on earlier rows, and test on later.")
-    ] = None,
+    groups: reading.Groups = None,
+    time: reading.Time = None,
     test: Annotated[str | None, typer.Option(metavar="FILE", help="Test on this file's rows.")] = None,
+    metric: Metric = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
     ] = False,
@@ -73,26 +71,7 @@ def run(
     from elmbench.experiment.runner import Runner
     from elmbench.report.write import write_report
 
-    options = Options(
-        out=out,
-        datasets=datasets,
-        methods=methods,
-        repeats=repeats,
-        jobs=jobs,
-        seed=seed,
-        timeout=timeout,
-        scheduler=scheduler,
-        force=force,
-        save_predictions=save_predictions,
-        imputer=imputer,
-        data=reading.settings(data, target, task, drop, read),
-        like=like,
-        folds=folds,
-        groups=groups,
-        time=time,
-        test=test,
-    )
-    runner = Runner(config, options)
+    runner = Runner(config, Options.from_arguments(command, data=reading.settings(data, command)))
     if dry_run:
         _describe(runner)
         return

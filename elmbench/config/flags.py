@@ -11,8 +11,9 @@ from elmbench.config.loader import ConfigLike, file_entry, read_config, validate
 from elmbench.config.options import Options
 from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
-from elmbench.errors import InputError
+from elmbench.errors import InputError, unknown
 from elmbench.results.baselines import open_run
+from elmbench.results.metrics import METRICS, metric_names
 from elmbench.results.stored import StoredRun
 
 log = logging.getLogger("elmbench")
@@ -31,6 +32,10 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
     if options.estimators:
         listed = content.get("methods", [])
         content["methods"] = [*listed, *options.estimators] if isinstance(listed, list) else listed
+    if options.metric:
+        content["metrics"] = metric_names([options.metric] if isinstance(options.metric, str) else options.metric)
+        if wrong := set(content["metrics"]) - set(METRICS):
+            raise InputError(unknown("metric", min(wrong), METRICS))
     parsed, folder = validated(content, source), source.folder
     if options.seed is not None:
         parsed = parsed.model_copy(update={"seed": options.seed})

@@ -22,18 +22,21 @@ def protocol_of(run: StoredRun, folder: Path) -> dict[str, Any]:
 
 
 def stored_file_settings(run: StoredRun, given: Mapping[str, Any]) -> dict[str, Any]:
-    """How the run read and split the file that `--data` stands for: the one of that name, or else its only one."""
-    path = Path(given["path"])
+    """How the run read and split the file that `--data` stands for."""
+    entry = stored_file_entry(run, given["path"], "; leave --data out to run them all")
+    if "test_path" in entry and not os.path.exists(entry["test_path"]):  # it moved with the training file
+        entry["test_path"] = str(Path(given["path"]).with_name(Path(entry["test_path"]).name))
+    return entry
+
+
+def stored_file_entry(run: StoredRun, path: str | None, advice: str) -> dict[str, Any]:
+    """The run's entry for the file of that name, or else for its only file. Empty if it ran on none."""
     files = [entry for entry in _held_entries(run) if entry.get("path")]
-    files = [entry for entry in files if Path(entry["path"]).name == path.name] or files
+    files = [entry for entry in files if path and Path(entry["path"]).name == Path(path).name] or files
     if len(files) > 1:
         names = listed([entry["name"] for entry in files])
-        raise InputError(f"--data may stand for any of {names} in {run.folder_name}; leave it out to run them all")
-    if not files:
-        return {}
-    if "test_path" in files[0] and not os.path.exists(files[0]["test_path"]):  # it moved with the training file
-        files[0]["test_path"] = str(path.with_name(Path(files[0]["test_path"]).name))
-    return files[0]
+        raise InputError(f"the file may stand for any of {names} in {run.folder_name}{advice}")
+    return files[0] if files else {}
 
 
 def _held_entries(run: StoredRun) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from elmbench.config.yaml_loader import Location, Source, load_yaml
 from elmbench.data.authors import authors_files
 from elmbench.data.catalogue import catalogue, groups
 from elmbench.data.corruptions import CORRUPTIONS
+from elmbench.data.tables.settings import LAYOUT_KEYS, Reading
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
 
@@ -74,6 +75,17 @@ def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
         return DatasetConfig.model_validate(dict(settings))
     except ValidationError as error:
         raise _first_fault(error, Source(str(settings.get("path"))), DatasetConfig) from error
+
+
+def layout_settings(settings: Mapping[str, Any]) -> Reading:
+    """How a file of new rows is laid out. Its columns' roles are the model's."""
+    allowed = [*LAYOUT_KEYS, "skip_lines", "missing_values", "time_format"]
+    if others := [key for key in settings if key not in allowed]:
+        raise InputError(unknown("setting of new rows", others[0], allowed))
+    try:
+        return Reading.model_validate(dict(settings))
+    except ValidationError as error:
+        raise _first_fault(error, Source("the file's settings"), Reading) from error
 
 
 def _without_groups(entries: Sequence[DatasetConfig]) -> list[tuple[int, DatasetConfig]]:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from numbers import Integral
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from elmbench.config.schema import Imputer
 from elmbench.errors import InputError, unknown
@@ -34,6 +34,13 @@ class Options:
     groups: str | int | None = None
     time: str | int | None = None
     test: str | None = None
+    metric: str | Sequence[str] | None = None
+
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, Any], **converted: Any) -> Self:
+        """Those of a function's `arguments` that are options, with some `converted` ones in their place."""
+        given = {option.name: arguments[option.name] for option in fields(cls) if option.name in arguments}
+        return cls(**given | converted)
 
     def __post_init__(self) -> None:
         for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0), ("folds", 2)):

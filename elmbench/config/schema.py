@@ -13,8 +13,9 @@ from elmbench.data.catalogue import find_entry
 from elmbench.data.corruptions import CORRUPTIONS, MISSING, NOISE, Dose, kinds_along
 from elmbench.data.schemes import named_schemes, scheme_for
 from elmbench.data.tables.settings import Reading, as_list
-from elmbench.data.task import REGRESSION, Task
-from elmbench.errors import unknown
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
+from elmbench.errors import InputError, unknown
+from elmbench.results.metrics import METRICS
 
 
 def _printable(name: str) -> str:
@@ -50,6 +51,7 @@ def _one_of(kind: str, known: Callable[[], Collection[str]]) -> AfterValidator:
 
 Mechanism = Annotated[str, _one_of("mechanism", lambda: kinds_along(MISSING))]
 NoiseKind = Annotated[str, _one_of("kind of noise", lambda: kinds_along(NOISE))]
+MetricName = Annotated[str, _one_of("metric", lambda: METRICS)]
 Imputer = Literal["mean", "knn", "iterative"]
 Paper = Literal["trop-elm-2011", "multi-elm-2021"]
 Rate = Annotated[float, AfterValidator(_rate)]
@@ -148,6 +150,8 @@ class DatasetConfig(Reading, Named):
     def _consistent(self) -> Self:
         if self.path is None and (given := self.model_fields_set & ({*Reading.model_fields, "test_path"} - {"task"})):
             raise ValueError(f"`{min(given)}` is for a file of your own, which needs a `path`")
+        if self.log_target and self.task == CLASSIFICATION:
+            raise ValueError("`log_target` is for a target of numbers, not of classes")
         if len(rules := self.splitting_keys) > 1:
             raise ValueError(
                 f"`{rules[0]}` and `{rules[1]}` each decide the splits; keep one, and `drop` a spare column"
@@ -160,14 +164,19 @@ class DatasetConfig(Reading, Named):
 
 
 class Override(Section):
-    """Parameters for one data set, one missing rate, or both."""
+    """Parameters for one data set, one missing rate, one task, or several of these at once."""
 
     dataset: Name | None = None
     rate: Rate | None = None
+    task: Task | None = None
     params: dict[str, Any]
 
-    def matches(self, case: Case) -> bool:
-        return self.dataset in (None, case.dataset) and self.rate in (None, case.missing_rate)
+    def matches(self, case: Case, task: Task | None) -> bool:
+        return (
+            self.dataset in (None, case.dataset)
+            and self.rate in (None, case.missing_rate)
+            and self.task in (None, task)
+        )
 
 
 class Treatment(Section):
@@ -246,7 +255,15 @@ class Config(Section):
     imputer: Imputer | None = None
     #: None is left out of a manifest, as False would not be.
     infer_task: bool | None = None
+    metrics: Annotated[list[MetricName], BeforeValidator(as_list), Field(min_length=1)] | None = None
     methods: list[MethodConfig] = Field(min_length=1)
+
+    def check_metrics(self) -> None:
+        """Once the tasks are known, and before any fit."""
+        tasks = {entry.resolved_task for entry in self.datasets}
+        for name in self.metrics or ():
+            if (task := METRICS[name].task) not in tasks:
+                raise InputError(f"{name} is a metric of {task}, and {self.name} has no such data set")
 
     def scheme(self, entry: DatasetConfig) -> str:
         """The name of the split scheme of one of the data sets."""

@@ -65,6 +65,15 @@ def load_yaml(path: Path) -> tuple[Any, Source]:
     if len(content) > MAX_BYTES:
         raise source.error_at(None, f"a config may have at most {MAX_BYTES // 1024} KiB")
     text = decode_text(content, source.name, "Save it as UTF-8.")[0].replace("\xa0", " ")  # as pasted from a web page
+    return _parse(text, source), source
+
+
+def parse_value(text: str, name: str) -> Any:
+    """What a flag's value would be in a config. `name` is for messages."""
+    return _parse(text, Source(name)) if text.strip() else text
+
+
+def _parse(text: str, source: Source) -> Any:
     try:
         # PyYAML takes a tab before a line's end or a comment for indentation.
         root = yaml.compose(re.sub(r"(?m)(?<![ \t])[ \t]+(?=$|#)", " ", text), Loader=_Composer)
@@ -82,7 +91,7 @@ def load_yaml(path: Path) -> tuple[Any, Source]:
     if root is None:
         raise source.error_at(None, "the file is empty")
     source.lines[()] = root.start_mark.line + 1
-    return _Builder(source).build(root, ()), source
+    return _Builder(source).build(root, ())
 
 
 class _Builder:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,18 @@ from elmbench.data.digest import digest_arrays
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.solvers.arrays import Array, Indices
 
+if TYPE_CHECKING:
+    from elmbench.data.tables.schema import Schema
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Inputs X (n, d), with NaN for a missing value, and targets y (n,) or (n, q). `title` heads table columns.
 
-    For classification y holds places in `classes`. The `categorical` columns of X hold codes, to be one-hot
-    encoded. `own` marks a user's file, which may give each row (n,) one of the `groups`, or a place among the `times`;
-    else those are empty. Its last `n_from_test_file` rows are fixed test rows.
+    For classification y holds places in `classes`. The `categorical` columns of X hold codes, and some of them are to
+    be `target_encoded`; the `dates` hold days since 1970. A user's file has a `schema`, and may give each row (n,) one
+    of the `groups`, or a place among the `times`; else those are empty. Its last `n_from_test_file` rows are fixed test
+    rows.
     """
 
     name: str
@@ -27,10 +32,18 @@ class Dataset:
     y: Array
     classes: tuple[str, ...] = ()
     categorical: tuple[int, ...] = ()
-    own: bool = False
+    target_encoded: tuple[int, ...] = ()
+    dates: tuple[int, ...] = ()
+    log_target: bool = False
+    schema: "Schema | None" = None
     groups: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     times: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     n_from_test_file: int = 0
+
+    @property
+    def own(self) -> bool:
+        """Whether it is a user's file."""
+        return self.schema is not None
 
     @property
     def task(self) -> Task:

@@ -1,25 +1,19 @@
 """The plan: every independent fit that a config asks for."""
 
-import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from elmbench.config.schema import Config, DatasetConfig
 from elmbench.data.case import Case
-from elmbench.data.catalogue import load_dataset
 from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
 from elmbench.data.schemes import SCHEMES, Request
 from elmbench.data.splits import Split
-from elmbench.data.tables.load import infer_task, load_file
-from elmbench.data.task import CLASSIFICATION
-from elmbench.errors import InputError
+from elmbench.experiment.loading import Files
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
 from elmbench.solvers.copies import has_equal_rows
@@ -27,19 +21,6 @@ from elmbench.solvers.scaling import Scaler
 
 #: Raise this when the way that a fit is prepared or scored changes, so that stored fits run again.
 PROTOCOL = 1
-
-log = logging.getLogger("elmbench")
-
-
-@dataclass(frozen=True, eq=False)
-class Files:
-    """Where a config's own tables are: under `folder`, or in memory as the `frames` of those paths."""
-
-    folder: Path = Path()
-    frames: Mapping[str, Any] = field(default_factory=dict)
-
-    def __getitem__(self, path: str) -> Any:
-        return self.frames[path] if path in self.frames else self.folder / Path(path).expanduser()
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +79,9 @@ class Fit:
             parts.append("constant columns ignored")
         if has_equal and self.recipe.merges_copies:
             parts.append("copies merged")
+        dataset = split.dataset
+        if dataset.target_encoded or dataset.dates or dataset.log_target:
+            parts.append(digest_values(dataset.target_encoded, dataset.dates, dataset.log_target))
         return digest_values(
             PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *parts
         )
@@ -111,44 +95,20 @@ class Fit:
         return self.recipe.name in methods and self.trial.repeat < repeats.get(self.dataset, 0)
 
 
-def with_inferred_tasks(config: Config, files: Files) -> Config:
-    """Under `infer_task`, a file without a `task` gets the one that its target suggests."""
-    if not config.infer_task:
-        return config
-    entries = []
-    for entry in config.datasets:
-        if entry.path and not entry.task:
-            task, reason = infer_task(files[entry.path], entry)
-            log.info("%s: taken as %s, since %s; `task` (--task) changes that", entry.name, task, reason)
-            entry = entry.model_copy(update={"task": task})
-        entries.append(entry)
-    return config.model_copy(update={"datasets": entries})
+def model_seed(seed: int, dataset: Dataset, repeat: int) -> int:
+    """Neither method nor corruption is in it, so OP-ELM and TROP-ELM get the same neurons."""
+    return derive_seed("model", seed, dataset.identity, repeat)
 
 
 def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files | None = None) -> Iterator[Trial]:
     """Load one data set, and draw its splits and corruptions."""
-    load, splits = partial(_load, entry, files or Files()), config.splits
+    load, splits = partial((files or Files()).load, entry), config.splits
     request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
     for repeat, split in enumerate(SCHEMES[config.scheme(entry)].deal(request)):
-        # Neither method nor corruption is in the seed, so OP-ELM and TROP-ELM get the same neurons.
-        seed = derive_seed("model", config.seed, split.dataset.identity, repeat)
+        seed = model_seed(config.seed, split.dataset, repeat)
         for case in config.cases(entry):
             damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}
             yield Trial(case, repeat, split, damage, seed)
-
-
-def _load(entry: DatasetConfig, files: Files) -> Dataset:
-    if entry.path is None:
-        dataset = load_dataset(entry.name, entry.task)
-    else:
-        test = None if entry.test_path is None else files[entry.test_path]
-        dataset, account = load_file(entry.name, files[entry.path], entry, test)
-        log.info("%s", account)
-    if dataset.task == CLASSIFICATION and not 2 <= len(dataset.classes) <= len(dataset.y) / 2:
-        raise InputError(
-            f"{entry.name} has {len(dataset.classes)} classes in {len(dataset.y)} rows, which is no classification task"
-        )
-    return dataset
 
 
 def plan_dataset(

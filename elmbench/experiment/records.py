@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -65,3 +66,18 @@ class Records:
         most = earlier | {name: max(count, earlier.get(name, 0)) for name, count in repeats.items()}
         if most != earlier:
             write_atomically(self.folder / f"{draws}.asked", json.dumps(most))
+
+    def read_config_folder(self) -> Path:
+        """Where the run's config was, from which the paths of its plug-ins and files start. By default, here."""
+        try:
+            return Path(
+                os.path.normpath(self.folder.resolve() / json.loads((self.folder / "config-folder").read_bytes()))
+            )
+        except (OSError, ValueError, TypeError):
+            return Path()
+
+    def write_config_folder(self, folder: Path) -> None:
+        """As a relative path, so that a project can move as a whole."""
+        with suppress(ValueError):  # on Windows it may be on another drive
+            relative = os.path.relpath(folder.resolve(), self.folder.resolve())
+            write_atomically(self.folder / "config-folder", json.dumps(relative))

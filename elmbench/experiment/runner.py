@@ -18,8 +18,9 @@ from elmbench.data.catalogue import groups
 from elmbench.data.digest import digest_values
 from elmbench.data.schemes import SCHEMES
 from elmbench.errors import InputError, unknown
+from elmbench.experiment.loading import Files
 from elmbench.experiment.outcome import Outcome, Result
-from elmbench.experiment.plan import Files, Fit, check_holes, plan_dataset, with_inferred_tasks
+from elmbench.experiment.plan import Fit, check_holes, plan_dataset
 from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
 from elmbench.experiment.summary import build_manifest, build_scores
@@ -50,7 +51,9 @@ class Runner:
     def __init__(self, config: ConfigLike, options: Options) -> None:
         configured, source, data_folder = configure(config, options)
         self._files = Files(data_folder, options.frames)
-        self.config = with_inferred_tasks(configured, self._files)
+        self.config = self._files.with_inferred_tasks(configured)
+        self.config.check_metrics()
+        self._config_folder = source.folder
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
@@ -107,6 +110,8 @@ class Runner:
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
             self.records.add_extra_repeats(self._draws, self._extra_repeats)
+            if not self.is_self_contained:
+                self.records.write_config_folder(self._config_folder)
             fits = self._set_aside_unavailable(self.pending())
             for fit in fits:
                 self._outcomes.pop(fit.key, None)

@@ -13,6 +13,7 @@ from elmbench.data.digest import digest_values
 from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit, Trial
+from elmbench.experiment.profile import build_profile
 from elmbench.methods.recipe import IMPUTER_VERSIONS, NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import Recipes
 from elmbench.results.manifest import (
@@ -68,6 +69,7 @@ def build_manifest(config: Config, methods: Sequence[Recipes], fits: Sequence[Fi
         methods={method.name: _describe_method(method, list(tasks[method.name])) for method in used},
         datasets={name: _describe_dataset(list(members), config) for name, members in trials.items()},
         loo_paths=_loo_paths(results),
+        profile=build_profile(fits, results),
     )
 
 

@@ -99,7 +99,8 @@ class Recipes:
         recipes = [self.for_task(task) for task in suited]
         self.takes_nan = all(recipe.takes_nan for recipe in recipes)
         for task, index in product(suited, range(len(config.overrides))):
-            self._resolve(task, (index,))
+            if config.overrides[index].task in (None, task):
+                self._resolve(task, (index,))
 
     def suits(self, task: Task) -> bool:
         if self._plugin is None:
@@ -119,7 +120,9 @@ class Recipes:
         """The recipe for one case of a data set. Of several matching overrides the later wins."""
         if not self.suits(dataset.task):
             raise self.error(f"it does no {dataset.task}, which is the task of {dataset.name}")
-        matching = tuple(index for index, override in enumerate(self.config.overrides) if override.matches(case))
+        matching = tuple(
+            index for index, override in enumerate(self.config.overrides) if override.matches(case, dataset.task)
+        )
         recipe = self._resolve(dataset.task, matching)
         if dataset.task != CLASSIFICATION:
             return recipe

@@ -18,13 +18,19 @@ def to_html(
     opening: Sequence[object],
     sections: Mapping[str, Sequence[object]],
     warnings: Sequence[str] = (),
+    folded: Sequence[Table] = (),
 ) -> str:
-    """`opening` has the tables and pictures that follow the findings, and `sections` those under each heading."""
+    """`opening` has the tables and pictures that follow the findings, and `sections` those under each heading.
+
+    The `folded` tables come last, and open on a click.
+    """
     environment = Environment(autoescape=True, trim_blocks=True)
     environment.filters["base64"] = lambda content: b64encode(content).decode()
     template = environment.from_string((files("elmbench.report") / "report.html.jinja").read_text(encoding="utf-8"))
     filled = {heading: items for heading, items in sections.items() if items}
-    return template.render(title=title, findings=findings, opening=opening, warnings=warnings, sections=filled)
+    return template.render(
+        title=title, findings=findings, opening=opening, warnings=warnings, sections=filled, folded=folded
+    )
 
 
 def provenance(run: StoredRun, title: str) -> Table:

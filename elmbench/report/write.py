@@ -16,7 +16,9 @@ from elmbench.report.html import failures, provenance, to_html
 from elmbench.report.latex import to_latex
 from elmbench.report.render import to_csv, to_markdown
 from elmbench.report.run_tables import metric_tables, run_tables
+from elmbench.report.single import is_single, single_tables
 from elmbench.report.table import Table
+from elmbench.report.tuned_table import tuned_table
 from elmbench.results.stored import StoredRun
 
 if TYPE_CHECKING:
@@ -31,38 +33,61 @@ def write_report(
 ) -> list[Findings | Table]:
     """Returns what a terminal shows. Figures take seconds, so a report of these very scores is left as it is."""
     measures = choose_measures(run, metrics)
-    findings = run_findings(run, measures[0])
-    tables = metric_tables(run, measures) if metrics else run_tables(run)
+    findings, by_metric = run_findings(run, measures[0]), bool(metrics or run.manifest.config.metrics)
+    tables = metric_tables(run, measures) if by_metric else run_tables(run)
+    brief = (
+        [table for table in (*single_tables(run, measures), tuned_table(run)) if table.rows] if is_single(run) else []
+    )
     papers = audited_papers(run)
     claims = [claim_tables(run, paper) for paper in papers]
     # A run that reproduces a paper opens with the verdicts.
-    verdicts = [table for table, _ in claims if table.rows and run.manifest.config.paper and not metrics]
+    verdicts = [table for table, _ in claims if table.rows and run.manifest.config.paper and not by_metric]
     stamp = digest_values(run.texts(), __version__, list(metrics), booktabs)
     if force or not is_current(folder, "report", stamp):
         from elmbench.report.figures import draw_figures
 
         pictures = draw_figures(run, measures[0])
-        # The usual tables stay beside those of other metrics, since a paper may include them.
-        usual = (
-            [table for table in run_tables(run) if table.name not in {shown.name for shown in tables}]
-            if metrics
-            else []
-        )
         audit = [table for pair in claims for table in pair if table.rows and table not in verdicts]
         audit += [table for paper in papers for table in cell_tables(run, paper)]
-        main, others = _main_figure(pictures, "against-printed" if verdicts else "accuracy-time")
-        sections: dict[str, Sequence[object]] = {
-            "Tables": [*failures(run), *tables],
-            "Figures": others,
-            "Audit": audit,
-            "Provenance": [provenance(run, "This run")],
-        }
-        html = to_html(f"elmbench run: {run.name}", findings, [*verdicts, *main], sections)
-        files = _files([*verdicts, *tables, *usual, *audit], pictures, html, booktabs, run.folder_name)
-        write_derived(folder, "report", files, stamp)
+        html = (
+            _brief_page(run, findings, brief, pictures)
+            if brief
+            else _page(run, findings, verdicts, tables, audit, pictures)
+        )
+        # The usual tables stay beside those that are shown, since a paper may include them.
+        usual = run_tables(run) if by_metric else []
+        written = {table.name: table for table in (*usual, *verdicts, *tables, *brief, *audit)}
+        write_derived(
+            folder, "report", report_files(list(written.values()), pictures, html, booktabs, run.folder_name), stamp
+        )
     if len(run.cases) > _MOST_CASES_ON_TERMINAL:
         tables = [table for table in tables if len(table.header) < len(run.cases) > len(table.rows)]
-    return [findings, *verdicts, *tables]
+    return [findings, *verdicts, *(brief or tables)]
+
+
+def _page(
+    run: StoredRun,
+    findings: Findings,
+    verdicts: list[Table],
+    tables: list[Table],
+    audit: list[Table],
+    pictures: list["Picture"],
+) -> str:
+    main, others = _main_figure(pictures, "against-printed" if verdicts else "accuracy-time")
+    sections: dict[str, Sequence[object]] = {
+        "Tables": [*failures(run), *tables],
+        "Figures": others,
+        "Audit": audit,
+        "Provenance": [provenance(run, "This run")],
+    }
+    return to_html(f"elmbench run: {run.name}", findings, [*verdicts, *main], sections)
+
+
+def _brief_page(run: StoredRun, findings: Findings, tables: list[Table], pictures: list["Picture"]) -> str:
+    """Of a single data set. Its other figures would only repeat the first table, so they are left in their files."""
+    shown = [picture for picture in pictures if picture.name.startswith(("predicted-true", "sweep"))]
+    opening = [*tables, *shown, *failures(run)]
+    return to_html(f"elmbench run: {run.name}", findings, opening, {}, folded=[provenance(run, "Provenance")])
 
 
 def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = False) -> None:
@@ -83,7 +108,7 @@ def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = Fals
     html = to_html(
         f"elmbench: {run.name} {rivals}", comparison_findings(comparison), main, sections, comparison.warnings
     )
-    files = _files([*leading, *further], pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
+    files = report_files([*leading, *further], pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
     write_derived(folder, "report", files)
 
 
@@ -93,7 +118,7 @@ def _main_figure(pictures: Sequence["Picture"], preferred: str) -> tuple[list["P
     return ordered[:1], ordered[1:]
 
 
-def _files(
+def report_files(
     tables: Sequence[Table], pictures: Sequence["Picture"], html: str, booktabs: bool, source: str
 ) -> Iterator[tuple[str, str | bytes]]:
     """`source` goes into the LaTeX labels, so that tables from several folders can share a paper."""

@@ -9,7 +9,7 @@ from elmbench.data.task import Task
 from elmbench.errors import unknown
 
 #: A change to what is stored needs a new number, and a step in `migrations` from the one before.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 #: Classes are imbalanced if the commonest has over this many times the rows of the rarest.
 IMBALANCE = 3
 #: A run says so if more than this share of the test rows have a copy in training.
@@ -32,6 +32,7 @@ class ConfigRecord(BaseModel):
     name: str
     seed: int
     paper: str | None = None
+    metrics: list[str] = []
     datasets: list[Entry]
     splits: dict[str, Any]
     methods: list[Entry]
@@ -122,6 +123,29 @@ class DatasetRecord(BaseModel):
         return SCHEMES[self.scheme].test_over_train(self.n_train, self.n_test)
 
 
+class ColumnRecord(BaseModel):
+    """An input that is no plain number, or that has missing values."""
+
+    name: str
+    encoding: str
+    n_categories: int
+    n_missing: int
+
+
+class Profile(BaseModel):
+    """What the report of a single data set shows of it. `quartiles` run from the first target's lowest to its highest.
+
+    `samples` has, by method, some test rows' true and predicted values, as `results.outcomes` writes them.
+    """
+
+    targets: list[str]
+    log_target: bool
+    classes: list[str]
+    quartiles: list[float]
+    columns: list[ColumnRecord]
+    samples: dict[str, str]
+
+
 class Manifest(BaseModel):
     """`n_planned` counts the fits that were asked for, and `n_scores` those that have ended.
 
@@ -137,3 +161,5 @@ class Manifest(BaseModel):
     methods: dict[str, MethodRecord]
     datasets: dict[str, DatasetRecord]
     loo_paths: dict[str, dict[str, str]]
+    #: Only a run of one data set, without masks or noise, has this.
+    profile: Profile | None = None

@@ -22,15 +22,24 @@ SECONDS = ["fit_seconds", "predict_seconds"]
 #: The columns of format version 1 keep their places, and later ones follow them.
 _REQUIRED = ["dataset", "missing_mechanism", "missing_rate", "method", "repeat", "status", "mse", *SECONDS, "n_neurons"]
 _OPTIONAL = ["mse_standardized", "mae", "r2", "accuracy", "log_loss", "n_secondary", "tuned", "machine", "message"]
-COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS]))
+COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS, "confusion"]))
 
-_TEXT = ["dataset", *(axis.kind_column for axis in AXES), "method", "status", "tuned", "machine", "message"]
+_TEXT = [
+    "dataset",
+    *(axis.kind_column for axis in AXES),
+    "method",
+    "status",
+    "tuned",
+    "machine",
+    "message",
+    "confusion",
+]
 _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
 
 
 def scores_from(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     """The table of these fits, sorted. A number that a row lacks is NaN."""
-    scores = pd.DataFrame([{"tuned": "", **row} for row in rows], columns=COLUMNS).astype(_TYPES)
+    scores = pd.DataFrame([{"tuned": "", "confusion": "", **row} for row in rows], columns=COLUMNS).astype(_TYPES)
     scores[SECONDS] = scores[SECONDS].round(7)
     return scores.sort_values(KEY, ignore_index=True)
 

@@ -82,7 +82,7 @@ def test_a_model_that_never_predicts_the_rare_class_does_not_lead(cli):
     assert means.idxmax() == "never"
     output = " ".join(cli("report", "a").stdout.split())
     assert output.startswith("weighted leads the 2 methods by the test balanced accuracy")
-    assert output.index("Table 2. Test balanced accuracy") < output.index("Test accuracy")
+    assert "Method Balanced accuracy Accuracy" in output
     assert "imbalanced" in Path("a/tables/accuracy.md").read_text()
     assert "balanced_accuracy" in set(elmbench.compare("a").means.metric)
 

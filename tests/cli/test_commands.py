@@ -19,7 +19,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_quick_writes_every_table(command):
-    result = command("run", "quick", "--repeats", "1", "--datasets", "sines")
+    result = command("run", "quick", "--repeats", "1", "--datasets", "sines,friedman1")
     assert result.returncode == 0, result.stderr
     assert all(f"Table {number}." in result.stdout for number in (1, 2, 3, 4))
     assert "fits" not in result.stdout

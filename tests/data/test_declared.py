@@ -141,8 +141,11 @@ def test_a_last_row_is_a_total_only_if_it_looks_like_one():
     [("gbk", ("优秀", "合格", "良好")), ("cp1250", ("Ťuk", "ťuk", "Źle")), ("cp1251", ("да", "нет", "почти"))],
 )
 def test_another_encoding_is_asked_for(encoding, labels):
-    with pytest.raises(InputError, match="`encoding"):
-        load(labelled(*labels).encode(encoding), **CLASSES)
+    try:
+        said = load(labelled(*labels).encode(encoding), **CLASSES)[1]
+    except InputError as error:  # some bytes are no characters in Windows-1252
+        said = str(error)
+    assert "`encoding`" in said
     assert set(load(None, encoding=encoding, **CLASSES)[0].classes) == set(labels)
     with pytest.raises(InputError, match="not text in utf-8"):
         load(None, encoding="utf-8")

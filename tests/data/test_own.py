@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from elmbench.data.encoding import encode
 from elmbench.data.tables import container
 from elmbench.data.tables.load import load_file
 from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
+from elmbench.training.encoder import Encoder
 
 RNG = np.random.RandomState(0)
 FRAME = pd.DataFrame(
@@ -177,7 +177,9 @@ def test_any_bytes_give_a_table_or_a_message(start, rest):
 
 
 def test_categories_come_from_the_training_rows():
-    train, test = encode(np.array([[0.0], [2], [0], [2]]), np.array([[1.0], [np.nan], [2]]), (0,))
+    encoder = Encoder(categorical=(0,))
+    train = encoder.fit_transform(np.array([[0.0], [2], [0], [2]]))
+    test = encoder.transform(np.array([[1.0], [np.nan], [2]]))
     np.testing.assert_array_equal(train, [[1, -1], [-1, 1], [1, -1], [-1, 1]])
     np.testing.assert_array_equal(test, [[-1, -1], [np.nan, np.nan], [-1, 1]])
 

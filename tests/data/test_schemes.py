@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from elmbench.data.dataset import Dataset
 from elmbench.data.schemes import SCHEMES, Request
 from elmbench.errors import InputError
-from elmbench.experiment.training import tuning_folds
+from elmbench.training.tuner import inner_folds
 
 seeds, folds, repeats = st.integers(0, 10_000), st.integers(2, 5), st.integers(1, 3)
 
@@ -61,7 +61,7 @@ def test_no_group_is_on_both_sides(seed, k, n_groups, n_classes):
         assert len(split.test)
         assert not set(data.groups[split.train]) & set(data.groups[split.test])
         if len(set(groups := data.groups[split.train])) > 1:
-            inner = tuning_folds(data, split.train, seed)
+            inner = inner_folds(data, split.train, seed)
             assert_each_row_is_tested_once(inner, len(groups))
             assert not any(set(groups[train]) & set(groups[held]) for train, held in inner)
 
@@ -75,13 +75,13 @@ def test_no_training_row_is_later_than_a_test_row(seed, windows):
     for split in splits:
         times = data.times[split.train]
         assert times.max() < data.times[split.test].min()
-        assert all(times[train].max() < times[held].min() for train, held in tuning_folds(data, split.train, seed))
+        assert all(times[train].max() < times[held].min() for train, held in inner_folds(data, split.train, seed))
 
 
 @given(seeds)
 def test_the_folds_of_tune_keep_the_classes_in_proportion(seed):
     data = table(seed, n_classes=3)
-    inner = tuning_folds(data, np.arange(len(data.y)), seed)
+    inner = inner_folds(data, np.arange(len(data.y)), seed)
     assert np.ptp([np.bincount(data.strata[held], minlength=3) for _, held in inner], axis=0).max() <= 1
 
 

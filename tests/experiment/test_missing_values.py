@@ -90,7 +90,7 @@ def test_faults_are_found_before_any_fit(fitted, write, missing, message):
 
 def test_a_scikit_learn_that_needs_no_switch_for_its_iterative_imputer_is_not_given_one():
     script = (
-        "import sys, sklearn.impute; sklearn.impute.IterativeImputer = object; import elmbench.experiment.training;"
+        "import sys, sklearn.impute; sklearn.impute.IterativeImputer = object; import elmbench.training.build;"
         "print('sklearn.experimental.enable_iterative_imputer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

@@ -68,7 +68,7 @@ def test_dates_in_any_usual_form_give_the_order(cli, fitted, frame, form):
         (["13/02/2024", "02/13/2024", "03/01/2024"], "some dates have the day first"),
         (["01/02/24", "02/01/24", "03/01/24"], "any number may be the year"),
         (["2024-01-01", "", "2024-01-03"], "the time is missing"),
-        (["May", "June", "July"], "neither a number nor a date"),
+        (["May", "June", "July"], "no date with a year"),
     ],
 )
 def test_a_doubtful_time_is_refused(frame, stamps, message):

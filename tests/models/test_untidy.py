@@ -9,9 +9,9 @@ from sklearn.datasets import load_digits
 
 import elmbench
 from elmbench import ELMRegressor, MultiELMRegressor, TROPELMRegressor
-from elmbench.data.encoding import encode
 from elmbench.solvers import rows
 from elmbench.solvers.scaling import Scaler
+from elmbench.training.encoder import Encoder
 
 SHARES = np.random.RandomState(0).dirichlet(np.ones(7), 100)
 #: Columns that say nothing, though only the first is exactly constant.
@@ -35,7 +35,7 @@ def test_inputs_without_information_are_ignored(elm, task, outputs):
 def test_the_runner_and_unstandardised_fits_ignore_them_too(problem, column):
     X, y = problem(100)
     train, new = np.column_stack([X, EMPTY[column]]), np.column_stack([X, np.full(100, 0.99)])
-    assert not any(part[:, -1].any() for part in encode(train, new, ()))
+    assert not any(Encoder().fit(train).transform(part)[:, -1].any() for part in (train, new))
     model = ELMRegressor(20, standardize=False, random_state=0).fit(train, y)
     np.testing.assert_allclose(model.predict(new), model.predict(train))
 

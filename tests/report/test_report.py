@@ -44,7 +44,11 @@ def test_stale_files_go_and_the_users_stay(fitted, write):
     elmbench.run({"datasets": ["sines"], "methods": ["op-elm"]}, repeats=1, out="a")
     write("a/figures/mine.png", "kept")
     elmbench.run({"datasets": ["sines"], "methods": ["ridge"]}, repeats=1, out="a")
-    assert sorted(path.name for path in Path("a/figures").glob("*.png")) == ["mine.png", "per-split.png"]
+    assert sorted(path.name for path in Path("a/figures").glob("*.png")) == [
+        "mine.png",
+        "per-split.png",
+        "predicted-true.png",
+    ]
     assert not Path("a/tables/neurons.md").exists()
 
 

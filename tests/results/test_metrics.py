@@ -57,7 +57,7 @@ def test_a_report_changes_its_metric_without_a_fit(cli, fitted):
     fitted.clear()
     output = cli("report", "a", "--metric", "rmse,r2").stdout
     assert not fitted
-    assert output.index("Test RMSE") < output.index("Test R²")
+    assert "Method RMSE R² MSE" in " ".join(output.split())
     table = pd.read_csv("a/tables/rmse.csv")
     assert float(table.Sines[0]) == pytest.approx(np.sqrt(scores.query("method == 'elm'").mse).mean())
     assert all(Path(f"a/tables/{name}.tex").exists() for name in ("r2", "overview", "overview-r2", "mse"))

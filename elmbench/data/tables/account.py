@@ -1,47 +1,95 @@
-"""What a run says that it has understood of a file."""
+"""What a command says that it has understood of a file."""
 
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
-from elmbench.data.dataset import Dataset
-from elmbench.data.tables.settings import Column, RawTable
+from elmbench.data.tables.kinds import Column
+from elmbench.data.tables.survey import Survey
 
 #: A list ends after so many columns, or after the second number of classes.
 _LISTED_COLUMNS, _LISTED_CLASSES = 12, 30
+#: A column's description shows this many of its categories.
+_EXAMPLES = 3
 #: A column is taken for a row counter only after this many steps of 1.
 _COUNTER_STEPS = 10
 
 
-def account(
-    table: RawTable, dataset: Dataset, inputs: dict[int, Column], targets: list[int], left_out: dict[int, str]
-) -> str:
-    """`left_out` has the reason for each column that is neither an input nor a target."""
+def account(name: str, survey: Survey, inputs: list[Column], targets: list[Column]) -> str:
+    """The columns are the survey's, with the rows of any test file."""
+    table = survey.table
 
     def named(positions: Iterable[int]) -> str:
         return _shortened([repr(table.label(position)) for position in positions], _LISTED_COLUMNS)
 
-    text = [position for position, column in inputs.items() if column.categories]
-    n, d = dataset.X.shape
+    text = [column.schema.position for column in inputs if column.categories]
+    n_rows = len(inputs[0].values) if inputs else len(table.cells)
+    n_missing = sum(np.isnan(column.values).sum() for column in inputs)
     lines = [
-        f"{dataset.name}: {n} rows, {d} {'inputs' if targets else 'columns'}, "
-        f"{len(text)} text column(s), {np.isnan(dataset.X).sum()} missing cell(s)",
+        f"{name}: {n_rows} rows, {len(survey.inputs)} {'inputs' if survey.targets else 'columns'}, "
+        f"{len(text)} text column(s), {n_missing} missing cell(s)",
         f"read as: {'; '.join(table.notes)}",
-        f"target: {named(targets)}" if targets else f"columns: {named(inputs)}",
     ]
-    if dataset.classes:
-        counts = [f"{label!r} ({np.sum(dataset.y == place)})" for place, label in enumerate(dataset.classes)]
-        lines[-1] += f" with {len(counts)} classes: {_shortened(counts, _LISTED_CLASSES)}"
-    if text:
-        lines.append(f"one-hot encoded: {named(text)}")
-    for reason in dict.fromkeys(left_out.values()):
-        lines.append(f"left out: {named(position for position in left_out if left_out[position] == reason)} ({reason})")
+    if survey.targets:
+        lines.append(f"target: {named(survey.targets)}{_classes(targets)}")
+    if survey.task_reason:
+        lines.append(f"taken as {survey.task}, since {survey.task_reason}; `task` (--task) changes that")
+    many = [position for position, column in survey.inputs.items() if column and survey.is_target_encoded(column)]
+    if few := [position for position in text if position not in many]:
+        lines.append(f"one-hot encoded: {named(few)}")
+    if many:
+        lines.append(f"target-encoded: {named(many)}; if new rows will not share these values, use `groups` (--groups)")
+    if dates := [column.schema.position for column in inputs if column.schema.kind == "date"]:
+        lines.append(f"dates, as a number and calendar cycles: {named(dates)}")
+    for reason in dict.fromkeys(survey.left_out.values()):
+        positions = [position for position, its_reason in survey.left_out.items() if its_reason == reason]
+        lines.append(f"left out: {named(positions)} ({reason})")
     lines += [f"in {named(positions)}, {remark}" for remark, positions in table.remarks.items()]
-    if counters := [position for position, column in inputs.items() if _counts_rows(column)]:
+    if counters := [column.schema.position for column in inputs if _counts_rows(column)]:
         lines.append(
             f"{named(counters)} only counts the rows; if it is an identifier, leave it out with `drop` (--drop)"
         )
     return "\n  ".join(lines)
+
+
+def column_roles(survey: Survey) -> list[tuple[str, str, str]]:
+    """Each column's name, its role, and what it holds or why it is left out."""
+    roles = []
+    for position in range(len(survey.table.names)):
+        column = survey.targets.get(position) or survey.inputs.get(position)
+        if position in survey.left_out:
+            role, detail = "left out", survey.left_out[position]
+        elif column is None:
+            role, detail = "problem", "see below"
+        elif position in survey.targets:
+            role, detail = "target", _content(column)
+        elif column.categories:
+            role, detail = "target-encoded" if survey.is_target_encoded(column) else "one-hot", _content(column)
+        else:
+            role, detail = column.schema.kind, _content(column)
+        roles.append((str(survey.table.label(position)), role, detail))
+    return roles
+
+
+def _content(column: Column) -> str:
+    schema, n_missing = column.schema.with_range(column.values), np.isnan(column.values).sum()
+    if schema.categories:
+        content = f"{len(schema.categories)} values: {_shortened(list(map(repr, schema.categories)), _EXAMPLES)}"
+    elif schema.low is None:
+        return "empty"
+    elif schema.kind == "date":
+        content = " to ".join(pd.to_datetime([schema.low, schema.high], unit="D").strftime("%Y-%m-%d"))
+    else:
+        content = f"{schema.low:.7g} to {schema.high:.7g}"
+    return f"{content}; {n_missing} missing" if n_missing else content
+
+
+def _classes(targets: list[Column]) -> str:
+    if not targets or not targets[0].categories:
+        return ""
+    counts = [f"{label!r} ({np.sum(targets[0].values == place)})" for place, label in enumerate(targets[0].categories)]
+    return f" with {len(counts)} classes: {_shortened(counts, _LISTED_CLASSES)}"
 
 
 def _shortened(items: list[str], most: int) -> str:
@@ -50,7 +98,7 @@ def _shortened(items: list[str], most: int) -> str:
 
 def _counts_rows(column: Column) -> bool:
     """It starts in steps of 1 and rises to the end, perhaps with gaps where rows were removed."""
-    if len(column.values) <= _COUNTER_STEPS:
+    if column.schema.kind == "date" or len(column.values) <= _COUNTER_STEPS:
         return False
     start = column.values[: _COUNTER_STEPS + 1]
     return bool((np.diff(start) == 1).all() and (np.diff(column.values) >= 1).all())

@@ -1,5 +1,6 @@
 """From a file of any supported format to a `RawTable`. The content tells the format, whatever the file is called."""
 
+import os
 import re
 import warnings
 from collections.abc import Callable
@@ -7,7 +8,9 @@ from functools import partial
 from io import BytesIO
 from numbers import Integral
 from pathlib import Path
+from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from elmbench.data.tables import container, matrices
@@ -15,30 +18,41 @@ from elmbench.data.tables.arff import parse_arff
 from elmbench.data.tables.cells import are_codes, is_whole
 from elmbench.data.tables.columns import MANY_NUMBERS
 from elmbench.data.tables.container import HEAD_BYTES, Content, check_cells, check_sparse_cells
-from elmbench.data.tables.settings import RawTable, Reading, check_width
+from elmbench.data.tables.settings import Expected, RawTable, Reading, check_width
 from elmbench.data.tables.text.delimited import read_delimited
 from elmbench.data.tables.workbook import read_workbook
 from elmbench.errors import InputError, missing_extra
 from elmbench.files import decode_text
 
+File: TypeAlias = Path | pd.DataFrame
+
 #: How far into a file ARFF's first attribute is looked for.
 _ARFF_PROBE_BYTES = 2**18
 
 
-def read_table(path: Path | pd.DataFrame, reading: Reading, frame_name: str = "the DataFrame") -> RawTable:
+def as_file(data: object) -> File:
+    """From what a function was given. An array's columns have no names."""
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        return pd.DataFrame(data, columns=[""] * data.shape[1])
+    if not isinstance(data, pd.DataFrame | str | os.PathLike):
+        raise InputError(f"data must be a DataFrame, a matrix or a file's path, not a {type(data).__name__}")
+    return data if isinstance(data, pd.DataFrame) else Path(data).expanduser()
+
+
+def read_table(path: File, reading: Reading, expected: Expected, frame_name: str = "the DataFrame") -> RawTable:
     if isinstance(path, pd.DataFrame):
         check_width(frame_name, path.shape[1])
         return _frame(path, frame_name, "a DataFrame")
     source = str(path)
     if not reading.encoding and (mapped := container.map_large_text(path)):
-        return _text(mapped, source, reading)
+        return _text(mapped, source, reading, expected)
     content = container.read_bytes(path)
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
         return _by_library("Parquet", _parquet, content, source)
     if content.startswith(b"\x93NUMPY") or container.is_npz(content):
         return _by_library("NumPy", matrices.read_numpy, content, source)
     if container.is_zip(content):
-        return _by_library("xlsx", partial(read_workbook, reading=reading), content, source)
+        return _by_library("xlsx", partial(read_workbook, reading=reading, expected=expected), content, source)
     # Version 4 has no signature.
     if re.match(rb"MATLAB \d\.\d MAT-file", content) or (path.suffix == ".mat" and b"\0" in content[:4]):
         return _by_library("Matlab", matrices.read_matlab, content, source)
@@ -46,26 +60,26 @@ def read_table(path: Path | pd.DataFrame, reading: Reading, frame_name: str = "t
         raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
 
     advice = "If it is a table of text, set its `encoding` (--read encoding=NAME), such as cp1252, cp1250 or gbk."
-    text, encoding = decode_text(content, source, advice, reading.encoding)
+    text, encoding = decode_text(content, source, advice, reading.encoding, expected.encoding)
     if "\0" in text:
         raise InputError(f"{source} is in none of the formats that elmbench reads. {advice}")
-    if reading.encoding or text.isascii() or encoding in ("utf_8", "utf_16"):
-        return _text(text.encode(), source, reading)
+    if reading.encoding or text.isascii() or encoding.startswith("utf"):
+        return _text(text.encode(), source, reading, expected)
     guess = f"its `encoding` was taken as {encoding}; set that if it is another"
     try:
-        table = _text(text.encode(), source, reading)
+        table = _text(text.encode(), source, reading, expected)
     except InputError as error:
         raise InputError(f"{error} ({guess})") from error
     table.notes.append(guess)
     return table
 
 
-def _text(content: Content, source: str, reading: Reading) -> RawTable:
+def _text(content: Content, source: str, reading: Reading, expected: Expected) -> RawTable:
     if re.search(rb"(?im)^[ \t]*@attribute\s", content[:_ARFF_PROBE_BYTES]):
         return _arff(content[:].decode(), source)
     if not reading.delimiter and matrices.is_libsvm(content[:HEAD_BYTES]):
         return _by_library("LIBSVM", matrices.read_libsvm, content[:], source)
-    return read_delimited(content, source, reading)
+    return read_delimited(content, source, reading, expected)
 
 
 def _by_library(kind: str, read: Callable[[bytes, str], RawTable], content: bytes, source: str) -> RawTable:

@@ -1,43 +1,109 @@
 """Classes and categories. They are text, so `1.1` and `1.10` are two."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from itertools import pairwise
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from elmbench.data.tables.cells import may_be_missing, value_of
-from elmbench.data.tables.settings import Column, RawTable, Reading
+from elmbench.data.tables.cells import are_codes, may_be_missing, value_of
+from elmbench.data.tables.kinds import Column, ColumnSchema
+from elmbench.data.tables.settings import RawTable, Reading
+from elmbench.solvers.arrays import Array
 
+#: Of a target, or of an input that is one-hot encoded.
 MAX_CATEGORIES = 2000
 #: Shorter texts are codes, in which case may matter.
 _MIN_WORD_LENGTH = 3
+#: Longer codes would be rounded to one number.
+_EXACT_INTEGERS = 2**53
+#: As in 1.10, which no program writes for 1.1.
+_PADDED_DECIMALS = re.compile(r"[.,]\d+0$")
 #: From Unicode's full-width forms to the 94 visible characters of ASCII.
 _FULL_WIDTH = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)}
 
 
 def read_labels(table: RawTable, position: int, reading: Reading, keep_case: bool) -> Column:
-    """Numbers are sorted by their values, and words by the alphabet."""
     codes, distinct = pd.factorize(table.cells.iloc[:, position])
     words = tidied(map(spelling, distinct), keep_case)
     labels = set(words) - _holes(table, position, reading, set(words))
-    if len(labels) > MAX_CATEGORIES:
-        raise table.error(position, table.cells.index[0], f"{len(labels)} categories; the limit is {MAX_CATEGORIES}")
     if keep_case and table.values.get(position):
         _check_declared(table, position, labels, [*words, ""], codes)
+    categories = sorted_labels(labels)
+    for first, second in pairwise(categories):
+        if value_of(first) == value_of(second):
+            table.remark(position, f"{first!r} and {second!r} are written differently, so they are kept apart")
+            break
+    schema = ColumnSchema(
+        name=table.names[position], position=position, kind="category", keeps_case=keep_case, categories=categories
+    )
+    return Column(_places(words, categories)[codes], schema)
+
+
+def read_known_labels(table: RawTable, position: int, reading: Reading, known: ColumnSchema) -> Column:
+    """With the codes of the training table. New categories follow its own."""
+    codes, distinct = pd.factorize(table.cells.iloc[:, position])
+    # Tidied together, the new cells take the spelling of the known ones.
+    words = tidied([*known.categories, *map(spelling, distinct)], known.keeps_case)[len(known.categories) :]
+    unknown = set(words) - set(known.categories)
+    unknown -= _holes(table, position, reading, unknown)
+    respelt = _respelt(unknown, set(words), known.categories)
+    categories = (*known.categories, *sorted_labels(unknown - set(respelt)))
+    values = _places([respelt.get(word, word) for word in words], categories)[codes]
+    return Column(values, known.model_copy(update={"categories": categories}))
+
+
+def sorted_labels(labels: Collection[str]) -> tuple[str, ...]:
+    """Numbers are sorted by their values, and words by the alphabet."""
     if np.isnan(list(map(value_of, labels))).any():
-        categories = sorted(labels, key=lambda word: (word.casefold(), word))
-    else:
-        categories = sorted(labels, key=lambda word: (value_of(word), word))
-        for first, second in pairwise(categories):
-            if value_of(first) == value_of(second):
-                table.remark(position, f"{first!r} and {second!r} are written differently, so they are kept apart")
-                break
+        return tuple(sorted(labels, key=lambda word: (word.casefold(), word)))
+    return tuple(sorted(labels, key=lambda word: (value_of(word), word)))
+
+
+def typed_labels(labels: tuple[str, ...]) -> NDArray[Any]:
+    """As whole numbers, other numbers or truth values where that changes no label's spelling, and else as text."""
+    if labels == ("False", "True"):
+        return np.array([False, True])
+    for kind in (int, float):
+        with suppress(ValueError):
+            values = [kind(label) for label in labels]
+            if all(label in (str(value), spelling(value)) for label, value in zip(labels, values, strict=True)):
+                return np.array(values if len(set(values)) == len(values) else labels)
+    return np.array(labels, dtype=object)
+
+
+def _places(words: list[str], categories: tuple[str, ...]) -> Array:
+    """Each word's place, or NaN, and a last NaN for the code −1."""
     places = {word: place for place, word in enumerate(categories)}
-    return Column(np.array([*(places.get(word, np.nan) for word in words), np.nan])[codes], tuple(categories))
+    return np.array([*(places.get(word, np.nan) for word in words), np.nan])
+
+
+def _respelt(unknown: set[str], words: set[str], categories: tuple[str, ...]) -> dict[str, str]:
+    """The known label for each that a program has written anew, having taken it for a number or a truth value.
+
+    pandas writes 1.0 for 1 in a column with missing values. A spreadsheet writes 1 for 01, and TRUE for True.
+    """
+    if not unknown:
+        return {}
+    was_number = not are_codes(pd.Series(list(words), dtype=object))
+
+    def meaning(word: str) -> object:
+        if word.casefold() in ("true", "false"):
+            return word.casefold()
+        number = value_of(word)
+        return number if was_number and abs(number) < _EXACT_INTEGERS else word.removesuffix(".0")
+
+    by_meaning: dict[object, list[str]] = {}
+    for label in categories:
+        by_meaning.setdefault(meaning(label), []).append(label)
+    found = {word: by_meaning.get(meaning(word), []) for word in unknown if not _PADDED_DECIMALS.search(word)}
+    return {word: labels[0] for word, labels in found.items() if len(labels) == 1 and labels[0] not in words}
 
 
 def _holes(table: RawTable, position: int, reading: Reading, words: set[str]) -> set[str]:

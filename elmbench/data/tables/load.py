@@ -1,167 +1,58 @@
-"""A user's file as a data set, with an account of what was understood."""
-
-from dataclasses import replace
-from pathlib import Path
-from typing import TypeAlias
+"""A user's file, and any test file, as a data set, with an account of what was understood."""
 
 import numpy as np
-import pandas as pd
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.tables.account import account
-from elmbench.data.tables.columns import read_column
-from elmbench.data.tables.formats import read_table
-from elmbench.data.tables.names import find, find_all
-from elmbench.data.tables.second_file import append_test_rows
-from elmbench.data.tables.settings import Column, RawTable, Reading
-from elmbench.data.tables.structure import read_groups, read_times
-from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
-from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
-from elmbench.errors import InputError
-
-File: TypeAlias = Path | pd.DataFrame
-
-#: Two rows to train on and one to test.
-_MIN_ROWS = 3
-#: More consecutive whole numbers than this are rather counts than codes of classes.
-_MOST_CODED_CLASSES = 10
+from elmbench.data.tables.formats import File
+from elmbench.data.tables.kinds import Column, ColumnSchema
+from elmbench.data.tables.labels import sorted_labels
+from elmbench.data.tables.settings import LAYOUT_KEYS, Reading
+from elmbench.data.tables.survey import Survey
 
 
-def load_file(name: str, file: File, reading: Reading, test: File | None = None) -> tuple[Dataset, str]:
-    table = _table(file, reading)
-    return _dataset(name, table, _targets(table, reading), reading, test)
-
-
-def describe_file(name: str, file: Path, reading: Reading) -> str:
-    """Without a target every column is read as an input."""
-    table = _table(file, reading)
-    return _dataset(name, table, find_all(table, reading.target) or table.outputs, reading, None)[1]
-
-
-def infer_task(file: File, reading: Reading) -> tuple[Task, str]:
-    """The task that the target suggests, and why."""
-    table = _table(file, reading)
-    target, *others = _targets(table, reading)
-    if others:
-        return REGRESSION, "there are several targets"
-    column = read_column(table, target, reading, target in table.categorical | table.nominal)
-    if column.categories:
-        return CLASSIFICATION, "the target holds labels"
-    values = np.unique(column.values[~np.isnan(column.values)])
-    if len(values) == 2:
-        return CLASSIFICATION, "the target has two values"
-    if 2 < len(values) <= _MOST_CODED_CLASSES and values[0] in (-1, 0, 1) and (np.diff(values) == 1).all():
-        return CLASSIFICATION, f"the target holds only the whole numbers from {values[0]:g} to {values[-1]:g}"
-    return REGRESSION, "the target holds numbers"
-
-
-def _table(file: File, reading: Reading) -> RawTable:
-    table = read_table(file, reading)
-    drop_blanks(table)
-    table.categorical = set(find_all(table, reading.categorical))
-    return table
-
-
-def _targets(table: RawTable, reading: Reading) -> list[int]:
-    if not (targets := find_all(table, reading.target) or table.outputs):
-        raise InputError(f"{table.source} needs a `target` (--target): a column's name, or its position from 0")
-    return targets
-
-
-def _dataset(
-    name: str, table: RawTable, targets: list[int], reading: Reading, test: File | None
+def load_file(
+    name: str, file: File, reading: Reading, test: File | None = None, infer_task: bool = False
 ) -> tuple[Dataset, str]:
-    labels = table.categorical | table.nominal
-    refuse_totals(table, labels | set(targets if reading.task == CLASSIFICATION else ()))
-    structure = _structure(table, reading, targets)
-    left_out = _left_out(table, reading, targets, structure)
+    """With `infer_task`, a `reading` without a task gets the one that the target suggests."""
+    survey = Survey(file, reading, infer_task)
+    survey.problems.refuse()
+    schema, n_train = survey.schema(), len(survey.table.cells)
+    inputs, targets = list(filter(None, survey.inputs.values())), list(filter(None, survey.targets.values()))
+    target_encoded = tuple(place for place, column in enumerate(inputs) if survey.is_target_encoded(column))
     if test is not None:
-        _append_test(table, test, reading, targets, list(left_out))
-    outputs = _read_targets(table, targets, reading)
-    positions = [position for position in range(len(table.names)) if position not in {*targets, *left_out}]
-    if not positions:
-        raise InputError(f"{table.source} has no input column left")
-    inputs = {position: read_column(table, position, reading, position in labels) for position in positions}
+        layout = Reading(**reading.model_dump(include=set(LAYOUT_KEYS)))
+        rows = schema.read(test, layout, with_targets=True, frame_name="the test DataFrame")
+        inputs = list(map(_joined, inputs, rows.inputs))
+        targets = list(map(_joined, targets, rows.targets))
+        survey.table.notes += [f"the test rows are those of {rows.table.source}", *rows.table.notes]
 
-    X = np.array([column.values for column in inputs.values()]).T
-    Y = np.array([column.values for column in outputs] or [np.zeros(len(X))]).T
+    Y = np.array([column.values for column in targets]).T
     dataset = Dataset(
         name,
         name,
-        X,
+        np.array([column.values for column in inputs]).T,
         Y[:, 0] if Y.shape[1] == 1 else Y,
-        classes=outputs[0].categories if outputs else (),
-        categorical=tuple(place for place, column in enumerate(inputs.values()) if column.categories),
-        own=True,
-        n_from_test_file=int(np.sum(table.cells.index < 0)),
+        classes=targets[0].categories,
+        categorical=tuple(place for place, column in enumerate(inputs) if column.categories),
+        target_encoded=target_encoded,
+        dates=tuple(place for place, column in enumerate(inputs) if column.schema.kind == "date"),
+        log_target=reading.log_target,
+        schema=schema,
+        groups=survey.groups,
+        times=survey.times,
+        n_from_test_file=len(Y) - n_train,
     )
-    dataset = _with_structure(dataset, table, structure, reading)
-    return dataset, account(table, dataset, inputs, targets, left_out)
+    return dataset, account(name, survey, inputs, targets)
 
 
-def _structure(table: RawTable, reading: Reading, targets: list[int]) -> dict[str, int]:
-    """The positions of the columns `groups` and `time`, as far as they are set."""
-    columns = {"groups": reading.groups, "time": reading.time}
-    found = {key: find(table, column) for key, column in columns.items() if column is not None}
-    for key, position in found.items():
-        if position in targets:
-            raise InputError(f"{table.source}: the target {table.label(position)!r} cannot be `{key}` too")
-    return found
-
-
-def _left_out(table: RawTable, reading: Reading, targets: list[int], structure: dict[str, int]) -> dict[int, str]:
-    """The columns that are no inputs, each with the reason."""
-    reasons = dict.fromkeys(find_all(table, reading.drop), "by `drop`")
-    if both := set(targets) & set(reasons):
-        raise InputError(f"{table.source}: the target {table.label(both.pop())!r} is in `drop`")
-    reasons |= {position: f"it is `{key}`" for key, position in structure.items()}
-    for position in set(index_columns(table)) - table.categorical:
-        reasons.setdefault(position, "an index that labels the rows; give it a name to keep it")
-    for position in range(len(table.names)):
-        if position in table.outputs or (table.inputs and position not in table.inputs):
-            reasons.setdefault(position, "the file lists it as no input")
-    return {position: reasons[position] for position in sorted(reasons) if position not in targets}
-
-
-def _append_test(table: RawTable, file: File, reading: Reading, targets: list[int], unused: list[int]) -> None:
-    test = read_table(file, reading.model_copy(update={"skip_lines": []}), "the test DataFrame")
-    drop_blanks(test)
-    refuse_totals(test, table.categorical | set(targets))
-    append_test_rows(table, test, unused)
-
-
-def _read_targets(table: RawTable, targets: list[int], reading: Reading) -> list[Column]:
-    """The rows that lack one leave the table."""
-    classes = reading.task == CLASSIFICATION
-    if classes and len(targets) > 1:
-        raise InputError(f"{table.source}: classification takes one target column, not {len(targets)}")
-    outputs, kept = (
-        [read_column(table, position, reading, classes) for position in targets],
-        np.ones(len(table.cells), bool),
-    )
-    for position, column in zip(targets, outputs, strict=True):
-        if column.categories and not classes:
-            raise InputError(
-                f"{table.source}: the target {table.label(position)!r} is text; "
-                "to predict it as classes, set `task: classification` (--task)"
-            )
-        kept &= ~np.isnan(column.values)
-    if not kept.all():
-        table.cells = table.cells[kept]
-        table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
-    if (usable := np.sum(table.cells.index > 0)) < _MIN_ROWS:
-        raise InputError(f"{table.source} has {usable} usable row(s), and at least {_MIN_ROWS} are needed")
-    if table.test_source and usable == len(table.cells):
-        raise InputError(f"{table.test_source} has no row with a target to test on")
-    return [column._replace(values=column.values[kept]) for column in outputs]
-
-
-def _with_structure(dataset: Dataset, table: RawTable, structure: dict[str, int], reading: Reading) -> Dataset:
-    if "groups" in structure:
-        dataset = replace(dataset, groups=read_groups(table, structure["groups"], reading))
-        table.notes.append(f"{dataset.groups.max() + 1} groups in {table.label(structure['groups'])!r}")
-    if "time" in structure:
-        dataset = replace(dataset, times=read_times(table, structure["time"], reading))
-        ends = table.cells.iloc[[dataset.times.argmin(), dataset.times.argmax()], structure["time"]]
-        table.notes.append(f"times from {ends.iloc[0]} to {ends.iloc[1]} in {table.label(structure['time'])!r}")
-    return dataset
+def _joined(train: Column, test: Column) -> Column:
+    """The test rows under the training rows, with the categories of both in one sorted list."""
+    values = np.concatenate([train.values, test.values])
+    if test.categories in ((), train.categories):
+        return train._replace(values=values)
+    categories = sorted_labels(test.categories)
+    places = {label: place for place, label in enumerate(categories)}
+    moved = np.array([*(places[label] for label in test.categories), np.nan])
+    schema: ColumnSchema = train.schema.model_copy(update={"categories": categories})
+    return Column(moved[np.nan_to_num(values, nan=-1).astype(np.intp)], schema)

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import pandas as pd
 
-from elmbench.data.tables.cells import plain_name
-from elmbench.data.tables.settings import RawTable, Reading
+from elmbench.data.tables.cells import plain_name, value_of
+from elmbench.data.tables.kinds import MOST_CODED_CLASSES
+from elmbench.data.tables.settings import Expected, RawTable, Reading
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError, unknown
 
@@ -14,14 +15,30 @@ from elmbench.errors import InputError, unknown
 _SUGGESTED_COLUMNS = 100
 
 
-def label_columns(table: RawTable, head: pd.DataFrame, reading: Reading) -> set[int]:
+def label_columns(table: RawTable, head: pd.DataFrame, reading: Reading, expected: Expected) -> set[int]:
     """The columns that a parser must leave as they are written. `head` has the first rows, as text."""
-    declared = reading.categorical + (reading.target if reading.task == CLASSIFICATION else [])
-    if declared and any(not name and head[place].eq("").all() for place, name in enumerate(table.names)):
+    if expected.as_text and not (expected.names and any(table.names)):
+        return set(head)  # they will be matched by their places
+    declared = [*reading.categorical, *reading.one_hot, *reading.dates]
+    if reading.time_format and reading.time is not None:
+        declared.append(reading.time)
+    if reading.task == CLASSIFICATION:
+        declared += reading.target
+    targets = reading.target if expected.target_may_be_classes else []
+    if (declared or targets) and any(not name and head[place].eq("").all() for place, name in enumerate(table.names)):
         return set(head)  # a blank column is not counted, so the positions are not yet known
+    as_text = set(map(plain_name, expected.as_text))
+    found = {place for place, name in enumerate(table.names) if plain_name(name) in as_text}
+    few_valued = {
+        place for place in _present(table, targets) if head[place].map(value_of).nunique() <= MOST_CODED_CLASSES
+    }
+    return found | few_valued | _present(table, declared)
+
+
+def _present(table: RawTable, columns: list[str | int]) -> set[int]:
     found = set()
-    for column in declared:
-        with suppress(InputError):  # a test file may lack it, and `load_file` reports any other fault
+    for column in columns:
+        with suppress(InputError):  # `Survey` reports it
             found.update(find_all(table, [column]))
     return found
 

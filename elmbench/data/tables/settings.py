@@ -1,20 +1,22 @@
 """What a user can say about a file, and the table that reading it gives."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
+import pandas as pd
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from elmbench.data.task import Task
 from elmbench.errors import InputError
-from elmbench.solvers.arrays import Array
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_COLUMNS = 20_000
 #: A table's layout is worked out from this many rows.
 HEAD_ROWS = 200
+
+#: The settings that a test file shares with its training file.
+LAYOUT_KEYS = ("delimiter", "decimal", "header", "sheet", "encoding")
 
 #: The number of its line, and its cells.
 Row = tuple[int, list[str]]
@@ -48,6 +50,16 @@ def _encoding(name: str) -> str:
     return name
 
 
+def _time_format(form: str) -> str:
+    try:
+        pd.to_datetime(["1"], format=form, errors="coerce")
+    except (ValueError, re.error):
+        form = ""
+    if "%" not in form:
+        raise ValueError("give a format with the codes of strptime, such as %d/%m/%Y %H:%M")
+    return form
+
+
 Columns = Annotated[list[str | int], BeforeValidator(_columns)]
 OneColumn = Annotated[str | int | None, BeforeValidator(_column)]
 
@@ -63,6 +75,10 @@ class Reading(BaseModel):
     groups: OneColumn = None
     time: OneColumn = None
     categorical: Columns = []
+    one_hot: Columns = []
+    dates: Columns = []
+    time_format: Annotated[str, AfterValidator(_time_format)] | None = None
+    log_target: bool = False
     missing_values: Annotated[list[str], BeforeValidator(lambda value: list(map(str, as_list(value))))] = []
     delimiter: Literal[",", ";", "|", "tab", "space"] | None = None
     decimal: Literal[".", ","] | None = None
@@ -72,11 +88,20 @@ class Reading(BaseModel):
     encoding: Annotated[str, BeforeValidator(str), AfterValidator(_encoding)] | None = None
 
 
-class Column(NamedTuple):
-    """`values` (n,) are numbers, or places in `categories`; NaN is missing."""
+class Expected(NamedTuple):
+    """What a reader is told beside the user's settings, mostly by the `Schema` of the training table."""
 
-    values: Array
-    categories: tuple[str, ...] = ()
+    #: The line that has most of these is the header.
+    names: Sequence[str] = ()
+    #: The names of columns that a parser must leave as they are written.
+    as_text: Sequence[str] = ()
+    #: Whether `1.250` may be 1250 although no cell of this file has a decimal comma.
+    has_decimal_commas: bool = False
+    #: Taken for text that is not Unicode, in place of Windows-1252.
+    encoding: str | None = None
+    #: Whether a row of empty cells is a row. A blank line never is.
+    keeps_empty_rows: bool = False
+    target_may_be_classes: bool = False
 
 
 @dataclass
@@ -88,7 +113,7 @@ class RawTable:
 
     source: str
     names: list[str]
-    cells: "pd.DataFrame"
+    cells: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     decimal: str | None = "."
     unit: str = "row"
@@ -110,12 +135,9 @@ class RawTable:
     remarks: dict[str, list[int]] = field(default_factory=dict)
     #: The positions of a DataFrame's columns whose labels are whole numbers.
     numbered: dict[int, int] = field(default_factory=dict)
-    #: The file whose rows were appended as test rows. They have its numbers, negated.
-    test_source: str = ""
 
     def error(self, column: int, row: Any, message: str) -> InputError:
-        source = self.test_source if row < 0 else self.source
-        return InputError(f"{source}, {self.unit} {abs(row)}, column {self.label(column)!r}: {message}")
+        return InputError(f"{self.source}, {self.unit} {row}, column {self.label(column)!r}: {message}")
 
     def remark(self, column: int, text: str) -> None:
         self.remarks.setdefault(text, []).append(column)

@@ -19,12 +19,12 @@ _ROUNDED = 0.01
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")
 
 
-def drop_blanks(table: RawTable) -> None:
-    """Blank rows go, and blank columns without a name."""
+def drop_blanks(table: RawTable, keep_rows: bool = False) -> None:
+    """Blank columns without a name go, and blank rows."""
     blank = table.cells.isna()
     for position in np.flatnonzero([dtype.kind not in "iufb" for dtype in table.cells.dtypes]).tolist():
         blank.iloc[:, position] |= table.cells.iloc[:, position].astype(str).str.strip().eq("")
-    if not (rows := ~blank.all(axis=1)).all():
+    if not keep_rows and not (rows := ~blank.all(axis=1)).all():
         table.cells = table.cells[rows]
     if table.cells.empty:
         raise InputError(f"{table.source} has no rows of data")

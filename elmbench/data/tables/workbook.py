@@ -9,7 +9,7 @@ import pandas as pd
 from elmbench.data.tables.cells import UNCALCULATED, are_codes, decimal_mark_of
 from elmbench.data.tables.container import check_cells
 from elmbench.data.tables.labels import spelling
-from elmbench.data.tables.settings import HEAD_ROWS, RawTable, Reading, check_width, filled_width
+from elmbench.data.tables.settings import HEAD_ROWS, Expected, RawTable, Reading, check_width, filled_width
 from elmbench.data.tables.text.header import find_header
 from elmbench.errors import InputError, unknown
 
@@ -17,7 +17,7 @@ from elmbench.errors import InputError, unknown
 _PROBE_ROWS, _MIN_TABLE_ROWS = 100, 3
 
 
-def read_workbook(content: bytes, source: str, reading: Reading) -> RawTable:
+def read_workbook(content: bytes, source: str, reading: Reading, expected: Expected) -> RawTable:
     from openpyxl.reader.excel import ExcelReader
 
     reader = ExcelReader(BytesIO(content), read_only=True, data_only=True)
@@ -27,7 +27,9 @@ def read_workbook(content: bytes, source: str, reading: Reading) -> RawTable:
     uncalculated, merged = _formulas_and_merges(reader.archive.open(path))
     cells = _grid(sheet, source, uncalculated).drop(index=reading.skip_lines, errors="ignore")
     filled = cells.notna()
-    names, body = _names_and_body(cells.loc[filled.any(axis=1), filled.any().cummax()], source, reading)
+    names, body = _names_and_body(cells.loc[filled.any(axis=1), filled.any().cummax()], source, reading, expected)
+    if expected.keeps_empty_rows:
+        body = cells.loc[body.index[0] : body.index[-1], body.columns].copy()
     for left, top, right, bottom in merged:
         if top in cells.index and left in body.columns:
             body.loc[top:bottom, left:right] = cells.at[top, left]
@@ -94,13 +96,15 @@ def _typed(cell: Any) -> Any:
     return " ".join(str(cell).split()) or None
 
 
-def _names_and_body(cells: pd.DataFrame, source: str, reading: Reading) -> tuple[list[str], pd.DataFrame]:
+def _names_and_body(
+    cells: pd.DataFrame, source: str, reading: Reading, expected: Expected
+) -> tuple[list[str], pd.DataFrame]:
     if cells.empty:
         raise InputError(f"{source} holds no table")
     check_width(source, cells.shape[1])
     top = cells.head(HEAD_ROWS).itertuples(name=None)
     rows = [(number, ["" if cell is None else spelling(cell) for cell in row]) for number, *row in top]
-    names, head = find_header(rows, cells.shape[1], source, reading)
+    names, head = find_header(rows, cells.shape[1], source, reading, expected)
     names = names or [""] * max(filled_width(row) for _, row in head)
     body = cells.loc[head[0][0] :]
     if (beyond := body.iloc[:, len(names) :].notna().any(axis=1)).any():

@@ -1,15 +1,21 @@
 """A run's figures. Each is drawn only if the run has what it shows."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 import matplotlib
 
 from elmbench.analysis.measure import Measure, default_measure
-from elmbench.report.figures import curves, errors, overall, paper, printed, sweeps
+from elmbench.report.figures import curves, effects, errors, overall, paper, predicted, printed, sweeps
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
+
+if TYPE_CHECKING:
+    from elmbench.analysis.importance import Explanation
 
 OF_SCORES = (
     overall.accuracy_against_time,
@@ -18,6 +24,7 @@ OF_SCORES = (
     curves.against_missing_rate,
     curves.against_noise,
     errors.per_split,
+    predicted.predicted_against_true,
 )
 OF_PAPER = (printed.against_printed, paper.irrelevant_input, paper.loo_against_neurons)
 
@@ -33,12 +40,23 @@ class Picture:
 def draw_figures(run: StoredRun, measure: Measure | None = None, with_paper: bool = True) -> list[Picture]:
     measure = measure or default_measure(run)
     palette = Palette(run)
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+    with _styled():
         drawings = [drawing for draw in OF_SCORES for drawing in draw(run, measure, palette)]
         if with_paper:
             drawings += [drawing for draw in OF_PAPER for drawing in draw(run, palette)]
         return [_save(drawing) for drawing in drawings]
+
+
+def draw_effects(found: "Explanation") -> list[Picture]:
+    with _styled():
+        return [_save(drawing) for drawing in effects.effects(found)]
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
 
 
 def _save(drawing: Drawing) -> Picture:

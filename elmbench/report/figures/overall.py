@@ -46,8 +46,8 @@ def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) ->
     plain_ticks(axes.yaxis, 7)
     palette.legend(figure, sorted(points, key=lambda method: -points[method][1]), beside=True)
     caption = (
-        f"Test {measure.title} against time, averaged over {counted(len(found.gaps), 'case')}; lower is better. "
-        "The dashed line is the Pareto front."
+        f"The {quantity} in the test {measure.title}, against time, over {counted(len(found.gaps), 'case')}. "
+        "The best methods are at the bottom, and the fastest at the left. The dashed line is the Pareto front."
     )
     return [Drawing("accuracy-time", " ".join([caption, *machine_notes(run)]), figure)]
 

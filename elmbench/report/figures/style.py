@@ -65,11 +65,7 @@ class Palette:
         self._places = _FIXED | places | dict(zip(others, chain(spare, count(len(_LOOKS))), strict=False))
 
     def __call__(self, method: str) -> dict[str, Any]:
-        # Once the looks are used up, their colours meet other markers; after that, new colours are made.
-        turn, place = divmod(self._places[method], len(_LOOKS))
-        new_colour = hsv_to_rgb(self._places[method] * _GOLDEN_RATIO % 1, 0.8, 0.75)
-        colour = _LOOKS[place][0] if turn < len(_LOOKS) else new_colour
-        return {"color": colour, "marker": _LOOKS[(place + turn) % len(_LOOKS)][1]}
+        return look(self._places[method])
 
     def title(self, method: str) -> str:
         return shortened(self._titles[method])
@@ -82,6 +78,13 @@ class Palette:
         columns = 1 if beside else max(1, min(len(labels), 90 // (max(map(len, labels)) + 8)))
         place: Any = "outside right center" if beside else "outside lower center"
         figure.legend(handles, labels, loc=place, ncols=columns, title=title or None)
+
+
+def look(number: int) -> dict[str, Any]:
+    """Once the looks are used up, their colours meet other markers; after that, new colours are made."""
+    turn, place = divmod(number, len(_LOOKS))
+    colour = _LOOKS[place][0] if turn < len(_LOOKS) else hsv_to_rgb(number * _GOLDEN_RATIO % 1, 0.8, 0.75)
+    return {"color": colour, "marker": _LOOKS[(place + turn) % len(_LOOKS)][1]}
 
 
 def shortened(text: str, length: int = 34) -> str:

@@ -2,7 +2,6 @@
 
 import csv
 import warnings
-from collections import deque
 from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
 from itertools import islice
@@ -14,39 +13,48 @@ import pandas as pd
 from elmbench.data.tables.cells import MISSING, are_plain_numbers
 from elmbench.data.tables.container import HEAD_BYTES, Content
 from elmbench.data.tables.names import label_columns
-from elmbench.data.tables.settings import HEAD_ROWS, RawTable, Reading, Row, filled_width
+from elmbench.data.tables.settings import HEAD_ROWS, Expected, RawTable, Reading, Row, filled_width
 from elmbench.data.tables.text.layout import DELIMITERS, Layout, find_layout, split_lines
-from elmbench.errors import InputError
+from elmbench.errors import InputError, listed
 
 #: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask on small files.
 _EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
 
 
-def read_delimited(content: Content, source: str, reading: Reading) -> RawTable:
+def read_delimited(content: Content, source: str, reading: Reading, expected: Expected) -> RawTable:
     """`content` is UTF-8 with LF or CRLF line ends. If mapped, pandas reads `source` itself, and can use threads."""
     lines = content[:HEAD_BYTES].decode(errors="ignore").split("\n", HEAD_ROWS)
     if len(lines) > 1 and (len(lines) > HEAD_ROWS or len(content) > HEAD_BYTES):
         lines.pop()
-    layout = find_layout([f"{line}\n" for line in lines], source, reading)
+    layout = find_layout([f"{line}\n" for line in lines], source, reading, expected)
     notes = [f"delimiter {layout.delimiter!r}", f"data from line {layout.head[0][0]}"]
     table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter)
     table.skips_lines = True
 
-    width, rows = len(layout.names), _checked_rows(content, source, layout, reading)
+    width = len(layout.names)
     head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])
-    text = {column for column in head if not are_plain_numbers(head[column], layout.decimal)}
-    cells = None if reading.skip_lines else _parse(content, source, layout, text | label_columns(table, head, reading))
+    text = {it for it in head if not are_plain_numbers(head[it], layout.decimal, expected.has_decimal_commas)}
+    text |= label_columns(table, head, reading, expected)
+    cells = None if reading.skip_lines else _parse(content, source, layout, text)
+    rows = _checked_rows(content, source, layout, reading, expected.keeps_empty_rows)
     if cells is None:
         cells = pd.DataFrame.from_dict(dict(rows), orient="index")
-    elif cells.iloc[:, width:].notna().any(axis=None) or cells[cells[width - 1].isna()].notna().any(axis=None):
-        deque(rows, maxlen=0)  # pandas pads a short row, and so shifts its cells unseen
+    elif _may_hide_rows(cells, width, expected.keeps_empty_rows):
+        cells = cells.loc[[line for line, _ in rows]]
     table.cells = cells.iloc[:, :width]
     return table
 
 
+def _may_hide_rows(cells: pd.DataFrame, width: int, keeps_empty_rows: bool) -> bool:
+    """pandas pads a short row, and so shifts its cells unseen. Nor does it tell a blank line from a row of NaN."""
+    unended = cells[cells[width - 1].isna()]
+    may_be_short = len(unended) if keeps_empty_rows else unended.notna().any(axis=None)
+    return bool(may_be_short or cells.iloc[:, width:].notna().any(axis=None))
+
+
 def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.DataFrame | None:
     """By line, with the `text` columns as they are written. None unless each line is one row of the usual width."""
-    first_line, columns = layout.head[0][0], range(max(len(layout.names), *(len(row) for _, row in layout.head)) + 1)
+    first_line, columns = layout.first_line, range(max(len(layout.names), *(len(row) for _, row in layout.head)) + 1)
     # A mark that reads as a number makes pandas check every value twice, so it is named only if it may occur.
     start = sum(map(len, islice(BytesIO(content[:HEAD_BYTES]), first_line - 1)))
     missing = [form for word in MISSING - {"nan"} for form in (word, word.upper())]
@@ -79,16 +87,28 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
     return cells.set_axis(range(first_line, first_line + len(cells)))
 
 
-def _checked_rows(content: Content, source: str, layout: Layout, reading: Reading) -> Iterator[Row]:
+def _checked_rows(content: Content, source: str, layout: Layout, reading: Reading, keep_empty: bool) -> Iterator[Row]:
+    """Empty rows after the last value are never kept, since spreadsheets leave them behind."""
     lines, width = TextIOWrapper(BytesIO(content), "utf-8", newline=""), len(layout.names)
+    skipped = {*range(layout.first_line), *reading.skip_lines}
+    empty: list[Row] = []
+    misfits: dict[int, int] = {}
     try:
-        for line, cells in split_lines(lines, layout.delimiter, {*range(layout.head[0][0]), *reading.skip_lines}):
-            if not filled_width(cells) <= width <= len(cells):
-                raise InputError(
-                    f"{source}, line {line}: {min(len(cells), max(filled_width(cells), width))} cell(s), where the "
-                    f"table has {width}. Mend it, leave it out with `skip_lines: [{line}]`, or set `delimiter` and "
-                    "`header`. Between commas, decimal commas need quotation marks."
-                )
-            yield line, cells[:width]
+        for line, cells in split_lines(lines, layout.delimiter, skipped, keep_empty):
+            if not any(cells):
+                empty += [(line, [""] * width)] if len(cells) >= width else []
+            elif len(cells) >= width and not any(cells[width:]):
+                yield from empty
+                empty.clear()
+                yield line, cells[:width]
+            else:
+                misfits[line] = min(len(cells), max(filled_width(cells), width))
     except csv.Error as error:
         raise InputError(f"{source} cannot be read as a table; is a quotation mark left open? {error}") from error
+    if misfits:
+        line, others = min(misfits), f", nor do those of {len(misfits) - 1} more line(s)" if len(misfits) > 1 else ""
+        raise InputError(
+            f"{source}, line {line}: {misfits[line]} cell(s) do not fit the table's {width} columns{others}. Mend "
+            f"the file, use `skip_lines: [{listed(list(map(str, misfits)))}]`, or set `delimiter` and `header`. "
+            "Between commas, decimal commas need quotation marks."
+        )

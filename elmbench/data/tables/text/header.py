@@ -3,11 +3,13 @@
 import numpy as np
 
 from elmbench.data.tables.cells import is_missing, is_number, is_word, plain_name, value_of
-from elmbench.data.tables.settings import Reading, Row, filled_width
+from elmbench.data.tables.settings import Expected, Reading, Row, filled_width
 from elmbench.errors import InputError
 
 #: These bound the work on a wide table: the columns that are looked at, and the rows that show which are numeric.
 SAMPLE_COLUMNS, _SAMPLE_ROWS = 200, 50
+#: Expected names are looked for in this many rows.
+_NAMING_ROWS = 50
 #: Years and wavelengths are at least this large, and codes in a row of data seldom are.
 _LEAST_NUMERIC_NAME = 100
 
@@ -36,11 +38,31 @@ class _Top:
         return len(cells) >= self.width and _mostly_numbers(self.among_numbers(cells))
 
 
-def find_header(rows: list[Row], raw_width: int, source: str, reading: Reading) -> tuple[list[str], list[Row]]:
+def naming_row(rows: list[Row], expected: Expected) -> tuple[int, int]:
+    """The most of the expected names that one row has, and the place of the first such row.
+
+    Numbers may as well be data, so they count only in a row that has nothing else.
+    """
+    names = set(map(plain_name, expected.names))
+    top = rows[:_NAMING_ROWS] if names else []
+    found = [names.intersection(plain_name(cell.lstrip("# ")) for cell in cells) for _, cells in top]
+    counts = [
+        len(named) if not all(map(is_number, named)) or len(named) == sum(map(bool, cells)) > 1 else 0
+        for named, (_, cells) in zip(found, top, strict=True)
+    ]
+    return (max(counts), counts.index(max(counts))) if counts else (0, 0)
+
+
+def find_header(
+    rows: list[Row], raw_width: int, source: str, reading: Reading, expected: Expected
+) -> tuple[list[str], list[Row]]:
     """The names, which are none without a header, and the rows below them."""
     top = _Top(rows, raw_width, source, reading)
     rules = [_numbered, _names_the_target, _words_above_numbers if top.numeric else _words_of_their_own, _ask_if_odd]
-    if reading.header is None:
+    n_named, naming = naming_row(rows, expected)
+    if reading.header is None and n_named:
+        header: int | None = naming
+    elif reading.header is None:
         header = next((place for rule in rules if (place := rule(top)) is not None), None)
     elif reading.header and reading.header not in top.lines:
         raise InputError(f"{source}: header is {reading.header}, but that line is blank or too far down")

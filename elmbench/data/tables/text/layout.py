@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from elmbench.data.tables.cells import decimal_mark_of, is_word
-from elmbench.data.tables.settings import Reading, Row, check_width, filled_width
-from elmbench.data.tables.text.header import SAMPLE_COLUMNS, find_header
+from elmbench.data.tables.settings import Expected, Reading, Row, check_width, filled_width
+from elmbench.data.tables.text.header import SAMPLE_COLUMNS, find_header, naming_row
 from elmbench.errors import InputError
 
 #: In the order in which they win a tie.
@@ -18,36 +18,48 @@ _DELIMITER_ROWS = 20
 
 
 class Layout(NamedTuple):
-    """Without a header each of `names` is empty. `head` has the first rows of data."""
+    """Without a header each of `names` is empty. `head` has the first rows of data, which begin at `first_line`."""
 
     delimiter: str
     names: list[str]
     head: list[Row]
     decimal: str | None
+    first_line: int
 
 
-def split_lines(lines: Iterable[str], delimiter: str, skipped: Container[int]) -> Iterator[Row]:
-    """Each record that is not blank, with its first line's number and its stripped cells."""
+def split_lines(
+    lines: Iterable[str], delimiter: str, skipped: Container[int], keep_empty: bool = False
+) -> Iterator[Row]:
+    """Each record that is not blank, with its first line's number and its stripped cells.
+
+    With `keep_empty`, also those that have separators or quotation marks but no value.
+    """
     if delimiter == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
     reader, line = csv.reader(lines, delimiter=DELIMITERS[delimiter], skipinitialspace=True), 1
     for cells in reader:
-        if line not in skipped and any(stripped := [cell.strip() for cell in cells]):
+        stripped = [cell.strip() for cell in cells]
+        if line not in skipped and (any(stripped) or (keep_empty and cells)):
             yield line, stripped
         line = reader.line_num + 1
 
 
-def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
+def find_layout(lines: list[str], source: str, reading: Reading, expected: Expected) -> Layout:
     splits = {}
     for name in [reading.delimiter] if reading.delimiter else DELIMITERS:
         with suppress(csv.Error):
-            splits[name] = list(split_lines(lines, name, reading.skip_lines))
-    if not (delimiter := max(filter(splits.get, splits), key=lambda name: _plausibility(splits[name]), default="")):
+            if rows := list(split_lines(lines, name, reading.skip_lines)):
+                splits[name] = rows
+    if not splits:
         raise InputError(f"{source} holds no table")
-    check_width(source, raw_width := _usual_width(splits[delimiter]))
-    if raw_width < 2:
+    naming = {name: naming_row(rows, expected) for name, rows in splits.items()}
+    delimiter = max(splits, key=lambda name: _score(splits[name], *naming[name]))
+    rows, (n_named, header) = splits[delimiter], naming[delimiter]
+    check_width(source, raw_width := _usual_width(rows[header:]))
+    if raw_width < 2 and not n_named:
         raise InputError(f"{source} seems to have one column, but needs a target and an input; see `delimiter`")
-    names, head = find_header(splits[delimiter], raw_width, source, reading)
+    names, head = find_header(rows, raw_width, source, reading, expected)
+    first_line = rows[-len(head) - 1][0] + 1 if names and expected.keeps_empty_rows else head[0][0]
     if names and names[0].startswith("#"):  # as numpy.savetxt writes a header
         names = names[1:] if names[0] == "#" and len(names) > raw_width else [names[0].lstrip("# ") or "#", *names[1:]]
     widths = [filled_width(cells) for _, cells in head if len(cells) <= raw_width] or [raw_width]
@@ -55,7 +67,13 @@ def find_layout(lines: list[str], source: str, reading: Reading) -> Layout:
     if names and max(widths) == len(names) + 1 and len(labels) == len(head):  # as R writes its rows' names
         names = ["", *names]
     decimal = reading.decimal or decimal_mark_of(cell for _, cells in head for cell in cells[:SAMPLE_COLUMNS])
-    return Layout(delimiter, names or [""] * max(widths), head, decimal)
+    return Layout(delimiter, names or [""] * max(widths), head, decimal, first_line)
+
+
+def _score(rows: list[Row], n_named: int, header: int) -> tuple[int, float]:
+    """Of a delimiter. A lone name is a header of one column, whatever splits the rows below it."""
+    is_lone = n_named and len(rows[header][1]) == 1
+    return n_named, -_usual_width(rows[header:]) if is_lone else _plausibility(rows[header:])
 
 
 def _usual_width(rows: list[Row]) -> int:

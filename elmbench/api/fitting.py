@@ -1,0 +1,202 @@
+"""`elmbench.fit` and `elmbench.load_model`."""
+
+import logging
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elmbench import __version__
+from elmbench.api.arguments import path_of
+from elmbench.api.winner import Precedent
+from elmbench.config.loader import file_entry, validated
+from elmbench.config.options import Options
+from elmbench.config.schema import method_name
+from elmbench.config.yaml_loader import Source
+from elmbench.data.case import Case
+from elmbench.data.dataset import Dataset
+from elmbench.data.digest import digest_arrays
+from elmbench.data.task import REGRESSION
+from elmbench.errors import InputError
+from elmbench.experiment.loading import Files
+from elmbench.experiment.plan import model_seed
+from elmbench.files import Place
+from elmbench.methods.plugins import Plugin
+from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
+from elmbench.methods.resolve import resolve_methods
+from elmbench.results.baselines import open_run
+from elmbench.training import model_file
+from elmbench.training.build import Trainer
+from elmbench.training.model import Model
+from elmbench.training.table_model import TableModel
+
+DEFAULT_METHOD = "adaptive-elm"
+
+log = logging.getLogger("elmbench")
+
+
+def fit(
+    data: Place | pd.DataFrame | None = None,
+    *,
+    method: Any = None,
+    from_run: Place | None = None,
+    params: Mapping[str, Any] | None = None,
+    imputer: str | None = None,
+    seed: int | None = None,
+    **reading: Any,
+) -> TableModel:
+    """Train one method on all rows of a table, as `elmbench fit` does.
+
+    Parameters
+    ----------
+    data : str, path or DataFrame, default=None
+        The training table. With `from_run`, by default that run's file.
+    method : str, estimator or mapping, default=None
+        A method's name, "file.py:Class", an estimator object, or a config's entry for a method. By default the best
+        of `from_run`, or else "adaptive-elm".
+    from_run : str or path, default=None
+        A stored run. Its best method, its seed and its settings for the file are taken, unless they are given here.
+    params : mapping, default=None
+        The estimator's arguments.
+    imputer : {"mean", "knn", "iterative"}, default=None
+        For a method that takes no missing values. By default the run's, or else "mean".
+    seed : int, default=None
+        With the same seed, the model is the one that a run fits to these rows in its first repeat. By default 0.
+    **reading
+        How to read the table: ``target``, ``drop``, ``dates``, ``groups`` and the other settings of a file. Without a
+        ``task``, the target suggests one.
+
+    Returns
+    -------
+    TableModel
+        It predicts from a DataFrame or a file, and `save` writes it to a file.
+
+    Raises
+    ------
+    InputError
+        For bad input, and if the method fails.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import elmbench
+    >>> table = pd.DataFrame({"length": [1.0, 4.8, 1.2, 5.1, 0.9, 5.3] * 5, "size": ["small", "large"] * 15})
+    >>> model = elmbench.fit(table, target="size", method="ridge")
+    >>> model.predict(pd.DataFrame({"length": [1.1, 5.0]})).tolist()
+    ['small', 'large']
+    """
+    options = Options(seed=seed, imputer=imputer)
+    path = None if data is None else path_of("data", data)
+    precedent = None if from_run is None else Precedent.of(open_run(path_of("from_run", from_run)), path)
+    if path is None and precedent is None:
+        raise InputError("name the file to train on, or a run with --from")
+    entry, source = _method_entry(method, precedent)
+    if options.imputer and "imputer" in entry:
+        entry["imputer"] = options.imputer
+    settings = precedent.settings(reading) if precedent else reading
+    settings["path"] = precedent.path() if precedent and path is None else path
+    content = {
+        "name": "fit",
+        "seed": precedent.run.manifest.config.seed if precedent and options.seed is None else options.seed or 0,
+        "infer_task": True,
+        "datasets": [file_entry(settings).model_dump(exclude_defaults=True)],
+        "methods": [_with_params(entry, params or {})],
+    }
+    files = Files(frames={"data": data} if isinstance(data, pd.DataFrame) else {})
+    config = files.with_inferred_tasks(validated(content, source))
+    dataset = files.load(config.datasets[0])
+    recipes, *others = resolve_methods(config, source, options.imputer or "mean")
+    if others:
+        raise InputError("a sweep is several methods, and a model is one; give `params` or `tune`")
+    recipe = recipes.on(dataset, Case(dataset.name))
+    model = _train(recipe, dataset, model_seed(config.seed, dataset, repeat=0))
+    return TableModel(_header(recipe, dataset), model, recipe.plugin if isinstance(recipe.plugin, Plugin) else None)
+
+
+def load_model(path: Place) -> TableModel:
+    """Open a model file. It holds a pickle, which can run any code: open only files that you trust.
+
+    Parameters
+    ----------
+    path : str or path
+        A file from `elmbench fit` or `TableModel.save`.
+
+    Returns
+    -------
+    TableModel
+        The model as it was saved.
+
+    Raises
+    ------
+    InputError
+        If the file is no model, is cut short, or is from a later release.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"a model file is named by its path, not by a {type(path).__name__}")
+    return TableModel(*model_file.load(Path(path)))
+
+
+def _method_entry(method: Any, precedent: Precedent | None) -> tuple[dict[str, Any], Source]:
+    """As a config lists it, and the folder from which the path of a plug-in starts."""
+    if precedent and (method is None or (isinstance(method, str) and method in precedent.run.manifest.methods)):
+        return precedent.method_entry(method or precedent.best_method()), Source("fit", precedent.folder)
+    if isinstance(method, Mapping):
+        entry = dict(method)
+    elif isinstance(method, str | None):
+        entry = {"estimator" if ":" in (method or "") else "method": method or DEFAULT_METHOD}
+    else:
+        entry = {"name": method_name(method), "estimator": method}
+    return entry, Source("fit")
+
+
+def _with_params(entry: dict[str, Any], params: Mapping[str, Any]) -> dict[str, Any]:
+    """They win over those of the overrides too, and they are no longer tuned."""
+    if not params:
+        return entry
+    tune = {key: values for key, values in entry.get("tune", {}).items() if key not in params}
+    overrides = [override | {"params": {**override["params"], **params}} for override in entry.get("overrides", [])]
+    return entry | {"params": {**entry.get("params", {}), **params}, "tune": tune, "overrides": overrides}
+
+
+def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
+    if reason := recipe.method.unavailable():
+        raise InputError(reason)
+    trainer, rows = Trainer(recipe, dataset, seed), np.arange(len(dataset.y))
+    users_stream = np.random.get_state()
+    try:
+        model = trainer.fit(rows)
+        if dataset.task == REGRESSION:
+            _add_intervals(model, trainer)
+    except Exception as error:  # a plug-in may raise anything
+        raise InputError(f"{recipe.name} failed on {dataset.name}: {type(error).__name__}: {error}") from error
+    finally:
+        np.random.set_state(users_stream)
+    return model
+
+
+def _add_intervals(model: Model, trainer: Trainer) -> None:
+    """An estimator's own intervals take the rows for independent, so with groups or times they are replaced."""
+    dataset = trainer.dataset
+    if model.has_own_intervals and not dataset.groups.size and not dataset.times.size:
+        return
+    try:
+        model.margins = trainer.margins(model, np.arange(len(dataset.y)))
+    except ValueError as error:
+        if model.has_own_intervals:
+            raise
+        log.warning("the model will have no intervals, since its cross-validation failed: %s", error)
+
+
+def _header(recipe: Recipe, dataset: Dataset) -> model_file.Header:
+    assert dataset.schema is not None  # it is a file's
+    return model_file.Header(
+        method=recipe.name,
+        task=dataset.task,
+        rows=len(dataset.y),
+        digest=digest_arrays(dataset.y.reshape(len(dataset.y), -1)),
+        packages={"elmbench": __version__, **versions((*NUMERICAL_PACKAGES, *recipe.method.packages))},
+        table=dataset.schema,
+    )

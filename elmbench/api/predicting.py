@@ -1,0 +1,131 @@
+"""`elmbench.predict` and `elmbench.explain`: the commands as functions."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elmbench.analysis.importance import Explanation, explain_model
+from elmbench.api.arguments import path_of
+from elmbench.api.fitting import load_model
+from elmbench.config.loader import layout_settings
+from elmbench.data.digest import digest_arrays
+from elmbench.data.tables.settings import as_list
+from elmbench.errors import InputError
+from elmbench.files import Place
+from elmbench.training.table_model import TableModel
+
+log = logging.getLogger("elmbench")
+
+
+def predict(
+    model: TableModel | Place,
+    data: Place | pd.DataFrame,
+    *,
+    interval: float | None = None,
+    keep: str | Sequence[str] = (),
+    **reading: Any,
+) -> pd.DataFrame:
+    """Predict each row of a table, as `elmbench predict` does.
+
+    Parameters
+    ----------
+    model : TableModel, str or path
+        A model, or its file. Open only files that you trust.
+    data : str, path or DataFrame
+        The rows. Columns are matched by name, and no target is needed.
+    interval : float, default=None
+        The share of new targets that the bounds are to hold, such as 0.9.
+    keep : str or list of str, default=()
+        Columns to copy to the result, such as an identifier.
+    **reading
+        How the file is laid out, where that is in doubt: ``delimiter``, ``decimal``, ``header``, ``skip_lines``,
+        ``sheet``, ``encoding``, ``missing_values`` or ``time_format``.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each row of `data`, in its order and with a DataFrame's index: the kept columns, ``prediction``, and
+        either ``lower`` and ``upper`` or a ``p_CLASS`` for each class.
+
+    Raises
+    ------
+    InputError
+        For bad input, such as a missing column.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import elmbench
+    >>> table = pd.DataFrame({"area": range(10, 40), "price": range(20, 80, 2)})
+    >>> model = elmbench.fit(table, target="price", method="ridge")
+    >>> list(elmbench.predict(model, table, interval=0.9, keep="area"))
+    ['area', 'prediction', 'lower', 'upper']
+    """
+    kept = as_list(list(keep) if isinstance(keep, tuple) else keep)
+    table = _opened(model).tabulate(data, layout_settings(reading), interval, kept)
+    return table.set_axis(data.index) if isinstance(data, pd.DataFrame) else table
+
+
+def explain(
+    model: TableModel | Place, data: Place | pd.DataFrame, *, out: Place | None = None, **reading: Any
+) -> pd.DataFrame:
+    """Rank a model's input columns by permutation importance, as `elmbench explain` does.
+
+    Parameters
+    ----------
+    model : TableModel, str or path
+        A model, or its file. Open only files that you trust.
+    data : str, path or DataFrame
+        Rows with their targets, best not those that trained the model.
+    out : str or path, default=None
+        A folder for the table, a figure of each top column's effect, and `report.html`.
+    **reading
+        As for `predict`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each input, the most important first: ``column``, the ``importance``, which is how much the error
+        rises when that column is shuffled, and its standard deviation ``sd`` over the shuffles.
+
+    Raises
+    ------
+    InputError
+        For bad input, such as a missing target.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import elmbench
+    >>> table = pd.DataFrame({"floor": [1, 2, 3] * 10, "area": range(10, 40), "price": range(20, 80, 2)})
+    >>> model = elmbench.fit(table[::2], target="price", method="ridge")
+    >>> elmbench.explain(model, table[1::2]).column.tolist()
+    ['area', 'floor']
+    """
+    from elmbench.report.explanation import write_explanation
+
+    found = explanation(_opened(model), data, reading)
+    if out is not None:
+        write_explanation(found, Path(path_of("out", out)))
+    return found.importances
+
+
+def explanation(model: TableModel, data: Place | pd.DataFrame, reading: Mapping[str, Any]) -> Explanation:
+    rows = model.read(data, layout_settings(reading), with_targets=True)
+    Y = np.array([column.values for column in rows.targets]).T
+    if len(Y) < 2:
+        raise InputError(f"{rows.table.source} has one row with a target, which leaves nothing to shuffle")
+    classes = model.schema.targets[0].categories
+    if new := rows.targets[0].categories[len(classes) :]:
+        raise InputError(f"{rows.table.source} has the class {new[0]!r}, which the training table did not have")
+    if digest_arrays(Y) == model.header.digest:
+        log.warning("these are the training rows, on which a column that was merely memorised looks important")
+    return explain_model(model.method, model.model, rows, Y)
+
+
+def _opened(model: TableModel | Place) -> TableModel:
+    return model if isinstance(model, TableModel) else load_model(model)

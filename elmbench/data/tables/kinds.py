@@ -1,0 +1,67 @@
+"""A column as it was read: its values, and what the reading decided."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from elmbench.solvers.arrays import Array, Mask
+
+#: A column with more categories than this is target-encoded, not one-hot encoded.
+MANY_CATEGORIES = 100
+#: More consecutive whole numbers than this are rather counts than codes of classes.
+MOST_CODED_CLASSES = 10
+#: A reading of a cell is plausible up to this factor beyond the sizes seen in training.
+_PLAUSIBLE_FACTOR = 10
+
+
+class ColumnSchema(BaseModel):
+    """`decimal` and `day_first` are None where no cell showed them. `low` and `high` bound a number or a date."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    position: int
+    kind: Literal["number", "category", "date"] = "number"
+    decimal: str | None = None
+    unit: str = ""
+    day_first: bool | None = None
+    low: float | None = None
+    high: float | None = None
+    keeps_case: bool = False
+    categories: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str | int:
+        return self.name or self.position
+
+    def with_range(self, values: Array) -> "ColumnSchema":
+        if self.kind == "category":
+            return self
+        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        return self.model_copy(update={"low": float(low), "high": float(high)}) if low <= high else self
+
+    def is_plausible(self, value: float) -> bool:
+        """Whether it has about the size of the training values."""
+        if self.low is None or self.high is None:
+            return False
+        smallest, largest = max(self.low, -self.high, 0), max(self.high, -self.low)
+        return smallest / _PLAUSIBLE_FACTOR <= abs(value) <= largest * _PLAUSIBLE_FACTOR
+
+    def are_far(self, values: Array) -> Mask:
+        """Which values (n,) lie outside the training range by more than its width. A constant column has none."""
+        if self.low is None or self.high is None or self.low == self.high:
+            return np.zeros(len(values), dtype=bool)
+        width = self.high - self.low
+        return (values < self.low - width) | (values > self.high + width)
+
+
+class Column(NamedTuple):
+    """`values` (n,) are numbers, days since 1970, or places in the categories; NaN is missing."""
+
+    values: Array
+    schema: ColumnSchema
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return self.schema.categories

@@ -1,0 +1,154 @@
+"""What reading the training table decided, and the reading of further tables in the same way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from elmbench.data.tables.cells import plain_name
+from elmbench.data.tables.columns import read_as_known
+from elmbench.data.tables.formats import File, read_table
+from elmbench.data.tables.kinds import Column, ColumnSchema
+from elmbench.data.tables.problems import Problems
+from elmbench.data.tables.settings import Expected, RawTable, Reading
+from elmbench.data.tables.tidy import drop_blanks, refuse_totals
+from elmbench.errors import InputError, listed
+from elmbench.solvers.arrays import Array
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """A further table's columns. A category that training lacked follows the known ones."""
+
+    table: RawTable
+    inputs: list[Column]
+    targets: list[Column]
+
+    @property
+    def X(self) -> Array:
+        return np.array([column.values for column in self.inputs]).T
+
+
+class Schema(BaseModel):
+    """Plain data. `width` counts all columns of the training table, and the last four fields tell how it was saved."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    inputs: tuple[ColumnSchema, ...]
+    targets: tuple[ColumnSchema, ...]
+    width: int
+    missing_values: tuple[str, ...] = ()
+    time_format: str | None = None
+    delimiter: str = ""
+    encoding: str | None = None
+
+    @property
+    def has_names(self) -> bool:
+        return any(column.name for column in self.inputs)
+
+    def read(
+        self,
+        file: File,
+        reading: Reading,
+        with_targets: bool = False,
+        as_text: Sequence[str] = (),
+        frame_name: str = "the DataFrame",
+    ) -> NewRows:
+        """Read another table by its columns' names, or without a header by their places.
+
+        `reading` says how that file is laid out. `with_targets`, the rows that lack one are left out; else no target
+        is needed, and every row is kept. `as_text` names further columns to keep as they are written.
+        """
+        wanted = [*self.inputs, *self.targets] if with_targets else list(self.inputs)
+        if not self.has_names and not with_targets and reading.header is None:
+            reading = reading.model_copy(update={"header": 0})  # a single row cannot show that it is no header
+        table = read_table(file, reading, self._expected(wanted, as_text, not with_targets), frame_name)
+        drop_blanks(table, keep_rows=not with_targets)
+        marks = [*self.missing_values, *reading.missing_values]
+        time_format = reading.time_format or self.time_format
+        reading = reading.model_copy(update={"missing_values": marks, "time_format": time_format})
+        places = self._places(table, wanted)
+        if with_targets:
+            refuse_totals(table, {places[column] for column in wanted if column.categories or column in self.targets})
+
+        def read_columns(columns: Sequence[ColumnSchema]) -> list[Column]:
+            found, problems = [], Problems(table.source)
+            for known in columns:
+                with problems.noted():
+                    found.append(read_as_known(table, places[known], reading, known, self.delimiter))
+            problems.refuse()
+            return found
+
+        targets = without_missing_targets(table, read_columns(self.targets)) if with_targets else []
+        if table.cells.empty:
+            raise InputError(f"{table.source} has no row with a target to test on")
+        return NewRows(table, read_columns(self.inputs), targets)
+
+    def _expected(self, wanted: list[ColumnSchema], as_text: Sequence[str], keeps_empty_rows: bool) -> Expected:
+        return Expected(
+            names=[column.name for column in (*self.inputs, *self.targets) if column.name],
+            as_text=[*as_text, *(column.name for column in wanted if column.kind != "number")],
+            has_decimal_commas=any(column.decimal == "," for column in wanted),
+            encoding=self.encoding,
+            keeps_empty_rows=keeps_empty_rows,
+        )
+
+    def _places(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
+        if table.omits_zeros:
+            _add_zero_columns(table, [column.name for column in wanted if column.name.isdecimal()])
+        if self.has_names and any(table.names):
+            return self._places_by_name(table, wanted)
+        targets = {column.position for column in self.targets}
+        layouts = [
+            list(range(self.width)),
+            [position for position in range(self.width) if position not in targets],
+            sorted(column.position for column in wanted),
+        ]
+        for positions in layouts:
+            if len(positions) == len(table.names) and all(column.position in positions for column in wanted):
+                table.notes.append("columns are matched by their places, for want of names")
+                return {column: positions.index(column.position) for column in wanted}
+        raise InputError(
+            f"{table.source} has {len(table.names)} columns, and the training table has {self.width}, of which "
+            f"{len(self.inputs)} are inputs. Without a header in both, columns are matched by their places"
+        )
+
+    def _places_by_name(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
+        """A name as it is written, or else but for case and spacing. Columns of one name go by their order."""
+        left = dict(enumerate(table.names))
+        places: dict[ColumnSchema, int] = {}
+        for spelt in (str, plain_name):
+            by_name: dict[str, list[int]] = {}
+            for place, name in left.items():
+                by_name.setdefault(spelt(name), []).append(place)
+            for column in sorted(set(wanted) - set(places), key=lambda column: column.position):
+                if found := by_name.get(spelt(column.name)):
+                    places[column] = found.pop(0)
+                    del left[places[column]]
+        if absent := [repr(column.label) for column in wanted if column not in places]:
+            noun = "column" if len(absent) == 1 else "columns"
+            raise InputError(f"{table.source} lacks the {noun} {listed(absent)} of the training table")
+        if twice := set(filter(None, left.values())) & {column.name for column in wanted}:
+            raise InputError(f"{table.source} has several columns called {min(twice)!r}; rename or remove the others")
+        if unused := [repr(name) for name in left.values() if name]:
+            table.notes.append(f"no inputs of the model: {listed(unused)}")
+        return places
+
+
+def without_missing_targets(table: RawTable, targets: list[Column]) -> list[Column]:
+    """The rows that lack one leave the `table` too."""
+    kept = np.ones(len(table.cells), dtype=bool)
+    for column in targets:
+        kept &= ~np.isnan(column.values)
+    if not kept.all():
+        table.cells = table.cells[kept]
+        table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
+    return [column._replace(values=column.values[kept]) for column in targets]
+
+
+def _add_zero_columns(table: RawTable, names: list[str]) -> None:
+    """A sparse file does not mention a last column that is 0 throughout."""
+    present = set(table.names)
+    table.names = [*table.names, *(name for name in names if name not in present)]
+    table.cells = table.cells.reindex(columns=range(len(table.names)), fill_value=0.0)

@@ -1,0 +1,194 @@
+"""Each column's role in a training table, and its values. A problem in one column does not hide the next one's."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from elmbench.data.tables.columns import read_column
+from elmbench.data.tables.dates import read_dates
+from elmbench.data.tables.formats import File, read_table
+from elmbench.data.tables.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column
+from elmbench.data.tables.labels import MAX_CATEGORIES
+from elmbench.data.tables.names import find, find_all
+from elmbench.data.tables.problems import Problems
+from elmbench.data.tables.schema import Schema, without_missing_targets
+from elmbench.data.tables.settings import Expected, Reading
+from elmbench.data.tables.structure import read_groups, read_times
+from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
+from elmbench.errors import InputError
+from elmbench.solvers.arrays import Indices
+
+T = TypeVar("T")
+
+#: Two rows to train on and one to test.
+_MIN_ROWS = 3
+
+
+class Survey:
+    """Building one reads the file. What is wrong in its columns is not raised, but kept in `problems`.
+
+    `inputs` and `targets` have a `Column` by position, or None where there is a problem. `left_out` has the reason
+    for each of the other columns. With `infer_task`, `task_reason` says why a task that was not given is taken.
+    """
+
+    def __init__(self, file: File, reading: Reading, infer_task: bool = False, needs_target: bool = True) -> None:
+        infer_task = infer_task and reading.task is None and not reading.log_target
+        self.reading = reading
+        self.table = table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
+        drop_blanks(table)
+        self.problems = Problems(table.source)
+        self._one_hot = set(self._find(reading.one_hot))
+        self._dates = set(self._find(reading.dates))
+        table.categorical = set(self._find(reading.categorical)) | self._one_hot
+        self._labels = table.categorical | table.nominal
+
+        targets = self._find(reading.target) if reading.target else table.outputs
+        if needs_target and not targets and not reading.target:
+            message = f"{table.source} needs a `target` (--target): a column's name, or its position from 0"
+            self.problems.messages.append(message)
+        self._structure = self._find_structure(targets)
+        self.left_out = self._left_out(targets)
+        self.task: Task = reading.task or REGRESSION
+        self.task_reason = ""
+        self._set_totals_aside(set(targets) if infer_task or self.task == CLASSIFICATION else set())
+        if infer_task and targets:
+            self.task, self.task_reason = self._inferred_task(targets)
+        self.targets = self._read_targets(targets)
+        others = [position for position in range(len(table.names)) if position not in {*targets, *self.left_out}]
+        if not others:
+            self.problems.messages.append(f"{table.source} has no input column left")
+        self.inputs = {position: self._attempt(self._read_input, position) for position in others}
+        self.groups = self._read_structure("groups", read_groups)
+        self.times = self._read_structure("time", read_times)
+        self._note_structure()
+
+    def is_target_encoded(self, column: Column) -> bool:
+        return len(column.categories) > MANY_CATEGORIES and column.schema.position not in self._one_hot
+
+    def schema(self) -> Schema:
+        """Of a table without problems."""
+        return Schema(
+            inputs=tuple(column.schema.with_range(column.values) for column in filter(None, self.inputs.values())),
+            targets=tuple(column.schema.with_range(column.values) for column in filter(None, self.targets.values())),
+            width=len(self.table.names),
+            missing_values=tuple(self.reading.missing_values),
+            time_format=self.reading.time_format,
+            delimiter=self.table.delimiter,
+            encoding=self.reading.encoding,
+        )
+
+    def _attempt(self, step: Callable[..., T], *arguments: object) -> T | None:
+        with self.problems.noted():
+            return step(*arguments)
+        return None
+
+    def _find(self, columns: list[str | int]) -> list[int]:
+        found = (self._attempt(find_all, self.table, [column]) or () for column in columns)
+        return list(dict.fromkeys(position for positions in found for position in positions))
+
+    def _conflict(self, position: int, role: str, conflict: str) -> None:
+        self.problems.messages.append(f"{self.table.source}: the {role} {self.table.label(position)!r} {conflict}")
+
+    def _find_structure(self, targets: list[int]) -> dict[str, int]:
+        """The positions of the columns `groups` and `time`, as far as they are set."""
+        found = {}
+        for key, column in (("groups", self.reading.groups), ("time", self.reading.time)):
+            if column is None or (position := self._attempt(find, self.table, column)) is None:
+                continue
+            if position in targets:
+                self._conflict(position, "target", f"cannot be `{key}` too")
+            else:
+                found[key] = position
+        return found
+
+    def _left_out(self, targets: list[int]) -> dict[int, str]:
+        table = self.table
+        reasons = dict.fromkeys(self._find(self.reading.drop), "by `drop`")
+        for key, positions in (("drop", set(reasons)), ("dates", self._dates)):
+            for position in positions.intersection(targets):
+                self._conflict(position, "target", f"is in `{key}`")
+        for position in self._dates & table.categorical:
+            self._conflict(position, "column", "is in both `dates` and `categorical`")
+        reasons |= {place: f"it is `{key}`" for key, place in self._structure.items() if place not in self._dates}
+        for position in set(index_columns(table)) - table.categorical - self._dates:
+            reasons.setdefault(position, "an index that labels the rows; give it a name to keep it")
+        for position in range(len(table.names)):
+            if position in table.outputs or (table.inputs and position not in table.inputs):
+                reasons.setdefault(position, "the file lists it as no input")
+        return {position: reasons[position] for position in sorted(reasons) if position not in targets}
+
+    def _set_totals_aside(self, classes: set[int]) -> None:
+        """Lest that row be reported again, as a word among numbers."""
+        before = len(self.problems.messages)
+        self._attempt(refuse_totals, self.table, self._labels | classes)
+        if len(self.problems.messages) > before and len(self.table.cells) > 1:
+            self.table.cells = self.table.cells.iloc[:-1]
+
+    def _inferred_task(self, targets: list[int]) -> tuple[Task, str]:
+        if len(targets) > 1:
+            return REGRESSION, "there are several targets"
+        try:
+            column = read_column(self.table, targets[0], self.reading, targets[0] in self._labels)
+        except InputError:  # reading it as the target reports this
+            return REGRESSION, "the target is no list of classes"
+        if column.categories:
+            return CLASSIFICATION, "the target holds labels"
+        values = np.unique(column.values[~np.isnan(column.values)])
+        if len(values) == 2:
+            return CLASSIFICATION, "the target has two values"
+        if 2 < len(values) <= MOST_CODED_CLASSES and values[0] in (-1, 0, 1) and (np.diff(values) == 1).all():
+            return CLASSIFICATION, f"the target holds only the whole numbers from {values[0]:g} to {values[-1]:g}"
+        return REGRESSION, "the target holds numbers"
+
+    def _read_targets(self, positions: list[int]) -> dict[int, Column | None]:
+        """The rows that lack one leave the table."""
+        source = self.table.source
+        if self.task == CLASSIFICATION and len(positions) > 1:
+            self.problems.messages.append(f"{source}: classification takes one target column, not {len(positions)}")
+        targets = {position: self._attempt(self._read_target, position) for position in positions}
+        for column in without_missing_targets(self.table, list(filter(None, targets.values()))):
+            targets[column.schema.position] = column
+        if (usable := len(self.table.cells)) < _MIN_ROWS:
+            self.problems.messages.append(f"{source} has {usable} usable row(s), and at least {_MIN_ROWS} are needed")
+            self.problems.refuse()
+        return targets
+
+    def _read_target(self, position: int) -> Column:
+        column = read_column(self.table, position, self.reading, self.task == CLASSIFICATION)
+        if column.categories and self.task != CLASSIFICATION:
+            raise InputError(
+                f"{self.table.source}: the target {self.table.label(position)!r} is text; "
+                "to predict it as classes, set `task: classification` (--task)"
+            )
+        if self.reading.log_target and (negative := column.values < 0).any():
+            message = f"{column.values[negative][0]:g} is negative, so `log_target` cannot take its logarithm"
+            raise self.table.error(position, self.table.cells.index[negative.argmax()], message)
+        return self._within_limit(column)
+
+    def _read_input(self, position: int) -> Column:
+        if position in self._dates:
+            return read_dates(self.table, position, self.reading)
+        column = read_column(self.table, position, self.reading, position in self._labels)
+        return column if self.is_target_encoded(column) else self._within_limit(column)
+
+    def _within_limit(self, column: Column) -> Column:
+        """For categories that each get a column of their own."""
+        if len(column.categories) > MAX_CATEGORIES:
+            message = f"{len(column.categories)} categories; the limit is {MAX_CATEGORIES}"
+            raise self.table.error(column.schema.position, self.table.cells.index[0], message)
+        return column
+
+    def _read_structure(self, key: str, read: Callable[..., Indices]) -> Indices:
+        """Empty if there is no such column."""
+        found = self._attempt(read, self.table, self._structure[key], self.reading) if key in self._structure else None
+        return np.empty(0, dtype=np.intp) if found is None else found
+
+    def _note_structure(self) -> None:
+        table = self.table
+        if self.groups.size:
+            table.notes.append(f"{self.groups.max() + 1} groups in {table.label(self._structure['groups'])!r}")
+        if self.times.size:
+            first, last = table.cells.iloc[[self.times.argmin(), self.times.argmax()], self._structure["time"]]
+            table.notes.append(f"times from {first} to {last} in {table.label(self._structure['time'])!r}")

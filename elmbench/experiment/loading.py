@@ -1,0 +1,60 @@
+"""A config's data sets. Each is read once."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from elmbench.config.schema import Config, DatasetConfig
+from elmbench.data.catalogue import load_dataset
+from elmbench.data.dataset import Dataset
+from elmbench.data.tables.load import load_file
+from elmbench.data.task import CLASSIFICATION
+from elmbench.errors import InputError
+
+log = logging.getLogger("elmbench")
+
+
+@dataclass(frozen=True, eq=False)
+class Files:
+    """Where a config's own tables are: under `folder`, or in memory as the `frames` of those paths."""
+
+    folder: Path = Path()
+    frames: Mapping[str, Any] = field(default_factory=dict)
+    _loaded: dict[str, Dataset] = field(default_factory=dict, repr=False)
+
+    def with_inferred_tasks(self, config: Config) -> Config:
+        """Under `infer_task`, a file without a `task` gets the one that its target suggests."""
+        if not config.infer_task:
+            return config
+        entries = [
+            entry.model_copy(update={"task": self.load(entry, infer_task=True).task})
+            if entry.path and not entry.task
+            else entry
+            for entry in config.datasets
+        ]
+        return config.model_copy(update={"datasets": entries})
+
+    def load(self, entry: DatasetConfig, infer_task: bool = False) -> Dataset:
+        if entry.name not in self._loaded:
+            self._loaded[entry.name] = _checked(self._read(entry, infer_task))
+        return self._loaded[entry.name]
+
+    def _read(self, entry: DatasetConfig, infer_task: bool) -> Dataset:
+        if entry.path is None:
+            return load_dataset(entry.name, entry.task)
+        test = None if entry.test_path is None else self._file(entry.test_path)
+        dataset, account = load_file(entry.name, self._file(entry.path), entry, test, infer_task)
+        log.info("%s", account)
+        return dataset
+
+    def _file(self, path: str) -> Any:
+        return self.frames[path] if path in self.frames else self.folder / Path(path).expanduser()
+
+
+def _checked(dataset: Dataset) -> Dataset:
+    n_classes, n_rows = len(dataset.classes), len(dataset.y)
+    if dataset.task == CLASSIFICATION and not 2 <= n_classes <= n_rows / 2:
+        raise InputError(f"{dataset.name} has {n_classes} classes in {n_rows} rows, which is no classification task")
+    return dataset

@@ -1,0 +1,48 @@
+"""What a run of a single data set records of its target, its columns and its predictions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from elmbench.data.dataset import Dataset
+from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.plan import Fit
+from elmbench.results.manifest import ColumnRecord, Profile
+
+#: A method's sample takes in the rows of further splits until it has this many.
+_ENOUGH_ROWS = 300
+
+
+def build_profile(fits: Sequence[Fit], results: Sequence[tuple[Fit, Outcome]]) -> Profile | None:
+    if len({fit.trial.case for fit in fits}) != 1 or fits[0].trial.damage:
+        return None
+    dataset = fits[0].trial.split.dataset
+    first_target = dataset.y.reshape(len(dataset.y), -1)[:, 0]
+    samples: dict[str, list[str]] = {}
+    for fit, outcome in results:
+        if "sample" in outcome.values and len(pairs := samples.setdefault(fit.recipe.name, [])) < _ENOUGH_ROWS:
+            pairs += outcome.values["sample"].split()
+    return Profile(
+        targets=[str(column.label) for column in dataset.schema.targets] if dataset.schema else [],
+        log_target=dataset.log_target,
+        classes=list(dataset.classes),
+        quartiles=[] if dataset.classes else np.percentile(first_target, [0, 25, 50, 75, 100]).tolist(),
+        columns=_columns(dataset),
+        samples={method: " ".join(pairs) for method, pairs in samples.items()},
+    )
+
+
+def _columns(dataset: Dataset) -> list[ColumnRecord]:
+    encodings = dict.fromkeys(dataset.categorical, "one-hot")
+    encodings |= dict.fromkeys(dataset.target_encoded, "target-encoded")
+    encodings |= dict.fromkeys(dataset.dates, "date and calendar cycles")
+    missing = np.isnan(dataset.X)
+    return [
+        ColumnRecord(
+            name=str(dataset.schema.inputs[place].label) if dataset.schema else f"input {place}",
+            encoding=encodings.get(place, "number"),
+            n_categories=len(np.unique(dataset.X[~missing[:, place], place])) if place in dataset.categorical else 0,
+            n_missing=int(missing[:, place].sum()),
+        )
+        for place in sorted({*encodings, *np.flatnonzero(missing.any(axis=0)).tolist()})
+    ]

@@ -1,0 +1,84 @@
+"""The inputs as estimators get them, prepared from the training rows alone."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from elmbench.data.dataset import Dataset
+from elmbench.data.dealing import held_out_in_turn
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.scaling import Scaler
+from elmbench.training.coders import Calendar, Coder, OneHot, TargetMeans
+
+#: Each training row is target-encoded by the rows of the other folds.
+_CROSS_FITTING_FOLDS = 10
+
+
+@dataclass(eq=False)
+class Encoder:
+    """Turns categories and dates into numbers, each in its column's place, then standardises every column.
+
+    The first three fields list columns, as a `Dataset` does. A column that is constant in training, exactly or up to
+    rounding, becomes 0 in new rows too.
+    """
+
+    categorical: tuple[int, ...] = ()
+    target_encoded: tuple[int, ...] = ()
+    dates: tuple[int, ...] = ()
+    seed: int = 0
+    coders: dict[int, Coder] = field(init=False, repr=False)
+    scaler: Scaler = field(init=False, repr=False)
+
+    @classmethod
+    def of(cls, dataset: Dataset, seed: int = 0) -> "Encoder":
+        return cls(dataset.categorical, dataset.target_encoded, dataset.dates, seed)
+
+    def fit(self, X: Array, Y: Array | None = None, groups: Indices | None = None) -> Self:
+        self.fit_transform(X, Y, groups)
+        return self
+
+    def fit_transform(self, X: Array, Y: Array | None = None, groups: Indices | None = None) -> Array:
+        """Learn from the training rows X (n, d), and encode them. Target encoding needs their targets Y (n, q).
+
+        It is cross-fitted, so this is not `fit` and then `transform`: a row's own target, and those of its group or
+        its duplicates, do not enter its inputs.
+        """
+        self.coders = {column: OneHot.fit(X[:, column]) for column in {*self.categorical} - {*self.target_encoded}}
+        self.coders |= {column: Calendar.fit(X[:, column]) for column in self.dates}
+        blocks = {column: coder(X[:, column]) for column, coder in self.coders.items()}
+        if self.target_encoded:
+            if Y is None:
+                raise ValueError("Target encoding needs the targets.")
+            fold_of = self._folds(X, Y, groups)
+            for column in self.target_encoded:
+                self.coders[column] = means = TargetMeans.fit(X[:, column], Y)
+                blocks[column] = _cross_fitted(means, X[:, column], Y, fold_of)
+        numbers = with_blocks(X, blocks)
+        self.scaler = Scaler.of_inputs(numbers)
+        return self.scaler.transform(numbers)
+
+    def transform(self, X: Array) -> Array:
+        blocks = {column: coder(X[:, column]) for column, coder in self.coders.items()}
+        return self.scaler.transform(with_blocks(X, blocks))
+
+    def _folds(self, X: Array, Y: Array, groups: Indices | None) -> Indices:
+        """Each row's fold (n,)."""
+        together = (
+            pd.util.hash_pandas_object(pd.DataFrame(np.hstack([X, Y])), index=False) if groups is None else groups
+        )
+        units = pd.factorize(together)[0]
+        return np.random.RandomState(self.seed).permutation(units.max() + 1)[units] % _CROSS_FITTING_FOLDS
+
+
+def with_blocks(X: Array, blocks: dict[int, Array]) -> Array:
+    """X (n, d) with each of these columns replaced by its block (n, k)."""
+    return np.hstack([blocks.get(column, X[:, [column]]) for column in range(X.shape[1])]) if blocks else X
+
+
+def _cross_fitted(whole: TargetMeans, codes: Array, Y: Array, fold_of: Indices) -> Array:
+    encoded = np.empty(Y.shape)
+    for others, held in held_out_in_turn(fold_of):
+        encoded[held] = TargetMeans.fit(codes[others], Y[others], like=whole)(codes[held])
+    return encoded

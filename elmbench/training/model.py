@@ -1,0 +1,137 @@
+"""A fitted method: all that was learnt from the training rows, and none of the rows.
+
+It works as a scikit-learn `Pipeline` does, but is none: a plug-in need not be a scikit-learn estimator, `train_on`
+drops rows between two steps, and a fit's time must leave the encoding out.
+"""
+
+import inspect
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any, Self
+
+import numpy as np
+from sklearn.multioutput import MultiOutputRegressor
+from sklearn.utils import get_tags
+
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.training.encoder import Encoder
+from elmbench.training.margins import Margins
+from elmbench.training.targets import Classes, Numbers
+
+
+class NotFiniteError(ValueError):
+    """An estimator returned NaN or infinite values."""
+
+
+@dataclass(eq=False)
+class Model:
+    """Rows pass the `encoder`, any `imputer`, and the `estimator`, whose outputs `target` turns into predictions.
+
+    X (n, d) is as in a `Dataset`, and y (n,) or (n, q) holds numbers or the classes' places. The methods that end in
+    `_encoded` take rows after the encoder, and work in the estimator's units.
+    """
+
+    estimator: Any
+    encoder: Encoder
+    target: Numbers | Classes
+    imputer: Any = None
+    complete_rows_only: bool = False
+    #: What `tune` chose, and the time of the fit with its imputation and tuning.
+    chosen: dict[str, Any] = field(default_factory=dict, init=False)
+    fit_seconds: float = field(default=0.0, init=False)
+    #: For intervals, where the estimator has none of its own.
+    margins: Margins | None = field(default=None, init=False, repr=False)
+    _trained_with_nan: bool = field(default=False, init=False, repr=False)
+    _classes_seen: Indices | None = field(default=None, init=False, repr=False)
+
+    def fit(self, X: Array, y: Array, groups: Indices | None = None) -> Self:
+        return self.fit_encoded(*self.encode_training(X, y, groups))
+
+    def encode_training(self, X: Array, y: Array, groups: Indices | None = None) -> tuple[Array, Any]:
+        """Fit the encoder and the target's scale, and return the inputs and targets that the estimator gets."""
+        self.target.fit(y)
+        targets = self.target.transform(y)
+        averaged = self.target.columns(targets) if self.encoder.target_encoded else None
+        return self.encoder.fit_transform(X, averaged, groups), targets
+
+    def fit_encoded(self, Z: Array, targets: Any) -> Self:
+        start = perf_counter()
+        if self.imputer is not None:
+            self._trained_with_nan = bool(np.isnan(Z).any())
+            self.imputer.fit(Z)
+        if self.complete_rows_only:
+            complete = ~np.isnan(Z).any(axis=1)
+            if complete.sum() < 2:
+                raise ValueError(f"train_on: complete, but {complete.sum()} of {len(Z)} training rows are complete")
+            Z, targets = Z[complete], targets[complete]
+        if targets.ndim == 2 and _has_one_output(self.estimator):
+            self.estimator = MultiOutputRegressor(self.estimator)
+        self.estimator.fit(self._filled(Z), targets)
+        self.fit_seconds = perf_counter() - start
+        if isinstance(self.target, Classes):
+            self._classes_seen = np.unique(targets)
+        return self
+
+    def update(self, X: Array, y: Array) -> Self:
+        """Take in more rows by the estimator's `partial_fit`. The encoding and the target's scale stay as they are."""
+        self.estimator.partial_fit(self._filled(self.encoder.transform(X)), self.target.transform(y))
+        return self
+
+    def predict(self, X: Array) -> Array:
+        """Shape (n, q)."""
+        return self.target.inverse(self.predict_encoded(self.encoder.transform(X)))
+
+    def predict_encoded(self, Z: Array) -> Array:
+        return checked(self.estimator.predict(self._filled(Z)), (len(Z), self.target.n_outputs))
+
+    @property
+    def has_probabilities(self) -> bool:
+        return isinstance(self.target, Classes) and hasattr(self.estimator, "predict_proba")
+
+    def predict_proba(self, X: Array) -> Array:
+        """Shape (n, k) for all the data set's classes, with 0 for any that training lacked."""
+        return self.predict_proba_encoded(self.encoder.transform(X))
+
+    def predict_proba_encoded(self, Z: Array) -> Array:
+        if not isinstance(self.target, Classes):
+            raise ValueError("Only a classifier has probabilities.")
+        seen = np.asarray(getattr(self.estimator, "classes_", self._classes_seen), dtype=np.intp)
+        returned = self.estimator.predict_proba(self._filled(Z))
+        probabilities = np.zeros((len(Z), self.target.n_classes))
+        probabilities[:, seen] = checked(returned, (len(Z), len(seen)), "predict_proba")
+        return probabilities
+
+    @property
+    def has_own_intervals(self) -> bool:
+        method = getattr(self.estimator, "predict_interval", None)
+        return callable(method) and "level" in inspect.signature(method).parameters
+
+    def predict_interval(self, X: Array, level: float = 0.9) -> tuple[Array, Array]:
+        """The lower and upper bounds, (n, q) each. They are infinite if too few rows trained for this level."""
+        Z = self.encoder.transform(X)
+        if self.margins is not None:
+            outputs, margin = self.predict_encoded(Z), self.margins.at(level)
+            bounds = outputs - margin, outputs + margin
+        else:
+            bounds = self.estimator.predict_interval(self._filled(Z), level=level)
+        lower, upper = (np.reshape(bound, (len(Z), -1)) for bound in bounds)
+        return self.target.inverse(lower), np.where(np.isinf(upper), np.inf, self.target.inverse(upper))
+
+    def _filled(self, Z: Array) -> Array:
+        if self.imputer is not None and (self._trained_with_nan or np.isnan(Z).any()):
+            return self.imputer.transform(Z)
+        return Z
+
+
+def checked(returned: Any, shape: tuple[int, ...], method: str = "predict") -> Array:
+    """What an estimator's `method` returned, as finite numbers of this shape."""
+    array = np.asarray(returned, dtype=np.float64)
+    if array.shape != shape and not (shape[1] == 1 and array.shape == shape[:1]):
+        raise ValueError(f"{method} returned the shape {array.shape} for {shape[0]} rows")
+    if not np.isfinite(array).all():
+        raise NotFiniteError(f"{method} returned NaN or infinite values")
+    return array.reshape(shape)
+
+
+def _has_one_output(estimator: Any) -> bool:
+    return hasattr(estimator, "__sklearn_tags__") and not get_tags(estimator).target_tags.multi_output
