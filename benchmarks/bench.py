@@ -1,13 +1,11 @@
 """`make bench`: times and memory. Name sections on the command line to run only those."""
 
-import sys
-
-from common import publish
+from common import publish, run_sections
 from cores import jobs, threads
 from imputer import imputer
 from missing import missing
 from rivals import peers, rivals
-from scale import neurons, reading, rows, runner, wide
+from scale import neurons, predicting, reading, rows, runner, wide
 from speed import adaptive, solvers
 from threadpoolctl import threadpool_limits
 
@@ -26,6 +24,7 @@ SECTIONS = {
     missing: ("Fitting and predicting with holes", RATIOS),
     imputer: ("Filling holes from the nearest rows", RATIOS),
     reading: ("Reading a file", RATIOS),
+    predicting: ("Predicting a CSV file of 1,000,000 × 20", ["Command", "Seconds", "Time ÷ pandas's"]),
     runner: ("The runner", RATIOS),
     threads: ("Time with no limit on threads, over that with one", RATIOS),
     jobs: ("A second thread", RATIOS),
@@ -42,6 +41,4 @@ def measure(section):
 
 
 if __name__ == "__main__":
-    by_name = {section.__name__: section for section in SECTIONS}
-    for name in [word for word in sys.argv[1:] if word != "--docs"] or by_name:
-        measure(by_name[name])
+    run_sections(SECTIONS, measure)

@@ -90,3 +90,10 @@ def publish(name, title, header, rows, notes=()):
     [page] = [page for page in (ROOT / "docs").glob("*.md") if start in page.read_text(encoding="utf-8")]
     before, rest = page.read_text(encoding="utf-8").split(start)
     page.write_text(f"{before}{start}{to_markdown(table)}\n{rest[rest.index(end) :]}", encoding="utf-8")
+
+
+def run_sections(sections, run=lambda section: section()):
+    """Those that the command line names, or else all."""
+    by_name = {section.__name__: section for section in sections}
+    for name in [word for word in sys.argv[1:] if word != "--docs"] or by_name:
+        run(by_name[name])

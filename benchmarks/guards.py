@@ -1,17 +1,23 @@
-"""What the guards for untidy data are worth: merged copies, `clip`, and intervals that follow the noise."""
+"""What the guards for untidy data are worth: merged duplicates, `clip`, intervals and encodings."""
 
+import logging
+from io import BytesIO
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import PAPER_SETS, fixed, publish
+import pandas as pd
+from common import PAPER_SETS, fixed, publish, run_sections
 from sklearn.datasets import make_friedman1
 
 import elmbench
 from elmbench import AdaptiveELMRegressor, KernelELMRegressor, OPELMRegressor, RegularizedELMRegressor, TROPELMRegressor
 from elmbench.analysis.papers.published import overall_ratios
 from elmbench.analysis.summary import geometric_mean
+from elmbench.data.catalogue import find_entry
+from elmbench.data.download import fetch
+from elmbench.report.table import number
 from elmbench.results.stored import read_run
 from elmbench.solvers.adaptive.metric import Ingredients
 
@@ -91,7 +97,38 @@ def clip():
     publish("clip", "TROP-ELM's MSE over the printed one, median of ten seeds", ["init", "As it is", "With clip"], rows)
 
 
+def encodings():
+    """Bicycles hired in an hour, with the file's own calendar columns left out; and a made-up table of streets."""
+    bikes = pd.read_csv(BytesIO(fetch(find_entry("bike_hourly").file)))
+    bikes["when"] = pd.to_datetime(bikes.dteday) + pd.to_timedelta(bikes.hr, unit="h")
+    bikes = bikes[["when", "weathersit", "temp", "hum", "windspeed", "cnt"]].rename(columns={"cnt": "y"})
+    rng, n = np.random.RandomState(0), 1506
+    X, y = make_friedman1(n, n_features=6, noise=1.0, random_state=0)
+    street = rng.randint(800, size=n)
+    streets = pd.DataFrame(X).add_prefix("x").assign(street=street, y=y + rng.randn(800)[street])
+    cases = {
+        "Bicycles, without the date": (bikes, {"drop": "when"}),
+        "Bicycles, with dates": (bikes, {"dates": "when"}),
+        "Bicycles, with dates and log_target": (bikes, {"dates": "when", "log_target": True}),
+        "Streets, with one_hot": (streets, {"one_hot": "street"}),
+        "Streets, target-encoded": (streets, {"categorical": "street"}),
+    }
+    rows = []
+    for name, (table, settings) in cases.items():
+        rmse, covered, negative, seconds = np.mean([_held_out(table, settings, seed) for seed in range(3)], axis=0)
+        rows.append([name, rmse, fixed(covered, ".1%"), fixed(negative, ".1%"), number(seconds, 2)])
+    header = ["Table", "RMSE", "90% intervals cover", "Negative lower bounds", "Fit seconds"]
+    publish("encodings", "The adaptive ELM, on three random splits", header, rows)
+
+
+def _held_out(table, settings, seed):
+    train = table.sample(frac=2 / 3, random_state=seed)
+    test, model = table.drop(train.index), elmbench.fit(train, target="y", seed=seed, **settings)
+    found = elmbench.predict(model, test, interval=0.9)
+    rmse = np.sqrt(np.mean((found.prediction - test.y) ** 2))
+    return rmse, test.y.between(found.lower, found.upper).mean(), (found.lower < 0).mean(), model.model.fit_seconds
+
+
 if __name__ == "__main__":
-    copies()
-    intervals()
-    clip()
+    logging.getLogger("elmbench").setLevel(logging.ERROR)
+    run_sections([copies, intervals, clip, encodings])

@@ -69,11 +69,33 @@ def runner():
     yield "elmbench --help", "", race({"": lambda: subprocess.run(command, check=True, capture_output=True)})[""]
 
 
+def million_rows(folder):
+    path = Path(folder, "table.csv")
+    block = pd.DataFrame(generated(100_000)[0].round(6)).add_prefix("x")
+    path.write_text(block.to_csv(index=False) + 9 * block.to_csv(index=False, header=False))
+    return path
+
+
 def reading():
     with TemporaryDirectory() as folder:
-        path = Path(folder, "table.csv")
-        block = pd.DataFrame(generated(100_000)[0].round(6)).add_prefix("x")
-        path.write_text(block.to_csv(index=False) + 9 * block.to_csv(index=False, header=False))
+        path = million_rows(folder)
         readers = {"pandas": lambda: pd.read_csv(path), "ours": lambda: load_file("table", path, Reading(target=-1))}
         seconds = race(readers, rounds=9, patience=10)
     yield "Reading 1,000,000 x 20 over pandas.read_csv", seconds["ours"] / seconds["pandas"], seconds["ours"]
+
+
+def predicting():
+    """Each side is a whole process, so both pay for their imports."""
+    X, y = generated(10_000)
+    with TemporaryDirectory() as folder:
+        table, model, out = million_rows(folder), Path(folder, "model"), Path(folder, "out.csv")
+        elmbench.fit(pd.DataFrame(X).add_prefix("x").assign(y=y), target="y", method="trop-elm").save(model)
+        script = "import sys, pandas; pandas.read_csv(sys.argv[1]).x0.to_csv(sys.argv[2], index=False)"
+        commands = {
+            "pandas": [sys.executable, "-c", script, table, out],
+            "ours": [sys.executable, "-m", "elmbench", "predict", model, table, "--out", out],
+        }
+        run = partial(subprocess.run, check=True, capture_output=True)
+        seconds = race({name: partial(run, command) for name, command in commands.items()}, rounds=7, patience=30)
+    yield "elmbench predict, with TROP-ELM", seconds["ours"], seconds["ours"] / seconds["pandas"]
+    yield "pandas: read the file, and write one column", seconds["pandas"], 1.0

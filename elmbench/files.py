@@ -84,12 +84,14 @@ def decode_text(
     """A user's text with LF line ends, and its encoding: the one given, else Unicode, else `legacy` or Windows-1252."""
     from bs4 import UnicodeDammit  # here, since `--help` should not wait for it
 
+    if not content.removeprefix(codecs.BOM_UTF8):
+        return "", "utf-8"
     candidates = [encoding] if encoding else [json.detect_encoding(content), legacy or "cp1252"]
     decoded = UnicodeDammit(content, user_encodings=candidates)
     name = codecs.lookup(decoded.original_encoding or candidates[0]).name
     # The library goes on to guess among all encodings, which on a table's few words is a matter of luck.
     meant = [codecs.lookup(it).name for it in (*candidates, decoded.detector.sniffed_encoding) if it]
-    if decoded.contains_replacement_characters or (decoded.unicode_markup and name not in meant):
+    if decoded.contains_replacement_characters or name not in meant:
         raise InputError(f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {advice}")
     return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n"), name
 

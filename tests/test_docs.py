@@ -33,7 +33,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
         assert (page.parent / link).exists()
 
 
-def test_examples_run(page, request, cli, problem, monkeypatch):
+def test_examples_run(page, request, cli, monkeypatch):
     """Commands that fit take one split and one method. Blocks marked `text` need a cluster or a shell."""
     if page.name == "tutorial.md":
         pytest.skip("test_tutorial.py runs it")
@@ -42,10 +42,6 @@ def test_examples_run(page, request, cli, problem, monkeypatch):
         request.getfixturevalue("mirror")
     monkeypatch.setattr(sys, "path", list(sys.path))
     shutil.copytree(ROOT / "examples", "examples")
-    X, y = problem(60)
-    pd.DataFrame({"id": range(60), "speed": X[:, 0], "grade": list("ab") * 30, "output": y}).to_csv(
-        "plant.csv", index=False
-    )
     namespace = {}
     for kind, code in blocks:
         if kind == "python":

@@ -24,7 +24,7 @@ from elmbench.errors import InputError
 from elmbench.experiment.loading import Files
 from elmbench.experiment.plan import model_seed
 from elmbench.files import Place
-from elmbench.methods.plugins import Plugin
+from elmbench.methods.plugins import Plugin, running
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import open_run
@@ -157,7 +157,9 @@ def _with_params(entry: dict[str, Any], params: Mapping[str, Any]) -> dict[str, 
     if not params:
         return entry
     tune = {key: values for key, values in entry.get("tune", {}).items() if key not in params}
-    overrides = [override | {"params": {**override["params"], **params}} for override in entry.get("overrides", [])]
+    overrides = [
+        override | {"params": {**override.get("params", {}), **params}} for override in entry.get("overrides", [])
+    ]
     return entry | {"params": {**entry.get("params", {}), **params}, "tune": tune, "overrides": overrides}
 
 
@@ -167,9 +169,10 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
     trainer, rows = Trainer(recipe, dataset, seed), np.arange(len(dataset.y))
     users_stream = np.random.get_state()
     try:
-        model = trainer.fit(rows)
-        if dataset.task == REGRESSION:
-            _add_intervals(model, trainer)
+        with running(recipe.plugin):
+            model = trainer.fit(rows)
+            if dataset.task == REGRESSION:
+                _add_intervals(model, trainer)
     except Exception as error:  # a plug-in may raise anything
         raise InputError(f"{recipe.name} failed on {dataset.name}: {type(error).__name__}: {error}") from error
     finally:

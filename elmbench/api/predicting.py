@@ -16,6 +16,7 @@ from elmbench.data.digest import digest_arrays
 from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError
 from elmbench.files import Place
+from elmbench.methods.plugins import running
 from elmbench.training.table_model import TableModel
 
 log = logging.getLogger("elmbench")
@@ -124,7 +125,8 @@ def explanation(model: TableModel, data: Place | pd.DataFrame, reading: Mapping[
         raise InputError(f"{rows.table.source} has the class {new[0]!r}, which the training table did not have")
     if digest_arrays(Y) == model.header.digest:
         log.warning("these are the training rows, on which a column that was merely memorised looks important")
-    return explain_model(model.method, model.model, rows, Y)
+    with running(model.plugin):
+        return explain_model(model.method, model.model, rows, Y)
 
 
 def _opened(model: TableModel | Place) -> TableModel:

@@ -81,4 +81,6 @@ class Precedent:
             if override.matches(case, override.task)
         ]
         changes = {"params": params, "overrides": overrides, "sweep": {}, "imputer": record.setup.get("imputer")}
-        return stored | changes
+        if "estimator" not in stored:
+            changes["method"] = stored.get("method", stem)
+        return stored | changes | {"name": name}

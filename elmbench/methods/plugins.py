@@ -1,6 +1,7 @@
 """Users' estimators: "file.py:Class", "package.module:Class", or an entry point. Loading one runs its code."""
 
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -51,7 +52,7 @@ class Plugin:
 
     def _import(self) -> ModuleType:
         for name in self.sources:  # an earlier version, or another plug-in's module of the same name
-            dotted = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            dotted = _dotted(name)
             if dotted != "__main__" and not _is_installed(sys.modules.get(dotted)):
                 sys.modules.pop(dotted, None)
                 # A package without __init__.py is not among the sources, and would still hand out the old module.
@@ -64,6 +65,30 @@ class Plugin:
         module.__file__ = str(Path(self.root, self.module))
         exec(compile(self.sources[self.module], self.module, "exec", dont_inherit=True), module.__dict__)
         return module
+
+
+@contextmanager
+def running(plugin: object) -> Iterator[None]:
+    """What an estimator prints goes to standard error, and what a plug-in imports comes from its own folder.
+
+    Two models in one process may each have a module of the same name.
+    """
+    root, sources = (plugin.root, plugin.sources) if isinstance(plugin, Plugin) else ("", {})
+    for name in map(_dotted, sources):
+        module = sys.modules.get(name)
+        if (
+            module
+            and name != "__main__"
+            and not _is_installed(module)
+            and not str(module.__file__).startswith(root + os.sep)
+        ):
+            del sys.modules[name]
+    with _importing_from(root):
+        yield
+
+
+def _dotted(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 def find_plugin(reference: str, folder: Path) -> Plugin:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from elmbench.data.dataset import Dataset
 from elmbench.data.dealing import held_out_in_turn
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.copies import originals
 from elmbench.solvers.scaling import Scaler
 from elmbench.training.coders import Calendar, Coder, OneHot, TargetMeans
 
@@ -64,11 +64,10 @@ class Encoder:
         return self.scaler.transform(with_blocks(X, blocks))
 
     def _folds(self, X: Array, Y: Array, groups: Indices | None) -> Indices:
-        """Each row's fold (n,)."""
-        together = (
-            pd.util.hash_pandas_object(pd.DataFrame(np.hstack([X, Y])), index=False) if groups is None else groups
-        )
-        units = pd.factorize(together)[0]
+        """Each row's fold (n,). Rows that only share their categories and their target are no duplicates."""
+        has_measurements = len(self.categorical) < X.shape[1]
+        together = originals(X, Y) if groups is None and has_measurements else groups
+        units = np.arange(len(X)) if together is None else np.unique(together, return_inverse=True)[1]
         return np.random.RandomState(self.seed).permutation(units.max() + 1)[units] % _CROSS_FITTING_FOLDS
 
 

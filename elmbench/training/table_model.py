@@ -20,7 +20,7 @@ from elmbench.data.tables.surprises import surprises
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.files import Place
-from elmbench.methods.plugins import Plugin
+from elmbench.methods.plugins import Plugin, running
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.training import model_file
 from elmbench.training.model import Model
@@ -64,7 +64,7 @@ class TableModel:
     def __init__(self, header: model_file.Header, model: Model, plugin: Plugin | None = None) -> None:
         self.header = header
         self.model = model
-        self._plugin = plugin
+        self.plugin = plugin
 
     def __repr__(self) -> str:
         targets = ", ".join(repr(column.label) for column in self.schema.targets)
@@ -92,7 +92,7 @@ class TableModel:
 
     def save(self, path: Place) -> None:
         """Write the model file, which `elmbench.load_model` and `elmbench predict` open."""
-        model_file.save(Path(path), self.header, self.model, self._plugin)
+        model_file.save(Path(path), self.header, self.model, self.plugin)
 
     def predict(self, data: Any) -> NDArray[Any]:
         """Labels (n,), or numbers in the target's units: (n,), or (n, q) for several targets."""
@@ -170,7 +170,8 @@ class TableModel:
 
     def _in_blocks(self, predict: Callable[[Array], Array], X: Array) -> Array:
         try:
-            return np.vstack([predict(X[rows]) for rows in row_blocks(len(X), _BLOCK_ROWS)])
+            with running(self.plugin):
+                return np.vstack([predict(X[rows]) for rows in row_blocks(len(X), _BLOCK_ROWS)])
         except Exception as error:  # a plug-in may raise anything
             raise InputError(f"{self.method} failed to predict: {type(error).__name__}: {error}") from error
 

@@ -17,7 +17,8 @@ _LARGEST_LOG = 300.0
 class Numbers:
     """Standardises the targets, or unless `centred` only scales them.
 
-    With `log`, that is done to ln y, or to ln(1 + y) if a training target is 0, and no prediction is negative.
+    With `log`, that is done to ln y, and no prediction is negative. If a training target is 0, the smallest positive
+    one is added first, which for counts gives ln(1 + y).
     """
 
     log: bool = False
@@ -28,7 +29,8 @@ class Numbers:
     def fit(self, y: Array) -> None:
         if self.log and y.min() < 0:
             raise ValueError(f"log_target cannot take the logarithm of the target {y.min():g}")
-        self.offset = float(self.log and y.min() == 0)
+        if self.log and y.min() == 0:
+            self.offset = float(y[y > 0].min()) if y.any() else 1.0
         self.scaler = Scaler.fit(self._logged(y))
         if not self.centred:
             self.scaler = Scaler(np.zeros_like(self.scaler.mean), self.scaler.scale)

@@ -181,6 +181,26 @@ def freeze_estimators():
     Path("pickles/expected.json").write_text(json.dumps(expected) + "\n")
 
 
+def freeze_models():
+    """Model files that hold each kind of encoding, target, imputer and interval, and a plug-in."""
+    Path("models").mkdir()
+    table = pd.read_csv("soil.csv")
+    table = pd.concat([table] * 5).assign(field=[f"f{row % 120}" for row in range(300)])
+    table.to_csv("models/rows.csv", index=False)
+    numbers = {"target": "yield", "dates": "day"}
+    kinds = {
+        "numbers": numbers | {"method": "trop-elm", "imputer": "knn"},
+        "plug-in": numbers | {"method": "shrunk.py:Shrunk"},
+        "logarithm": {"target": "rain", "drop": "day", "log_target": True, "method": "elm"},
+        "classes": {"target": "soil", "drop": "day", "method": "op-elm"},
+    }
+    for name, settings in kinds.items():
+        model = elmbench.fit(table.assign(rain=table.rain.abs()), **settings)
+        model.save(f"models/{name}.model")
+        predictions = elmbench.predict(model, "models/rows.csv", interval=None if name == "classes" else 0.9)
+        predictions.to_csv(f"models/{name}.csv", index=False)
+
+
 def freeze_interface():
     def signature(function):
         parameters = inspect.signature(function).parameters.values()
@@ -212,4 +232,5 @@ if __name__ == "__main__":
     with contextlib.chdir(target):
         freeze_runs()
         freeze_estimators()
+        freeze_models()
         freeze_interface()

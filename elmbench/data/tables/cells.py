@@ -107,10 +107,13 @@ def decimal_mark_of(cells: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def are_plain_numbers(cells: Iterable[str], decimal: str | None, commas_are_likely: bool = False) -> bool:
-    """Whether a parser can be left to read them. Without a known mark, `1.200` beside `950` needs a closer look."""
+def are_plain_numbers(cells: Iterable[str], decimal: str | None, has_schema: bool = False) -> bool:
+    """Whether a parser can be left to read them. Without a known mark, `1.200` beside `950` needs a closer look.
+
+    With a schema it always does, since the training table may settle it.
+    """
     shapes = {cell.translate(_ONE_DIGIT) for cell in cells}
-    is_unclear = not decimal and any(map(is_ambiguous, shapes)) and (commas_are_likely or any(map(is_whole, shapes)))
+    is_unclear = not decimal and any(map(is_ambiguous, shapes)) and (has_schema or any(map(is_whole, shapes)))
     return not is_unclear and not any(is_word(shape) and not is_infinite(shape) for shape in shapes)
 
 

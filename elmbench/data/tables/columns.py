@@ -176,7 +176,7 @@ class _Texts:
             mark = None  # a few typing errors must not turn thousands into decimals
         if mark or not ambiguous:
             return mark
-        if known:
+        if known and not (self.table.delimiter == "," and all("," not in self.cells[i] for i in ambiguous)):
             plausible = [it for it in ".," if all(known.is_plausible(self.numbers[i][it]) for i in ambiguous)]
             if mark := plausible[0] if len(plausible) == 1 else likely:
                 return mark

@@ -21,13 +21,13 @@ _MONTHS = 12
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC")
 _REMEDY = "set `time_format`, as in --read time_format=%d/%m/%Y, or write the dates as 2024-03-31"
 
-#: The dates under each order that all cells allow: True has the day first. None means that there is no such choice.
-Readings = dict[bool | None, pd.Series]
+#: The dates under each order that all cells allow, such as "d/m". None means that there is no such choice.
+Readings = dict[str | None, pd.Series]
 
 
 def read_dates(table: RawTable, position: int, reading: Reading, known: ColumnSchema | None = None) -> Column:
     """Days since 1970, by the clock as it is written, since a day's rhythm follows local time."""
-    cells, day_first = table.cells.iloc[:, position], None
+    cells, order = table.cells.iloc[:, position], None
     if cells.dtype.kind == "M":
         values = _days(cells.dt.tz_localize(None).dt.tz_localize("UTC")).to_numpy()
     else:
@@ -38,28 +38,31 @@ def read_dates(table: RawTable, position: int, reading: Reading, known: ColumnSc
         present = words[[not is_missing(word) and word.casefold() not in marks for word in words]]
         local = present.str.replace(_OFFSET, r"\1", regex=True)
         found = date_readings(table, position, local, (reading.time_format or "").removesuffix("%z").strip())
-        day_first = _order(table, position, present, found, known)
-        days = _days(found.get(day_first, next(iter(found.values()))))
+        # A `time_format` that does not fit is a slip, which the training table's order must not hide.
+        order, dates = _settled(table, position, present, found, None if reading.time_format else known)
+        days = _days(dates)
         values = np.append(days.reindex(words.index), np.nan)[codes]
-    schema = ColumnSchema(name=table.names[position], position=position, kind="date", day_first=day_first)
+    schema = ColumnSchema(name=table.names[position], position=position, kind="date", date_order=order)
     return Column(values, schema)
 
 
-def _order(
+def _settled(
     table: RawTable, position: int, words: pd.Series, found: Readings, known: ColumnSchema | None
-) -> bool | None:
-    """Where the cells allow both, the training table's."""
+) -> tuple[str | None, pd.Series]:
+    """The order, and the dates. Where the cells allow both, it is the training table's, if they are written alike."""
     if len(found) == 1:
-        return next(iter(found))
-    if known and known.day_first is not None:
-        return known.day_first
-    if found[True].equals(found[False]):
-        return None
+        return next(iter(found.items()))
+    if known and known.date_order in found:
+        return known.date_order, found[known.date_order]
+    first, second = found.values()
+    if first.equals(second):
+        return None, first
     raise ambiguous_order(table, position, words, found)
 
 
 def ambiguous_order(table: RawTable, position: int, words: pd.Series, found: Readings) -> InputError:
-    row = (found[True] != found[False]).idxmax()
+    first, second = found.values()
+    row = (first != second).idxmax()
     return table.error(position, row, f"{words[row]!r} may have the day or the month first; {_REMEDY}")
 
 
@@ -76,10 +79,11 @@ def date_readings(table: RawTable, position: int, words: pd.Series, time_format:
     if (short := parts[2].str.len() < 4).any():
         row = short.idxmax()
         raise table.error(position, row, f"in {words[row]!r} any number may be the year; {_REMEDY}")
-    orders = {True: (parts[1], r"\3-\2-\1"), False: (parts[0], r"\3-\1-\2")}
+    mark = words[parts.index].str.extract(r"(?<![\d:])\d\d?([-/. ])").iloc[0, 0]
+    orders = {f"d{mark}m": (parts[1], r"\3-\2-\1"), f"m{mark}d": (parts[0], r"\3-\1-\2")}
     found: Readings = {
-        day_first: _parsed(table, position, words, words.str.replace(_DAY_AND_MONTH, year_first, n=1, regex=True))
-        for day_first, (months, year_first) in orders.items()
+        order: _parsed(table, position, words, words.str.replace(_DAY_AND_MONTH, year_first, n=1, regex=True))
+        for order, (months, year_first) in orders.items()
         if months.astype(int).max() <= _MONTHS
     }
     if not found:

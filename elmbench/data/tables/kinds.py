@@ -16,7 +16,10 @@ _PLAUSIBLE_FACTOR = 10
 
 
 class ColumnSchema(BaseModel):
-    """`decimal` and `day_first` are None where no cell showed them. `low` and `high` bound a number or a date."""
+    """`low` and `high` bound a number or a date.
+
+    `decimal`, and a `date_order` such as "d/m" or "m-d", are None where no cell showed them.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -25,7 +28,7 @@ class ColumnSchema(BaseModel):
     kind: Literal["number", "category", "date"] = "number"
     decimal: str | None = None
     unit: str = ""
-    day_first: bool | None = None
+    date_order: str | None = None
     low: float | None = None
     high: float | None = None
     keeps_case: bool = False

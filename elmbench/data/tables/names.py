@@ -32,6 +32,7 @@ def label_columns(table: RawTable, head: pd.DataFrame, reading: Reading, expecte
     few_valued = {
         place for place in _present(table, targets) if head[place].map(value_of).nunique() <= MOST_CODED_CLASSES
     }
+    declared += [column for column in expected.as_text if column.lstrip("-").isdecimal()]
     return found | few_valued | _present(table, declared)
 
 

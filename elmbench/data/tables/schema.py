@@ -31,13 +31,13 @@ class NewRows:
 
 
 class Schema(BaseModel):
-    """Plain data. `width` counts all columns of the training table, and the last four fields tell how it was saved."""
+    """Plain data. `names` has all columns of the training table, and the fields after it tell how that was saved."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     inputs: tuple[ColumnSchema, ...]
     targets: tuple[ColumnSchema, ...]
-    width: int
+    names: tuple[str, ...]
     missing_values: tuple[str, ...] = ()
     time_format: str | None = None
     delimiter: str = ""
@@ -61,16 +61,14 @@ class Schema(BaseModel):
         is needed, and every row is kept. `as_text` names further columns to keep as they are written.
         """
         wanted = [*self.inputs, *self.targets] if with_targets else list(self.inputs)
-        if not self.has_names and not with_targets and reading.header is None:
-            reading = reading.model_copy(update={"header": 0})  # a single row cannot show that it is no header
         table = read_table(file, reading, self._expected(wanted, as_text, not with_targets), frame_name)
-        drop_blanks(table, keep_rows=not with_targets)
+        are_counted = not any(table.names) and len(table.names) in map(len, self._layouts(wanted))
+        drop_blanks(table, keep_rows=not with_targets, keep_columns=are_counted)
         marks = [*self.missing_values, *reading.missing_values]
         time_format = reading.time_format or self.time_format
         reading = reading.model_copy(update={"missing_values": marks, "time_format": time_format})
         places = self._places(table, wanted)
-        if with_targets:
-            refuse_totals(table, {places[column] for column in wanted if column.categories or column in self.targets})
+        refuse_totals(table, {places[column] for column in wanted if column.categories or column in self.targets})
 
         def read_columns(columns: Sequence[ColumnSchema]) -> list[Column]:
             found, problems = [], Problems(table.source)
@@ -89,50 +87,51 @@ class Schema(BaseModel):
         return Expected(
             names=[column.name for column in (*self.inputs, *self.targets) if column.name],
             as_text=[*as_text, *(column.name for column in wanted if column.kind != "number")],
-            has_decimal_commas=any(column.decimal == "," for column in wanted),
+            widths=[len(positions) for positions in self._layouts(wanted)],
             encoding=self.encoding,
             keeps_empty_rows=keeps_empty_rows,
         )
+
+    def _layouts(self, wanted: list[ColumnSchema]) -> list[list[int]]:
+        """The training columns that a table without names may hold: all, all but the targets, or only those wanted."""
+        everything, needed = set(range(len(self.names))), {column.position for column in wanted}
+        untargeted = everything - {column.position for column in self.targets}
+        return [sorted(positions) for positions in (everything, untargeted, needed) if needed <= positions]
 
     def _places(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
         if table.omits_zeros:
             _add_zero_columns(table, [column.name for column in wanted if column.name.isdecimal()])
         if self.has_names and any(table.names):
             return self._places_by_name(table, wanted)
-        targets = {column.position for column in self.targets}
-        layouts = [
-            list(range(self.width)),
-            [position for position in range(self.width) if position not in targets],
-            sorted(column.position for column in wanted),
-        ]
-        for positions in layouts:
-            if len(positions) == len(table.names) and all(column.position in positions for column in wanted):
+        for positions in self._layouts(wanted):
+            if len(positions) == len(table.names):
                 table.notes.append("columns are matched by their places, for want of names")
                 return {column: positions.index(column.position) for column in wanted}
         raise InputError(
-            f"{table.source} has {len(table.names)} columns, and the training table has {self.width}, of which "
+            f"{table.source} has {len(table.names)} columns, and the training table has {len(self.names)}, of which "
             f"{len(self.inputs)} are inputs. Without a header in both, columns are matched by their places"
         )
 
     def _places_by_name(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
         """A name as it is written, or else but for case and spacing. Columns of one name go by their order."""
         left = dict(enumerate(table.names))
-        places: dict[ColumnSchema, int] = {}
+        matched: dict[int, int] = {}
         for spelt in (str, plain_name):
             by_name: dict[str, list[int]] = {}
             for place, name in left.items():
                 by_name.setdefault(spelt(name), []).append(place)
-            for column in sorted(set(wanted) - set(places), key=lambda column: column.position):
-                if found := by_name.get(spelt(column.name)):
-                    places[column] = found.pop(0)
-                    del left[places[column]]
+            for position, name in enumerate(self.names):
+                if position not in matched and (found := by_name.get(spelt(name))):
+                    matched[position] = found.pop(0)
+                    del left[matched[position]]
+        places = {column: matched[column.position] for column in wanted if column.position in matched}
         if absent := [repr(column.label) for column in wanted if column not in places]:
             noun = "column" if len(absent) == 1 else "columns"
             raise InputError(f"{table.source} lacks the {noun} {listed(absent)} of the training table")
         if twice := set(filter(None, left.values())) & {column.name for column in wanted}:
             raise InputError(f"{table.source} has several columns called {min(twice)!r}; rename or remove the others")
         if unused := [repr(name) for name in left.values() if name]:
-            table.notes.append(f"no inputs of the model: {listed(unused)}")
+            table.notes.append(f"not in the training table, and left out: {listed(unused)}")
         return places
 
 

@@ -93,10 +93,10 @@ class Expected(NamedTuple):
 
     #: The line that has most of these is the header.
     names: Sequence[str] = ()
-    #: The names of columns that a parser must leave as they are written.
+    #: The columns that a parser must leave as they are written.
     as_text: Sequence[str] = ()
-    #: Whether `1.250` may be 1250 although no cell of this file has a decimal comma.
-    has_decimal_commas: bool = False
+    #: The numbers of columns that the table may have without a header. Empty for a training table.
+    widths: Sequence[int] = ()
     #: Taken for text that is not Unicode, in place of Windows-1252.
     encoding: str | None = None
     #: Whether a row of empty cells is a row. A blank line never is.

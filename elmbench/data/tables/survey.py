@@ -72,7 +72,7 @@ class Survey:
         return Schema(
             inputs=tuple(column.schema.with_range(column.values) for column in filter(None, self.inputs.values())),
             targets=tuple(column.schema.with_range(column.values) for column in filter(None, self.targets.values())),
-            width=len(self.table.names),
+            names=tuple(self.table.names),
             missing_values=tuple(self.reading.missing_values),
             time_format=self.reading.time_format,
             delimiter=self.table.delimiter,

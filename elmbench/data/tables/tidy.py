@@ -19,7 +19,7 @@ _ROUNDED = 0.01
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")
 
 
-def drop_blanks(table: RawTable, keep_rows: bool = False) -> None:
+def drop_blanks(table: RawTable, keep_rows: bool = False, keep_columns: bool = False) -> None:
     """Blank columns without a name go, and blank rows."""
     blank = table.cells.isna()
     for position in np.flatnonzero([dtype.kind not in "iufb" for dtype in table.cells.dtypes]).tolist():
@@ -29,7 +29,7 @@ def drop_blanks(table: RawTable, keep_rows: bool = False) -> None:
     if table.cells.empty:
         raise InputError(f"{table.source} has no rows of data")
     used = [bool(name) or not empty for name, empty in zip(table.names, blank.all(axis=0), strict=True)]
-    if not all(used):
+    if not keep_columns and not all(used):
         table.cells = table.cells.loc[:, used]
         table.names = [name for name, keep in zip(table.names, used, strict=True) if keep]
         table.nominal = {sum(used[:position]) for position in table.nominal}

@@ -33,10 +33,10 @@ def read_delimited(content: Content, source: str, reading: Reading, expected: Ex
 
     width = len(layout.names)
     head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])
-    text = {it for it in head if not are_plain_numbers(head[it], layout.decimal, expected.has_decimal_commas)}
+    text = {it for it in head if not are_plain_numbers(head[it], layout.decimal, bool(expected.widths))}
     text |= label_columns(table, head, reading, expected)
     cells = None if reading.skip_lines else _parse(content, source, layout, text)
-    rows = _checked_rows(content, source, layout, reading, expected.keeps_empty_rows)
+    rows = _checked_rows(content, table, layout, reading, expected.keeps_empty_rows)
     if cells is None:
         cells = pd.DataFrame.from_dict(dict(rows), orient="index")
     elif _may_hide_rows(cells, width, expected.keeps_empty_rows):
@@ -87,9 +87,12 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
     return cells.set_axis(range(first_line, first_line + len(cells)))
 
 
-def _checked_rows(content: Content, source: str, layout: Layout, reading: Reading, keep_empty: bool) -> Iterator[Row]:
+def _checked_rows(
+    content: Content, table: RawTable, layout: Layout, reading: Reading, keep_empty: bool
+) -> Iterator[Row]:
     """Empty rows after the last value are never kept, since spreadsheets leave them behind."""
     lines, width = TextIOWrapper(BytesIO(content), "utf-8", newline=""), len(layout.names)
+    source = table.source
     skipped = {*range(layout.first_line), *reading.skip_lines}
     empty: list[Row] = []
     misfits: dict[int, int] = {}
@@ -105,6 +108,8 @@ def _checked_rows(content: Content, source: str, layout: Layout, reading: Readin
                 misfits[line] = min(len(cells), max(filled_width(cells), width))
     except csv.Error as error:
         raise InputError(f"{source} cannot be read as a table; is a quotation mark left open? {error}") from error
+    if empty:
+        table.notes.append(f"{len(empty)} empty row(s) at the end left out")
     if misfits:
         line, others = min(misfits), f", nor do those of {len(misfits) - 1} more line(s)" if len(misfits) > 1 else ""
         raise InputError(

@@ -1,5 +1,7 @@
 """Which of a table's first rows names the columns. Each rule gives that row's place, or None."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from elmbench.data.tables.cells import is_missing, is_number, is_word, plain_name, value_of
@@ -58,7 +60,10 @@ def find_header(
 ) -> tuple[list[str], list[Row]]:
     """The names, which are none without a header, and the rows below them."""
     top = _Top(rows, raw_width, source, reading)
+    rules: list[Callable[[_Top], int | None]]
     rules = [_numbered, _names_the_target, _words_above_numbers if top.numeric else _words_of_their_own, _ask_if_odd]
+    if expected.keeps_empty_rows and (len(rows) == 1 or not expected.names):
+        rules = [_numbered, _words_above_numbers] if len(rows) > 1 else []  # a row of text is then data
     n_named, naming = naming_row(rows, expected)
     if reading.header is None and n_named:
         header: int | None = naming

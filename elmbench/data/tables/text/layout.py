@@ -52,20 +52,27 @@ def find_layout(lines: list[str], source: str, reading: Reading, expected: Expec
                 splits[name] = rows
     if not splits:
         raise InputError(f"{source} holds no table")
+    # A date such as `05. 03. 2021` splits into plausible numbers, but then no cell has the target's name.
+    targets = Expected(names=[name for name in reading.target if isinstance(name, str)])
+    splits = {name: rows for name, rows in splits.items() if naming_row(rows, targets)[0]} or splits
     naming = {name: naming_row(rows, expected) for name, rows in splits.items()}
     delimiter = max(splits, key=lambda name: _score(splits[name], *naming[name]))
     rows, (n_named, header) = splits[delimiter], naming[delimiter]
     check_width(source, raw_width := _usual_width(rows[header:]))
-    if raw_width < 2 and not n_named:
+    if raw_width < 2 and not n_named and 1 not in expected.widths:
         raise InputError(f"{source} seems to have one column, but needs a target and an input; see `delimiter`")
     names, head = find_header(rows, raw_width, source, reading, expected)
-    first_line = rows[-len(head) - 1][0] + 1 if names and expected.keeps_empty_rows else head[0][0]
+    first_line = head[0][0]
+    if expected.keeps_empty_rows:
+        first_line = max((line for line, _ in rows if line < first_line), default=0) + 1
     if names and names[0].startswith("#"):  # as numpy.savetxt writes a header
         names = names[1:] if names[0] == "#" and len(names) > raw_width else [names[0].lstrip("# ") or "#", *names[1:]]
     widths = [filled_width(cells) for _, cells in head if len(cells) <= raw_width] or [raw_width]
     labels = {cells[0] for _, cells in head if cells[0].isdigit() or is_word(cells[0])}
     if names and max(widths) == len(names) + 1 and len(labels) == len(head):  # as R writes its rows' names
         names = ["", *names]
+    if not names and raw_width in expected.widths:  # an empty last cell is a missing value, not a spare separator
+        widths = [raw_width]
     decimal = reading.decimal or decimal_mark_of(cell for _, cells in head for cell in cells[:SAMPLE_COLUMNS])
     return Layout(delimiter, names or [""] * max(widths), head, decimal, first_line)
 
