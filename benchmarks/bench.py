@@ -2,6 +2,7 @@
 
 from common import publish, run_sections
 from cores import jobs, threads
+from grouped import group_costs
 from imputer import imputer
 from missing import missing
 from rivals import peers, rivals
@@ -21,6 +22,10 @@ SECTIONS = {
     adaptive: ("The adaptive ELM's time over CatBoost's", RATIOS),
     rivals: ("One tuned fit on 20,000 × 20", ["Method", "Seconds", "Over 2,000 rows", "Peak MB of the process"]),
     peers: ("Our test MSE over a public package's", ["Method", "Data set", "Ratio"]),
+    group_costs: (
+        "A fit with groups: its time ÷ that without",
+        ["Method", "Rows", "Seconds without", "Groups of 3", "Groups of 12", "Ten blocks"],
+    ),
     missing: ("Fitting and predicting with holes", RATIOS),
     imputer: ("Filling holes from the nearest rows", RATIOS),
     reading: ("Reading a file", RATIOS),

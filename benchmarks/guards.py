@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from common import PAPER_SETS, fixed, publish, run_sections
+from grouped import groups
 from sklearn.datasets import make_friedman1
 
 import elmbench
@@ -58,8 +59,8 @@ def copies():
     for title, kind in MERGING.items():
         found = np.array([[with_copies(kind, how, COPIED[name], seed) for seed in SEEDS] for how, name in columns])
         rows.append([title, *map(geometric_mean, found[:, :, 0])])
-    rows.append(["the coverage of its 90% intervals", *(fixed(share, ".1%") for share in found[:, :, 1].mean(axis=1))])
-    publish("copies", "Test MSE over that on the distinct rows", ["Model", *COPIED, "Twice, with keep"], rows)
+    rows.append(["Its 90% intervals cover", *(fixed(share, ".1%") for share in found[:, :, 1].mean(axis=1))])
+    publish("copies", "MSE with duplicates ÷ MSE with each row once", ["Model", *COPIED, "Twice, with keep"], rows)
 
 
 def in_two_halves(n, loud, seed):
@@ -94,7 +95,7 @@ def clip():
         [init, *(np.median([over_printed({"init": init, "clip": on}, seed) for seed in SEEDS]) for on in (False, True))]
         for init in ("paper", "scaled")
     ]
-    publish("clip", "TROP-ELM's MSE over the printed one, median of ten seeds", ["init", "As it is", "With clip"], rows)
+    publish("clip", "TROP-ELM's MSE ÷ the paper's, median of ten seeds", ["init", "As it is", "With clip"], rows)
 
 
 def encodings():
@@ -131,4 +132,4 @@ def _held_out(table, settings, seed):
 
 if __name__ == "__main__":
     logging.getLogger("elmbench").setLevel(logging.ERROR)
-    run_sections([copies, intervals, clip, encodings])
+    run_sections([groups, copies, intervals, clip, encodings])

@@ -65,6 +65,7 @@ class Recipe:
     resolved: dict[str, Any]
     treatment: Treatment
     takes_nan: bool
+    takes_groups: bool
     classes: tuple[str, ...] = ()
 
     @cached_property

@@ -23,6 +23,7 @@ from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
 from elmbench.methods.recipe import Recipe, place_of
 from elmbench.methods.registry import METHODS, POINTERS, Method
+from elmbench.methods.routing import takes_groups
 
 MAX_COMBINATIONS = 1000
 
@@ -155,7 +156,9 @@ class Recipes:
         treatment = Treatment(**{key: getattr(self.config, key) for key in Treatment.model_fields})
         resolved = _defaults(factory) | params
         takes_nan = method.ignores_inputs or _takes_nan(estimators[0])
-        recipe = Recipe(self.name, task, method, self._plugin, params, resolved, treatment, takes_nan)
+        recipe = Recipe(
+            self.name, task, method, self._plugin, params, resolved, treatment, takes_nan, takes_groups(estimators[0])
+        )
         return self._resolved.setdefault((task, overrides), recipe)
 
 

@@ -19,12 +19,16 @@ from elmbench.solvers.adaptive.noise import Noise, fit_noise
 from elmbench.solvers.adaptive.odds import Odds, fit_odds
 from elmbench.solvers.adaptive.sample import Sample, effective_rows
 from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.groups import groups_at, information_shares
 from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 
 #: Levels this close are equal.
 _LEVEL_ROUNDING = 1e-12
+#: The metric and the blend have seen the left-out groups. In simulations, new groups' errors were larger by about this
+#: number divided by the independent rows that the groups amount to.
+_FLATTERED_ROWS = 8
 
 
 @dataclass(eq=False, repr=False)
@@ -145,11 +149,15 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         scored, loo = self.ensemble_.loo_rows, self.ensemble_.loo
         errors, weights = np.abs(loo - rows.Y[scored]) * self.target_scaler_.scale, rows.each_weight[scored]
         self.loo_mse_ = float(np.average(np.mean(errors**2, axis=1), weights=weights))
+        groups = groups_at(rows.groups, scored)
         self._noise, widths = None, np.ones_like(errors)
         if self._ingredients.uneven_noise and not self._for_classes:
-            self._noise, widths = fit_noise(Sample(self._noise_inputs(rows.X[scored], loo), errors, weights))
+            sample = Sample(self._noise_inputs(rows.X[scored], loo), errors, weights, groups)
+            self._noise, widths = fit_noise(sample)
         order = np.argsort(errors / widths, axis=0)
         self._loo_errors = np.take_along_axis(errors / widths, order, axis=0)
+        if groups is not None:
+            self._loo_errors *= 1 + _FLATTERED_ROWS / information_shares(groups, loo - rows.Y[scored]).sum()
         self._loo_levels = _conformal_levels(weights[order])
 
     def _predict(self, X: Array) -> Array:
@@ -233,20 +241,27 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     #: Released pickles have the base class's logistic model instead.
     _odds: Odds | None = field(default=None, init=False)
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""
-        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight))
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
+        """Fit to raw inputs X (n, d) and labels y (n,).
+
+        `sample_weight` (n,) multiplies each row's loss. Rows that share a label in `groups` (n,) are
+        left out together wherever the fit validates itself.
+        """
+        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight, groups=groups))
         counts = np.bincount(codes_of(rows), rows.each_weight, minlength=len(self.classes_))
         self._counts = counts.astype(np.float64)
         self._prior_shift = self._class_weights() * (counts > 0)
         self.regressor_ = twin = self._regressor()
         twin._for_classes = True
-        twin.fit(*self._twin_arguments(rows))
+        twin.fit(*self._twin_arguments(rows), rows.groups)
 
         scored, loo = twin.ensemble_.loo_rows, twin.target_scaler_.inverse(twin.ensemble_.loo)
         with threads(self.n_jobs):
             step_inputs, _ = self._step_inputs(rows.X[scored])
-            sample = Sample(step_inputs, self._indicators(codes_of(rows)[scored]), weights_at(rows.weights, scored))
+            indicators, weights = self._indicators(codes_of(rows)[scored]), weights_at(rows.weights, scored)
+            sample = Sample(step_inputs, indicators, weights, groups_at(rows.groups, scored))
             self._odds = fit_odds(sample, loo, check_random_state(self.random_state))
         self.n_neurons_ = twin.n_neurons_ + self._odds.steps.n_neurons
         self.feature_importances_ = twin.feature_importances_

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state
 
 from elmbench.errors import ParameterError, unknown
-from elmbench.models.inputs import read_inputs, read_training, read_weights
+from elmbench.models.inputs import read_groups, read_inputs, read_training, read_weights
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
 from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.networks.readout import LeftOut
@@ -32,6 +32,8 @@ class Estimator(BaseEstimator):
     copies = "merge"
     n_jobs: int | None = None
     _min_rows = 1
+    #: With metadata routing, groups arrive unasked, as they do at scikit-learn's splitters by groups.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -44,7 +46,9 @@ class Estimator(BaseEstimator):
         check_choice("copies", self.copies, ("merge", "keep"))
         check_count("n_jobs", self.n_jobs, others=(None, -1))
 
-    def _rows(self, X: Array, Y: Array, sample_weight: ArrayLike | None, least: int = 1) -> Rows:
+    def _rows(
+        self, X: Array, Y: Array, sample_weight: ArrayLike | None, least: int = 1, groups: ArrayLike | None = None
+    ) -> Rows:
         """The rows to learn from. There must be `least` of them, and copies are kept if it takes that."""
         weights = read_weights(sample_weight, len(Y))
         rows = training_rows(X, Y, weights, self.copies == "merge")
@@ -52,7 +56,7 @@ class Estimator(BaseEstimator):
             rows = training_rows(X, Y, weights, merge_copies=False)
         if len(rows.Y) < least:
             raise ValueError(f"{type(self).__name__} needs {least} rows of positive weight, and has {len(rows.Y)}.")
-        return rows
+        return rows.with_groups(read_groups(groups, len(Y)))
 
 
 class Regressor(RegressorMixin, Estimator):
@@ -74,12 +78,17 @@ class Regressor(RegressorMixin, Estimator):
         super().check_params()
         check_choice("clip", self.clip, (True, False))
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
         """Fit to raw inputs X (n, d) and targets y (n,), or (n, q) where several outputs are supported.
 
         `sample_weight` (n,) multiplies each row's squared error. A weight of 0 drops the row.
+
+        Rows that share a label in `groups` (n,) are left out together wherever the fit validates itself. Those of a
+        large group count less, as far as their targets are alike.
         """
-        return self._start(self._read_training(X, y, sample_weight))
+        return self._start(self._read_training(X, y, sample_weight, groups=groups))
 
     def predict(self, X: ArrayLike) -> Array:
         """Predictions in the target's units, shaped like the y given to `fit`."""
@@ -96,7 +105,14 @@ class Regressor(RegressorMixin, Estimator):
         """Standardised predictions (b, q) for a block of raw rows."""
         raise NotImplementedError
 
-    def _read_training(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, reset: bool = True) -> Rows:
+    def _read_training(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        reset: bool = True,
+        groups: ArrayLike | None = None,
+    ) -> Rows:
         self.check_params()
         inputs, targets = read_training(self, X, y, reset, self._min_rows)
         Y = np.asarray(targets, dtype=np.float64).reshape(len(inputs), -1)
@@ -104,8 +120,14 @@ class Regressor(RegressorMixin, Estimator):
             self._flat_target = targets.ndim == 1
         elif Y.shape[1] != len(self.target_scaler_.mean):
             raise ValueError(f"y has {Y.shape[1]} columns, and had {len(self.target_scaler_.mean)} before.")
-        rows = self._rows(inputs, Y, sample_weight, self._min_rows)
+        rows = self._rows(inputs, Y, sample_weight, self._min_rows, groups)
         return rows if self._streams else rows._replace(X=rows.X[:])
+
+    def _rows(
+        self, X: Array, Y: Array, sample_weight: ArrayLike | None, least: int = 1, groups: ArrayLike | None = None
+    ) -> Rows:
+        rows = super()._rows(X, Y, sample_weight, least, groups)
+        return rows.with_large_groups_lighter(rows.Y)
 
     def _start(self, rows: Rows, more_to_come: bool = False) -> Self:
         """Fit afresh. With `more_to_come`, an input that is constant so far is not ignored for good."""
@@ -170,19 +192,27 @@ class LeaveOneOutRegressor(MultiOutputRegressor):
     #: The rows' summed weight in the fit. Pickles from before weights have only their number.
     _total_weight: float | None = None
 
-    def loo_predict(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Array:
+    def loo_predict(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Array:
         """For training rows: each one's prediction had the output weights been fitted without it.
 
-        Merged copies are left out together. The predictions are not clipped.
+        Merged duplicates are left out together, and so are `groups`, for which all training rows must be given. The
+        predictions are not clipped.
         """
         inputs = read_inputs(self, X)
         targets, scale = np.asarray(y, dtype=np.float64).reshape(len(inputs), -1), self.target_scaler_.scale
-        rows = self._rows(inputs, targets, sample_weight)
+        rows = self._rows(inputs, targets, sample_weight, groups=groups)
         left_out = rows.spread(rows.each_weight * rows.unit / self._weight_unit)
         with threads(self.n_jobs):
             residuals = (targets - self._predictions(inputs)) / scale
             readout = Readout(*self._readout(inputs[:]), self._total_weight or self.n_samples_seen_)
-            Y = targets - scale * readout.loo_residuals(residuals, left_out)
+            if rows.groups is None:
+                errors = readout.loo_residuals(residuals, left_out)
+            else:
+                shared = left_out / np.maximum(rows.spread(rows.n_merged), 1)
+                errors = readout.group_residuals(residuals, shared, rows.spread(rows.groups).astype(np.intp))
+        Y = targets - scale * errors
         return Y[:, 0] if self._flat_target else Y
 
     def _readout(self, X: Array) -> tuple[Array, Array, Array]:

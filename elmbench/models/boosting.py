@@ -36,7 +36,9 @@ class _Search(TakesNaN, Estimator):
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
 
-    def _search(self, Z: Array, y: Any, weights: Array | None, rng: np.random.RandomState, kind: type) -> Any:
+    def _search(
+        self, Z: Array, y: Any, weights: Array | None, rng: np.random.RandomState, groups: Indices | None, kind: type
+    ) -> Any:
         """The tuned model, as one of scikit-learn's `kind`."""
         codes = y if kind is HistGradientBoostingClassifier else None
         shared = {"l2_regularization": _LEAF_PENALTY, "random_state": rng.randint(SEED_LIMIT)}
@@ -53,19 +55,21 @@ class _Search(TakesNaN, Estimator):
             rounds[tuple(settings.values())] = sum(curve.argmin() for curve in curves) / max(len(curves), 1)
             return float(sum(curve.min() for curve in curves))
 
-        tuning = self._folds(len(y), self.tune_rows, rng, codes)
+        tuning = self._folds(len(y), self.tune_rows, rng, codes, groups)
         # These small fits gain nothing from threads, and beside one busy core they would take four times as long.
         with threadpool_limits(1, "openmp"):
             best = staged_search(lambda settings: loss(settings, tuning), _STAGES)
         if self.tune_rows is not None and len(y) > self.tune_rows:  # more rows bear more rounds
-            loss(best, self._folds(len(y), None, rng, codes))
+            loss(best, self._folds(len(y), None, rng, codes, groups))
         self.n_iter_ = max(1, ceil(rounds[tuple(best.values())]))
         self.best_params_ = best | {"max_iter": self.n_iter_}
         return kind(**shared, **self.best_params_, early_stopping=False).fit(_without_empty(Z), y, weights)
 
-    def _folds(self, n: int, limit: int | None, rng: np.random.RandomState, codes: Indices | None) -> list[Fold]:
+    def _folds(
+        self, n: int, limit: int | None, rng: np.random.RandomState, codes: Indices | None, groups: Indices | None
+    ) -> list[Fold]:
         """Folds of the training rows. A class that a fit has not seen cannot validate it."""
-        rows, places = tuning_folds(n, limit, self.folds, rng, codes)
+        rows, places = tuning_folds(n, limit, self.folds, rng, codes, groups)
         folds = [(rows[train], rows[held]) for train, held in places[: ceil(self.folds * _HELD_ROWS / len(rows))]]
         if codes is not None:
             folds = [(train, held[np.isin(codes[held], codes[train])]) for train, held in folds]
@@ -125,7 +129,7 @@ class TunedBoostingRegressor(_Search, Regressor):
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         Z, y = self.input_scaler_.transform(rows.X), rows.Y[:, 0]
-        self.model_ = self._search(Z, y, rows.weights, rng, HistGradientBoostingRegressor)
+        self.model_ = self._search(Z, y, rows.weights, rng, rows.groups, HistGradientBoostingRegressor)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
@@ -177,5 +181,7 @@ class TunedBoostingClassifier(_Search, TunedClassifier):
     [0, 1, 2]
     """
 
-    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
-        return self._search(Z, codes, weights, rng, HistGradientBoostingClassifier)
+    def _fit(
+        self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None
+    ) -> Any:
+        return self._search(Z, codes, weights, rng, groups, HistGradientBoostingClassifier)

@@ -49,11 +49,17 @@ class CalibratedClassifier(Classifier):
                 "class_weight", f"class_weight must be None, 'balanced' or a dict, not {self.class_weight!r}"
             )
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""
-        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight))
-        self._start(self._regressor().fit(*self._twin_arguments(rows)), rows)
-        self._calibrator = self._calibrate()
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
+        """Fit to raw inputs X (n, d) and labels y (n,).
+
+        `sample_weight` (n,) multiplies each row's loss. Rows that share a label in `groups` (n,) are
+        left out together wherever the fit validates itself.
+        """
+        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight, groups=groups))
+        self._start(self._regressor().fit(*self._twin_arguments(rows), rows.groups), rows)
+        self._calibrator = self._calibrate(self._outputs_by_groups(rows))
         if not hasattr(self, "partial_fit"):
             del self._sample, self._sample_weights
         return self
@@ -110,12 +116,12 @@ class CalibratedClassifier(Classifier):
         steps = [ceil(len(rows) * len(members) / CALIBRATION_ROWS) for rows in members]
         return np.concatenate([rows[::step] for rows, step in zip(members, steps, strict=True)])
 
-    def _calibrate(self) -> Any:
-        """None while only one class has been seen."""
+    def _calibrate(self, outputs: Array | None = None) -> Any:
+        """From the sample's left-out `outputs`, by default row by row. None while only one class has been seen."""
         if np.count_nonzero(self._counts) < 2:
             return None
         (inputs, codes), weights = self._sample, self._weights_of_sample()
-        outputs = _squashed(self._loo_outputs(inputs, codes, weights))
+        outputs = _squashed(self._loo_outputs(inputs, codes, weights) if outputs is None else outputs)
         weights = weights * (self._class_weights() * self._counts)[codes] / np.bincount(codes, weights)[codes]
         logistic = LogisticRegression(C=_CALIBRATION_C, max_iter=_CALIBRATION_ITERATIONS)
         with threads():
@@ -123,6 +129,14 @@ class CalibratedClassifier(Classifier):
 
     def _loo_outputs(self, sample: Array, codes: Indices, weights: Array) -> Array:
         return self.regressor_.loo_predict(sample, self._indicators(codes), weights)
+
+    def _outputs_by_groups(self, rows: Rows) -> Array | None:
+        """For the sample that `_start` took of these rows, if they have groups."""
+        if rows.groups is None:
+            return None
+        sample = self._calibration_rows(codes_of(rows))
+        sample = sample[self._calibration_rows(codes_of(rows)[sample])]
+        return self.regressor_.loo_predict(*self._twin_arguments(rows), rows.groups)[sample]
 
     def _class_weights(self) -> Array:
         if self.class_weight == "balanced":
@@ -153,6 +167,9 @@ class LeftOutClassifier(CalibratedClassifier):
 
     def _loo_outputs(self, sample: Array, codes: Indices, weights: Array) -> Array:
         return sample
+
+    def _outputs_by_groups(self, rows: Rows) -> None:
+        """The twin's outputs have left the groups out already."""
 
 
 def _squashed(outputs: Array) -> Array:

@@ -117,6 +117,8 @@ class CatBoostClassifier(_Settings, TunedClassifier):
     [0, 1, 2]
     """
 
-    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
+    def _fit(
+        self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None
+    ) -> Any:
         model = self._unfitted("CatBoostClassifier", rng) if _varies(Z) else DummyClassifier()
         return model.fit(Z, codes, sample_weight=weights)

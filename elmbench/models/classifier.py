@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from elmbench.models.base import Estimator
 from elmbench.models.inputs import read_training
 from elmbench.solvers.arrays import Indices
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import Rows, taken
 
 
@@ -28,6 +29,7 @@ class Classifier(ClassifierMixin, Estimator):
         sample_weight: ArrayLike | None,
         classes: ArrayLike | None = None,
         reset: bool = True,
+        groups: ArrayLike | None = None,
     ) -> Rows:
         """Rows whose Y (n, 1) is each label's place in `classes_`."""
         self.check_params()
@@ -39,11 +41,22 @@ class Classifier(ClassifierMixin, Estimator):
                 raise ValueError(f"A classifier needs two classes or more, and y has one class: {self.classes_[0]!r}.")
         if (unknown := np.setdiff1d(labels, self.classes_)).size:
             raise ValueError(f"y has the label {unknown[0]!r}, which is not in classes.")
-        return self._rows(inputs, np.searchsorted(self.classes_, labels).astype(np.float64)[:, None], sample_weight)
+        places = np.searchsorted(self.classes_, labels).astype(np.float64)
+        return _with_classes_kept(self._rows(inputs, places[:, None], sample_weight, groups=groups))
 
 
 def codes_of(rows: Rows) -> Indices:
     return rows.Y[:, 0].astype(np.intp)
+
+
+def _with_classes_kept(rows: Rows) -> Rows:
+    """A class that lies in one group is left out row by row. With its group it would vanish, and seem never right."""
+    if rows.groups is None:
+        return rows
+    codes = codes_of(rows)
+    n_groups = np.bincount(np.unique(np.column_stack([codes, rows.groups]), axis=0)[:, 0])
+    own_groups = len(codes) + np.arange(len(codes))
+    return rows._replace(groups=groups_at(np.where(n_groups[codes] == 1, own_groups, rows.groups), slice(None)))
 
 
 def with_lone_rows_doubled(rows: Rows) -> Rows:

@@ -11,14 +11,14 @@ from sklearn.utils.metaestimators import available_if
 
 from elmbench.errors import ParameterError
 from elmbench.models.base import LeaveOneOutRegressor, check_choice, check_count
-from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.arrays import Array, Indices, row_blocks
 from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ELM_ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
-from elmbench.solvers.press.sizing import MAX_NEURONS, fit_best_size, press_by_penalty
-from elmbench.solvers.ridge import PENALTIES, gram_root
+from elmbench.solvers.press.sizing import MAX_NEURONS, best_penalty, fit_best_size
+from elmbench.solvers.ridge import gram_root
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 
@@ -152,18 +152,18 @@ class ELMRegressor(LeaveOneOutRegressor):
 
     def _fit_output(self, neurons: Neurons, rows: Rows, alpha: float | str) -> None:
         if isinstance(self.n_neurons, str | None) and not alpha and len(rows.Y) > 1:
-            self._fit_size(Design(neurons, rows.X, rows.Y, rows.weights))
+            self._fit_size(Design(neurons, rows.X, rows.Y, rows.weights), rows.groups)
         else:
             self._problem = LeastSquares(len(neurons), rows.Y.shape[1])
             self._add(neurons, rows)
             if alpha == "auto":
-                alpha = PENALTIES[press_by_penalty(self._problem, neurons, rows).argmin()] * self._weight_unit
+                alpha = best_penalty(self._problem, neurons, rows) * self._weight_unit
             self._solve(float(alpha))
         self.n_neurons_, self.n_samples_seen_ = len(self.layer_), rows.n_given
 
-    def _fit_size(self, design: Design) -> None:
+    def _fit_size(self, design: Design, groups: Indices | None) -> None:
         self.__dict__.pop("_problem", None)
-        self.output_weights_, self.output_bias_, penalty = fit_best_size(design)
+        self.output_weights_, self.output_bias_, penalty = fit_best_size(design, groups)
         kept = np.arange(len(self.output_weights_))
         self.layer_, self.alpha_, self._total_weight = self.layer_.subset(kept), 0.0, design.n
         root = gram_root(design.gram[kept][:, kept], penalty) / np.where(design.gain[kept], design.gain[kept], 1.0)

@@ -9,6 +9,7 @@ import numpy as np
 from elmbench.errors import missing_extra
 from elmbench.models.base import Regressor, check_choice, check_count, tuning_rows
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import Rows
 
 
@@ -88,8 +89,10 @@ class GPRegressor(Regressor):
         chosen, scaler, tuning = tuning_rows(len(rows.Y), self.max_rows, rng), self.input_scaler_, slice(self.tune_rows)
         Z, y, weights = scaler.transform(rows.X[chosen]), rows.Y[chosen, 0], rows.each_weight[chosen]
         self.process_ = _backend().Process(self.kernel, 1 if self.isotropic else Z.shape[1], scaler.n_used)
-        self.n_iter_ = self.process_.tune(Z[tuning], y[tuning], weights[tuning], self.max_iter)
-        self.process_.condition(Z, y, weights)
+        self.n_iter_ = self.process_.tune(
+            Z[tuning], y[tuning], weights[tuning], self.max_iter, groups_at(rows.groups, chosen[tuning])
+        )
+        self.process_.condition(Z, y, weights, groups_at(rows.groups, chosen))
         self.length_scales_, self.signal_variance_, self.noise_variance_ = self.process_.hyperparameters()
 
     def _predict(self, X: Array) -> Array:

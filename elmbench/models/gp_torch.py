@@ -14,7 +14,7 @@ from scipy.linalg import blas, cho_solve, cholesky, lapack
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.arrays import Array, Indices, row_blocks
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # gpytorch's use of torch.jit draws deprecation notices
@@ -32,8 +32,11 @@ _BLOCK_ROWS = 128
 class Process:
     """A zero-mean process with covariance s·k(x, x′) + σ²·[x = x′], for standardised data.
 
-    A row's weight divides its σ².
+    A row's weight divides its σ². Rows of one of the `groups` also share an effect of variance τ².
     """
+
+    #: ln τ².
+    shared = float(np.log(_START_NOISE))
 
     def __init__(self, kind: str, n_scales: int, n_inputs: int) -> None:
         self.kind = kind
@@ -44,51 +47,68 @@ class Process:
         values = np.exp(self.theta)
         return values[:-2], float(values[-2]), float(values[-1])
 
-    def tune(self, X: Array, y: Array, weights: Array, max_iter: int) -> int:
+    def tune(self, X: Array, y: Array, weights: Array, max_iter: int, groups: Indices | None = None) -> int:
         """Maximise the marginal likelihood of X (n, d) and y (n,). Returns the iterations taken."""
         if max_iter == 0:
             return 0
-        bounds = np.log([*[_SCALE_BOUNDS] * (len(self.theta) - 2), _SIGNAL_BOUNDS, _NOISE_BOUNDS])
-        options = {"maxiter": max_iter, "ftol": _TOLERANCE}
-        found = minimize(self.loss, self.theta, (X, y, weights), "L-BFGS-B", jac=True, bounds=bounds, options=options)
-        self.theta = found.x
+        bounds = [*[_SCALE_BOUNDS] * (len(self.theta) - 2), _SIGNAL_BOUNDS, _NOISE_BOUNDS]
+        start = self.theta
+        if groups is not None:
+            start, bounds = np.append(start, self.shared), [*bounds, _NOISE_BOUNDS]
+        options, data = {"maxiter": max_iter, "ftol": _TOLERANCE}, (X, y, weights, groups)
+        found = minimize(self.loss, start, data, "L-BFGS-B", jac=True, bounds=np.log(bounds), options=options)
+        self.theta = found.x[: len(self.theta)]
+        if groups is not None:
+            self.shared = float(found.x[-1])
         return int(found.nit)
 
-    def loss(self, theta: Array, X: Array, y: Array, weights: Array) -> tuple[float, Array]:
+    def loss(
+        self, theta: Array, X: Array, y: Array, weights: Array, groups: Indices | None = None
+    ) -> tuple[float, Array]:
         """The negative log marginal likelihood a row, less a constant, and its gradient in `theta`.
 
-        With α = K⁻¹y its derivative in K is W = (K⁻¹ − ααᵀ)/2n, and the rest is in closed form.
+        With α = K⁻¹y its derivative in K is W = (K⁻¹ − ααᵀ)/2n, and the rest is in closed form. With `groups`, `theta`
+        ends in ln τ².
         """
+        theta, shared = (theta, self.shared) if groups is None else (theta[:-1], theta[-1])
         n, noise, Z = len(y), np.exp(theta[-1]) / weights, X / np.exp(theta[:-2])
-        factor = self._factor(theta, X, weights)
+        factor = self._factor(theta, X, weights, groups, shared)
         alpha, log_determinant = cho_solve((factor, False), y, check_finite=False), 2 * np.log(factor.diagonal()).sum()
         # Only the lower triangle of 2n·W, with zeros above it.
         W = blas.dsyr(-1.0, alpha, a=lapack.dpotri(factor, overwrite_c=1)[0], overwrite_a=1).T
         on_noise = W.diagonal() @ noise
-        on_signal = n - y @ alpha - on_noise  # the trace of 2n·W·K is n − yᵀα
+        on_shared = [] if groups is None else [np.exp(shared) * (2 * W[groups[:, None] == groups].sum() - W.trace())]
+        on_signal = n - y @ alpha - on_noise - sum(on_shared)  # the trace of 2n·W·K is n − yᵀα
         for rows in row_blocks(n, _BLOCK_ROWS):
             W[rows, : rows.stop] *= self._steepness(cdist(Z[rows], Z[: rows.stop]))
         # Σ W·(z − z′)² over the pairs of rows, for each input.
         spreads = (W.sum(axis=0) + W.sum(axis=1)) @ Z**2 - 2 * np.sum(Z * (W @ Z), axis=0)
         on_scales = 2 * np.exp(theta[-2]) * (spreads if len(theta) > 3 else spreads.sum())
-        return float(y @ alpha + log_determinant) / (2 * n), np.append(on_scales, [on_signal, on_noise]) / (2 * n)
+        return float(y @ alpha + log_determinant) / (2 * n), np.append(on_scales, [on_signal, on_noise, *on_shared]) / (
+            2 * n
+        )
 
-    def condition(self, X: Array, y: Array, weights: Array) -> None:
+    def condition(self, X: Array, y: Array, weights: Array, groups: Indices | None = None) -> None:
         """Solve for the posterior mean given X (n, d) and y (n,)."""
         self.X = X
-        self.alpha = cho_solve((self._factor(self.theta, X, weights), False), y, check_finite=False)
+        self.alpha = cho_solve(
+            (self._factor(self.theta, X, weights, groups, self.shared), False), y, check_finite=False
+        )
 
     def mean(self, X: Array) -> Array:
         """The posterior mean (b,) at X (b, d)."""
         covariance = self._covariance(self.theta)
         return np.concatenate([covariance(X[rows], self.X) @ self.alpha for rows in row_blocks(len(X), _BLOCK_ROWS)])
 
-    def _factor(self, theta: Array, X: Array, weights: Array) -> Array:
+    def _factor(self, theta: Array, X: Array, weights: Array, groups: Indices | None, shared: float) -> Array:
         """The upper triangular U with UᵀU = K. Only half of K is computed, and U takes its place."""
         K, covariance = np.zeros((len(X), len(X))), self._covariance(theta)
         for rows in row_blocks(len(X), _BLOCK_ROWS):
             K[rows, : rows.stop] = covariance(X[rows], X[: rows.stop])
         np.fill_diagonal(K, np.exp(theta[-2]) + np.exp(theta[-1]) / weights)
+        if groups is not None:
+            for rows in row_blocks(len(X), _BLOCK_ROWS):
+                K[rows] += np.exp(shared) * np.equal.outer(groups[rows], groups)
         return cholesky(K.T, overwrite_a=True, check_finite=False)
 
     def _covariance(self, theta: Array) -> Callable[[Array, Array], Array]:

@@ -1,15 +1,17 @@
 """Reading what a user passes to `fit` and `predict`, with messages that name the cause."""
 
+import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from elmbench.solvers.arrays import Array, cell_blocks
+from elmbench.solvers.arrays import Array, Indices, cell_blocks
 from elmbench.solvers.rows import LazyRows, taken
 
 #: Single precision is not copied, and `check_finite` words the refusal.
@@ -51,6 +53,21 @@ def read_weights(sample_weight: ArrayLike | None, n_rows: int) -> Array | None:
     if not weights.any():
         raise ValueError("Every sample weight is zero, which leaves no row to learn from.")
     return weights
+
+
+def read_groups(groups: ArrayLike | None, n_rows: int) -> Indices | None:
+    """Shape (n_rows,), from labels of any kind."""
+    if groups is None:
+        return None
+    labels = np.asarray(groups)
+    if labels.shape not in ((n_rows,), (n_rows, 1)):
+        raise ValueError(f"groups has the shape {labels.shape}, and X has {n_rows} rows.")
+    codes = pd.factorize(labels.ravel())[0]
+    if codes.min() < 0:
+        raise ValueError(f"groups has a missing value, first in row {codes.argmin()}.")
+    if n_rows > 1 and not codes.any():
+        warnings.warn("All rows are in one group, so validation can only leave out single rows.", stacklevel=5)
+    return np.asarray(codes, dtype=np.intp)
 
 
 def check_finite(estimator: BaseEstimator, X: Array) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import KW_ONLY, dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 from elmbench.models.base import MultiOutputRegressor, check_count, check_positive, tuning_rows
 from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.groups import fold_of_groups, groups_at, held_out_in_turn
 from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.ridge import kernel_press
 from elmbench.solvers.rivals.kernel_ridge import KernelFactor
@@ -109,7 +111,13 @@ class KernelELMRegressor(MultiOutputRegressor):
         # scikit-learn's own fit would hold three whole kernel matrices.
         self.model_ = KernelRidge(alpha=self.lambda_, kernel="rbf", gamma=self.gamma_)
         self.model_.X_fit_, self.model_.dual_coef_, self.model_.n_features_in_ = Z, factor.solve(Y), Z.shape[1]
-        if self._keeps_left_out:
+        if self._keeps_left_out and (groups := groups_at(rows.groups, kept)) is not None:
+            folds = [held for _, held in held_out_in_turn(fold_of_groups(groups, targets=Y))]
+            folds = folds[: ceil(len(folds) * _LEFT_OUT_ROWS / len(Y))]
+            errors = [factor.left_out_errors(self.model_.dual_coef_, held) for held in folds]
+            places = np.concatenate(folds)
+            self._left_out = LeftOut(kept[places], Y[places] - np.concatenate(errors))
+        elif self._keeps_left_out:
             diagonal = factor.last_of_inverse_diagonal(_LEFT_OUT_ROWS)
             last = slice(-len(diagonal), None)
             self._left_out = LeftOut(kept[last], Y[last] - self.model_.dual_coef_[last] / diagonal[:, None])
@@ -120,8 +128,11 @@ class KernelELMRegressor(MultiOutputRegressor):
         penalties = _PENALTIES if self.alpha is None else np.array([self.alpha / rows.unit])
         distances = euclidean_distances(rows.X[tuning], rows.X[tuning], squared=True)
         Y, weights = rows.Y[tuning], weights_at(rows.weights, tuning)
+        groups = groups_at(rows.groups, tuning)
         with threads(self.n_jobs):
-            paths = in_order(lambda gamma: kernel_press(np.exp(-gamma * distances), Y, penalties, weights), gammas)
+            paths = in_order(
+                lambda gamma: kernel_press(np.exp(-gamma * distances), Y, penalties, weights, groups), gammas
+            )
             errors = np.array(list(paths))
         width, penalty = np.unravel_index(errors.argmin(), errors.shape)
         return float(gammas[width]), float(penalties[penalty])

@@ -47,10 +47,12 @@ class _Search(Estimator):
         check_count("restarts", self.restarts)
         check_count("max_iter", self.max_iter, _SEARCH_SHORTENING)
 
-    def _search(self, Z: Array, y: Any, weights: Array | None, rng: np.random.RandomState, kind: type) -> Any:
+    def _search(
+        self, Z: Array, y: Any, weights: Array | None, rng: np.random.RandomState, groups: Indices | None, kind: type
+    ) -> Any:
         """The tuned network, as one of scikit-learn's `kind`."""
         classes = kind is neural_network.MLPClassifier
-        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if classes else None)
+        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if classes else None, groups)
         each_weight = np.ones(len(Z)) if weights is None else weights
         if classes:
             Y, places = LabelBinarizer().fit_transform(y).astype(np.float64), np.unique(y, return_inverse=True)[1]
@@ -146,7 +148,7 @@ class MLPRegressor(_Search, Regressor):
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         Z, y = self.input_scaler_.transform(rows.X), rows.Y[:, 0]
-        self.model_ = self._search(Z, y, rows.weights, rng, neural_network.MLPRegressor)
+        self.model_ = self._search(Z, y, rows.weights, rng, rows.groups, neural_network.MLPRegressor)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
@@ -202,5 +204,7 @@ class MLPClassifier(_Search, TunedClassifier):
     (75, 3)
     """
 
-    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
-        return self._search(Z, codes, weights, rng, neural_network.MLPClassifier)
+    def _fit(
+        self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None
+    ) -> Any:
+        return self._search(Z, codes, weights, rng, groups, neural_network.MLPClassifier)

@@ -145,7 +145,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         self.layer_ = self._drawn = self._draw(rows, rng)
         self._kept: dict[bytes, Array] = {}
         sizes = None if isinstance(self.n_secondary, str | None) else (int(self.n_secondary),)
-        self._missing_model = fit_missing_model(self._drawn, X, self.form, self.learn_from, sizes, rng)
+        self._missing_model = fit_missing_model(self._drawn, X, self.form, self.learn_from, sizes, rng, rows.groups)
         if isinstance(self._missing_model, InputModel):
             self.learn_from_, self.n_secondary_ = "all", 0
         else:

@@ -16,6 +16,7 @@ from elmbench.models.base import check_choice, check_count, check_positive
 from elmbench.models.mixed import MixedLayerRegressor
 from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.draw import KERNELS
+from elmbench.solvers.groups import fold_of_groups, held_out_in_turn
 from elmbench.solvers.rivals.proximal import admm_path, berhu_prox, cap_prox, soft_threshold
 from elmbench.solvers.rows import Rows
 from elmbench.solvers.threads import in_order
@@ -188,7 +189,10 @@ class PenalizedELMRegressor(MixedLayerRegressor):
                 [weights[held] @ ((H[held] - h_mean) @ path + y_mean - y[held, None]) ** 2 for path in paths]
             )
 
-        folds = KFold(min(self.folds, len(H)), shuffle=True, random_state=rng).split(H)
+        if rows.groups is None:
+            folds = list(KFold(min(self.folds, len(H)), shuffle=True, random_state=rng).split(H))
+        else:
+            folds = held_out_in_turn(fold_of_groups(rows.groups, self.folds))
         with warnings.catch_warnings():  # each thread restores the filters that it met, in any order
             warnings.simplefilter("ignore", ConvergenceWarning)
             return np.sum(list(in_order(fold_errors, folds)), axis=0)

@@ -8,10 +8,11 @@ import numpy as np
 
 from elmbench.models.base import LeaveOneOutRegressor, check_choice
 from elmbench.models.mixed import MixedLayerRegressor
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.design import Design
 from elmbench.solvers.draw import KERNELS
 from elmbench.solvers.press import fast, reference
+from elmbench.solvers.press.grouped import select_by_groups
 from elmbench.solvers.press.ranking import Ranking, mrsr
 from elmbench.solvers.press.selection import Selection
 from elmbench.solvers.ridge import gram_root
@@ -58,7 +59,7 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     n_neurons_ : int
         How many of them are kept.
     lambda_ : float
-        Always 0, since there is no ridge penalty.
+        0, since there is no ridge penalty. With groups it is 1e-8, which only outweighs rounding.
     loo_path_ : ndarray of shape (m,)
         The leave-one-out MSE with 1, ..., m neurons, in the target's units.
     loo_mse_ : float
@@ -108,7 +109,9 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         design = self._draw(rows, rng)
         ranking = mrsr(design.gram, design.moments)
-        if ranking.rank:
+        if ranking.rank and rows.groups is not None:
+            chosen = self._select_by_groups(design, ranking, rows.groups)
+        elif ranking.rank:
             chosen = self._select(design, ranking)
         else:  # every neuron is constant, which leaves the mean
             press = np.mean((design.Y / design.mean_slack()[:, None]) ** 2, axis=0)
@@ -126,6 +129,11 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         if self.solver == "fast":
             return fast.select_unpenalised(design, ranking)
         return reference.select_unpenalised(design.matrix(ranking.order), design.Y, design.mean_slack(), ranking.rank)
+
+    def _select_by_groups(self, design: Design, ranking: Ranking, groups: Indices) -> Selection:
+        chosen = select_by_groups(design, ranking.order[: ranking.rank], groups, penalised=False)
+        # Neurons past the rank are dependent and change nothing.
+        return chosen._replace(loo_path=chosen.loo_path[np.minimum(np.arange(len(ranking.order)), ranking.rank - 1)])
 
     def _readout(self, X: Array) -> tuple[Array, Array, Array]:
         return self._hidden(X), gram_root(self._gram, self.lambda_), self.output_weights_
@@ -215,3 +223,6 @@ class TROPELMRegressor(OPELMRegressor):
         if self.solver == "fast":
             return fast.select_penalised(design, ranking, self.criterion)
         return reference.select_penalised(design.matrix(ranking.order), design.Y, design.mean_slack(), self.criterion)
+
+    def _select_by_groups(self, design: Design, ranking: Ranking, groups: Indices) -> Selection:
+        return select_by_groups(design, ranking.order, groups, penalised=True)

@@ -106,6 +106,6 @@ class RegularizedELMRegressor(MixedLayerRegressor):
             self._solve(H, rows, robust_weights(residuals[:, 0], rows.weights))
 
     def _solve(self, H: Array, rows: Rows, trust: Array) -> None:
-        path = RidgePath(H, rows.Y, trust**2 * rows.each_weight)
-        self.lambda_, self.row_weights_ = path.best_penalty(), rows.spread(trust)
+        path = RidgePath(H, rows.Y, trust**2 * rows.each_weight, rows.groups)
+        self.lambda_, self.row_weights_ = path.best()[0], rows.spread(trust)
         self.output_weights_, self.output_bias_ = path.solve(self.lambda_)

@@ -62,10 +62,15 @@ class RidgeRegressor(MultiOutputRegressor):
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         Z = self.input_scaler_.transform(rows.X)
-        self.model_ = RidgeCV(alphas=_PENALTIES).fit(Z, rows.Y, rows.weights)
+        penalties, path = _PENALTIES, None
+        if rows.groups is not None or self._keeps_left_out:
+            path = RidgePath(Z, rows.Y, rows.weights, rows.groups)
+        if path and rows.groups is not None:  # scikit-learn's closed form leaves out single rows only
+            penalties = np.array([path.best(_PENALTIES)[0]])
+        self.model_ = RidgeCV(alphas=penalties).fit(Z, rows.Y, rows.weights)
         self.lambda_ = float(self.model_.alpha_)
-        if self._keeps_left_out:
-            self._left_out = left_out_of(RidgePath(Z, rows.Y, rows.weights), self.lambda_, rows)
+        if path and self._keeps_left_out:
+            self._left_out = left_out_of(path.loo_residuals(self.lambda_), rows)
 
     def _predict(self, X: Array) -> Array:
         return self.model_.predict(self.input_scaler_.transform(X)).reshape(len(X), -1)

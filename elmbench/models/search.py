@@ -14,6 +14,7 @@ from elmbench.models.base import tuning_rows
 from elmbench.models.classifier import Classifier, codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Fold, Indices
+from elmbench.solvers.groups import fold_of_groups, groups_at, held_out_in_turn
 from elmbench.solvers.scaling import Scaler
 from elmbench.solvers.threads import in_order, threads
 
@@ -29,15 +30,23 @@ _TIE = 1e-6
 class TunedClassifier(Classifier):
     """A rival classifier: `_fit` tunes and returns a scikit-learn model of the standardised inputs."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to raw inputs X (n, d) and labels y (n,). `sample_weight` (n,) multiplies each row's loss."""
-        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight))
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> Self:
+        """Fit to raw inputs X (n, d) and labels y (n,).
+
+        `sample_weight` (n,) multiplies each row's loss. Rows that share a label in `groups` (n,) are
+        left out together wherever the fit validates itself.
+        """
+        rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight, groups=groups))
+        if rows.groups is not None:
+            rows = rows.with_large_groups_lighter(np.eye(len(self.classes_))[codes_of(rows)])
         if np.ptp(rows.Y) == 0:
             raise ValueError("A classifier needs two classes or more, and only one class has a positive weight.")
         with threads():
             self.input_scaler_ = Scaler.of_inputs(rows.X, rows.weights, self.standardize)
             Z, rng = self.input_scaler_.transform(rows.X[:]), check_random_state(self.random_state)
-            self.model_ = self._fit(Z, codes_of(rows), rows.weights, rng)
+            self.model_ = self._fit(Z, codes_of(rows), rows.weights, rng, rows.groups)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
@@ -48,7 +57,9 @@ class TunedClassifier(Classifier):
             probabilities[:, self.model_.classes_] = self.model_.predict_proba(self.input_scaler_.transform(inputs[:]))
         return probabilities
 
-    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
+    def _fit(
+        self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None
+    ) -> Any:
         raise NotImplementedError
 
 
@@ -82,16 +93,27 @@ def _has_lost(differences: Array, n_rows: int, sureness: float) -> bool:
 
 
 def tuning_folds(
-    n: int, limit: int | None, count: int, rng: np.random.RandomState, codes: Indices | None = None
+    n: int,
+    limit: int | None,
+    count: int,
+    rng: np.random.RandomState,
+    codes: Indices | None = None,
+    groups: Indices | None = None,
 ) -> tuple[Indices, list[Fold]]:
-    """The tuning rows, and folds of places among them. With `codes`, each class is dealt evenly to the folds."""
+    """The tuning rows, and folds of places among them. With `codes`, each class is dealt evenly to the folds.
+
+    `groups` stay whole.
+    """
     rows = tuning_rows(n, limit, rng)
     count = min(count, len(rows))
-    if codes is None:
+    if (together := groups_at(groups, rows)) is not None:
+        fold_of = fold_of_groups(together, count, None if codes is None else codes[rows, None] == np.unique(codes))
+    elif codes is not None:
+        fold_of = np.argsort(np.argsort(codes[rows], kind="stable")) % count
+    else:
         return rows, list(KFold(count).split(rows))
-    fold_of = np.argsort(np.argsort(codes[rows], kind="stable")) % count
-    folds = [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(count)]
-    return rows, [(train, held) for train, held in folds if len(set(codes[rows[train]])) > 1]
+    folds = held_out_in_turn(fold_of)
+    return rows, [(train, held) for train, held in folds if codes is None or len(set(codes[rows[train]])) > 1]
 
 
 def staged_search(

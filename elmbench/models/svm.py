@@ -14,6 +14,7 @@ from sklearn.svm import SVC, SVR
 from elmbench.models.base import Estimator, Regressor, check_count
 from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.scaling import Scaler
 
@@ -53,10 +54,11 @@ class _Search(Estimator):
         y: Any,
         weights: Array | None,
         rng: np.random.RandomState,
+        groups: Indices | None,
         machine: type,
         loss: Callable[[Any, Any], Any],
     ) -> dict[str, float]:
-        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if machine is SVC else None)
+        rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if machine is SVC else None, groups)
         # At its loose tolerance, libsvm would turn the last digits of the data into another choice.
         inputs, targets = Z[rows].astype(np.float32), y[rows].astype(np.float32)
         distances = cdist(inputs, inputs, "sqeuclidean")
@@ -131,7 +133,7 @@ class SVMRegressor(_Search, Regressor):
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         Z, y = self.input_scaler_.transform(rows.X), rows.Y[:, 0]
-        self.best_params_ = self._search(Z, y, rows.weights, rng, SVR, lambda a, b: (a - b) ** 2)
+        self.best_params_ = self._search(Z, y, rows.weights, rng, rows.groups, SVR, lambda a, b: (a - b) ** 2)
         self.model_ = SVR(cache_size=_CACHE_MB, **self.best_params_).fit(Z, y, rows.weights)
 
     def _predict(self, X: Array) -> Array:
@@ -182,10 +184,16 @@ class SVMClassifier(_Search, TunedClassifier):
     (75, 3)
     """
 
-    def _fit(self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState) -> Any:
-        self.best_params_ = self._search(Z, codes, weights, rng, SVC, np.not_equal)
+    def _fit(
+        self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None
+    ) -> Any:
+        self.best_params_ = self._search(Z, codes, weights, rng, groups, SVC, np.not_equal)
         # Calibration wants each row held out once and every class in each training part, so a lone row is doubled.
         padded = np.concatenate([np.arange(len(Z)), np.flatnonzero(np.bincount(codes)[codes] == 1)])
-        rows, folds = tuning_folds(len(padded), None, self.folds, rng, codes[padded])
+        for together in (groups_at(groups, padded), None):
+            rows, folds = tuning_folds(len(padded), None, self.folds, rng, codes[padded], together)
+            has_all = [set(codes[padded[rows[train]]]) == set(codes) for train, _ in folds]
+            if together is None or (all(has_all) and sum(len(held) for _, held in folds) == len(rows)):
+                break
         model = CalibratedClassifierCV(SVC(cache_size=_CACHE_MB, **self.best_params_), cv=folds, ensemble=False)
         return model.fit(Z[padded[rows]], codes[padded[rows]], weights_at(weights, padded[rows]))

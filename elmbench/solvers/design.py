@@ -63,6 +63,10 @@ class Design:
         target_total = Y.sum(axis=0) if weights is None else weights @ Y
         self.moments = (moments - np.outer(self._offset, target_total)) * self.gain[:, None]
 
+    def roots(self, rows: slice) -> Array:
+        """The roots of these rows' weights: the intercept's column."""
+        return np.ones(len(self.Y[rows])) if self._root is None else self._root[rows]
+
     def mean_slack(self, rows: Indices | slice = slice(None)) -> Array:
         """1 − leverage of these rows under the intercept alone."""
         if self._weights is None:

@@ -14,6 +14,7 @@ import numpy as np
 
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices, Mask
 from elmbench.solvers.gaussian import InputModel
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.layer import HiddenLayer
 from elmbench.solvers.secondary import SIZES, PrintedELM, ResidualELM, Secondaries, choose_size_and_penalty, known_part
 from elmbench.solvers.threads import in_order
@@ -36,7 +37,13 @@ _MIN_ROWS_AS_PRINTED = 10
 
 
 def fit_missing_model(
-    layer: HiddenLayer, X: Array, form: str, learn_from: str, sizes: tuple[int, ...] | None, rng: np.random.RandomState
+    layer: HiddenLayer,
+    X: Array,
+    form: str,
+    learn_from: str,
+    sizes: tuple[int, ...] | None,
+    rng: np.random.RandomState,
+    groups: Indices | None = None,
 ) -> Secondaries | InputModel:
     """What estimates the missing part of `layer`'s outputs, from raw rows X (n, d) with NaN.
 
@@ -50,12 +57,13 @@ def fit_missing_model(
         raise ValueError(f"learn_from='complete' needs 2 complete rows, and X has {len(complete)}; use 'auto'.")
 
     sizes = sizes or SIZES
-    rows = X[rng.permutation(complete)[:MAX_COMPLETE_ROWS]].astype(np.float64)
+    chosen = rng.permutation(complete)[:MAX_COMPLETE_ROWS]
+    rows = X[chosen].astype(np.float64)
     largest = Secondaries(layer, rows, seed=int(rng.randint(SEED_LIMIT)), size=max(sizes), penalty=0.0)
     # Without holes in training, prepare for rows that lack a single input.
     patterns = missing[missing.any(axis=1)] if missing.any() else np.eye(X.shape[1], dtype=bool)
     sampled = patterns[rng.permutation(len(patterns))[:_TUNING_PATTERNS]]
-    size, penalty = choose_size_and_penalty(largest, sampled, sizes)
+    size, penalty = choose_size_and_penalty(largest, sampled, sizes, groups_at(groups, chosen))
     return replace(largest, size=size, penalty=penalty)
 
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.arrays import TINY, Array, row_blocks
+from elmbench.solvers.arrays import TINY, Array, Indices, row_blocks
+from elmbench.solvers.left_out import RidgeErrors
 from elmbench.solvers.press.selection import LAMBDA_MAX, LAMBDA_MIN
 
 #: Quarter decades over TROP-ELM's range of λ.
@@ -22,15 +23,19 @@ _EIGENVALUE_ROUNDING = 1e-15
 #: `Readout` drops singular values below this share of the largest, and takes 1 − leverage below the second as 0.
 _PINV_CUTOFF, _INTERPOLATED_SLACK = 1e-11, 1e-7
 
+#: As a share of the largest eigenvalue.
+_SLIGHT_PENALTY = 1e-11
+
 
 class RidgePath:
     """Minimises Σ uᵢ‖tᵢ − b − fᵢW‖² + λ‖W‖² for F (n, k), T (n, q) and row weights u (n,), 1 by default.
 
     With the centred, weighted F rotated to orthogonal columns Q = FV of squared lengths e, the fit is
-    Q·diag(1/(e + λ))·QᵀT and row i's leverage is uᵢ/Σu + Σⱼ Qᵢⱼ²/(eⱼ + λ).
+    Q·diag(1/(e + λ))·QᵀT. With `groups` (n,), a row is left out together with its group.
     """
 
-    def __init__(self, F: Array, T: Array, row_weights: Array | None = None) -> None:
+    def __init__(self, F: Array, T: Array, row_weights: Array | None = None, groups: Indices | None = None) -> None:
+        self._groups = groups
         weights = np.ones(len(F)) if row_weights is None else row_weights
         self._share, self._root = weights / weights.sum(), np.sqrt(weights)[:, None]
         self._f_mean, self._t_mean = self._share @ F, self._share @ T
@@ -52,25 +57,33 @@ class RidgePath:
         return weights, self._t_mean - self._f_mean @ weights
 
     def loo_residuals(self, penalty: float) -> Array:
-        """Each row's residual (n, q) under the fit to all other rows, times the root of its weight."""
-        return np.concatenate([block[:, 0] for block in self._loo_blocks(np.array([penalty]))])
+        """Each row's residual (n, q) under the fit that left it out, times the root of its weight."""
+        return np.concatenate([block[:, 0] for block in self._left_out(np.array([penalty]))])
 
     def press(self, penalties: Array) -> Array:
-        """The weighted leave-one-out MSE at each penalty."""
-        squares = [np.einsum("bpq,bpq->p", block, block) for block in self._loo_blocks(np.asarray(penalties))]
+        """The weighted MSE of the left-out rows at each penalty."""
+        squares = [np.einsum("bpq,bpq->p", block, block) for block in self._left_out(np.asarray(penalties))]
         return np.sum(squares, axis=0) / self._T.size
 
-    def _loo_blocks(self, penalties: Array) -> Iterator[Array]:
-        """`loo_residuals` (b, p, q) of each block of rows at p penalties."""
-        shrink, shape = 1.0 / (self._values[:, None] + penalties), (len(penalties), self._T.shape[1])
-        path = (shrink[:, :, None] * self._moments[:, None]).reshape(len(shrink), shape[0] * shape[1])
-        for rows in row_blocks(len(self._T)):
-            Q = self._Q[rows]
-            slack = np.maximum(1.0 - self._share[rows, None] - Q**2 @ shrink, _ROUNDING)
-            yield (self._T[rows, None] - (Q @ path).reshape(-1, *shape)) / slack[:, :, None]
+    def best(self, penalties: Array = PENALTIES) -> tuple[float, Array]:
+        """The penalty of the lowest error on left-out rows, and its `loo_residuals`."""
+        if self._groups is None:
+            penalty = float(penalties[self.press(penalties).argmin()])
+            return penalty, self.loo_residuals(penalty)
+        place, residuals = self._errors(penalties).best_by_groups(self._Q, self._T, self._share, self._groups)
+        return float(penalties[place]), residuals
 
-    def best_penalty(self, penalties: Array = PENALTIES) -> float:
-        return float(penalties[self.press(penalties).argmin()])
+    def _errors(self, penalties: Array) -> RidgeErrors:
+        return RidgeErrors.of(self._values, self._moments, penalties, _ROUNDING)
+
+    def _left_out(self, penalties: Array) -> Iterator[Array]:
+        """The errors (b, p, q) of each block of rows at p penalties."""
+        errors = self._errors(penalties)
+        if self._groups is not None:
+            yield errors.by_groups(self._Q, self._T, self._share, self._groups)
+            return
+        for rows in row_blocks(len(self._T)):
+            yield errors.by_rows(self._Q[rows], self._T[rows], self._share[rows])
 
 
 def robust_weights(residuals: Array, weights: Array | None = None) -> Array:
@@ -114,13 +127,35 @@ class Readout(NamedTuple):
         )
         return loo
 
+    def group_residuals(self, residuals: Array, row_weights: Array, groups: Indices) -> Array:
+        """As `loo_residuals`, for all rows, each left out with its group. A slight penalty stands for the limit."""
+        _, lengths, vectors = np.linalg.svd(self.root)
+        values, root = lengths**2, np.sqrt(row_weights)[:, None]
+        penalty = np.array([_SLIGHT_PENALTY * values.max() + TINY])
+        errors = RidgeErrors.of(values, values[:, None] * (vectors @ self.weights), penalty, _ROUNDING)
+        Q, T = root * (self.centred @ vectors.T), root * (residuals + self.centred @ self.weights)
+        weighted = errors.by_groups(Q, T, row_weights / self.n, groups)[:, 0]
+        return np.divide(weighted, root, out=residuals.copy(), where=root > 0)
 
-def kernel_press(K: Array, T: Array, penalties: Array, weights: Array | None = None) -> Array:
-    """Leave-one-out MSE of kernel ridge regression on K (n, n) at each penalty: residual i is αᵢ/(K + λI)⁻¹ᵢᵢ."""
+
+def kernel_press(
+    K: Array, T: Array, penalties: Array, weights: Array | None = None, groups: Indices | None = None
+) -> Array:
+    """Leave-one-out MSE of kernel ridge regression on K (n, n) at each penalty: residual i is αᵢ/(K + λI)⁻¹ᵢᵢ.
+
+    With `groups`, the MSE of left-out groups at the best penalty, and infinity at the others.
+    """
     if weights is not None:
         root = np.sqrt(weights)[:, None]
         K, T = root * K * root.T, root * T
     values, vectors = np.linalg.eigh(K)
+    if groups is not None:
+        values = np.maximum(values, 0.0)
+        Q = vectors * np.sqrt(values)
+        best, errors = RidgeErrors.of(values, Q.T @ T, penalties, _ROUNDING).best_by_groups(
+            Q, T, np.zeros(len(T)), groups
+        )
+        return np.where(np.arange(len(penalties)) == best, np.mean(errors**2), np.inf)
     shrink = 1.0 / (np.maximum(values, 0.0) + penalties[:, None])
     moments, diagonals = vectors.T @ T, shrink @ (vectors**2).T
     pairs = zip(shrink, diagonals, strict=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.copies import originals
+from elmbench.solvers.groups import groups_at, information_shares, size_tells_of_targets
 
 #: A weight below this share of the largest vanishes in any sum, and counts as 0.
 _NEGLIGIBLE_WEIGHT = 1e-15
@@ -34,7 +35,8 @@ class Rows(NamedTuple):
     """Inputs X (n, d), which may be `LazyRows`, and targets Y (n, q).
 
     `weights` (n,) have the mean 1, or are None if all are equal; the user's are `unit` times as large. `places` has
-    for each of the user's rows its place here, or −1 if it was dropped; it is None if all kept theirs.
+    for each of the user's rows its place here, or −1 if it was dropped; it is None if all kept theirs. `groups` (n,)
+    are numbered from 0, or are None if the rows are independent.
     """
 
     X: Array
@@ -42,6 +44,7 @@ class Rows(NamedTuple):
     weights: Array | None = None
     unit: float = 1.0
     places: Indices | None = None
+    groups: Indices | None = None
 
     @property
     def each_weight(self) -> Array:
@@ -51,12 +54,34 @@ class Rows(NamedTuple):
     def n_given(self) -> int:
         return len(self.Y if self.places is None else self.places)
 
+    @property
+    def n_merged(self) -> Indices:
+        """How many of the user's rows each stands for."""
+        return np.ones(len(self.Y), np.intp) if self.places is None else np.bincount(self.places[self.places >= 0])
+
     def centred_part(self, rows: Indices) -> "Rows":
         """These rows, again with centred targets and weights of the mean 1."""
         weights = None if self.weights is None else self.weights[rows] / self.weights[rows].mean()
-        return Rows(self.X[rows], self.Y[rows] - np.average(self.Y[rows], axis=0, weights=weights), weights)
+        Y = self.Y[rows] - np.average(self.Y[rows], axis=0, weights=weights)
+        return Rows(self.X[rows], Y, weights, groups=groups_at(self.groups, rows))
 
-    def spread(self, values: Array) -> Array:
+    def with_groups(self, groups: Indices | None) -> "Rows":
+        """From a group for each of the user's rows. Merged duplicates are in the group of the first."""
+        if groups is None or self.places is None:
+            return self._replace(groups=groups_at(groups, slice(None)))
+        places, first = np.unique(self.places, return_index=True)
+        return self._replace(groups=groups_at(groups, first[places >= 0]))
+
+    def with_large_groups_lighter(self, Y: Array) -> "Rows":
+        """Lest a few groups of many similar rows rule the fit; unless that would shift the mean of the targets Y."""
+        if self.groups is None or size_tells_of_targets(self.groups, Y):
+            return self
+        if np.ptp(shares := information_shares(self.groups, Y)) == 0:
+            return self
+        weights = self.each_weight * shares
+        return self._replace(weights=weights / weights.mean())
+
+    def spread(self, values: Any) -> Array:
         """From a value for each row here to one for each of the user's rows, with 0 for those dropped."""
         return values if self.places is None else np.where(self.places < 0, 0.0, values[self.places])
 

@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from elmbench.solvers.arrays import Array, Mask, row_blocks
+from elmbench.solvers.arrays import Array, Indices, Mask, row_blocks
 from elmbench.solvers.layer import ACTIVATIONS, HiddenLayer
 from elmbench.solvers.ridge import RidgePath
 from elmbench.solvers.scaling import Scaler
@@ -193,13 +193,16 @@ def _solve(gram: Array, moments: Array) -> Array:
     return cho_solve(cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False), moments, check_finite=False)
 
 
-def choose_size_and_penalty(largest: Secondaries, patterns: Mask, sizes: tuple[int, ...]) -> tuple[int, float]:
+def choose_size_and_penalty(
+    largest: Secondaries, patterns: Mask, sizes: tuple[int, ...], groups: Indices | None = None
+) -> tuple[int, float]:
     """The size and ridge penalty with the lowest leave-one-out error in Hᵐ over a few `patterns` (p, d)."""
     errors = np.zeros((len(sizes), len(_PENALTIES)))
     for pattern in patterns:
         secondary = ResidualELM(largest, pattern)
         features, targets = secondary.features(largest.complete)[1:], secondary.targets()
         for index, size in enumerate(sizes):
-            errors[index] += RidgePath(features[: len(features) - largest.size + size].T, targets).press(_PENALTIES)
+            path = RidgePath(features[: len(features) - largest.size + size].T, targets, groups=groups)
+            errors[index] += path.press(_PENALTIES)
     size_index, penalty_index = np.unravel_index(errors.argmin(), errors.shape)
     return sizes[size_index], float(_PENALTIES[penalty_index])

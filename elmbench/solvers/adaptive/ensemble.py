@@ -15,12 +15,15 @@ from elmbench.solvers.adaptive.metric import SEARCH_ROWS, Ingredients, find_shap
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import TINY, Array, Indices
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order
 
 #: Up to this many rows, every row is a centre.
 _ALL_ROWS = 700
 _FIRST_NEURONS, _MAX_NEURONS = 320, 2560
+#: Leaving out groups holds the outputs for all rows. This many take 1 GiB.
+_MAX_HELD_CELLS = 2**28
 #: A layer is doubled again if the last doubling lowered the blend's error by this share.
 _WORTHWHILE = 0.01
 #: A doubled layer's penalty over its parent's. The penalty also absorbs what a narrow layer cannot express.
@@ -76,9 +79,10 @@ def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients, finis
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
     order = _shuffled(rows, rng)
     X, Y, weights = rows.X[order], rows.Y[order], weights_at(rows.weights, order)
+    groups = groups_at(rows.groups, order)
     views = list(in_order(partial(View.fit, X, weights), (False, True) if use.ranks else (False,)))
-    inputs = Filler.fit(views, X, Y)
-    samples = [Sample(Z, Y, weights) for Z in inputs(X)]
+    inputs = Filler.fit(views, X, Y, groups)
+    samples = [Sample(Z, Y, weights, groups) for Z in inputs(X)]
     small, scored = len(X) <= _ALL_ROWS, samples[0].first(LOO_ROWS)
 
     layers = []
@@ -126,11 +130,12 @@ def _grow(candidates: list[ScoredMember], samples: list[Sample], rng: np.random.
     shares, loo = _blended(candidates, scored)
     view, member, _ = candidates[int(shares.argmax())]
     sample = samples[view]
-    while (size := len(member.bumps.centres)) < _MAX_NEURONS:
+    most = _MAX_NEURONS if sample.groups is None else min(_MAX_NEURONS, _MAX_HELD_CELLS // len(sample.Y))
+    while (size := len(member.bumps.centres)) < most:
         errors, shape = np.linalg.norm(loo - scored.Y, axis=1), member.bumps.shape
         # Half the mean error is added, so that rows which are fitted well keep a chance.
         odds = (errors + errors.mean() / 2) * scored.each_weight + TINY
-        centres = _centres(sample.Z, min(2 * size, _MAX_NEURONS), odds, rng)
+        centres = _centres(sample.Z, min(2 * size, most), odds, rng)
         if len(centres) <= size:
             break
         if not shape.manhattan and (use.input_scales or shape.full):

@@ -54,6 +54,6 @@ def fit_finish(
         with_prediction = sample._replace(Z=np.hstack([inputs, loo]))
         steps, loo = fit_steps(with_prediction, loo, SquaredError(), _ON_ERRORS, rng)
         on_errors = steps if steps.n_neurons else None
-    if use.neighbours:
+    if use.neighbours and sample.groups is None:  # a row's nearest are of its own group, which a new row lacks
         neighbours, loo = fit_neighbours(sample, metric, loo)
     return Finish(share, on_target, on_errors, neighbours), loo

@@ -11,6 +11,7 @@ from elmbench.solvers.adaptive.metric import isotropic, relearnt
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.views import WIDE, View
 from elmbench.solvers.arrays import Array, Indices, row_blocks
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.threads import in_order
 
 #: An input gets a secondary ELM if it is known in the first number of rows, and that learns from at most the second.
@@ -31,10 +32,10 @@ class Filler:
     incomplete: tuple[int, ...] = ()
 
     @classmethod
-    def fit(cls, views: list[View], X: Array, Y: Array) -> "Filler":
+    def fit(cls, views: list[View], X: Array, Y: Array, groups: Indices | None = None) -> "Filler":
         """For raw rows X (n, d), which the caller has shuffled, and standardised targets Y (n, q)."""
         columns = _worth_learning(views[0], X, Y)
-        secondaries = dict(zip(columns, in_order(partial(_fit_secondary, views, X), columns), strict=True))
+        secondaries = dict(zip(columns, in_order(partial(_fit_secondary, views, X, groups), columns), strict=True))
         return cls(views, secondaries, tuple(np.flatnonzero(np.isnan(X).any(axis=0)).tolist()))
 
     def for_steps(self, X: Array, viewed: list[Array]) -> Array:
@@ -67,13 +68,15 @@ def _worth_learning(view: View, X: Array, Y: Array) -> list[int]:
     return list(columns.tolist())
 
 
-def _fit_secondary(views: list[View], X: Array, column: int) -> Member:
+def _fit_secondary(views: list[View], X: Array, groups: Indices | None, column: int) -> Member:
     """Learns from rows where the input is known, by hiding it. So it never has seen a row that it must fill."""
-    known = X[np.flatnonzero(~np.isnan(X[:, column]))[:_MAX_ROWS]]
+    rows = np.flatnonzero(~np.isnan(X[:, column]))[:_MAX_ROWS]
+    known = X[rows]
     truth = np.column_stack([view(known)[:, column] for view in views])
     known[:, column] = np.nan
     Z = np.hstack([view(known) for view in views])
-    secondary, _ = fit_member(Bumps(isotropic(Z), Z[:_NEURONS].copy()), Sample(Z, truth))
+    sample = Sample(Z, truth, groups=groups_at(groups, rows))
+    secondary, _ = fit_member(Bumps(isotropic(Z), Z[:_NEURONS].copy()), sample)
     for _ in range(_ROUNDS):
-        secondary, _ = fit_member(Bumps(relearnt(secondary, Z, full=False), secondary.bumps.centres), Sample(Z, truth))
+        secondary, _ = fit_member(Bumps(relearnt(secondary, Z, full=False), secondary.bumps.centres), sample)
     return secondary

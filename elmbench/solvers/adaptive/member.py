@@ -10,6 +10,7 @@ import numpy as np
 from elmbench.solvers.adaptive.bumps import Bumps, stretched
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.left_out import RidgeErrors
 from elmbench.solvers.threads import in_order
 from elmbench.solvers.triangular import lower_times, sure_inverse_factor
 
@@ -75,8 +76,7 @@ def fit_logarithm(bumps: Bumps, sample: Sample) -> tuple[Member, Array]:
 def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tuple[Member, Array]:
     """The fit to the sample, and its exact leave-one-out predictions for the first `LOO_ROWS` rows.
 
-    This is `RidgePath`'s formula, in blocks of rows and at all penalties at once. Given a `penalty`, a
-    Cholesky factor takes the place of the eigenvectors, at a fraction of their cost.
+    Given a `penalty`, a Cholesky factor takes the place of the eigenvectors, at a fraction of their cost.
     """
     dtype = sample.precision
     penalties = _SINGLE_PENALTIES if dtype is np.float32 else _PENALTIES
@@ -85,29 +85,29 @@ def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tu
 
     if penalty is None:
         values, vectors = np.linalg.eigh(sums.gram)
-        shrink = 1 / (np.maximum(values, 0)[:, None] + penalties)
+        errors = RidgeErrors.of(np.maximum(values, 0), vectors.T @ sums.moments, penalties, _MIN_SLACK)
     else:
-        vectors, shrink = sure_inverse_factor(sums.gram, penalty).T, np.ones((len(sums.gram), 1))
-        penalties = np.array([penalty])
-    path = shrink[:, :, None] * (vectors.T @ sums.moments)[:, None, :]
-    residuals = sums.loo_residuals(vectors, shrink, path, triangular=penalty is not None)
-    best = int(np.einsum("npq,npq->p", residuals, residuals).argmin())
+        vectors, penalties = sure_inverse_factor(sums.gram, penalty).T, np.array([penalty])
+        errors = RidgeErrors(np.ones((len(vectors), 1)), (vectors.T @ sums.moments)[:, None], _MIN_SLACK)
+    best, residuals = sums.best(errors, vectors, triangular=penalty is not None)
 
-    weights, m, n_loo = vectors @ path[:, best], len(bumps.centres), len(residuals)
+    weights, m, n_loo = vectors @ errors.path[:, best], len(bumps.centres), min(len(residuals), LOO_ROWS)
     bias = sums.y_mean - (sums.origin + sums.offset) @ weights
     slopes = stretched(weights[m:].T, linear_map.T).T
     member = Member(bumps, whitener.T @ weights[:m], slopes, bias, float(penalties[best]))
-    return member, sample.Y[:n_loo] - residuals[:, best] / sums.root[:n_loo]
+    return member, sample.Y[:n_loo] - residuals[:n_loo] / sums.root[:n_loo]
 
 
 class _Sums:
     """The centred `gram` and `moments` of a sample's features, with each row multiplied by the `root` of its weight.
 
-    The features' mean is `origin` + `offset`. Those of the first `LOO_ROWS` rows are kept for a second pass.
+    The features' mean is `origin` + `offset`. Those of the first `LOO_ROWS` rows are kept for a second pass, or
+    with groups those of all rows.
     """
 
     def __init__(self, features: Callable[[Array], Array], sample: Sample, dtype: Any) -> None:
-        n, n_loo, weights = len(sample.Y), min(len(sample.Y), LOO_ROWS), sample.each_weight
+        n, weights, self._groups = len(sample.Y), sample.each_weight, sample.groups
+        n_loo = min(n, LOO_ROWS) if sample.groups is None else n
         self._dtype, self._weighted, self._shares = dtype, sample.weights is not None, weights / weights.sum()
         self.y_mean, self.root = self._shares @ sample.Y, np.sqrt(weights)[:, None]
         self._Y = (sample.Y - self.y_mean) * self.root
@@ -135,18 +135,22 @@ class _Sums:
         self.offset = total / weights.sum()
         self.gram -= np.outer(total, self.offset)
 
-    def loo_residuals(self, vectors: Array, shrink: Array, path: Array, triangular: bool) -> Array:
-        """Times `root`: (n, p, q) at p penalties, for weights `path` (k, p, q) on the features × `vectors`."""
-        rotation, offset, flat, shrink = (
-            array.astype(self._dtype) for array in (vectors, self.offset @ vectors, path.reshape(len(path), -1), shrink)
-        )
+    def best(self, errors: RidgeErrors, vectors: Array, triangular: bool) -> tuple[int, Array]:
+        """The place of the best penalty, and its left-out errors (n, q) times `root`. Q is the features × `vectors`."""
+        rotation, offset = vectors.astype(self._dtype), (self.offset @ vectors).astype(self._dtype)
 
-        def visit(kept: tuple[slice, Array]) -> Array:
+        def rotated(kept: tuple[slice, Array]) -> Array:
             block, F = kept
             Q = lower_times(rotation.T, F.T).T if triangular else F @ rotation
             Q -= self.root[block].astype(self._dtype) * offset if self._weighted else offset
-            fitted = (Q @ flat).reshape(len(Q), *path.shape[1:])
-            slack = np.maximum(1 - self._shares[block, None] - np.square(Q, out=Q) @ shrink, _MIN_SLACK)
-            return (self._Y[block, None] - fitted) / slack[:, :, None]
+            return Q
 
-        return np.concatenate(list(in_order(visit, self._kept)))
+        def by_rows(kept: tuple[slice, Array]) -> Array:
+            return errors.by_rows(rotated(kept), self._Y[kept[0]], self._shares[kept[0]])
+
+        if self._groups is not None:
+            Q = np.concatenate(list(in_order(rotated, self._kept)))
+            return errors.best_by_groups(Q, self._Y, self._shares, self._groups)
+        residuals = np.concatenate(list(in_order(by_rows, self._kept)))
+        best = int(np.einsum("npq,npq->p", residuals, residuals).argmin())
+        return best, residuals[:, best]

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import weights_at
 
 #: Single precision is twice as fast, and is used from this many rows.
@@ -12,11 +13,15 @@ _SINGLE_FROM = 1000
 
 
 class Sample(NamedTuple):
-    """Inputs Z (n, d) without NaN, targets Y (n, q), and weights (n,) about 1, or None if all are equal."""
+    """Inputs Z (n, d) without NaN, targets Y (n, q), and weights (n,) about 1, or None if all are equal.
+
+    Rows of one of the `groups` (n,) are left out together.
+    """
 
     Z: Array
     Y: Array
     weights: Array | None = None
+    groups: Indices | None = None
 
     @property
     def each_weight(self) -> Array:
@@ -27,11 +32,13 @@ class Sample(NamedTuple):
         return np.float32 if len(self.Y) >= _SINGLE_FROM else np.float64
 
     def first(self, count: int) -> "Sample":
-        return Sample(self.Z[:count], self.Y[:count], weights_at(self.weights, slice(count)))
+        return Sample(
+            self.Z[:count], self.Y[:count], weights_at(self.weights, slice(count)), groups_at(self.groups, slice(count))
+        )
 
     def error(self, predictions: Array) -> float:
         """The weighted MSE of predictions for the first rows."""
-        _, Y, weights = self.first(len(predictions))
+        Y, weights = self.Y[: len(predictions)], weights_at(self.weights, slice(len(predictions)))
         return float(np.average(np.mean((predictions - Y) ** 2, axis=1), weights=weights))
 
 

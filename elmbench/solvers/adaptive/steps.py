@@ -11,6 +11,7 @@ import numpy as np
 from elmbench.solvers.adaptive.losses import Loss
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import TINY, Array, Indices, Mask, row_blocks
+from elmbench.solvers.groups import fold_of_groups
 
 _STEPS = 6
 _NEURONS = 2**_STEPS
@@ -95,6 +96,8 @@ class _Folds:
         self._outputs = np.repeat(start.T[:, None], _FOLDS, axis=1).astype(dtype, order="C")
         # Dealt in the targets' order, so that every fold has its part of each class, or of the extremes.
         fold = np.argsort(np.lexsort(sample.Y.T)) % _FOLDS
+        if sample.groups is not None:
+            fold = fold_of_groups(sample.groups, _FOLDS, sample.Y)
         self._weights = ((fold != np.arange(_FOLDS)[:, None]) * sample.each_weight).astype(dtype)
         self._left_out = fold * n + np.arange(n)
 

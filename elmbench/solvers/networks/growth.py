@@ -6,15 +6,19 @@ A row of weight 0 takes no part in a fit but still has a residual. That is how r
 from collections.abc import Callable, Iterator
 from itertools import islice
 from math import ceil
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 from scipy.linalg import solve_triangular
 
-from elmbench.solvers.arrays import TINY, Array, Mask
+from elmbench.solvers.arrays import TINY, Array, Indices, Mask
+from elmbench.solvers.design import Design
+from elmbench.solvers.groups import fold_of_groups, held_out_in_turn
 from elmbench.solvers.layer import ACTIVATIONS
-from elmbench.solvers.networks.readout import LeftOut, Network, layer_of
-from elmbench.solvers.press.selection import MIN_SLACK
+from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer_of
+from elmbench.solvers.press.grouped import FoldErrors
+from elmbench.solvers.press.selection import LAMBDA_MIN, MIN_SLACK, best_size
 from elmbench.solvers.rows import Rows
 
 #: A neuron is dependent if the earlier ones leave less than this share of its squared length.
@@ -135,7 +139,16 @@ def grown(kind: type[Growing], propose: Propose, rows: Rows, size: int, rng: Ran
 def leave_one_out(propose: Propose, rows: Rows, sizes: range, rng: RandomState) -> tuple[int, LeftOut]:
     """The best of `sizes` for a `Refitting` fit whose neurons are random."""
     fit, everyone = Refitting(rows, sizes[-1]), np.arange(len(rows.Y))
+    if rows.groups is not None:
+        return _leave_groups_out([propose(fit, rng) for _ in range(sizes[-1])], rows, rows.groups, sizes)
     return _best((LeftOut(everyone, rows.Y - fit.loo_residual) for _ in steps(fit, propose, rng)), rows, sizes)
+
+
+def _leave_groups_out(neurons: list[Any], rows: Rows, groups: Indices, sizes: range) -> tuple[int, LeftOut]:
+    layer = layer_of(np.array(neurons), "sigmoid")
+    errors = FoldErrors(Design(layer, rows.X, rows.Y, rows.weights), np.arange(len(layer)), groups)(LAMBDA_MIN)
+    size = sizes[best_size(errors[sizes[0] - 1 :].mean(axis=1)) - 1]
+    return size, fit_ridge(layer.subset(np.arange(size)), rows, np.array([LAMBDA_MIN]))[1]
 
 
 def cross_validate(
@@ -145,7 +158,10 @@ def cross_validate(
     n = len(rows.Y)
     order = rng.permutation(n)
     order = order[np.lexsort(rows.Y[order].T)]  # dealt in this order, each class is spread over the folds
-    folds = [order[first::_FOLDS] for first in rng.permutation(min(_FOLDS, n))[: ceil(_FOLDS * _HELD_ROWS / n)]]
+    folds = [order[first::_FOLDS] for first in range(min(_FOLDS, n))]
+    if rows.groups is not None:
+        folds = [held for _, held in held_out_in_turn(fold_of_groups(rows.groups, _FOLDS, rows.Y))]
+    folds = [folds[place] for place in rng.permutation(len(folds))[: ceil(_FOLDS * _HELD_ROWS / n)]]
     held, growing = np.concatenate(folds), []
     for fold in folds:
         weights = rows.each_weight.copy()

@@ -63,10 +63,11 @@ def layer_of(neurons: Array, activation: str, linear: Array | None = None) -> Hi
 
 def fit_ridge(layer: Neurons, rows: Rows, penalties: Array) -> tuple[Network, LeftOut]:
     """The output weights at the penalty of lowest leave-one-out error."""
-    path = RidgePath(layer.outputs(rows.X).T, rows.Y, rows.weights)
-    penalty = path.best_penalty(penalties)
-    return Network(layer, *path.solve(penalty), penalty), left_out_of(path, penalty, rows)
+    path = RidgePath(layer.outputs(rows.X).T, rows.Y, rows.weights, rows.groups)
+    penalty, residuals = path.best(penalties)
+    return Network(layer, *path.solve(penalty), penalty), left_out_of(residuals, rows)
 
 
-def left_out_of(path: RidgePath, penalty: float, rows: Rows) -> LeftOut:
-    return LeftOut(np.arange(len(rows.Y)), rows.Y - path.loo_residuals(penalty) / np.sqrt(rows.each_weight)[:, None])
+def left_out_of(residuals: Array, rows: Rows) -> LeftOut:
+    """From a `RidgePath`'s `loo_residuals`."""
+    return LeftOut(np.arange(len(rows.Y)), rows.Y - residuals / np.sqrt(rows.each_weight)[:, None])

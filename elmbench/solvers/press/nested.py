@@ -92,9 +92,8 @@ class NestedRidge:
         return sum(design.map_centred(squared_errors, self.neurons), np.zeros_like(self.t)) / design.n
 
 
-def least_penalised(factory: Callable[[float], NestedRidge]) -> NestedRidge:
-    """The models at the smallest λ that outweighs the rounding of HᵀH, which grows with the rows."""
-    penalty = LAMBDA_MIN
+def least_penalised(factory: Callable[[float], NestedRidge], penalty: float = LAMBDA_MIN) -> NestedRidge:
+    """The models at the smallest λ from `penalty` on that outweighs the rounding of HᵀH, which grows with the rows."""
     while True:
         try:
             return factory(penalty)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.arrays import Array, Indices, row_blocks
 
 _PANEL_ROWS = 384
 
@@ -39,6 +39,12 @@ class KernelFactor:
         start = max(rows.start for rows, _, _ in self._panels if rows.start <= max(n - count, 0))
         inverse = self._forward(np.eye(n - start), start)
         return np.einsum("ij,ij->j", inverse, inverse)
+
+    def left_out_errors(self, dual: Array, rows: Indices) -> Array:
+        """The errors (b, q) of these rows, left out together: ((LLᵀ)⁻¹_gg)⁻¹ times their `dual` weights."""
+        start = max(panel.start for panel, _, _ in self._panels if panel.start <= rows.min())
+        inverse = self._forward((np.arange(start, len(dual))[:, None] == rows).astype(np.float64), start)
+        return np.linalg.solve(inverse.T @ inverse, dual[rows])
 
     def _forward(self, B: Array, start: int) -> Array:
         """Solves, in place, with the part of L from the row and column `start` on."""
