@@ -3,44 +3,59 @@
 import numpy as np
 from common import fixed, publish
 
-from elmbench.analysis.significance import ALPHA, corrected_t_test, log_ratios
+from elmbench.analysis.pooling import Round
+from elmbench.analysis.significance import ALPHA, by_distinct_split, corrected_t_test, log_ratios
 from elmbench.data.dataset import Dataset
 from elmbench.data.schemes import SCHEMES, Request
+from elmbench.results.metrics import METRICS
+from elmbench.results.tally import Sums
 
-N_ROWS, N_GROUPS = 150, 30
-#: Each gives ten splits, but the last: a scheme, its folds and its repeats.
+N_ROWS = 150
+#: A scheme, its folds, its repeats and the number of groups.
 PROTOCOLS = {
     "10 random splits": ("random", 1, 10),
     "10 folds": ("folds", 10, 1),
     "5 folds, twice": ("folds", 5, 2),
-    "10 splits by groups": ("groups", 1, 10),
-    "5 folds by groups, twice": ("group-folds", 5, 2),
     "5 folds, ten times": ("folds", 5, 10),
+    **{f"10 splits of {n} groups": ("groups", 1, 10, n) for n in (30, 10, 5, 4, 3)},
+    **{f"5 folds of {n} groups, twice": ("group-folds", 5, 2, n) for n in (30, 5)},
+    **{f"{n} folds of {n} groups": ("group-folds", n, 1, n) for n in (4, 3)},
+    **{f"2 folds of {n} groups, five times": ("group-folds", 2, 5, n) for n in (5, 4, 3)},
 }
 
 
-def sample(rng, grouped):
+def sample(rng, n_groups):
     """Two inputs that tell equally much of the target. Rows of one group share half of their variance."""
-    groups, draws = np.arange(N_ROWS) % N_GROUPS, rng.standard_normal((N_ROWS, 3))
-    if grouped:
-        draws = (draws + rng.standard_normal((N_GROUPS, 3))[groups]) / np.sqrt(2)
+    draws = rng.standard_normal((N_ROWS, 3))
+    if not n_groups:
+        return Dataset("study", "Study", draws[:, :2], draws.sum(axis=1))
+    groups = np.arange(N_ROWS) % n_groups
+    draws = (draws + rng.standard_normal((n_groups, 3))[groups]) / np.sqrt(2)
     return Dataset("study", "Study", draws[:, :2], draws.sum(axis=1), groups=groups)
 
 
-def false_positive_rates(studies, scheme="random", folds=1, repeats=10):
+def tallies(split):
     """Each method is a line through one of the two inputs, so neither is better in truth."""
-    rng, found = np.random.RandomState(0), []
+    X, y = split.dataset.X, split.dataset.y
+    predictions = X[split.test] * (y[split.train] @ X[split.train]) / np.sum(X[split.train] ** 2, axis=0)
+    return [Sums.of(y[split.test, None], column[:, None]) for column in predictions.T]
+
+
+def false_positive_rates(studies, scheme="random", folds=1, repeats=10, n_groups=0):
+    """The test as `compare` does it, and the plain t-test on every split's log ratio."""
+    rng, found, mse = np.random.RandomState(0), [], METRICS["mse"].compute
     for study in range(studies):
-        data = sample(rng, grouped="groups" in SCHEMES[scheme].keys)
+        data = sample(rng, n_groups)
         splits = SCHEMES[scheme].deal(Request("study", lambda data=data: data, study, repeats, 2 / 3, folds))
-        errors = []
-        for split in splits:
-            X, y = data.X[split.train], data.y[split.train]
-            slopes = y @ X / np.sum(X**2, axis=0)
-            errors.append(np.mean((data.X[split.test] * slopes - data.y[split.test, None]) ** 2, axis=0))
-        logs = log_ratios(*np.transpose(errors))
+        both = list(zip(*map(tallies, splits), strict=True))
+        rounds = (
+            [Round.of(side[first : first + folds], mse) for side in both] for first in range(0, len(splits), folds)
+        )
+        logs = np.concatenate([ours.against(theirs, by_difference=False).pseudo_values for ours, theirs in rounds])
         overlap = SCHEMES[scheme].test_over_train(*np.mean([(len(s.train), len(s.test)) for s in splits], axis=0))
-        found.append([corrected_t_test(logs, term).p_value < ALPHA for term in (overlap, 0)])
+        ours = corrected_t_test(by_distinct_split(logs, [split.digest for split in splits]), overlap, n_groups)
+        plain = corrected_t_test(log_ratios(*([mse(tally) for tally in side] for side in both)), 0)
+        found.append([test.p_value is not None and test.p_value < ALPHA for test in (ours, plain)])
     return dict(zip(("corrected", "plain"), np.mean(found, axis=0), strict=True))
 
 

@@ -2,6 +2,8 @@
 # One or two methods of each family. CatBoost is left out unless it is installed.
 name: best
 infer_task: true
+# No method here shifts its decisions towards a rare class, so their balanced accuracies would all be near a half.
+metrics_if_imbalanced: [log_loss, auc]
 splits: {repeats: 10}
 imputer: mean
 methods:

@@ -20,6 +20,11 @@ settings.load_profile("seeded")
 MIRROR = Path(os.environ.get("ELMBENCH_MIRROR") or "no-mirror").resolve()
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, lest one process end with them while the other has nothing left."""
+    items.sort(key=lambda item: item.path.name not in ("test_tutorial.py", "test_docs.py", "test_faults.py"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _offline(tmp_path_factory):
     """No test reaches the network, the user's cache or, unless it asks for `mirror`, the real data."""

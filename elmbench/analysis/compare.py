@@ -97,7 +97,7 @@ class Comparison:
         used: dict[tuple[Case, str], int] = {}
         for pairing in self.pairings:
             for method in {pairing.method, pairing.control} & set(self.pool.own):
-                used[pairing.case, method] = max(used.get((pairing.case, method), 0), pairing.n_pairs)
+                used[pairing.case, method] = max(used.get((pairing.case, method), 0), pairing.n_fits)
         return len(fits) - sum(used.values())
 
 
@@ -112,11 +112,10 @@ def compare(
     pooled = pool(run, baselines)
     lineup = line_up(pooled, against, methods)
     shown = _shown(pooled, lineup)
-    measures = choose_measures(run, metrics) if metrics else choose_measures(shown)
+    _require_in_each(run, baselines, [METRICS[name] for name in metrics if name in METRICS and not METRICS[name].needs])
+    measures = choose_measures(pooled.merged, metrics) if metrics else choose_measures(shown)
     tested = [metric for measure in measures for metric in measure.metrics]
-    if metrics:
-        _require_in_baselines(run, baselines, tested)
-    else:
+    if not metrics:
         tested = list(dict.fromkeys([*(METRICS[name] for name in ALWAYS_TESTED), *tested]))
     pairings = []
     for metric in tested:
@@ -146,8 +145,9 @@ def _shown(pooled: Pool, lineup: Lineup) -> StoredRun:
     )
 
 
-def _require_in_baselines(run: StoredRun, baselines: Sequence[StoredRun], metrics: list[Metric]) -> None:
-    for baseline in baselines:
+def _require_in_each(run: StoredRun, baselines: Sequence[StoredRun], metrics: list[Metric]) -> None:
+    """For metrics that every method has. One that needs probabilities leaves a cell empty instead."""
+    for baseline in (run, *baselines):
         shared = run.manifest.datasets.keys() & baseline.manifest.datasets.keys()
         tasks = {run.manifest.datasets[name].task for name in shared}
         for metric in metrics:

@@ -82,7 +82,7 @@ def explain_model(method: str, model: Predictor, rows: NewRows, Y: Array) -> Exp
     def goodness(estimator: _Outputs, X: Array, Y: Array) -> float:
         outputs = estimator.predict(X)
         predictions = outputs.argmax(axis=1)[:, None] if classes else outputs
-        return sign * (metric.compute(Predicted(Y, predictions, np.ones(Y.shape[1]), outputs)) or 0.0)
+        return sign * (metric.value(Predicted(Y, predictions, np.ones(Y.shape[1]), outputs)) or 0.0)
 
     shuffled = permutation_importance(estimator, X, Y, scoring=goodness, n_repeats=_SHUFFLES, random_state=0)
     order = np.argsort(-shuffled.importances_mean, kind="stable")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from elmbench.analysis.summary import has_score
 from elmbench.data.case import Case
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
@@ -38,8 +39,10 @@ class Measure:
         return [case for case in run.cases if any(metric.task == run.task(case) for metric in self.metrics)]
 
     def scores(self, run: StoredRun) -> pd.DataFrame:
-        """The run's scores with a further column, `score`, that holds each fit's metric."""
-        return run.scores.assign(score=run.scores[[metric.name for metric in self.metrics]].max(axis=1))
+        """The run's scores with two further columns: the name of each fit's `metric`, and its `score` in that."""
+        by_task = {metric.task: metric.name for metric in self.metrics}
+        names = run.scores.dataset.map({name: by_task.get(it.task, "") for name, it in run.manifest.datasets.items()})
+        return run.scores.assign(metric=names, score=run.scores[list(by_task.values())].max(axis=1))
 
 
 def default_measure(run: StoredRun) -> Measure:
@@ -81,5 +84,5 @@ def require_recorded(run: StoredRun, metric: Metric) -> None:
 def _is_recorded(run: StoredRun, metric: Metric) -> bool:
     """By every successful fit of its task; by any, if it is not always defined."""
     datasets = [name for name, dataset in run.manifest.datasets.items() if dataset.task == metric.task]
-    recorded = run.scores[(run.scores.status == "ok") & run.scores.dataset.isin(datasets)][metric.name].notna()
+    recorded = has_score(run.scores[(run.scores.status == "ok") & run.scores.dataset.isin(datasets)], metric.name)
     return bool(recorded.empty or (recorded.any() if metric.needs else recorded.all()))

@@ -6,8 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from elmbench.analysis.significance import ALPHA, PairedTest, contrasts, corrected_t_test, holm, log_ratios, wilcoxon
-from elmbench.analysis.summary import by_repeat, distinct_cases, geometric_mean
+from elmbench.analysis.pooling import contrasts_by_split
+from elmbench.analysis.significance import (
+    ALPHA,
+    PairedTest,
+    by_distinct_split,
+    contrasts,
+    corrected_t_test,
+    holm,
+    log_ratios,
+    wilcoxon,
+)
+from elmbench.analysis.summary import distinct_cases, fits_by_repeat, geometric_mean
 from elmbench.data.case import Case
 from elmbench.results.metrics import Metric
 from elmbench.results.stored import StoredRun
@@ -21,7 +31,7 @@ class Pairing:
     """One method against its control in one case.
 
     `test` is on the splits' contrasts, and `of_means` is the contrast of the two means. `splits_won` counts the splits
-    on which the method did better.
+    on which the method did better. `n_pairs` counts the distinct splits of the `n_fits`.
     """
 
     case: Case
@@ -29,6 +39,7 @@ class Pairing:
     method: str
     control: str
     n_pairs: int
+    n_fits: int
     splits_won: int
     test: PairedTest
     verdict: str
@@ -59,30 +70,34 @@ class Overall:
 
 def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) -> list[Pairing]:
     """Each pair of a method and its control, on the splits where both succeeded."""
-    values, times = by_repeat(run.scores, metric.name), by_repeat(run.scores, "fit_seconds")
-    cases, pairings = run.cases, []
+    fits, cases, pairings = fits_by_repeat(run.scores, metric.name), run.cases, []
     for method, control in pairs:
         for case in cases:
-            ours, theirs = (case, method), (case, control)
-            if ours not in values or theirs not in values:
+            if (case, method) not in fits or (case, control) not in fits:
                 continue
-            if (repeats := values[ours].index.intersection(values[theirs].index)).empty:
+            repeats = fits[case, method].index.intersection(fits[case, control].index)
+            ours, theirs = (fits[case, name].loc[repeats] for name in (method, control))
+            if repeats.empty or np.isnan((found := contrasts_by_split(ours, theirs, metric))[1]):
                 continue
-            scores, others = values[ours][repeats], values[theirs][repeats]
-            by_split = contrasts(scores, others, metric.by_difference)
-            overlap = run.manifest.datasets[case.dataset].test_over_train
-            test = corrected_t_test(by_split, overlap)
+            dataset = run.manifest.datasets[case.dataset]
+            digests = [dataset.splits[repeat] for repeat in repeats] if dataset.test_over_train else list(repeats)
+            by_split = by_distinct_split(found[0], digests)
+            own = ours[metric.name], theirs[metric.name]
+            are_defined = not (own[0].hasnans or own[1].hasnans)
+            leads = by_distinct_split(contrasts(*own, metric.by_difference), digests) if are_defined else by_split
+            test = corrected_t_test(by_split, dataset.test_over_train, dataset.groups)
             pairing = Pairing(
                 case=case,
                 metric=metric,
                 method=method,
                 control=control,
-                n_pairs=len(repeats),
-                splits_won=int(np.sum(by_split > 0 if metric.higher_is_better else by_split < 0)),
+                n_pairs=len(by_split),
+                n_fits=len(repeats),
+                splits_won=int(np.sum(leads > 0 if metric.higher_is_better else leads < 0)),
                 test=test,
-                verdict=NO_TEST if overlap is None else _verdict(test.p_value, test.mean, metric),
-                of_means=float(contrasts(scores.mean(), others.mean(), metric.by_difference)),
-                time_ratio=float(np.exp(log_ratios(times[ours][repeats].mean(), times[theirs][repeats].mean()))),
+                verdict=NO_TEST if dataset.test_over_train is None else _verdict(test.p_value, test.mean, metric),
+                of_means=found[1],
+                time_ratio=float(np.exp(log_ratios(ours.fit_seconds.mean(), theirs.fit_seconds.mean()))),
             )
             pairings.append(pairing)
     return pairings

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from elmbench.analysis.pooling import pooled_alike
 from elmbench.data.schemes import SCHEMES
 from elmbench.errors import InputError
 from elmbench.results.manifest import MethodRecord
@@ -79,7 +80,9 @@ def pool(run: StoredRun, baselines: Sequence[StoredRun]) -> Pool:
             twins[name] = stored.name
     machines = {key: machine for source in (run, *baselines) for key, machine in source.manifest.machines.items()}
     manifest = run.manifest.model_copy(update={"methods": methods, "machines": machines})
-    return Pool(StoredRun(run.folder, pd.concat(parts, ignore_index=True), manifest), own, stored_names, twins)
+    return Pool(
+        StoredRun(run.folder, pooled_alike(pd.concat(parts, ignore_index=True)), manifest), own, stored_names, twins
+    )
 
 
 def _distinct_methods(run: StoredRun, baselines: Sequence[StoredRun]) -> list[_Stored]:

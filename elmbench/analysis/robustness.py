@@ -1,10 +1,10 @@
 """What noise costs each method."""
 
-import numpy as np
+from dataclasses import replace
 
 from elmbench.analysis.measure import Measure
-from elmbench.analysis.significance import contrasts
-from elmbench.analysis.summary import by_repeat
+from elmbench.analysis.pooling import contrasts_by_split
+from elmbench.analysis.summary import fits_by_repeat
 from elmbench.data.case import Case
 from elmbench.data.corruptions import NOISE, Dose
 from elmbench.results.stored import StoredRun
@@ -12,12 +12,12 @@ from elmbench.results.stored import StoredRun
 
 def noise_costs(run: StoredRun, measure: Measure, least_splits: int = 1) -> dict[tuple[Case, str], float]:
     """For each noisy case and method, the mean over the splits of its score's contrast with that without the noise."""
-    values = by_repeat(measure.scores(run), "score")
-    costs = {}
-    for (case, method), noisy in values.items():
-        clean = values.get((case.along(NOISE, Dose()), method))
+    fits, costs = fits_by_repeat(measure.scores(run), "score"), {}
+    for (case, method), noisy in fits.items():
+        clean = fits.get((case.along(NOISE, Dose()), method))
         if not case.noise_level or clean is None:
             continue
         if len(repeats := noisy.index.intersection(clean.index)) >= least_splits:
-            costs[case, method] = float(np.mean(contrasts(noisy[repeats], clean[repeats], measure.by_difference)))
+            metric = replace(measure.of(run.task(case)), by_difference=measure.by_difference)
+            costs[case, method] = float(contrasts_by_split(noisy.loc[repeats], clean.loc[repeats], metric)[0].mean())
     return costs

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
@@ -54,12 +55,18 @@ def as_shown(contrast: float, by_difference: bool) -> float:
     return contrast if by_difference else float(np.exp(min(contrast, _LARGEST_LOG)))
 
 
-def corrected_t_test(by_split: Array, test_over_train: float | None) -> PairedTest:
+def by_distinct_split(values: Array, digests: Sequence[object]) -> Array:
+    """The mean for each split. Few groups allow few splits, and drawing one again is no further evidence."""
+    places = pd.factorize(pd.Series(digests))[0]
+    return np.bincount(places, values) / np.bincount(places)
+
+
+def corrected_t_test(by_split: Array, test_over_train: float | None, n_groups: int = 0) -> PairedTest:
     """Nadeau and Bengio's corrected resampled t-test on the contrasts of J splits.
 
     The splits share rows, so the mean's variance is (1/J + n_test/n_train)·s², not s²/J. With
     `test_over_train` = 0 this is the plain t-test; with None, or one split, there is no test. If all contrasts are
-    equal, p is 1 where they are 0, and else 0.
+    equal, p is 1 where they are 0, and else 0. Splits of `n_groups` groups have fewer degrees of freedom than that.
     """
     mean, pairs = float(np.mean(by_split)), len(by_split)
     if pairs < 2 or test_over_train is None:
@@ -67,8 +74,9 @@ def corrected_t_test(by_split: Array, test_over_train: float | None) -> PairedTe
     error = float(np.sqrt((1 / pairs + test_over_train) * np.var(by_split, ddof=1)))
     if error == 0:
         return PairedTest(mean, mean, mean, float(mean == 0))
-    margin = float(stats.t.ppf(1 - ALPHA / 2, pairs - 1) * error)
-    return PairedTest(mean, mean - margin, mean + margin, float(2 * stats.t.sf(abs(mean) / error, pairs - 1)))
+    freedom = min(pairs, n_groups or pairs) - 1
+    margin = float(stats.t.ppf(1 - ALPHA / 2, freedom) * error)
+    return PairedTest(mean, mean - margin, mean + margin, float(2 * stats.t.sf(abs(mean) / error, freedom)))
 
 
 def wilcoxon(logs: Array) -> float | None:

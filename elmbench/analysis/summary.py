@@ -7,12 +7,30 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from elmbench.analysis.pooling import are_pooled, pooled_alike, values_by_split
 from elmbench.data.case import Case
 from elmbench.errors import listed
+from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
+from elmbench.results.tally import tally_kind
 
 Summary = dict[tuple[Case, str], dict[str, float]]
+
+
+def has_score(scores: pd.DataFrame, column: str) -> pd.Series:
+    """Which fits count towards `column`. A fold that is too small for a metric of tallies still does, in its round."""
+    names = scores["metric"] if column == "score" else pd.Series(column, scores.index)
+    in_round = pd.Series(False, scores.index)
+    for name in names[scores["round"].notna()].unique():
+        if name in METRICS and METRICS[name].of_tally:
+            in_round |= (names == name) & scores["round"].notna() & (scores[tally_kind(METRICS[name].task)[0]] != "")
+    counts = (scores.status == "ok") & (scores[column].notna() | in_round)
+    if scores["round"].notna().any():  # a few folds, such as the only one with two classes, cannot stand for the rest
+        done = scores[scores.status == "ok"]
+        share = counts[done.index].groupby([done[key] for key in (*CASE, "method", "round")]).transform("mean")
+        counts &= ~(share < 0.5).reindex(scores.index, fill_value=False)
+    return counts
 
 
 def _groups(scores: pd.DataFrame, column: str) -> Any:
@@ -20,9 +38,28 @@ def _groups(scores: pd.DataFrame, column: str) -> Any:
 
 
 def summarise(scores: pd.DataFrame, column: str) -> Summary:
-    """For each case and method: mean, std (the sample's), median, min, max and count over the fits that are ok."""
+    """For each case and method: mean, std (the sample's), median, min, max and count over the fits that are ok.
+
+    A metric's mean and std score the folds of a round together.
+    """
     table = _groups(scores, column).agg(["mean", "std", "median", "min", "max", "count"])
-    return {(Case(*key[:-1]), key[-1]): row for key, row in table.to_dict("index").items()}
+    summary = {(Case(*key[:-1]), key[-1]): row for key, row in table.to_dict("index").items()}
+    if column not in ("score", *METRICS) or not are_pooled(scores).any():
+        return summary
+    counted = fits_by_repeat(pooled_alike(scores), column)
+    summary = {key: row for key, row in summary.items() if key in counted}
+    for key, fits in counted.items():
+        values = pd.Series(values_by_split(fits, METRICS[fits["metric"].iloc[0] if column == "score" else column]))
+        if not values.hasnans:
+            pooled = {"mean": values.mean(), "std": values.std(), "count": len(values)}
+            summary[key] = summary.get(key, dict.fromkeys(table.columns, np.nan)) | pooled
+    return summary
+
+
+def fits_by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], pd.DataFrame]:
+    """For each case and method, the fits that count towards `column`, indexed by repeat."""
+    fits = scores[has_score(scores, column)].set_index("repeat").sort_index()
+    return {(Case(*key[:-1]), key[-1]): rows for key, rows in fits.groupby([*CASE, "method"])}
 
 
 def by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], pd.Series]:
@@ -35,7 +72,7 @@ def on_shared_splits(scores: pd.DataFrame, column: str) -> pd.DataFrame:
 
     Means over different splits cannot be compared.
     """
-    done = scores[(scores.status == "ok") & scores[column].notna()]
+    done = scores[has_score(scores, column)]
     in_case = done.groupby(CASE).method.transform("nunique")
     return done[done.groupby([*CASE, "repeat"]).method.transform("size") == in_case]
 

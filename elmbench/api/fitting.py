@@ -181,9 +181,10 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
 
 
 def _add_intervals(model: Model, trainer: Trainer) -> None:
-    """An estimator's own intervals take the rows for independent, so with groups or times they are replaced."""
+    """An estimator's own intervals serve, unless the rows are in time order or in groups that it does not know of."""
     dataset = trainer.dataset
-    if model.has_own_intervals and not dataset.groups.size and not dataset.times.size:
+    knows_groups = trainer.recipe.takes_groups or not dataset.groups.size
+    if model.has_own_intervals and knows_groups and not dataset.times.size:
         return
     try:
         model.margins = trainer.margins(model, np.arange(len(dataset.y)))

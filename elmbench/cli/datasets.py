@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from elmbench.cli import reading
-from elmbench.cli.output import show
+from elmbench.cli.output import notify, show
 
 app = typer.Typer(help="List, describe and download data sets.", no_args_is_help=True)
 
@@ -76,6 +76,8 @@ def _show_file(settings: dict[str, Any]) -> None:
     print(account(entry.name, survey, inputs, targets), end="\n\n")
     rows = [list(map(Cell, row)) for row in column_roles(survey)]
     show([Table("columns", "Columns", ["Column", "Role", "Content"], rows, stubs=3)])
+    for warning in survey.warnings():
+        notify(f"warning: {warning}")
     survey.problems.refuse()
 
 

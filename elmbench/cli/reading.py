@@ -1,5 +1,6 @@
 """The flags that say how to read a user's file."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
@@ -30,6 +31,7 @@ Read = Annotated[
 _FLAGS = ("target", "task", "drop", "dates", "log_target")
 _LISTS = ("categorical", "one_hot", "dates", "missing_values", "skip_lines")
 _NUMBERS = ("header", "skip_lines")
+_ITEM = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
 
 def settings(path: str | None, command: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -44,16 +46,28 @@ def settings(path: str | None, command: Mapping[str, Any]) -> dict[str, Any] | N
 def flag_settings(command: Mapping[str, Any]) -> dict[str, Any]:
     given: dict[str, Any] = {key: command[key] for key in _FLAGS if command.get(key)}
     for key, text in pairs("--read", command["read"]):
-        value: object = int(text) if key in _NUMBERS and text.isdecimal() else text
-        if key == "log_target":
-            value = {"true": True, "false": False}.get(text.lower(), text)
-        given[key] = [*given.get(key, ()), value] if key in _LISTS else value
+        values = _values(key, text)
+        given[key] = [*given.get(key, ()), *values] if key in _LISTS else values[0]
     return given
+
+
+def _values(key: str, text: str) -> list[object]:
+    """Lists and mappings may be written as in a config, which is how messages advise them."""
+    if key in ("arrays", "test_arrays"):
+        from elmbench.config.yaml_loader import parse_value
+
+        return [parse_value(re.sub(r":\s*", ": ", text), f"--read {key}")]
+    if key == "log_target":
+        return [{"true": True, "false": False}.get(text.lower(), text)]
+    texts = [text]
+    if key in ("missing_values", "skip_lines") and text.startswith("[") and text.endswith("]"):
+        items = [quoted or other or bare.strip() for quoted, other, bare in _ITEM.findall(text[1:-1])]
+        texts = [text, *items] if key == "missing_values" else items  # a mark may have brackets of its own
+    return [int(item) if key in _NUMBERS and item.isdecimal() else item for item in texts]
 
 
 def pairs(flag: str, texts: list[str] | None) -> Iterator[tuple[str, str]]:
     for text in texts or ():
-        key, equals, value = text.partition("=")
-        if not equals:
+        if not (parts := re.fullmatch(r"(\w+)(?:=|: )(.*)", text, re.DOTALL)):
             raise InputError(f"{flag} takes KEY=VALUE, not {text!r}")
-        yield key, value
+        yield parts[1], parts[2]

@@ -52,6 +52,7 @@ def _one_of(kind: str, known: Callable[[], Collection[str]]) -> AfterValidator:
 Mechanism = Annotated[str, _one_of("mechanism", lambda: kinds_along(MISSING))]
 NoiseKind = Annotated[str, _one_of("kind of noise", lambda: kinds_along(NOISE))]
 MetricName = Annotated[str, _one_of("metric", lambda: METRICS)]
+Metrics = Annotated[list[MetricName], BeforeValidator(as_list), Field(min_length=1)]
 Imputer = Literal["mean", "knn", "iterative"]
 Paper = Literal["trop-elm-2011", "multi-elm-2021"]
 Rate = Annotated[float, AfterValidator(_rate)]
@@ -255,7 +256,8 @@ class Config(Section):
     imputer: Imputer | None = None
     #: None is left out of a manifest, as False would not be.
     infer_task: bool | None = None
-    metrics: Annotated[list[MetricName], BeforeValidator(as_list), Field(min_length=1)] | None = None
+    metrics: Metrics | None = None
+    metrics_if_imbalanced: Metrics | None = None
     methods: list[MethodConfig] = Field(min_length=1)
 
     def check_metrics(self) -> None:

@@ -15,6 +15,9 @@ from elmbench.solvers.arrays import Array, Indices
 if TYPE_CHECKING:
     from elmbench.data.tables.schema import Schema
 
+#: Few and long, so that most rows are far from a neighbour in another block.
+_TIME_BLOCKS = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -39,6 +42,8 @@ class Dataset:
     groups: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     times: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     n_from_test_file: int = 0
+    #: For a user's file, each row's place (n,) from 0 in that or in the test file.
+    places: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 
     @property
     def own(self) -> bool:
@@ -54,9 +59,22 @@ class Dataset:
         return 1 if self.y.ndim == 1 else self.y.shape[1]
 
     @property
+    def class_counts(self) -> list[int]:
+        return np.bincount(self.strata).tolist() if self.classes else []
+
+    @property
     def strata(self) -> Indices:
         """What splits keep in proportion (n,): the classes, or else nothing."""
         return self.y.astype(np.intp) if self.task == CLASSIFICATION else np.zeros(len(self.y), dtype=np.intp)
+
+    def groups_among(self, rows: Indices) -> Indices | None:
+        """What validation among these rows must keep together: their groups, or else blocks of consecutive times."""
+        if self.groups.size:
+            return self.groups[rows]
+        if not self.times.size:
+            return None
+        n_earlier = np.searchsorted(np.sort(self.times[rows]), self.times[rows])
+        return n_earlier * _TIME_BLOCKS // len(rows)
 
     @cached_property
     def row_hashes(self) -> NDArray[np.uint64]:

@@ -11,11 +11,6 @@ from numpy.random import RandomState
 from elmbench.solvers.arrays import Fold, Indices
 
 
-def held_out_in_turn(fold_of: Indices) -> list[Fold]:
-    """From each row's fold (n,)."""
-    return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in np.unique(fold_of)]
-
-
 def deal_rows(strata: Indices, n_folds: int, rng: RandomState) -> Indices:
     """Each row's fold (n,). The folds' sizes, and their numbers of each of the `strata` (n,), differ by at most one."""
     order = rng.permutation(len(strata))

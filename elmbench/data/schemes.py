@@ -3,16 +3,18 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
+from operator import floordiv
 
 import numpy as np
 
 from elmbench.data.authors import REPEATS, authors_split
 from elmbench.data.dataset import Dataset
-from elmbench.data.dealing import deal_groups, deal_rows, held_out_in_turn, rolling_origins
+from elmbench.data.dealing import deal_groups, deal_rows, rolling_origins
 from elmbench.data.digest import derive_seed
 from elmbench.data.splits import Split, draw_split, share_of
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
+from elmbench.solvers.groups import held_out_in_turn
 
 #: With fewer, all splits by groups are one split or its mirror image.
 _MIN_GROUPS = 3
@@ -43,7 +45,8 @@ class Scheme:
 
     `test_over_train` takes the numbers of training and test rows, and gives the term by which the corrected
     t-test allows for the splits' overlap, or None if they allow no test. A scheme is chosen by the config's `keys`,
-    or if it has none by its name.
+    or if it has none by its name. `round_of` takes a split's number and the number of folds; splits of one round test
+    different rows, and are scored together.
     """
 
     title: str
@@ -51,6 +54,7 @@ class Scheme:
     test_over_train: Callable[[int, int], float | None]
     keys: tuple[str, ...] = ()
     extends: bool = True
+    round_of: Callable[[int, int], int] | None = None
 
 
 def _random(request: Request) -> list[Split]:
@@ -121,10 +125,14 @@ SCHEMES = {
     "random": Scheme("random splits", _random, _by_rows),
     "authors": Scheme("the authors' splits", _authors, _by_rows),
     "test-file": Scheme("a fixed test file", _test_file, _no_test, keys=("test_path",)),
-    "time": Scheme("rolling origins in time", _time, _no_test, keys=("time",), extends=False),
-    "group-folds": Scheme("cross-validation by groups", _group_folds, _by_rows, keys=("groups", "folds")),
+    "time": Scheme(
+        "rolling origins in time", _time, _no_test, keys=("time",), extends=False, round_of=lambda split, folds: 0
+    ),
+    "group-folds": Scheme(
+        "cross-validation by groups", _group_folds, _by_rows, keys=("groups", "folds"), round_of=floordiv
+    ),
     "groups": Scheme("random splits by groups", _groups, _by_rows, keys=("groups",)),
-    "folds": Scheme("cross-validation", _folds, _by_rows, keys=("folds",)),
+    "folds": Scheme("cross-validation", _folds, _by_rows, keys=("folds",), round_of=floordiv),
 }
 
 

@@ -1,5 +1,6 @@
 """Random divisions into training and test rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +11,7 @@ from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_arrays
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
-from elmbench.solvers.arrays import Indices
+from elmbench.solvers.arrays import Indices, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,20 @@ class Split:
         """The share of the test rows that have a copy among the training rows."""
         hashes = self.dataset.row_hashes
         return float(np.isin(hashes[self.test], hashes[self.train]).mean())
+
+    @property
+    def test_new_categories(self) -> float:
+        """The share of the test rows with a category that no training row has."""
+        return float(with_new_category(self.dataset, self, self.dataset.categorical).mean())
+
+
+def with_new_category(dataset: Dataset, split: Split, columns: Iterable[int]) -> Mask:
+    """Which test rows have, in one of these columns, a category that no training row has. `dataset` may be masked."""
+    found = np.zeros(len(split.test), dtype=bool)
+    for column in columns:
+        codes = dataset.X[split.test, column]
+        found |= ~np.isin(codes, dataset.X[split.train, column]) & ~np.isnan(codes)
+    return found
 
 
 def share_of(total: int, fraction: float) -> int:

@@ -11,7 +11,7 @@ from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.workers.machine import describe_machine
 from elmbench.results.metrics import Predicted, score
-from elmbench.results.outcomes import summarise_predictions
+from elmbench.results.tally import sample_text, tally_kind
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.scaling import Scaler
 from elmbench.training.build import Trainer
@@ -41,8 +41,12 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
     probabilities = model.predict_proba_encoded(Z) if model.has_probabilities else None
 
     clean = split.dataset.y.reshape(len(dataset.y), -1)
-    predicted = Predicted(clean[split.test], predictions, Scaler.fit(clean[split.train]).scale, probabilities)
-    values = seconds | score(predicted, dataset.task) | summarise_predictions(predicted, dataset.task)
+    scores = model.decision_scores_encoded(Z) if probabilities is None else None
+    predicted = Predicted(clean[split.test], predictions, Scaler.fit(clean[split.train]).scale, probabilities, scores)
+    values: dict[str, Any] = seconds | score(predicted, dataset.task)
+    values[tally_kind(dataset.task)[0]] = str(predicted.tally(dataset.task))
+    if not dataset.classes:
+        values["sample"] = sample_text(predicted.truth, predictions)
     kept = predictions if probabilities is None else np.hstack([predictions, probabilities])
     return values | _attributes(model), kept
 

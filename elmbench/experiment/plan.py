@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
 from elmbench.data.schemes import SCHEMES, Request
-from elmbench.data.splits import Split
+from elmbench.data.splits import Split, with_new_category
 from elmbench.experiment.loading import Files
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
@@ -23,16 +24,28 @@ from elmbench.solvers.scaling import Scaler
 PROTOCOL = 1
 
 
+class Traits(NamedTuple):
+    """What a split's rows have that an earlier release treated otherwise."""
+
+    has_constant_column: bool
+    has_equal_rows: bool
+    has_new_category: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """The rows and corruptions that every method meets in one repeat of a case, and the seed that each gets there."""
+    """The rows and corruptions that every method meets in one repeat of a case, and the seed that each gets there.
+
+    Trials of one `round` are scored together.
+    """
 
     case: Case
     repeat: int
     split: Split
     damage: dict[Dose, Damage]
     seed: int
-    _quirks: dict[tuple[str, ...], tuple[bool, bool]] = field(default_factory=dict, repr=False)
+    round: int | None = None
+    _traits: dict[tuple[str, ...], Traits] = field(default_factory=dict, repr=False)
 
     def damaged(self, damage: Sequence[Damage]) -> Dataset:
         """The whole data set after this damage."""
@@ -41,13 +54,17 @@ class Trial:
             dataset = part.apply(dataset)
         return dataset
 
-    def quirks(self, damage: Sequence[Damage]) -> tuple[bool, bool]:
-        """Whether the training rows, after this damage, have a constant column, and whether they have equal rows."""
-        if (key := tuple(part.digest for part in damage)) not in self._quirks:
+    def traits(self, damage: Sequence[Damage]) -> Traits:
+        if (key := tuple(part.digest for part in damage)) not in self._traits:
             dataset = self.damaged(damage)
             X, y = dataset.X[self.split.train], dataset.y[self.split.train]
-            self._quirks[key] = not Scaler.of_inputs(X).used.all(), has_equal_rows(X, y.reshape(len(y), -1))
-        return self._quirks[key]
+            one_hot = set(dataset.categorical) - set(dataset.target_encoded)
+            self._traits[key] = Traits(
+                has_constant_column=not Scaler.of_inputs(X).used.all(),
+                has_equal_rows=has_equal_rows(X, y.reshape(len(y), -1)),
+                has_new_category=bool(with_new_category(dataset, self.split, one_hot).any()),
+            )
+        return self._traits[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +89,17 @@ class Fit:
     @cached_property
     def key(self) -> str:
         """Equal keys give equal scores, so a stored result under this key is this fit's."""
-        split, parts = self.trial.split, [damage.digest for damage in self.damage]
-        # Format version 1 did neither of these, so its fits stay valid only where there was no occasion.
-        has_constant, has_equal = self.trial.quirks(self.damage)
-        if has_constant:
+        split, dataset = self.trial.split, self.trial.split.dataset
+        parts, traits = [damage.digest for damage in self.damage], self.trial.traits(self.damage)
+        # An earlier release did none of these, so its fits stay valid only where there was no occasion.
+        if traits.has_constant_column:
             parts.append("constant columns ignored")
-        if has_equal and self.recipe.merges_copies:
+        if traits.has_equal_rows and self.recipe.merges_copies:
             parts.append("copies merged")
-        dataset = split.dataset
+        if traits.has_new_category:
+            parts.append("new categories taken for the commonest")
+        if self.recipe.takes_groups and (dataset.groups.size or dataset.times.size):
+            parts.append("groups passed on")
         if dataset.target_encoded or dataset.dates or dataset.log_target:
             parts.append(digest_values(dataset.target_encoded, dataset.dates, dataset.log_target))
         return digest_values(
@@ -104,11 +124,13 @@ def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files
     """Load one data set, and draw its splits and corruptions."""
     load, splits = partial((files or Files()).load, entry), config.splits
     request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
-    for repeat, split in enumerate(SCHEMES[config.scheme(entry)].deal(request)):
+    scheme = SCHEMES[config.scheme(entry)]
+    for repeat, split in enumerate(scheme.deal(request)):
+        its_round = scheme.round_of(repeat, request.folds) if scheme.round_of else None
         seed = model_seed(config.seed, split.dataset, repeat)
         for case in config.cases(entry):
             damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}
-            yield Trial(case, repeat, split, damage, seed)
+            yield Trial(case, repeat, split, damage, seed, its_round)
 
 
 def plan_dataset(

@@ -31,7 +31,7 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
 def _table(split: Split, kept: Array) -> pd.DataFrame:
     predictions, probabilities = np.hsplit(kept, [split.dataset.n_outputs])
     columns = {"target": split.dataset.y[split.test].reshape(predictions.shape), "prediction": predictions}
-    table = pd.DataFrame({"row": split.test})
+    table = pd.DataFrame({"row": split.dataset.places[split.test] if split.dataset.places.size else split.test})
     for name, values in columns.items():
         for output, column in enumerate(values.T):
             if split.dataset.task == CLASSIFICATION:

@@ -34,6 +34,10 @@ class Records:
         log.warning("the record %s is corrupt, so its fit counts as not done", path)
         return None
 
+    @property
+    def has_predictions(self) -> bool:
+        return any(self.folder.glob("*.npy"))
+
     def read_predictions(self, key: str) -> Array | None:
         try:
             return np.load(self.folder / f"{key}.npy", allow_pickle=False)

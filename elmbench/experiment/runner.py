@@ -29,7 +29,9 @@ from elmbench.experiment.workers.local import run_locally
 from elmbench.files import file_name
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import RUNS
+from elmbench.results.manifest import is_imbalanced
 from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest
+from elmbench.results.tally import tally_kind
 
 log = logging.getLogger("elmbench")
 
@@ -72,6 +74,10 @@ class Runner:
         self._plan = self._plan_with_earlier(own, repeats, methods)
         splits = {name: count * (self.config.splits.folds or 1) for name, count in repeats.items()}
         self.selected = [fit for fit in self._plan if fit.among(splits, methods)]
+        if not self.config.metrics and any(
+            is_imbalanced(it.class_counts) for it in {fit.trial.split.dataset for fit in self._plan}
+        ):
+            self.config = self.config.model_copy(update={"metrics": self.config.metrics_if_imbalanced})
         check_holes(self.selected, self.methods)
         self._stored = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
         #: What the summary shows. A fit that is to run again is not among these until it has.
@@ -104,8 +110,13 @@ class Runner:
         done = set() if self.options.force else {key for key, found in self._stored.items() if found.status == "ok"}
         if self.options.save_predictions:
             done = {key for key in done if self.records.read_predictions(key) is not None}
+        # An earlier release stored no tally, without which folds cannot be scored together.
+        done -= {fit.key for fit in self.selected if fit.trial.round is not None and not self._has_tally(fit)}
         distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
         return sorted(distinct.values(), key=lambda fit: -fit.cost)
+
+    def _has_tally(self, fit: Fit) -> bool:
+        return fit.key in self._stored and tally_kind(fit.recipe.task)[0] in self._stored[fit.key].values
 
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
@@ -124,9 +135,8 @@ class Runner:
                 self._write_results()
                 raise
             run = self._write_results()
-            for name, dataset in run.manifest.datasets.items():
-                if dataset.has_leaking_copies:
-                    log.info("%s: %.0f%% of the test rows have a copy in training", name, 100 * dataset.test_copies)
+            for notice in _notices(run):
+                log.info("%s", notice)
             return Finished(run, build_scores(self._results(self.selected)))
 
     def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
@@ -178,12 +188,14 @@ class Runner:
         if not fits:
             return
         progress(0, len(fits))
+        # Once a folder has predictions, new fits keep theirs too, lest its files fall behind its scores.
+        keeps_predictions = self.options.save_predictions or self.records.has_predictions
         with closing(self._start(fits)) as results:
             for done, (fit, (outcome, predictions)) in enumerate(results, 1):
                 earlier = self._stored.get(fit.key)
                 # A failure is reported, but does not replace a stored success.
                 if outcome.status == "ok" or not earlier or earlier.status != "ok":
-                    self.records.write(fit.key, outcome, predictions if self.options.save_predictions else None)
+                    self.records.write(fit.key, outcome, predictions if keeps_predictions else None)
                 self._outcomes[fit.key] = outcome
                 progress(done, len(fits))
 
@@ -207,6 +219,14 @@ class Runner:
         succeeded = [fit for fit, outcome in self._results(self._plan) if outcome.status == "ok"]
         write_predictions(self.folder, succeeded, self.records)
         return run
+
+
+def _notices(run: StoredRun) -> Iterator[str]:
+    for name, dataset in run.manifest.datasets.items():
+        if dataset.has_leaking_copies:
+            yield f"{name}: {dataset.test_copies:.0%} of the test rows have a duplicate in training"
+        if share := dataset.test_new_categories:
+            yield f"{name}: {100 * share:.3g}% of the test rows have a new category, which their training rows lack"
 
 
 def _choose(

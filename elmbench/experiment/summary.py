@@ -10,7 +10,7 @@ import pandas as pd
 from elmbench import __version__
 from elmbench.config.schema import Config, Treatment
 from elmbench.data.digest import digest_values
-from elmbench.data.task import CLASSIFICATION, Task
+from elmbench.data.task import Task
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit, Trial
 from elmbench.experiment.profile import build_profile
@@ -28,8 +28,8 @@ from elmbench.results.manifest import (
 from elmbench.results.migrations import with_rmse
 from elmbench.results.scores import scores_from
 
-#: The share of copies among the test rows is the mean of the first so many splits.
-_SPLITS_FOR_COPIES = 10
+#: The shares of duplicates and new categories among the test rows are means of the first so many splits.
+_SPLITS_FOR_SHARES = 10
 
 Results = Sequence[tuple[Fit, Outcome]]
 
@@ -40,6 +40,7 @@ def build_scores(results: Results) -> pd.DataFrame:
             **fit.trial.case._asdict(),
             "method": fit.recipe.name,
             "repeat": fit.trial.repeat,
+            "round": fit.trial.round,
             "status": outcome.status,
             "machine": _machine_id(outcome),
             "message": outcome.message,
@@ -111,6 +112,7 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
     split, splits = trials[0].split, {trial.repeat: trial.split for trial in trials}
     [entry] = [entry for entry in config.datasets if entry.name == trials[0].case.dataset]
     n_train = round(np.mean([len(it.train) for it in splits.values()]))
+    first_splits = list(splits.values())[:_SPLITS_FOR_SHARES]
     corruptions: dict[str, dict[int, DamageRecord]] = {}
     for trial in trials:
         for dose, damage in trial.damage.items():
@@ -123,14 +125,16 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         own=split.dataset.own,
         inputs=split.dataset.X.shape[1],
         outputs=split.dataset.n_outputs,
-        class_counts=np.bincount(split.dataset.y.astype(int)).tolist() if split.dataset.task == CLASSIFICATION else [],
+        class_counts=split.dataset.class_counts,
         rows=len(split.dataset.y),
         n_train=n_train,
         n_test=max(1, round(np.mean([len(it.train) + len(it.test) for it in splits.values()])) - n_train),
         scheme=config.scheme(entry),
         folds=config.splits.folds or 1,
+        groups=len(np.unique(split.dataset.groups)),
         splits={repeat: it.digest for repeat, it in splits.items()},
-        test_copies=round(float(np.mean([it.test_copies for it in list(splits.values())[:_SPLITS_FOR_COPIES]])), 4),
+        test_copies=round(float(np.mean([it.test_copies for it in first_splits])), 4),
+        test_new_categories=round(float(np.mean([it.test_new_categories for it in first_splits])), 4),
         corruptions=corruptions,
     )
 

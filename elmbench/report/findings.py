@@ -10,7 +10,7 @@ from elmbench.analysis.measure import Measure
 from elmbench.analysis.pairing import BETTER, NO_TEST, TIE, WORSE, Overall, Pairing, across_datasets, pair_up
 from elmbench.analysis.standings import Standings, standings
 from elmbench.analysis.summary import distinct_cases, measured_methods, on_shared_splits, same_table_notices, summarise
-from elmbench.errors import listed
+from elmbench.report.caveats import caveats
 from elmbench.report.grid import imbalance_notes
 from elmbench.report.table import counted, format_number
 from elmbench.results.stored import StoredRun
@@ -41,7 +41,7 @@ def run_findings(run: StoredRun, measure: Measure) -> Findings:
     else:
         sentences = _lone_scores(run, measure)
     same_tables = [f"The data sets {notice}." for notice in same_table_notices(run)]
-    return Findings([*sentences, *imbalance_notes(run, measure), *same_tables, *_copies(run), *_faults(run)])
+    return Findings([*sentences, *imbalance_notes(run, measure), *same_tables, *caveats(run), *_faults(run)])
 
 
 def comparison_findings(comparison: Comparison) -> Findings:
@@ -59,7 +59,7 @@ def comparison_findings(comparison: Comparison) -> Findings:
         sentences += _significance(comparison.pool.merged, variant, closest, pairings, overall)
     if found and variant in ranked:
         sentences.append(_cost(run, found, variant, best_rival))
-    return Findings([*sentences, *imbalance_notes(run, measure), *_copies(run), *_faults(comparison.run)])
+    return Findings([*sentences, *imbalance_notes(run, measure), *caveats(run), *_faults(comparison.run)])
 
 
 def _place(run: StoredRun, found: Standings, method: str) -> str:
@@ -166,13 +166,6 @@ def _lone_scores(run: StoredRun, measure: Measure) -> list[str]:
     if len(methods := measured_methods(run, means)) == 1:
         return [f"Only {run.titles[methods[0]]} has scores; `elmbench compare` sets them beside a baseline's."]
     return ["No two methods have scores on the same data, so there is no ranking."]
-
-
-def _copies(run: StoredRun) -> list[str]:
-    shares = [f"{d.title} ({d.test_copies:.0%})" for d in run.manifest.datasets.values() if d.has_leaking_copies]
-    if not shares:
-        return []
-    return [f"Many test rows have a copy in training, which flatters a method that memorises: {listed(shares)}."]
 
 
 def _faults(run: StoredRun) -> list[str]:

@@ -10,6 +10,7 @@ from elmbench.analysis.summary import Summary, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.task import Task
 from elmbench.errors import listed
+from elmbench.report.caveats import pooling_notes
 from elmbench.report.table import Cell, Table, mean_and_sd, number
 from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE
@@ -83,7 +84,12 @@ class Grid:
             for place, (label, line) in enumerate(lines.items()):
                 labels = [Cell("" if place else self.titles[method]), Cell(label)]
                 rows.append([*labels[: len(stubs)], *line])
-        notes = [self._basis(summary), *self._mask_note, *notes]
+        notes = [
+            self._basis(summary),
+            *(pooling_notes(self.run) if column in METRICS else ()),
+            *self._mask_note,
+            *notes,
+        ]
         table = Table(name, title, [*stubs, *self.header], rows, notes, stubs=len(stubs))
         if statistics == SPREAD and not paper:
             joined = [

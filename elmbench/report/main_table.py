@@ -9,6 +9,7 @@ from elmbench.analysis.pairing import Pairing, pair_up
 from elmbench.analysis.standings import best_methods, standings
 from elmbench.analysis.summary import distinct_cases, on_shared_splits, summarise
 from elmbench.data.case import Case
+from elmbench.report.caveats import pooling_notes
 from elmbench.report.grid import absences, imbalance_notes
 from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd
 
@@ -109,7 +110,7 @@ class MainTable:
     def _notes(self) -> list[str]:
         variant, counts = self.titles[self.variant], set(self._splits.values())
         splits = f"the same {counted(min(counts), 'split')}" if len(counts) == 1 else "the same splits in each row"
-        notes = [f"Mean ± standard deviation over {splits}."]
+        notes = [f"Mean ± standard deviation over {splits}.", *pooling_notes(self.run)]
         untested = [found.case for found in self.pairings.values() if found.verdict == verdicts.NO_TEST]
         if len(untested) < len(self.pairings):
             notes.append(

@@ -5,13 +5,14 @@ from dataclasses import replace
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import best_methods, leader, standings
 from elmbench.analysis.summary import summarise
+from elmbench.report.caveats import pooling_notes
 from elmbench.report.grid import absences, with_count
 from elmbench.report.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, counted, mean_and_sd, number
 from elmbench.results.manifest import DatasetRecord, Profile
 from elmbench.results.metrics import METRICS
-from elmbench.results.outcomes import confusion_matrix
 from elmbench.results.stored import StoredRun
+from elmbench.results.tally import Confusion
 
 #: A table lists this many columns or classes. With more classes than the second, the confusions are a list.
 _MOST_ROWS, _MOST_IN_MATRIX = 30, 12
@@ -60,9 +61,10 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
 
     higher = [metric.title for metric, summary in summaries.items() if summary and metric.higher_is_better]
     notes = [
-        f"Means over {counted(len(dataset.splits), 'split')} ({dataset.protocol}), sorted by {asked[0].title}, which "
+        f"Over {counted(len(dataset.splits), 'split')} ({dataset.protocol}), sorted by {asked[0].title}, which "
         "has its standard deviation beside it.",
         f"Higher is better for {', '.join(higher)}, and lower for the rest." if higher else "Lower is better.",
+        *pooling_notes(run),
         *machine_notes(run),
     ]
     rows = list(zip(*columns.values(), strict=True))
@@ -98,7 +100,7 @@ def _confusions(run: StoredRun, measure: Measure, profile: Profile) -> Table:
     fits = run.scores[(run.scores.method == method) & (run.scores.confusion != "")]
     if method is None or fits.empty:
         return Table("confusion", "", [], [])
-    matrix = confusion_matrix(fits.confusion, len(classes))
+    matrix = Confusion.parse(" ".join(fits.confusion)).widened(len(classes))
     notes = [f"Test rows, summed over {counted(len(fits), 'split')}."]
     if len(classes) <= _MOST_IN_MATRIX:
         rows = [[Cell(label), *map(count, row)] for label, row in zip(classes, matrix.tolist(), strict=True)]

@@ -12,8 +12,12 @@ from elmbench.errors import unknown
 FORMAT_VERSION = 3
 #: Classes are imbalanced if the commonest has over this many times the rows of the rarest.
 IMBALANCE = 3
-#: A run says so if more than this share of the test rows have a copy in training.
+#: A run says so if more than this share of the test rows have a duplicate in training.
 TOLERATED_COPIES = 0.05
+
+
+def is_imbalanced(class_counts: list[int]) -> bool:
+    return bool(class_counts) and max(class_counts) > IMBALANCE * min(class_counts)
 
 
 class Entry(BaseModel):
@@ -91,10 +95,14 @@ class DatasetRecord(BaseModel):
     n_test: int = Field(ge=1)
     scheme: str
     folds: int = Field(default=1, ge=1)
+    #: Their number, if the splits keep groups whole. Format version 2 did not record it.
+    groups: int = 0
     splits: dict[int, str]
     corruptions: dict[str, dict[int, DamageRecord]]
-    #: The share of the test rows that have a copy among the training rows.
+    #: The share of the test rows that have a duplicate among the training rows.
     test_copies: float = 0.0
+    #: And of those with a category that no training row has.
+    test_new_categories: float = 0.0
 
     @field_validator("scheme")
     @classmethod
@@ -115,7 +123,7 @@ class DatasetRecord(BaseModel):
 
     @property
     def is_imbalanced(self) -> bool:
-        return bool(self.class_counts) and max(self.class_counts) > IMBALANCE * min(self.class_counts)
+        return is_imbalanced(self.class_counts)
 
     @property
     def test_over_train(self) -> float | None:
@@ -135,7 +143,7 @@ class ColumnRecord(BaseModel):
 class Profile(BaseModel):
     """What the report of a single data set shows of it. `quartiles` run from the first target's lowest to its highest.
 
-    `samples` has, by method, some test rows' true and predicted values, as `results.outcomes` writes them.
+    `samples` has, by method, some test rows' true and predicted values, as `results.tally` writes them.
     """
 
     targets: list[str]

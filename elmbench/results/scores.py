@@ -9,8 +9,10 @@ import pandas as pd
 
 from elmbench.data.case import Case
 from elmbench.data.corruptions import AXES, NONE, kinds_along
+from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.files import csv_text, from_csv_text
 from elmbench.results.metrics import METRICS
+from elmbench.results.tally import tally_kind
 
 STATUSES = ("ok", "failed", "timeout", "skipped")
 
@@ -22,7 +24,8 @@ SECONDS = ["fit_seconds", "predict_seconds"]
 #: The columns of format version 1 keep their places, and later ones follow them.
 _REQUIRED = ["dataset", "missing_mechanism", "missing_rate", "method", "repeat", "status", "mse", *SECONDS, "n_neurons"]
 _OPTIONAL = ["mse_standardized", "mae", "r2", "accuracy", "log_loss", "n_secondary", "tuned", "machine", "message"]
-COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS, "confusion"]))
+_TALLIES = ["confusion", "sums"]
+COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS, "round", *_TALLIES]))
 
 _TEXT = [
     "dataset",
@@ -32,14 +35,16 @@ _TEXT = [
     "tuned",
     "machine",
     "message",
-    "confusion",
+    *_TALLIES,
 ]
 _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
 
 
 def scores_from(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     """The table of these fits, sorted. A number that a row lacks is NaN."""
-    scores = pd.DataFrame([{"tuned": "", "confusion": "", **row} for row in rows], columns=COLUMNS).astype(_TYPES)
+    scores = pd.DataFrame(
+        [{"tuned": "", **dict.fromkeys(_TALLIES, ""), **row} for row in rows], columns=COLUMNS
+    ).astype(_TYPES)
     scores[SECONDS] = scores[SECONDS].round(7)
     return scores.sort_values(KEY, ignore_index=True)
 
@@ -64,8 +69,14 @@ def parse_scores(text: str) -> pd.DataFrame:
     for axis in AXES:
         if axis.kind_column not in cells:  # an earlier format, which had no such corruptions
             cells[axis.kind_column], cells[axis.level_column] = NONE, "0"
+    later = [metric for name, metric in METRICS.items() if metric.of_tally and name not in cells]
     cells = cells.fillna("").reindex(columns=COLUMNS, fill_value="")
     scores = pd.DataFrame({column: _parse_column(cells[column]) for column in COLUMNS}).astype(_TYPES)
+    _check_tallies(scores)
+    for metric in later:  # it came after this run was stored
+        column, kind = tally_kind(metric.task)
+        values = [metric.compute(kind.parse(text)) if text else None for text in scores[column]]
+        scores[metric.name] = pd.Series(values, dtype="float64")
     needed = scores[SECONDS].assign(score=scores.mse.fillna(scores.accuracy))
     faults = {
         "has an unknown status": ~scores.status.isin(STATUSES),
@@ -78,6 +89,15 @@ def parse_scores(text: str) -> pd.DataFrame:
         if rows.any():
             raise ValueError(f"line {rows.idxmax() + 2} {fault}")
     return scores
+
+
+def _check_tallies(scores: pd.DataFrame) -> None:
+    for column, kind in (tally_kind(REGRESSION), tally_kind(CLASSIFICATION)):
+        for place, text in scores[column][scores[column] != ""].items():
+            try:
+                kind.parse(text)
+            except (ValueError, IndexError):
+                raise ValueError(f"line {place + 2} has {text!r:.40} for {column}") from None
 
 
 def _parse_column(cells: pd.Series) -> list[object]:

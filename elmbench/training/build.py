@@ -65,8 +65,7 @@ class Trainer:
         return Margins.fit(np.vstack(errors))
 
     def _arguments(self, rows: Indices) -> tuple[Array, Array, Indices | None]:
-        groups = self.dataset.groups[rows] if self.dataset.groups.size else None
-        return self.dataset.X[rows], self.dataset.y[rows], groups
+        return self.dataset.X[rows], self.dataset.y[rows], self.dataset.groups_among(rows)
 
     def _build(self, chosen: dict[str, Any]) -> Model:
         dataset, recipe = self.dataset, self.recipe

@@ -13,17 +13,22 @@ _SATURDAY = 2
 
 @dataclass(frozen=True)
 class OneHot:
-    """A column for each of the `codes` that training had. Any other category is all zeros."""
+    """A column for each of the `codes` that training had. Any other category is taken for the `commonest`.
+
+    All zeros, or each column's mean, would be a row unlike any in training, where a network may predict anything.
+    """
 
     codes: Array
+    commonest: float
 
     @classmethod
     def fit(cls, column: Array) -> "OneHot":
-        codes = np.unique(column[~np.isnan(column)])
-        return cls(codes if len(codes) else np.array([-1.0]))
+        codes, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+        return cls(codes, float(codes[counts.argmax()])) if len(codes) else cls(np.array([-1.0]), 0.0)
 
     def __call__(self, column: Array) -> Array:
-        return np.where(np.isnan(column[:, None]), np.nan, column[:, None] == self.codes)
+        known = np.where(np.isin(column, self.codes), column, self.commonest)
+        return np.where(np.isnan(column[:, None]), np.nan, known[:, None] == self.codes)
 
 
 @dataclass(frozen=True)

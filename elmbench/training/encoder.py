@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.dealing import held_out_in_turn
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.copies import originals
+from elmbench.solvers.groups import held_out_in_turn
 from elmbench.solvers.scaling import Scaler
 from elmbench.training.coders import Calendar, Coder, OneHot, TargetMeans
 

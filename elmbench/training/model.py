@@ -13,6 +13,7 @@ import numpy as np
 from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
+from elmbench.methods.routing import fit_with_groups
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.encoder import Encoder
 from elmbench.training.margins import Margins
@@ -27,8 +28,9 @@ class NotFiniteError(ValueError):
 class Model:
     """Rows pass the `encoder`, any `imputer`, and the `estimator`, whose outputs `target` turns into predictions.
 
-    X (n, d) is as in a `Dataset`, and y (n,) or (n, q) holds numbers or the classes' places. The methods that end in
-    `_encoded` take rows after the encoder, and work in the estimator's units.
+    X (n, d) is as in a `Dataset`, and y (n,) or (n, q) holds numbers or the classes' places. `groups` (n,)
+    go to the estimator if it takes them. The methods that end in `_encoded` take rows after the encoder, and
+    work in the estimator's units.
     """
 
     estimator: Any
@@ -45,7 +47,7 @@ class Model:
     _classes_seen: Indices | None = field(default=None, init=False, repr=False)
 
     def fit(self, X: Array, y: Array, groups: Indices | None = None) -> Self:
-        return self.fit_encoded(*self.encode_training(X, y, groups))
+        return self.fit_encoded(*self.encode_training(X, y, groups), groups)
 
     def encode_training(self, X: Array, y: Array, groups: Indices | None = None) -> tuple[Array, Any]:
         """Fit the encoder and the target's scale, and return the inputs and targets that the estimator gets."""
@@ -54,7 +56,7 @@ class Model:
         averaged = self.target.columns(targets) if self.encoder.target_encoded else None
         return self.encoder.fit_transform(X, averaged, groups), targets
 
-    def fit_encoded(self, Z: Array, targets: Any) -> Self:
+    def fit_encoded(self, Z: Array, targets: Any, groups: Indices | None = None) -> Self:
         start = perf_counter()
         if self.imputer is not None:
             self._trained_with_nan = bool(np.isnan(Z).any())
@@ -64,9 +66,10 @@ class Model:
             if complete.sum() < 2:
                 raise ValueError(f"train_on: complete, but {complete.sum()} of {len(Z)} training rows are complete")
             Z, targets = Z[complete], targets[complete]
+            groups = None if groups is None else groups[complete]
         if targets.ndim == 2 and _has_one_output(self.estimator):
             self.estimator = MultiOutputRegressor(self.estimator)
-        self.estimator.fit(self._filled(Z), targets)
+        fit_with_groups(self.estimator, self._filled(Z), targets, groups)
         self.fit_seconds = perf_counter() - start
         if isinstance(self.target, Classes):
             self._classes_seen = np.unique(targets)
@@ -100,6 +103,21 @@ class Model:
         probabilities = np.zeros((len(Z), self.target.n_classes))
         probabilities[:, seen] = checked(returned, (len(Z), len(seen)), "predict_proba")
         return probabilities
+
+    def decision_scores_encoded(self, Z: Array) -> Array | None:
+        """Shape (n, k), from a classifier with `decision_function`. A class that training lacked has the lowest."""
+        if not isinstance(self.target, Classes) or not hasattr(self.estimator, "decision_function"):
+            return None
+        seen = np.asarray(getattr(self.estimator, "classes_", self._classes_seen), dtype=np.intp)
+        returned = np.asarray(self.estimator.decision_function(self._filled(Z)), dtype=np.float64).reshape(len(Z), -1)
+        if returned.shape[1] == 1:
+            returned = np.hstack([-returned, returned])
+        are_of_pairs = len(seen) > 2 and getattr(self.estimator, "decision_function_shape", None) == "ovo"
+        if are_of_pairs or returned.shape[1] != len(seen):
+            return None
+        scores = np.full((len(Z), self.target.n_classes), returned.min())
+        scores[:, seen] = returned
+        return scores if np.isfinite(scores).all() else None
 
     @property
     def has_own_intervals(self) -> bool:

@@ -9,9 +9,10 @@ import numpy as np
 from sklearn.model_selection import KFold
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.dealing import deal_groups, deal_rows, held_out_in_turn, rolling_origins
+from elmbench.data.dealing import deal_groups, deal_rows, rolling_origins
 from elmbench.data.task import CLASSIFICATION
 from elmbench.solvers.arrays import Array, Fold, Indices
+from elmbench.solvers.groups import held_out_in_turn
 from elmbench.solvers.losses import log_losses
 from elmbench.training.model import Model, NotFiniteError
 from elmbench.training.targets import Numbers
@@ -45,7 +46,7 @@ class Tuner:
         def fitted(params: dict[str, Any], rows: Indices | slice) -> Model:
             model = self.build(params)
             model.encoder, model.target = first.encoder, first.target
-            return model.fit_encoded(Z[rows], targets[rows])
+            return model.fit_encoded(Z[rows], targets[rows], None if groups is None else groups[rows])
 
         def losses(params: dict[str, Any]) -> Iterable[float]:
             for train, held in self.folds:

@@ -77,6 +77,6 @@ def test_the_critical_difference_takes_the_quantile_for_all_methods(k, q):
 def test_the_plain_test_cries_wolf_on_overlapping_splits(monkeypatch, scheme, folds, repeats):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     simulation = import_module("false_positives")
-    rates = simulation.false_positive_rates(400, scheme, folds, repeats)
+    rates = simulation.false_positive_rates(400, scheme, folds, repeats, 30 if "group" in scheme else 0)
     assert 0.02 < rates["corrected"] < 0.09
     assert rates["plain"] > 0.25

@@ -19,12 +19,16 @@ def test_help_imports_nothing_heavy():
 
 
 def test_quick_writes_every_table(command):
-    result = command("run", "quick", "--repeats", "1", "--datasets", "sines,friedman1")
+    result = command("run", "quick", "--repeats", "1", "--datasets", "sines")
     assert result.returncode == 0, result.stderr
-    assert all(f"Table {number}." in result.stdout for number in (1, 2, 3, 4))
+    assert "Test scores on Sines" in result.stdout
     assert "fits" not in result.stdout
     for name in ("datasets", "mse", "time", "neurons", "mse-robust"):
         assert {path.suffix for path in Path("results/runs/quick/tables").glob(f"{name}.*")} == {".md", ".csv", ".tex"}
+
+
+def test_several_data_sets_get_the_papers_four_tables(cli):
+    assert all(f"Table {number}." in cli("run", "quick", "--methods", "elm").stdout for number in (1, 2, 3, 4))
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_the_run_says_how_it_took_na():
     assert "'NA' is taken as missing; list the column under `categorical`" in account
     dataset, account = load(None, categorical="y", **CLASSES)
     assert dataset.classes == ("AS", "EU", "NA")
-    assert "`missing_values` makes it a hole" in account
+    assert "`missing_values` makes it a missing value" in account
     assert load(labelled("Na", "NA", "K"), categorical="y", missing_values="NA", **CLASSES)[0].classes == ("K", "Na")
 
 

@@ -163,7 +163,7 @@ def test_the_header_decides_types_values_and_roles(write):
         (lambda file: np.save(file, np.array([[{}]], dtype=object)), "never unpickled"),
         (lambda file: np.savez(file, X=X, y=Y.astype(object)), "never unpickled"),
         (lambda file: np.savez(file, inputs=X, outputs=Y), "inputs.*outputs.*X and y"),
-        (lambda file: np.savez(file, X=X.T, y=Y), r"X has the shape \(3, 30\)"),
+        (lambda file: np.savez(file, X=X[1:], y=Y), r"X has the shape \(29, 3\)"),
         (lambda file: np.save(file, np.zeros((4, 4, 4))), "rows and columns"),
         (lambda file: np.save(file, X * 1j), "complex"),
         (lambda file: np.save(file, X), "needs a `target`"),

@@ -110,7 +110,7 @@ def test_saved_predictions_give_the_scores(study, fitted):
         sorted(scores.mse)
     )
     elmbench.run(study("ridge"))
-    assert len(list(Path("results/runs/c/predictions").iterdir())) == 2
+    assert {path.name.split("--")[1] for path in Path("results/runs/c/predictions").iterdir()} == {"elm", "ridge"}
 
 
 @pytest.mark.parametrize(

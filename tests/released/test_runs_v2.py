@@ -13,6 +13,8 @@ from elmbench.results.stored import read_run
 
 V2 = Path(__file__).parent / "v2"
 RUNS = ["mixed", "holes", "files", "noisy"]
+#: The fits of "files" have groups, times or a new category, so their scores are corrected.
+SAME_SCORES = ["mixed", "holes", "noisy"]
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +53,7 @@ def test_a_comparison_gives_the_same_answers(cli, name):
             assert any({field: found[field] for field in row} == pytest.approx(row) for found in now[key]), row
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", ["mixed", "holes"])
 def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
     elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
     assert fitted == []
@@ -60,12 +62,23 @@ def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
         assert_keeps(Path("runs", name, "predictions", table.name), table)
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", SAME_SCORES)
 def test_a_new_run_has_the_released_keys_and_scores(fitted, name):
     scores, released = elmbench.run(f"{name}.yaml", out="new"), pd.read_csv(V2 / "runs" / name / "scores.csv")
     assert {fit.key for fit in fitted} == {path.stem for path in (V2 / "runs" / name / "fits").glob("*.json")}
     for metric in ("mse", "accuracy"):
         assert scores[metric].tolist() == pytest.approx(released[metric].tolist(), rel=1e-3, nan_ok=True)
+
+
+@pytest.mark.parametrize("name", ["files", "noisy"])
+def test_corrected_fits_and_folds_run_again_on_the_same_data_and_splits(cli, fitted, name):
+    assert "means over the folds" in " ".join(cli("report", f"runs/{name}", "--out", "old").stdout.split())
+    scores = elmbench.run(f"{name}.yaml", out=f"runs/{name}")
+    assert len(fitted) == len(scores)
+    before, now = (read_run(folder / "runs" / name).manifest.datasets for folder in (V2, Path()))
+    assert [(it.digest, it.splits) for it in now.values()] == [(it.digest, it.splits) for it in before.values()]
+    assert cli("compare", f"runs/{name}", "--baseline", str(V2 / "runs" / name), "--format", "json").returncode == 0
+    assert "means over the folds" not in " ".join(cli("report", f"runs/{name}").stdout.split())
 
 
 def test_a_baseline_is_listed_and_can_be_saved_again(cli):

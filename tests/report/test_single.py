@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import elmbench
-from elmbench.results.outcomes import sample_pairs
 from elmbench.results.stored import read_run
+from elmbench.results.tally import sample_pairs
 
 PLANT = Path(__file__).parents[2] / "examples" / "plant.csv"
 

@@ -10,8 +10,10 @@ import elmbench
 from elmbench.config.loader import load_config
 from elmbench.config.options import Options
 from elmbench.data.case import Case
+from elmbench.data.catalogue import find_entry
 from elmbench.errors import InputError
 from elmbench.experiment.fit import carry_out
+from elmbench.experiment.plan import plan_trials
 from elmbench.experiment.runner import Runner
 from elmbench.files import shipped
 from elmbench.methods.recipe import IMPUTER_VERSIONS
@@ -54,11 +56,24 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
 
     expected = scores.set_index([*CASE, "method"])
     for fit in fits:
+        assert not fit.trial.traits(fit.damage).has_new_category
         assert fit.trial.split.digest == stored.manifest.datasets[fit.dataset].splits[0]
         if not fit.recipe.method.unavailable():
             values, row = carry_out(fit)[0].values, expected.loc[(*cheapest, fit.recipe.name)]
             metric = "mse" if "mse" in values else "log_loss"
             assert values[metric] == pytest.approx(row[metric], rel=LOOSE.get(fit.recipe.name, 2e-3)), fit.recipe.name
+
+
+def test_the_leaderboards_page_names_the_splits_that_predate_the_rule_for_new_categories(mirror):
+    """Their stored scores took a new category for all zeros."""
+    page = " ".join(shipped("docs", "leaderboard.md").read_text(encoding="utf-8").split())
+    for name in SHIPPED:
+        config = load_config(name)[0]
+        for entry in (entry for entry in config.datasets if find_entry(entry.name).table.categorical):
+            trials = plan_trials(config, entry, entry.repeats or config.splits.repeats)
+            if stale := {trial.repeat for trial in trials if trial.traits([]).has_new_category}:
+                assert name.startswith("leaderboard")
+                assert f"{len(stale)} of {find_entry(entry.name).title}" in page
 
 
 def test_saving_never_overwrites_unasked(cli):

@@ -15,15 +15,18 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|[^\s,%{{}}]+(?:%(?=,|$))?|[,{{}}]|%.*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _NUMERIC = ("numeric", "real", "integer")
+_RANGE = re.compile(r"^\w+\s*\[.*,.*\]")
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 _HOLES = ("?", "<null>")
 
 
 class Attribute(NamedTuple):
-    """A nominal one has `values`. One that is neither that nor numeric holds any text, or dates."""
+    """A nominal one has `values`, and one that is not numeric either holds any text. KEEL gives a number's range."""
 
     name: str
     is_numeric: bool
     values: tuple[str, ...] | None
+    has_range: bool
 
 
 @dataclass
@@ -40,8 +43,12 @@ class Arff:
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
+    @property
+    def is_keel(self) -> bool:
+        return bool(self.inputs or self.outputs or any(attribute.has_range for attribute in self.attributes))
+
     def rows(self) -> Iterator[list[str | None]]:
-        """Each row's cells, with None for a hole. What a sparse row omits is 0, or a nominal's first value."""
+        """Each row's cells, with None for a missing value. What a sparse row omits is 0, or a nominal's first value."""
         omitted: list[str | None] = [(attribute.values or ("0",))[0] for attribute in self.attributes]
         for number, line in self.lines:
             tokens, place = _tokens(line), f"{self.source}, line {number}"
@@ -76,7 +83,7 @@ def parse_arff(text: str, source: str) -> Arff:
 
 def _attribute(name: str, kind: str) -> Attribute:
     values = tuple(_listed(kind)) if kind.startswith("{") else None
-    return Attribute(_unquoted(name), kind.lower().startswith(_NUMERIC), values)
+    return Attribute(_unquoted(name), kind.lower().startswith(_NUMERIC), values, bool(_RANGE.search(kind)))
 
 
 def _tokens(line: str) -> list[str]:
@@ -88,7 +95,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _dense(tokens: list[str]) -> list[str | None]:
-    """Cells are split by commas or white space. Between two commas is a hole."""
+    """Cells are split by commas or white space. Between two commas is a missing value."""
     pairs = zip([",", *tokens], tokens, strict=False)
     return [None if token == "," else _cell(token) for previous, token in pairs if token != "," or previous == ","]
 
@@ -110,5 +117,5 @@ def _cell(token: str) -> str | None:
 
 def _unquoted(token: str) -> str:
     if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
-        return re.sub(r"\\(.)", r"\1", token[1:-1])
+        return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
     return token

@@ -203,13 +203,21 @@ def _parsed_numbers(table: RawTable, position: int, reading: Reading) -> Column:
     return _numbers(table, position, reading, values, table.decimal)
 
 
+def _precision(table: RawTable, position: int) -> type:
+    """−99.9 in single precision is another number than in double."""
+    dtype = table.cells.dtypes.iloc[position]
+    return getattr(dtype, "numpy_dtype", dtype).type if dtype.kind == "f" else float
+
+
 def _numbers(
     table: RawTable, position: int, reading: Reading, values: Array, decimal: str | None, unit: str = ""
 ) -> Column:
     for word in reading.missing_values:
         found = readings(word) or ({".": float(word)} if is_infinite(word) else {})
         mark = "," if "," in word and (table.decimal == "," or table.delimiter == ";") else "."
-        values = np.where(values == found.get(mark, next(iter(found.values()), np.nan)), np.nan, values)
+        number = found.get(mark, next(iter(found.values()), np.nan))
+        with np.errstate(over="ignore"):
+            values = np.where(values == _precision(table, position)(number), np.nan, values)
     if (too_large := np.abs(values) > _MAX_MAGNITUDE).any():
         message = f"{values[too_large.argmax()]} is infinite or too large; mend it, or empty the cell"
         raise table.error(position, table.cells.index[too_large.argmax()], message)

@@ -68,7 +68,7 @@ def ambiguous_order(table: RawTable, position: int, words: pd.Series, found: Rea
 
 def date_readings(table: RawTable, position: int, words: pd.Series, time_format: str | None) -> Readings:
     """`time_format` serves the columns that it fits, since a table may have dates of several kinds."""
-    if time_format and (dates := pd.to_datetime(words, format=time_format, errors="coerce", utc=True)).notna().any():
+    if time_format and "%" in time_format and (dates := _in_format(words, time_format)).notna().any():
         if dates.hasnans:
             row = dates.isna().idxmax()
             raise table.error(position, row, f"{words[row]!r} does not have the `time_format` {time_format}")
@@ -90,6 +90,13 @@ def date_readings(table: RawTable, position: int, words: pd.Series, time_format:
         row = parts[1].astype(int).idxmax()
         raise table.error(position, row, "some dates have the day first and some the month; write them as 2024-03-31")
     return found
+
+
+def _in_format(words: pd.Series, time_format: str) -> pd.Series:
+    """Digits that were stored as a number have lost a leading zero, without which 1122023 could be the 11th."""
+    if (sample := pd.Timestamp(2000, 10, 10).strftime(time_format)).isdecimal():
+        words = words.str.zfill(len(sample))
+    return pd.to_datetime(words, format=time_format, errors="coerce", utc=True)
 
 
 def _parsed(table: RawTable, position: int, words: pd.Series, year_first: pd.Series) -> pd.Series:

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from elmbench.data.tables import container, matrices
+from elmbench.data.tables import container, libsvm, matlab, matrices
 from elmbench.data.tables.arff import parse_arff
 from elmbench.data.tables.cells import are_codes, is_whole
 from elmbench.data.tables.columns import MANY_NUMBERS
@@ -50,12 +50,12 @@ def read_table(path: File, reading: Reading, expected: Expected, frame_name: str
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
         return _by_library("Parquet", _parquet, content, source)
     if content.startswith(b"\x93NUMPY") or container.is_npz(content):
-        return _by_library("NumPy", matrices.read_numpy, content, source)
+        return _by_library("NumPy", partial(matrices.read_numpy, reading=reading), content, source)
     if container.is_zip(content):
         return _by_library("xlsx", partial(read_workbook, reading=reading, expected=expected), content, source)
     # Version 4 has no signature.
     if re.match(rb"MATLAB \d\.\d MAT-file", content) or (path.suffix == ".mat" and b"\0" in content[:4]):
-        return _by_library("Matlab", matrices.read_matlab, content, source)
+        return _by_library("Matlab", partial(matlab.read_matlab, reading=reading), content, source)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
 
@@ -77,8 +77,12 @@ def read_table(path: File, reading: Reading, expected: Expected, frame_name: str
 def _text(content: Content, source: str, reading: Reading, expected: Expected) -> RawTable:
     if re.search(rb"(?im)^[ \t]*@attribute\s", content[:_ARFF_PROBE_BYTES]):
         return _arff(content[:].decode(), source)
-    if not reading.delimiter and matrices.is_libsvm(content[:HEAD_BYTES]):
-        return _by_library("LIBSVM", matrices.read_libsvm, content[:], source)
+    if content[:19] == b"# Created by Octave":
+        raise InputError(
+            f"{source} is in Octave's text format; save it with the option -v7, as in save -v7 data.mat X y"
+        )
+    if not reading.delimiter and libsvm.is_libsvm(content[:HEAD_BYTES]):
+        return _by_library("LIBSVM", partial(libsvm.read_libsvm, reading=reading), content[:], source)
     return read_delimited(content, source, reading, expected)
 
 
@@ -99,12 +103,14 @@ def _arff(text: str, source: str) -> RawTable:
     check_width(source, len(arff.attributes))
     check_sparse_cells(source, len(arff.attributes) * len(arff.lines), len(text))
     cells = pd.DataFrame(arff.rows(), [number for number, _ in arff.lines], dtype=object)
-    table = RawTable(source, arff.names, cells, ["KEEL" if arff.outputs else "ARFF"], unit="line", marks_holes=True)
+    table = RawTable(source, arff.names, cells, ["KEEL" if arff.is_keel else "ARFF"], unit="line", marks_holes=True)
     table.values = {place: it.values for place, it in enumerate(arff.attributes) if it.values is not None}
     table.numeric = {place for place, it in enumerate(arff.attributes) if it.is_numeric}
     table.nominal = {place for place in cells if place not in table.numeric and _is_text(cells[place])}
     table.nominal |= set(table.values)
     table.outputs, table.inputs = arff.outputs, arff.inputs
+    table.likely_targets = [len(arff.attributes) - 1] if arff.is_keel else []
+    table.quotes_marks = True
     return table
 
 

@@ -59,6 +59,18 @@ def read_known_labels(table: RawTable, position: int, reading: Reading, known: C
     return Column(values, known.model_copy(update={"categories": categories}))
 
 
+def as_classes(columns: list[Column]) -> Column | None:
+    """One class a column, named after it, if every row has a 1 in one of them and 0 or −1 in the others."""
+    values = np.array([column.values for column in columns]).T
+    if any(column.categories for column in columns) or not np.isin(values, (-1, 0, 1)).all():
+        return None
+    if (np.sum(values == 1, axis=1) != 1).any():
+        return None
+    labels = tuple(str(column.schema.label) for column in columns)
+    schema = ColumnSchema(name="class", position=columns[0].schema.position, kind="category", categories=labels)
+    return Column(values.argmax(axis=1).astype(np.float64), schema)
+
+
 def sorted_labels(labels: Collection[str]) -> tuple[str, ...]:
     """Numbers are sorted by their values, and words by the alphabet."""
     if np.isnan(list(map(value_of, labels))).any():
@@ -108,7 +120,7 @@ def _respelt(unknown: set[str], words: set[str], categories: tuple[str, ...]) ->
 
 def _holes(table: RawTable, position: int, reading: Reading, words: set[str]) -> set[str]:
     """Those of a column's `words` that stand for no label."""
-    holes = {"", "?"}
+    holes = {""} if table.quotes_marks and "?" in table.values.get(position, "?") else {"", "?"}
     for mark in map(str.strip, reading.missing_values):
         alike = {word for word in words if word.casefold() == mark.casefold() or value_of(word) == value_of(mark)}
         holes |= {mark} if mark in words else alike
@@ -116,7 +128,7 @@ def _holes(table: RawTable, position: int, reading: Reading, words: set[str]) ->
         return holes
     quoted = ", ".join(map(repr, doubtful))
     if position in table.categorical:
-        table.remark(position, f"{quoted} is kept as a label; `missing_values` makes it a hole")
+        table.remark(position, f"{quoted} is kept as a label; `missing_values` makes it a missing value")
         return holes
     table.remark(position, f"{quoted} is taken as missing; list the column under `categorical` to keep it as a label")
     return holes | set(doubtful)

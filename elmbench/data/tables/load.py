@@ -1,5 +1,8 @@
 """A user's file, and any test file, as a data set, with an account of what was understood."""
 
+import logging
+from pathlib import Path
+
 import numpy as np
 
 from elmbench.data.dataset import Dataset
@@ -7,8 +10,14 @@ from elmbench.data.tables.account import account
 from elmbench.data.tables.formats import File
 from elmbench.data.tables.kinds import Column, ColumnSchema
 from elmbench.data.tables.labels import sorted_labels
-from elmbench.data.tables.settings import LAYOUT_KEYS, Reading
+from elmbench.data.tables.settings import LAYOUT_KEYS, Arrays, Reading
 from elmbench.data.tables.survey import Survey
+from elmbench.data.tables.suspects import check_classes
+from elmbench.errors import InputError
+
+_USUAL_ARRAYS = Arrays(X="X", y="y")
+
+log = logging.getLogger("elmbench")
 
 
 def load_file(
@@ -20,12 +29,17 @@ def load_file(
     schema, n_train = survey.schema(), len(survey.table.cells)
     inputs, targets = list(filter(None, survey.inputs.values())), list(filter(None, survey.targets.values()))
     target_encoded = tuple(place for place, column in enumerate(inputs) if survey.is_target_encoded(column))
+    places, warnings = survey.table.places, survey.warnings()
     if test is not None:
-        layout = Reading(**reading.model_dump(include=set(LAYOUT_KEYS)))
-        rows = schema.read(test, layout, with_targets=True, frame_name="the test DataFrame")
+        rows = schema.read(test, _test_layout(reading, file, test), with_targets=True, frame_name="the test DataFrame")
+        warnings += check_classes(targets[0], rows.targets[0], rows.table.source)
+        warnings += [f"{rows.table.source}: {warning}" for warning in rows.table.warnings]
         inputs = list(map(_joined, inputs, rows.inputs))
         targets = list(map(_joined, targets, rows.targets))
+        places = np.concatenate([places, rows.table.places])
         survey.table.notes += [f"the test rows are those of {rows.table.source}", *rows.table.notes]
+    for warning in warnings:
+        log.warning("%s", warning)
 
     Y = np.array([column.values for column in targets]).T
     dataset = Dataset(
@@ -42,8 +56,20 @@ def load_file(
         groups=survey.groups,
         times=survey.times,
         n_from_test_file=len(Y) - n_train,
+        places=places,
     )
     return dataset, account(name, survey, inputs, targets)
+
+
+def _test_layout(reading: Reading, file: File, test: File) -> Reading:
+    """The training file's, but for a sheet or arrays of its own. The training arrays are not left out of it."""
+    layout = {key: getattr(reading, key) for key in LAYOUT_KEYS}
+    is_same = isinstance(file, Path) and isinstance(test, Path) and file.resolve() == test.resolve()
+    for key in ("sheet", "arrays"):
+        if is_same and layout[key] and not getattr(reading, f"test_{key}"):
+            raise InputError(f"{test} is the training file too, so name its test rows with `test_{key}`")
+        layout[key] = getattr(reading, f"test_{key}") or layout[key]
+    return Reading(**layout, test_arrays=(reading.arrays or _USUAL_ARRAYS) if is_same else None)
 
 
 def _joined(train: Column, test: Column) -> Column:

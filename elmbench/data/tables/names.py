@@ -13,27 +13,29 @@ from elmbench.errors import InputError, unknown
 
 #: A misspelt name is compared with this many columns.
 _SUGGESTED_COLUMNS = 100
+#: As a number, 2019.10 would lose what tells it from 2019.1.
+_MONTH = r"\d\d?\.\d{4}|\d{4}\.\d\d?"
 
 
 def label_columns(table: RawTable, head: pd.DataFrame, reading: Reading, expected: Expected) -> set[int]:
     """The columns that a parser must leave as they are written. `head` has the first rows, as text."""
-    if expected.as_text and not (expected.names and any(table.names)):
-        return set(head)  # they will be matched by their places
     declared = [*reading.categorical, *reading.one_hot, *reading.dates]
-    if reading.time_format and reading.time is not None:
-        declared.append(reading.time)
-    if reading.task == CLASSIFICATION:
-        declared += reading.target
-    targets = reading.target if expected.target_may_be_classes else []
-    if (declared or targets) and any(not name and head[place].eq("").all() for place, name in enumerate(table.names)):
-        return set(head)  # a blank column is not counted, so the positions are not yet known
-    as_text = set(map(plain_name, expected.as_text))
-    found = {place for place, name in enumerate(table.names) if plain_name(name) in as_text}
-    few_valued = {
-        place for place in _present(table, targets) if head[place].map(value_of).nunique() <= MOST_CODED_CLASSES
-    }
+    declared += [] if reading.groups is None else [reading.groups]
+    declared += reading.target if reading.task == CLASSIFICATION else []
     declared += [column for column in expected.as_text if column.lstrip("-").isdecimal()]
-    return found | few_valued | _present(table, declared)
+    targets = reading.target if expected.target_may_be_classes else []
+    times = [] if reading.time is None else [reading.time]
+
+    # The positions are not yet known if columns will be matched by place, or if a blank one will not be counted.
+    go_by_place = expected.as_text and not (expected.names and any(table.names))
+    has_blank = any(not name and head[place].eq("").all() for place, name in enumerate(table.names))
+    if go_by_place or (has_blank and (declared or targets or times)):
+        return set(head)
+
+    as_text = set(map(plain_name, expected.as_text))
+    found = _present(table, declared) | {it for it, name in enumerate(table.names) if plain_name(name) in as_text}
+    found |= {it for it in _present(table, targets) if head[it].map(value_of).nunique() <= MOST_CODED_CLASSES}
+    return found | {it for it in _present(table, times) if reading.time_format or head[it].str.fullmatch(_MONTH).any()}
 
 
 def _present(table: RawTable, columns: list[str | int]) -> set[int]:
@@ -45,11 +47,17 @@ def _present(table: RawTable, columns: list[str | int]) -> set[int]:
 
 
 def find_all(table: RawTable, columns: list[str | int]) -> list[int]:
-    """A text that is no column's name may list several with commas, as flags do."""
+    """A text that is no column's name may list several with commas, as flags do, and in brackets, as configs do."""
     names = set(map(plain_name, table.names))
-    parts = [
-        part for c in columns for part in (c.split(",") if isinstance(c, str) and plain_name(c) not in names else [c])
-    ]
+
+    def parts_of(column: str | int) -> list[str | int]:
+        if not isinstance(column, str) or plain_name(column) in names:
+            return [column]
+        if column.startswith("[") and column.endswith("]"):
+            return parts_of(column[1:-1])
+        return [part.strip().strip("'\"") for part in column.split(",")]
+
+    parts = [part for column in columns for part in parts_of(column)]
     return list(dict.fromkeys(find(table, part) for part in parts))
 
 

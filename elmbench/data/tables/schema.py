@@ -10,6 +10,8 @@ from elmbench.data.tables.cells import plain_name
 from elmbench.data.tables.columns import read_as_known
 from elmbench.data.tables.formats import File, read_table
 from elmbench.data.tables.kinds import Column, ColumnSchema
+from elmbench.data.tables.labels import as_classes
+from elmbench.data.tables.libsvm import align_indices
 from elmbench.data.tables.problems import Problems
 from elmbench.data.tables.settings import Expected, RawTable, Reading
 from elmbench.data.tables.tidy import drop_blanks, refuse_totals
@@ -37,11 +39,17 @@ class Schema(BaseModel):
 
     inputs: tuple[ColumnSchema, ...]
     targets: tuple[ColumnSchema, ...]
+    #: If the classes were given as one column each, those.
+    class_columns: tuple[ColumnSchema, ...] = ()
     names: tuple[str, ...]
     missing_values: tuple[str, ...] = ()
     time_format: str | None = None
     delimiter: str = ""
     encoding: str | None = None
+
+    @property
+    def _target_columns(self) -> tuple[ColumnSchema, ...]:
+        return self.class_columns or self.targets
 
     @property
     def has_names(self) -> bool:
@@ -60,8 +68,9 @@ class Schema(BaseModel):
         `reading` says how that file is laid out. `with_targets`, the rows that lack one are left out; else no target
         is needed, and every row is kept. `as_text` names further columns to keep as they are written.
         """
-        wanted = [*self.inputs, *self.targets] if with_targets else list(self.inputs)
+        wanted = [*self.inputs, *self._target_columns] if with_targets else list(self.inputs)
         table = read_table(file, reading, self._expected(wanted, as_text, not with_targets), frame_name)
+        table.count_rows()
         are_counted = not any(table.names) and len(table.names) in map(len, self._layouts(wanted))
         drop_blanks(table, keep_rows=not with_targets, keep_columns=are_counted)
         marks = [*self.missing_values, *reading.missing_values]
@@ -78,29 +87,33 @@ class Schema(BaseModel):
             problems.refuse()
             return found
 
-        targets = without_missing_targets(table, read_columns(self.targets)) if with_targets else []
+        targets = without_missing_targets(table, read_columns(self._target_columns)) if with_targets else []
         if table.cells.empty:
             raise InputError(f"{table.source} has no row with a target to test on")
+        if targets and self.class_columns:
+            if (classes := as_classes(targets)) is None:
+                raise InputError(f"{table.source}: in the classes' columns, each row needs one 1")
+            targets = [classes]
         return NewRows(table, read_columns(self.inputs), targets)
 
-    def _expected(self, wanted: list[ColumnSchema], as_text: Sequence[str], keeps_empty_rows: bool) -> Expected:
+    def _expected(self, wanted: list[ColumnSchema], as_text: Sequence[str], to_predict: bool) -> Expected:
         return Expected(
-            names=[column.name for column in (*self.inputs, *self.targets) if column.name],
+            names=[column.name for column in (*self.inputs, *self._target_columns) if column.name],
             as_text=[*as_text, *(column.name for column in wanted if column.kind != "number")],
             widths=[len(positions) for positions in self._layouts(wanted)],
             encoding=self.encoding,
-            keeps_empty_rows=keeps_empty_rows,
+            to_predict=to_predict,
         )
 
     def _layouts(self, wanted: list[ColumnSchema]) -> list[list[int]]:
         """The training columns that a table without names may hold: all, all but the targets, or only those wanted."""
         everything, needed = set(range(len(self.names))), {column.position for column in wanted}
-        untargeted = everything - {column.position for column in self.targets}
+        untargeted = everything - {column.position for column in self._target_columns}
         return [sorted(positions) for positions in (everything, untargeted, needed) if needed <= positions]
 
     def _places(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
         if table.omits_zeros:
-            _add_zero_columns(table, [column.name for column in wanted if column.name.isdecimal()])
+            align_indices(table, list(self.names))
         if self.has_names and any(table.names):
             return self._places_by_name(table, wanted)
         for positions in self._layouts(wanted):
@@ -144,10 +157,3 @@ def without_missing_targets(table: RawTable, targets: list[Column]) -> list[Colu
         table.cells = table.cells[kept]
         table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
     return [column._replace(values=column.values[kept]) for column in targets]
-
-
-def _add_zero_columns(table: RawTable, names: list[str]) -> None:
-    """A sparse file does not mention a last column that is 0 throughout."""
-    present = set(table.names)
-    table.names = [*table.names, *(name for name in names if name not in present)]
-    table.cells = table.cells.reindex(columns=range(len(table.names)), fill_value=0.0)

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from elmbench.data.task import Task
 from elmbench.errors import InputError
+from elmbench.solvers.arrays import Indices
 
 MAX_COLUMNS = 20_000
 #: A table's layout is worked out from this many rows.
 HEAD_ROWS = 200
 
+#: The `time_format` of times that are plain numbers, however much they look like dates.
+AS_NUMBERS = "number"
 #: The settings that a test file shares with its training file.
-LAYOUT_KEYS = ("delimiter", "decimal", "header", "sheet", "encoding")
+LAYOUT_KEYS = ("delimiter", "decimal", "header", "sheet", "arrays", "encoding")
 
 #: The number of its line, and its cells.
 Row = tuple[int, list[str]]
@@ -51,17 +55,28 @@ def _encoding(name: str) -> str:
 
 
 def _time_format(form: str) -> str:
+    if form == AS_NUMBERS:
+        return form
     try:
         pd.to_datetime(["1"], format=form, errors="coerce")
     except (ValueError, re.error):
         form = ""
     if "%" not in form:
-        raise ValueError("give a format with the codes of strptime, such as %d/%m/%Y %H:%M")
+        raise ValueError("give a format with the codes of strptime, such as %d/%m/%Y %H:%M, or the word number")
     return form
 
 
 Columns = Annotated[list[str | int], BeforeValidator(_columns)]
 OneColumn = Annotated[str | int | None, BeforeValidator(_column)]
+
+
+class Arrays(BaseModel):
+    """The names of the inputs' array and of the targets'. Without `y`, the targets are among the columns of `X`."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    X: str
+    y: str | None = None
 
 
 class Reading(BaseModel):
@@ -85,6 +100,9 @@ class Reading(BaseModel):
     header: int | None = Field(default=None, ge=0)
     skip_lines: Annotated[list[int], BeforeValidator(as_list)] = []
     sheet: Annotated[str, BeforeValidator(str)] | None = None
+    test_sheet: Annotated[str, BeforeValidator(str)] | None = None
+    arrays: Arrays | None = None
+    test_arrays: Arrays | None = None
     encoding: Annotated[str, BeforeValidator(str), AfterValidator(_encoding)] | None = None
 
 
@@ -99,8 +117,8 @@ class Expected(NamedTuple):
     widths: Sequence[int] = ()
     #: Taken for text that is not Unicode, in place of Windows-1252.
     encoding: str | None = None
-    #: Whether a row of empty cells is a row. A blank line never is.
-    keeps_empty_rows: bool = False
+    #: Whether its rows are to be predicted, so that it may have a single one.
+    to_predict: bool = False
     target_may_be_classes: bool = False
 
 
@@ -131,10 +149,27 @@ class RawTable:
     #: Whether the format has a mark of its own for a hole, so that NA is a word; and whether an absent column is 0.
     marks_holes: bool = False
     omits_zeros: bool = False
+    #: Whether that mark is `?`, so that a cell which holds `?` had it in quotation marks, and is a label.
+    quotes_marks: bool = False
+    #: The target if neither the user nor the file names one.
+    likely_targets: list[int] = field(default_factory=list)
+    #: What the user should know beside the `notes`, such as a part of the file that is left out.
+    warnings: list[str] = field(default_factory=list)
     #: For the account: what was decided, and in which columns.
     remarks: dict[str, list[int]] = field(default_factory=dict)
     #: The positions of a DataFrame's columns whose labels are whole numbers.
     numbered: dict[int, int] = field(default_factory=dict)
+
+    #: The index of `cells` as the reader left it. Rows of empty cells are in it, and blank lines are not.
+    _all_rows: pd.Index | None = None
+
+    def count_rows(self) -> None:
+        self._all_rows = self.cells.index
+
+    @property
+    def places(self) -> Indices:
+        """For each row that is left, its place from 0 among those at `count_rows`, as pandas would number it."""
+        return np.arange(len(self.cells)) if self._all_rows is None else self._all_rows.get_indexer(self.cells.index)
 
     def error(self, column: int, row: Any, message: str) -> InputError:
         return InputError(f"{self.source}, {self.unit} {row}, column {self.label(column)!r}: {message}")

@@ -12,6 +12,7 @@ _EXAMPLES = 5
 
 
 def surprises(schema: Schema, rows: NewRows) -> Iterator[str]:
+    yield from rows.table.warnings
     n_rows = len(rows.table.cells)
     far = np.zeros(n_rows, dtype=bool)
     empty = np.ones(n_rows, dtype=bool)

@@ -9,12 +9,13 @@ from elmbench.data.tables.columns import read_column
 from elmbench.data.tables.dates import read_dates
 from elmbench.data.tables.formats import File, read_table
 from elmbench.data.tables.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column
-from elmbench.data.tables.labels import MAX_CATEGORIES
+from elmbench.data.tables.labels import MAX_CATEGORIES, as_classes
 from elmbench.data.tables.names import find, find_all
 from elmbench.data.tables.problems import Problems
 from elmbench.data.tables.schema import Schema, without_missing_targets
 from elmbench.data.tables.settings import Expected, Reading
 from elmbench.data.tables.structure import read_groups, read_times
+from elmbench.data.tables.suspects import suspects
 from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
@@ -37,6 +38,7 @@ class Survey:
         infer_task = infer_task and reading.task is None and not reading.log_target
         self.reading = reading
         self.table = table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
+        table.count_rows()
         drop_blanks(table)
         self.problems = Problems(table.source)
         self._one_hot = set(self._find(reading.one_hot))
@@ -44,7 +46,7 @@ class Survey:
         table.categorical = set(self._find(reading.categorical)) | self._one_hot
         self._labels = table.categorical | table.nominal
 
-        targets = self._find(reading.target) if reading.target else table.outputs
+        targets = self._find(reading.target) if reading.target else table.outputs or table.likely_targets
         if needs_target and not targets and not reading.target:
             message = f"{table.source} needs a `target` (--target): a column's name, or its position from 0"
             self.problems.messages.append(message)
@@ -55,7 +57,10 @@ class Survey:
         self._set_totals_aside(set(targets) if infer_task or self.task == CLASSIFICATION else set())
         if infer_task and targets:
             self.task, self.task_reason = self._inferred_task(targets)
+        self._class_columns: list[Column] = []
         self.targets = self._read_targets(targets)
+        if len(targets) > 1 and (infer_task or self.task == CLASSIFICATION) and all(self.targets.values()):
+            self._join_class_columns()
         others = [position for position in range(len(table.names)) if position not in {*targets, *self.left_out}]
         if not others:
             self.problems.messages.append(f"{table.source} has no input column left")
@@ -67,11 +72,16 @@ class Survey:
     def is_target_encoded(self, column: Column) -> bool:
         return len(column.categories) > MANY_CATEGORIES and column.schema.position not in self._one_hot
 
+    def warnings(self) -> list[str]:
+        inputs, targets = (list(filter(None, columns.values())) for columns in (self.inputs, self.targets))
+        return [f"{self.table.source}: {it}" for it in (*self.table.warnings, *suspects(self.table, inputs, targets))]
+
     def schema(self) -> Schema:
         """Of a table without problems."""
         return Schema(
             inputs=tuple(column.schema.with_range(column.values) for column in filter(None, self.inputs.values())),
             targets=tuple(column.schema.with_range(column.values) for column in filter(None, self.targets.values())),
+            class_columns=tuple(column.schema for column in self._class_columns),
             names=tuple(self.table.names),
             missing_values=tuple(self.reading.missing_values),
             time_format=self.reading.time_format,
@@ -144,10 +154,8 @@ class Survey:
 
     def _read_targets(self, positions: list[int]) -> dict[int, Column | None]:
         """The rows that lack one leave the table."""
-        source = self.table.source
-        if self.task == CLASSIFICATION and len(positions) > 1:
-            self.problems.messages.append(f"{source}: classification takes one target column, not {len(positions)}")
-        targets = {position: self._attempt(self._read_target, position) for position in positions}
+        source, are_labels = self.table.source, self.task == CLASSIFICATION and len(positions) == 1
+        targets = {position: self._attempt(self._read_target, position, are_labels) for position in positions}
         for column in without_missing_targets(self.table, list(filter(None, targets.values()))):
             targets[column.schema.position] = column
         if (usable := len(self.table.cells)) < _MIN_ROWS:
@@ -155,8 +163,22 @@ class Survey:
             self.problems.refuse()
         return targets
 
-    def _read_target(self, position: int) -> Column:
-        column = read_column(self.table, position, self.reading, self.task == CLASSIFICATION)
+    def _join_class_columns(self) -> None:
+        """Several targets are classes if each column marks the rows of one."""
+        columns = list(filter(None, self.targets.values()))
+        if classes := as_classes(columns):
+            if self.task != CLASSIFICATION:
+                self.task, self.task_reason = CLASSIFICATION, "each target column marks the rows of one class"
+            self.left_out |= dict.fromkeys(list(self.targets)[1:], "a class of the target")
+            self._class_columns, self.targets = columns, {classes.schema.position: classes}
+        elif self.task == CLASSIFICATION:
+            self.problems.messages.append(
+                f"{self.table.source}: classification takes one target column, or one for each class with a single 1 "
+                f"in each row. These {len(columns)} are neither"
+            )
+
+    def _read_target(self, position: int, are_labels: bool) -> Column:
+        column = read_column(self.table, position, self.reading, are_labels)
         if column.categories and self.task != CLASSIFICATION:
             raise InputError(
                 f"{self.table.source}: the target {self.table.label(position)!r} is text; "

@@ -28,8 +28,7 @@ def read_workbook(content: bytes, source: str, reading: Reading, expected: Expec
     cells = _grid(sheet, source, uncalculated).drop(index=reading.skip_lines, errors="ignore")
     filled = cells.notna()
     names, body = _names_and_body(cells.loc[filled.any(axis=1), filled.any().cummax()], source, reading, expected)
-    if expected.keeps_empty_rows:
-        body = cells.loc[body.index[0] : body.index[-1], body.columns].copy()
+    body = cells.loc[body.index[0] : body.index[-1], body.columns].copy()
     for left, top, right, bottom in merged:
         if top in cells.index and left in body.columns:
             body.loc[top:bottom, left:right] = cells.at[top, left]

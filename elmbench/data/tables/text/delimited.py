@@ -19,6 +19,7 @@ from elmbench.errors import InputError, listed
 
 #: Older pandas reads numbers to the last bit only on request, and three times as slowly: ask on small files.
 _EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
+_END_BYTES = 100
 
 
 def read_delimited(content: Content, source: str, reading: Reading, expected: Expected) -> RawTable:
@@ -36,20 +37,18 @@ def read_delimited(content: Content, source: str, reading: Reading, expected: Ex
     text = {it for it in head if not are_plain_numbers(head[it], layout.decimal, bool(expected.widths))}
     text |= label_columns(table, head, reading, expected)
     cells = None if reading.skip_lines else _parse(content, source, layout, text)
-    rows = _checked_rows(content, table, layout, reading, expected.keeps_empty_rows)
+    rows = _checked_rows(content, table, layout, reading)
     if cells is None:
         cells = pd.DataFrame.from_dict(dict(rows), orient="index")
-    elif _may_hide_rows(cells, width, expected.keeps_empty_rows):
+    elif _may_hide_rows(cells, width):
         cells = cells.loc[[line for line, _ in rows]]
     table.cells = cells.iloc[:, :width]
     return table
 
 
-def _may_hide_rows(cells: pd.DataFrame, width: int, keeps_empty_rows: bool) -> bool:
+def _may_hide_rows(cells: pd.DataFrame, width: int) -> bool:
     """pandas pads a short row, and so shifts its cells unseen. Nor does it tell a blank line from a row of NaN."""
-    unended = cells[cells[width - 1].isna()]
-    may_be_short = len(unended) if keeps_empty_rows else unended.notna().any(axis=None)
-    return bool(may_be_short or cells.iloc[:, width:].notna().any(axis=None))
+    return bool(cells[width - 1].hasnans or cells.iloc[:, width:].notna().any(axis=None))
 
 
 def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.DataFrame | None:
@@ -84,20 +83,20 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
         return None
     if late_words := {column for column in columns if cells[column].dtype.kind not in "iuf"} - text:
         return _parse(content, source, layout, text | late_words)
-    return cells.set_axis(range(first_line, first_line + len(cells)))
+    end = content[-_END_BYTES:]
+    n_rows = len(cells) - max(end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1, 0)  # without blank lines at the end
+    return cells.iloc[:n_rows].set_axis(range(first_line, first_line + n_rows))
 
 
-def _checked_rows(
-    content: Content, table: RawTable, layout: Layout, reading: Reading, keep_empty: bool
-) -> Iterator[Row]:
-    """Empty rows after the last value are never kept, since spreadsheets leave them behind."""
+def _checked_rows(content: Content, table: RawTable, layout: Layout, reading: Reading) -> Iterator[Row]:
+    """A row of empty cells is a row, but not after the last value, where spreadsheets leave them behind."""
     lines, width = TextIOWrapper(BytesIO(content), "utf-8", newline=""), len(layout.names)
     source = table.source
     skipped = {*range(layout.first_line), *reading.skip_lines}
     empty: list[Row] = []
     misfits: dict[int, int] = {}
     try:
-        for line, cells in split_lines(lines, layout.delimiter, skipped, keep_empty):
+        for line, cells in split_lines(lines, layout.delimiter, skipped, keep_empty=True):
             if not any(cells):
                 empty += [(line, [""] * width)] if len(cells) >= width else []
             elif len(cells) >= width and not any(cells[width:]):

@@ -62,7 +62,7 @@ def find_header(
     top = _Top(rows, raw_width, source, reading)
     rules: list[Callable[[_Top], int | None]]
     rules = [_numbered, _names_the_target, _words_above_numbers if top.numeric else _words_of_their_own, _ask_if_odd]
-    if expected.keeps_empty_rows and (len(rows) == 1 or not expected.names):
+    if expected.to_predict and (len(rows) == 1 or not expected.names):
         rules = [_numbered, _words_above_numbers] if len(rows) > 1 else []  # a row of text is then data
     n_named, naming = naming_row(rows, expected)
     if reading.header is None and n_named:

@@ -62,9 +62,7 @@ def find_layout(lines: list[str], source: str, reading: Reading, expected: Expec
     if raw_width < 2 and not n_named and 1 not in expected.widths:
         raise InputError(f"{source} seems to have one column, but needs a target and an input; see `delimiter`")
     names, head = find_header(rows, raw_width, source, reading, expected)
-    first_line = head[0][0]
-    if expected.keeps_empty_rows:
-        first_line = max((line for line, _ in rows if line < first_line), default=0) + 1
+    first_line = max((line for line, _ in rows if line < head[0][0]), default=0) + 1
     if names and names[0].startswith("#"):  # as numpy.savetxt writes a header
         names = names[1:] if names[0] == "#" and len(names) > raw_width else [names[0].lstrip("# ") or "#", *names[1:]]
     widths = [filled_width(cells) for _, cells in head if len(cells) <= raw_width] or [raw_width]

@@ -1,0 +1,53 @@
+"""Sentences on how far a run's scores can be taken at face value."""
+
+import numpy as np
+
+from elmbench.analysis.pooling import are_pooled
+from elmbench.data.schemes import SCHEMES
+from elmbench.errors import listed
+from elmbench.results.stored import StoredRun
+from elmbench.results.tally import Confusion
+
+
+def pooling_notes(run: StoredRun) -> list[str]:
+    if not are_pooled(run.scores).any():
+        return []
+    return ["The folds of a repeat, or the windows in time, are scored together; the deviation is between them."]
+
+
+def caveats(run: StoredRun) -> list[str]:
+    return [*_duplicates(run), *_unpooled(run), *_absent_classes(run)]
+
+
+def _duplicates(run: StoredRun) -> list[str]:
+    shares = [f"{d.title} ({d.test_copies:.0%})" for d in run.manifest.datasets.values() if d.has_leaking_copies]
+    if not shares:
+        return []
+    return [f"Many test rows have a duplicate in training, which flatters a method that memorises: {listed(shares)}."]
+
+
+def _unpooled(run: StoredRun) -> list[str]:
+    fits = run.scores[(run.scores.status == "ok") & ~are_pooled(run.scores)]
+    datasets = [run.manifest.datasets[name] for name in fits.dataset.unique()]
+    if not (titles := [dataset.title for dataset in datasets if SCHEMES[dataset.scheme].round_of]):
+        return []
+    return [
+        f"An earlier elmbench stored the fits of {listed(titles)}, so their scores are means over the folds, which "
+        "misleads if those are small. Run it again to score the folds together."
+    ]
+
+
+def _absent_classes(run: StoredRun) -> list[str]:
+    """Folds that are scored together have every class."""
+    fits = run.scores[(run.scores.confusion != "") & run.scores["round"].isna()].drop_duplicates(["dataset", "repeat"])
+    titles = {
+        run.manifest.datasets[name].title: None
+        for name, text in zip(fits.dataset, fits.confusion, strict=True)
+        if np.count_nonzero(Confusion.parse(text).counts.sum(axis=1)) < len(run.manifest.datasets[name].class_counts)
+    }
+    if not titles:
+        return []
+    return [
+        f"Some splits of {listed(list(titles))} test no row of a class, which their balanced accuracy and macro F1 "
+        "then leave out; cross-validation (--folds) tests every row."
+    ]

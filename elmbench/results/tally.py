@@ -1,0 +1,97 @@
+"""What is stored of a fit's test rows, so that several folds can be scored together. Tallies of a kind add up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from elmbench.data.task import CLASSIFICATION, Task
+from elmbench.solvers.arrays import Array, Indices, thinned
+
+#: A fit keeps this many test rows for the figure of predicted against true values.
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Of `n` rows, for each target (q,): its `mean`, its squares about that, and the squared and absolute errors."""
+
+    n: int
+    mean: Array
+    spread: Array
+    squared: Array
+    absolute: Array
+
+    @classmethod
+    def of(cls, truth: Array, predictions: Array) -> "Sums":
+        mean, errors = truth.mean(axis=0), predictions - truth
+        with np.errstate(over="raise"):
+            squared = np.sum(errors**2, axis=0)
+        return cls(len(truth), mean, np.sum((truth - mean) ** 2, axis=0), squared, np.abs(errors).sum(axis=0))
+
+    @classmethod
+    def parse(cls, text: str) -> "Sums":
+        n, *values = text.split()
+        return cls(int(n), *np.array(values, dtype=np.float64).reshape(-1, 4).T)
+
+    def __str__(self) -> str:
+        values = np.column_stack([self.mean, self.spread, self.squared, self.absolute])
+        return " ".join(map(repr, [self.n, *values.ravel().tolist()]))
+
+    def __add__(self, other: "Sums") -> "Sums":
+        n, shift = self.n + other.n, other.mean - self.mean
+        spread = self.spread + other.spread + shift**2 * self.n * other.n / n
+        mean = self.mean + shift * other.n / n
+        return Sums(n, mean, spread, self.squared + other.squared, self.absolute + other.absolute)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """`counts` (k, k) has a row for each true class and a column for each predicted one, up to the last that occurs."""
+
+    counts: Indices
+
+    @classmethod
+    def of(cls, truth: Array, predictions: Array, counts: Indices | int = 1) -> "Confusion":
+        places = truth.ravel().astype(np.intp), predictions.ravel().astype(np.intp)
+        matrix = np.zeros((np.max(places) + 1,) * 2, dtype=np.intp)
+        np.add.at(matrix, places, counts)
+        return cls(matrix)
+
+    @classmethod
+    def parse(cls, text: str) -> "Confusion":
+        truth, predictions, counts = _numbers(text).reshape(-1, 3).T
+        return cls.of(truth, predictions, counts.astype(np.intp))
+
+    def __str__(self) -> str:
+        return " ".join(f"{true}>{said}:{self.counts[true, said]}" for true, said in np.argwhere(self.counts).tolist())
+
+    def __add__(self, other: "Confusion") -> "Confusion":
+        size = max(len(self.counts), len(other.counts))
+        return Confusion(self.widened(size) + other.widened(size))
+
+    @property
+    def n(self) -> int:
+        return int(self.counts.sum())
+
+    def widened(self, n_classes: int) -> Indices:
+        return self.counts if n_classes == len(self.counts) else np.pad(self.counts, (0, n_classes - len(self.counts)))
+
+
+def tally_kind(task: Task) -> tuple[str, type[Sums] | type[Confusion]]:
+    """Its column in scores.csv, and its class."""
+    return ("confusion", Confusion) if task == CLASSIFICATION else ("sums", Sums)
+
+
+def sample_text(truth: Array, predictions: Array) -> str:
+    """An even sample of the first target, as `true>predicted`."""
+    pairs = thinned(np.column_stack([truth[:, 0], predictions[:, 0]]), _SAMPLE_ROWS)
+    return " ".join(f"{true:.7g}>{said:.7g}" for true, said in pairs.tolist())
+
+
+def sample_pairs(text: str) -> Array:
+    """Shape (n, 2): the true and the predicted values."""
+    return _numbers(text).reshape(-1, 2)
+
+
+def _numbers(text: str) -> Array:
+    return np.array(text.replace(">", " ").replace(":", " ").split(), dtype=np.float64)
