@@ -75,16 +75,20 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
         for case in cases:
             if (case, method) not in fits or (case, control) not in fits:
                 continue
-            repeats = fits[case, method].index.intersection(fits[case, control].index)
-            ours, theirs = (fits[case, name].loc[repeats] for name in (method, control))
-            if repeats.empty or np.isnan((found := contrasts_by_split(ours, theirs, metric))[1]):
+            ours = fits[case, method].shared_with(fits[case, control])
+            theirs = fits[case, control].shared_with(ours)
+            if not len(ours.repeats):
+                continue
+            by_fit, of_means = contrasts_by_split(ours, theirs, metric)
+            if np.isnan(of_means):
                 continue
             dataset = run.manifest.datasets[case.dataset]
-            digests = [dataset.splits[repeat] for repeat in repeats] if dataset.test_over_train else list(repeats)
-            by_split = by_distinct_split(found[0], digests)
-            own = ours[metric.name], theirs[metric.name]
-            are_defined = not (own[0].hasnans or own[1].hasnans)
-            leads = by_distinct_split(contrasts(*own, metric.by_difference), digests) if are_defined else by_split
+            digests = [
+                dataset.splits[repeat] if dataset.test_over_train else repeat for repeat in ours.repeats.tolist()
+            ]
+            by_split = leads = by_distinct_split(by_fit, digests)
+            if ours.are_pooled and not np.isnan([ours.values, theirs.values]).any():  # a fold is won by its own scores
+                leads = by_distinct_split(contrasts(ours.values, theirs.values, metric.by_difference), digests)
             test = corrected_t_test(by_split, dataset.test_over_train, dataset.groups)
             pairing = Pairing(
                 case=case,
@@ -92,12 +96,12 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
                 method=method,
                 control=control,
                 n_pairs=len(by_split),
-                n_fits=len(repeats),
+                n_fits=len(ours.repeats),
                 splits_won=int(np.sum(leads > 0 if metric.higher_is_better else leads < 0)),
                 test=test,
                 verdict=NO_TEST if dataset.test_over_train is None else _verdict(test.p_value, test.mean, metric),
-                of_means=found[1],
-                time_ratio=float(np.exp(log_ratios(ours.fit_seconds.mean(), theirs.fit_seconds.mean()))),
+                of_means=of_means,
+                time_ratio=float(np.exp(log_ratios(ours.seconds.mean(), theirs.seconds.mean()))),
             )
             pairings.append(pairing)
     return pairings

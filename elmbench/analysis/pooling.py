@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from elmbench.analysis.significance import contrasts
 from elmbench.results.metrics import Metric
 from elmbench.results.tally import tally_kind
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 
 
 class Round(NamedTuple):
@@ -66,35 +67,48 @@ def pooled_alike(scores: pd.DataFrame) -> pd.DataFrame:
     return scores.assign(round=scores["round"].mask(scores.dataset.isin(mixed)))
 
 
-def values_by_split(fits: pd.DataFrame, metric: Metric) -> Array:
-    """One method's scores in one case, in the order of its fits. Their mean is its score."""
-    if not are_pooled(fits).all():
-        return fits[metric.name].to_numpy()
-    return np.concatenate([found.pseudo_values for found in _rounds(fits, metric)])
+class Fits(NamedTuple):
+    """One method's fits in one case, in the order of their `repeats`. `rounds` is NaN for one that stands alone."""
+
+    repeats: Indices
+    values: Array
+    seconds: Array
+    rounds: Array
+    tallies: NDArray[np.object_]
+
+    @property
+    def are_pooled(self) -> bool:
+        return not np.isnan(self.rounds).any()
+
+    def shared_with(self, other: "Fits") -> "Fits":
+        """Those on the splits that `other` has too."""
+        shared = np.isin(self.repeats, other.repeats)
+        return Fits._make(field[shared] for field in self)
 
 
-def contrasts_by_split(ours: pd.DataFrame, theirs: pd.DataFrame, metric: Metric) -> tuple[Array, float]:
+def values_by_split(fits: Fits, metric: Metric) -> Array:
+    """Their mean is the method's score."""
+    return np.concatenate([found.pseudo_values for found in _rounds(fits, metric)]) if fits.are_pooled else fits.values
+
+
+def contrasts_by_split(ours: Fits, theirs: Fits, metric: Metric) -> tuple[Array, float]:
     """From two methods' fits on the same splits: a contrast for each split, and that of their scores."""
-    if not (are_pooled(ours).all() and are_pooled(theirs).all()):
-        scores, others = ours[metric.name], theirs[metric.name]
-        of_means = contrasts(scores.mean(), others.mean(), metric.by_difference)
-        return contrasts(scores, others, metric.by_difference), float(of_means)
+    if not (ours.are_pooled and theirs.are_pooled):
+        of_means = contrasts(ours.values.mean(), theirs.values.mean(), metric.by_difference)
+        return contrasts(ours.values, theirs.values, metric.by_difference), float(of_means)
     pairs = list(zip(_rounds(ours, metric), _rounds(theirs, metric), strict=True))
     by_split = np.concatenate([one.against(other, metric.by_difference).pseudo_values for one, other in pairs])
     means = [np.concatenate([found.pseudo_values for found in side]).mean() for side in zip(*pairs, strict=True)]
     return by_split, float(contrasts(means[0], means[1], metric.by_difference))
 
 
-def _rounds(fits: pd.DataFrame, metric: Metric) -> list[Round]:
-    column, kind = tally_kind(metric.task)
-    rounds = []
-    for _, folds in fits.groupby("round"):
-        tallies = [kind.parse(text) for text in folds[column]]
+def _rounds(fits: Fits, metric: Metric) -> list[Round]:
+    kind, rounds = tally_kind(metric.task)[1], []
+    for folds in (fits.rounds == number for number in np.unique(fits.rounds)):
+        tallies = [kind.parse(text) for text in fits.tallies[folds]]
         if metric.of_tally:
             rounds.append(Round.of(tallies, metric.compute))
         else:
-            totals = [
-                _Total(tally.n, tally.n * value) for tally, value in zip(tallies, folds[metric.name], strict=True)
-            ]
+            totals = [_Total(it.n, it.n * value) for it, value in zip(tallies, fits.values[folds], strict=True)]
             rounds.append(Round.of(totals, lambda summed: summed.total / summed.n))
     return rounds

@@ -17,7 +17,7 @@ def noise_costs(run: StoredRun, measure: Measure, least_splits: int = 1) -> dict
         clean = fits.get((case.along(NOISE, Dose()), method))
         if not case.noise_level or clean is None:
             continue
-        if len(repeats := noisy.index.intersection(clean.index)) >= least_splits:
+        if len((shared := noisy.shared_with(clean)).repeats) >= least_splits:
             metric = replace(measure.of(run.task(case)), by_difference=measure.by_difference)
-            costs[case, method] = float(contrasts_by_split(noisy.loc[repeats], clean.loc[repeats], metric)[0].mean())
+            costs[case, method] = float(contrasts_by_split(shared, clean.shared_with(shared), metric)[0].mean())
     return costs

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
@@ -57,7 +56,8 @@ def as_shown(contrast: float, by_difference: bool) -> float:
 
 def by_distinct_split(values: Array, digests: Sequence[object]) -> Array:
     """The mean for each split. Few groups allow few splits, and drawing one again is no further evidence."""
-    places = pd.factorize(pd.Series(digests))[0]
+    numbers: dict[object, int] = {}
+    places = [numbers.setdefault(digest, len(numbers)) for digest in digests]
     return np.bincount(places, values) / np.bincount(places)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from elmbench.analysis.pooling import are_pooled, pooled_alike, values_by_split
+from elmbench.analysis.pooling import Fits, are_pooled, pooled_alike, values_by_split
 from elmbench.data.case import Case
 from elmbench.errors import listed
 from elmbench.results.metrics import METRICS
@@ -48,18 +48,30 @@ def summarise(scores: pd.DataFrame, column: str) -> Summary:
         return summary
     counted = fits_by_repeat(pooled_alike(scores), column)
     summary = {key: row for key, row in summary.items() if key in counted}
+    names = dict(zip(scores.dataset, scores["metric"], strict=True)) if column == "score" else {}
     for key, fits in counted.items():
-        values = pd.Series(values_by_split(fits, METRICS[fits["metric"].iloc[0] if column == "score" else column]))
+        values = pd.Series(values_by_split(fits, METRICS[names.get(key[0].dataset, column)]))
         if not values.hasnans:
             pooled = {"mean": values.mean(), "std": values.std(), "count": len(values)}
             summary[key] = summary.get(key, dict.fromkeys(table.columns, np.nan)) | pooled
     return summary
 
 
-def fits_by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], pd.DataFrame]:
-    """For each case and method, the fits that count towards `column`, indexed by repeat."""
-    fits = scores[has_score(scores, column)].set_index("repeat").sort_index()
-    return {(Case(*key[:-1]), key[-1]): rows for key, rows in fits.groupby([*CASE, "method"])}
+def fits_by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], Fits]:
+    """For each case and method, the fits that count towards `column`."""
+    fits = scores[has_score(scores, column)].sort_values("repeat", kind="stable")
+    fields = (
+        fits.repeat,
+        fits[column],
+        fits.fit_seconds,
+        fits["round"].where(are_pooled(fits)),
+        fits.sums + fits.confusion,
+    )
+    arrays = [field.to_numpy() for field in fields]
+    return {
+        (Case(*key[:-1]), key[-1]): Fits._make(array[rows] for array in arrays)
+        for key, rows in fits.groupby([*CASE, "method"]).indices.items()
+    }
 
 
 def by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], pd.Series]:
