@@ -98,7 +98,7 @@ class Model:
     def predict_proba_encoded(self, Z: Array) -> Array:
         if not isinstance(self.target, Classes):
             raise ValueError("Only a classifier has probabilities.")
-        seen = np.asarray(getattr(self.estimator, "classes_", self._classes_seen), dtype=np.intp)
+        seen = self._estimator_classes()
         returned = self.estimator.predict_proba(self._filled(Z))
         probabilities = np.zeros((len(Z), self.target.n_classes))
         probabilities[:, seen] = checked(returned, (len(Z), len(seen)), "predict_proba")
@@ -108,7 +108,7 @@ class Model:
         """Shape (n, k), from a classifier with `decision_function`. A class that training lacked has the lowest."""
         if not isinstance(self.target, Classes) or not hasattr(self.estimator, "decision_function"):
             return None
-        seen = np.asarray(getattr(self.estimator, "classes_", self._classes_seen), dtype=np.intp)
+        seen = self._estimator_classes()
         returned = np.asarray(self.estimator.decision_function(self._filled(Z)), dtype=np.float64).reshape(len(Z), -1)
         if returned.shape[1] == 1:
             returned = np.hstack([-returned, returned])
@@ -134,6 +134,10 @@ class Model:
             bounds = self.estimator.predict_interval(self._filled(Z), level=level)
         lower, upper = (np.reshape(bound, (len(Z), -1)) for bound in bounds)
         return self.target.inverse(lower), np.where(np.isinf(upper), np.inf, self.target.inverse(upper))
+
+    def _estimator_classes(self) -> Indices:
+        """The class of each column of the estimator's probabilities or scores."""
+        return np.asarray(getattr(self.estimator, "classes_", self._classes_seen), dtype=np.intp)
 
     def _filled(self, Z: Array) -> Array:
         if self.imputer is not None and (self._trained_with_nan or np.isnan(Z).any()):

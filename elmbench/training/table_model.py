@@ -97,7 +97,7 @@ class TableModel:
     def predict(self, data: Any) -> NDArray[Any]:
         """Labels (n,), or numbers in the target's units: (n,), or (n, q) for several targets."""
         predictions = self._in_blocks(self.model.predict, self.read(data).X)
-        return self.classes_[predictions[:, 0].astype(np.intp)] if self.task == CLASSIFICATION else _flat(predictions)
+        return self._labels(predictions) if self.task == CLASSIFICATION else _flat(predictions)
 
     def predict_proba(self, data: Any) -> Array:
         """Probabilities (n, k), in the order of `classes_`."""
@@ -137,7 +137,7 @@ class TableModel:
     def _predicted_columns(self, X: Array, level: float | None) -> dict[str, Any]:
         predictions = self._in_blocks(self.model.predict, X)
         if self.task == CLASSIFICATION:
-            columns = {"prediction": self.classes_[predictions[:, 0].astype(np.intp)]}
+            columns = {"prediction": self._labels(predictions)}
             if self.model.has_probabilities:
                 names = [f"p_{label}" for label in self.schema.targets[0].categories]
                 columns |= zip(names, self._in_blocks(self.model.predict_proba, X).T, strict=True)
@@ -151,6 +151,10 @@ class TableModel:
             for place, target in enumerate(targets)
             for name, values in parts.items()
         }
+
+    def _labels(self, predictions: Array) -> NDArray[Any]:
+        """From the classes' places (n, 1) to their labels (n,)."""
+        return self.classes_[predictions[:, 0].astype(np.intp)]
 
     def _check_level(self, level: object) -> None:
         if self.task == CLASSIFICATION:
