@@ -18,7 +18,7 @@ reproduce-tables: $(VENV)/.gp
 	$(BIN)/elmbench run configs/trop.yaml
 	$(BIN)/elmbench run configs/multi.yaml
 
-test: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost
+test: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost $(VENV)/.fast
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.dev
@@ -30,7 +30,7 @@ lint: $(VENV)/.dev
 docs: $(VENV)/.installed
 	$(BIN)/python docs/refresh.py
 
-peers: $(VENV)/.peers $(VENV)/.gp
+peers: $(VENV)/.peers $(VENV)/.gp $(VENV)/.fast
 
 # With FLAGS=--docs, a benchmark also writes its tables into the docs.
 bench: peers
@@ -56,5 +56,5 @@ $(VENV)/.peers: $(VENV)/.installed
 	@touch $@
 
 # Some platforms have no wheels for these. The script leaves the stamp only if it succeeds, and make goes on either way.
-$(VENV)/.gp $(VENV)/.catboost: $(VENV)/.%: $(VENV)/.installed
+$(VENV)/.gp $(VENV)/.catboost $(VENV)/.fast: $(VENV)/.%: $(VENV)/.installed
 	@$(INSTALL) --optional $*

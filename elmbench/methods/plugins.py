@@ -157,6 +157,7 @@ def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
 def own_versions(builds_on_ours: bool = True) -> object:
     """For a plug-in that may build on our estimators, a change in theirs is a change in its results."""
     raised = {name: method.version for name, method in METHODS.items() if method.version > 1}
+    raised |= {f"{name} classifier": it.classifier_version for name, it in METHODS.items() if it.classifier_version}
     return __version__, raised if builds_on_ours else {}
 
 

@@ -1,9 +1,10 @@
 """The built-in methods. A new one is an estimator and a line here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any
 
+from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.errors import missing_extra
 
 
@@ -11,7 +12,8 @@ from elmbench.errors import missing_extra
 class Method:
     """`estimator` and its `classifier` twin are "module:Class".
 
-    Raise `version` whenever the results change, so that stored fits run again.
+    Raise `version` whenever the results change, so that stored fits run again; a `classifier_version` stands in for
+    it where only the twin's have. `params` are arguments that go with the name, unless a config sets them.
     `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
     optional dependency, and `preload` a module whose import is not to be timed. Without `centred_target` the
     runner only scales the target. A name that came after the first release `yields_to_plugins`: an installed method
@@ -23,6 +25,8 @@ class Method:
     about: str
     classifier: str | None = None
     version: int = 1
+    classifier_version: int | None = None
+    params: tuple[tuple[str, Any], ...] = ()
     cost: float = 0.01
     extra: str | None = None
     preload: str | None = None
@@ -36,6 +40,12 @@ class Method:
     def packages(self) -> tuple[str, ...]:
         """Packages beyond NumPy, SciPy and scikit-learn on which the results depend."""
         return EXTRAS[self.extra] if self.extra else ()
+
+    def for_task(self, task: Task) -> "Method":
+        """With the estimator and the version that do this task."""
+        if task != CLASSIFICATION or not self.classifier:
+            return self
+        return replace(self, estimator=self.classifier, version=self.classifier_version or self.version)
 
     def unavailable(self) -> str | None:
         """Why the method cannot run in this installation, if it cannot."""
@@ -80,7 +90,20 @@ METHODS = {
     "trop-elm": _ours("TROPELM", "TROP-ELM", "OP-ELM with a ridge penalty"),
     "multi-elm": _ours("MultiELM", "Multi-ELM", "ELM for rows with missing inputs", version=2, cost=0.5),
     "adaptive-elm": _ours(
-        "AdaptiveELM", "Adaptive ELM", "bumps in a learnt metric, and steps; our most accurate", version=3, cost=0.5
+        "AdaptiveELM",
+        "Adaptive ELM",
+        "bumps in a learnt metric, and steps; our most accurate",
+        version=3,
+        classifier_version=4,
+        cost=0.5,
+        preload="elmbench.solvers.adaptive.fast",
+    ),
+    "adaptive-elm-light": _ours(
+        "AdaptiveELM",
+        "Light adaptive ELM",
+        "200 bumps in a learnt metric; about as quick as TROP-ELM",
+        params=(("effort", "light"),),
+        yields_to_plugins=True,
     ),
     "penalized-elm": _ours(
         "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5

@@ -138,9 +138,8 @@ class Recipes:
     def _resolve(self, task: Task, overrides: tuple[int, ...]) -> Recipe:
         if (task, overrides) in self._resolved:
             return self._resolved[task, overrides]
-        twin = self.method.classifier if task == CLASSIFICATION else None
-        method = replace(self.method, estimator=twin) if twin else self.method
-        layers: list[tuple[Location, dict[str, Any]]] = [(("params",), self.config.params)]
+        method = self.method.for_task(task)
+        layers: list[tuple[Location, dict[str, Any]]] = [(("params",), dict(method.params) | self.config.params)]
         layers += [(("overrides", index, "params"), self.config.overrides[index].params) for index in overrides]
         layers += [(("sweep",), self.swept)]
         params = {key: value for _, values in layers for key, value in values.items()}

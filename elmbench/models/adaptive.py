@@ -1,24 +1,25 @@
 """The adaptive ELM: our most accurate model, with nothing to tune."""
 
 import warnings
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 from sklearn.utils import check_random_state
 
-from elmbench.models.base import MultiOutputRegressor, TakesNaN
+from elmbench.models.base import MultiOutputRegressor, TakesNaN, check_choice
 from elmbench.models.calibrated import CalibratedClassifier
 from elmbench.models.classifier import codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
-from elmbench.solvers.adaptive.metric import Ingredients
+from elmbench.solvers.adaptive.light import fit_light
+from elmbench.solvers.adaptive.metric import ROWS_FOR_FULL, Ingredients
 from elmbench.solvers.adaptive.noise import Noise, fit_noise
-from elmbench.solvers.adaptive.odds import Odds, fit_odds
+from elmbench.solvers.adaptive.odds import Odds, chances_of, fit_odds
 from elmbench.solvers.adaptive.sample import Sample, effective_rows
-from elmbench.solvers.arrays import Array, row_blocks
+from elmbench.solvers.adaptive.tallies import Tallies, fit_tallies
+from elmbench.solvers.arrays import TINY, Array, row_blocks
 from elmbench.solvers.groups import groups_at, information_shares
 from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows, weights_at
@@ -83,6 +84,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     """
 
     _: KW_ONLY
+    effort: str = "full"
     standardize: bool = True
     clip: bool = False
     copies: str = "merge"
@@ -90,6 +92,8 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     random_state: Any = None
 
     _min_rows = 2
+    #: Long, since each block prepares all centres again.
+    _block_rows = 4096
     _ingredients = Ingredients()
     #: A classifier's twin stops at the bumps' blend, and learns nothing of the noise.
     _for_classes = False
@@ -99,6 +103,10 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgraded(AdaptiveELMRegressor, state))
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_choice("effort", self.effort, ("full", "light"))
 
     def predict(self, X: ArrayLike, return_interval: bool = False, level: float = 0.9) -> Any:
         """Predictions, shaped like the y given to `fit`.
@@ -140,7 +148,11 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         informative = rows._replace(X=self._informative(rows.X))
-        self.ensemble_ = fit_ensemble(informative, rng, self._ingredients, finished=not self._for_classes)
+        finished = self.effort == "full" and not self._for_classes
+        if self.effort == "light":
+            self.ensemble_ = fit_light(informative, rng, self._ingredients)
+        else:
+            self.ensemble_ = fit_ensemble(informative, rng, self._ingredients, finished)
         self.n_neurons_ = self.ensemble_.n_neurons
         used = self.input_scaler_.used
         self.feature_importances_ = np.full(len(used), 0.0 if used.any() else 1 / len(used))
@@ -151,7 +163,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         self.loo_mse_ = float(np.average(np.mean(errors**2, axis=1), weights=weights))
         groups = groups_at(rows.groups, scored)
         self._noise, widths = None, np.ones_like(errors)
-        if self._ingredients.uneven_noise and not self._for_classes:
+        if self._ingredients.uneven_noise and finished:
             sample = Sample(self._noise_inputs(rows.X[scored], loo), errors, weights, groups)
             self._noise, widths = fit_noise(sample)
         order = np.argsort(errors / widths, axis=0)
@@ -231,6 +243,7 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     """
 
     _: KW_ONLY
+    effort: str = "full"
     standardize: bool = True
     class_weight: Any = None
     copies: str = "merge"
@@ -238,8 +251,10 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     random_state: Any = None
 
     twin = AdaptiveELMRegressor
+    _ingredients = Ingredients(boxes=False, logarithm=False, even_indicators=True, aimed_steps=True, tallies=True)
     #: Released pickles have the base class's logistic model instead.
     _odds: Odds | None = field(default=None, init=False)
+    _tallies: Tallies | None = field(default=None, init=False)
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -254,7 +269,8 @@ class AdaptiveELMClassifier(CalibratedClassifier):
         self._counts = counts.astype(np.float64)
         self._prior_shift = self._class_weights() * (counts > 0)
         self.regressor_ = twin = self._regressor()
-        twin._for_classes = True
+        use = self._ingredients_for(rows)
+        twin._for_classes, twin._ingredients = True, use
         twin.fit(*self._twin_arguments(rows), rows.groups)
 
         scored, loo = twin.ensemble_.loo_rows, twin.target_scaler_.inverse(twin.ensemble_.loo)
@@ -262,8 +278,11 @@ class AdaptiveELMClassifier(CalibratedClassifier):
             step_inputs, _ = self._step_inputs(rows.X[scored])
             indicators, weights = self._indicators(codes_of(rows)[scored]), weights_at(rows.weights, scored)
             sample = Sample(step_inputs, indicators, weights, groups_at(rows.groups, scored))
-            self._odds = fit_odds(sample, loo, check_random_state(self.random_state))
-        self.n_neurons_ = twin.n_neurons_ + self._odds.steps.n_neurons
+            self._odds, logits = fit_odds(sample, loo, check_random_state(self.random_state), use)
+        self._tallies = None
+        if use.tallies and rows.groups is None:  # a row's duplicates are of its own group, which a new row lacks
+            self._tallies = fit_tallies(rows._replace(X=twin._informative(rows.X[:])), scored, chances_of(logits))
+        self.n_neurons_ = twin.n_neurons_ + sum(steps.n_neurons for steps in self._odds.steps)
         self.feature_importances_ = twin.feature_importances_
         return self
 
@@ -275,15 +294,28 @@ class AdaptiveELMClassifier(CalibratedClassifier):
 
         def logits_of(rows: slice) -> Array:
             step_inputs, viewed = self._step_inputs(inputs[rows])
-            outputs = self.regressor_.target_scaler_.inverse(self.regressor_.ensemble_.blended(viewed))
-            return odds.logits(step_inputs, outputs)
+            ensemble = self.regressor_.ensemble_
+            outputs = self.regressor_.target_scaler_.inverse(ensemble.blended(viewed))
+            return odds.logits(step_inputs, outputs, ensemble.loops(len(outputs)))
 
         with threads(self.n_jobs):
-            logits = np.concatenate(list(in_order(logits_of, row_blocks(len(inputs)))))
-        if logits.shape[1] == 1:
+            logits = np.concatenate(list(in_order(logits_of, row_blocks(len(inputs), self.twin._block_rows))))
+        if self._tallies is not None:
+            logits = np.log(self._tallies.updated(self.regressor_._informative(inputs[:]), chances_of(logits)) + TINY)
+        elif logits.shape[1] == 1:
             logits = np.hstack([np.zeros_like(logits), logits])
         with np.errstate(divide="ignore"):  # a class of weight 0 gets the probability 0
-            return softmax(logits + np.log(self._prior_shift), axis=1)
+            return chances_of(logits + np.log(self._prior_shift))
+
+    def _ingredients_for(self, rows: Rows) -> Ingredients:
+        """A full metric would learn the few rows of a rare class by heart, so only those and as many others count."""
+        minority = len(rows.Y) - np.bincount(codes_of(rows)).max()
+        use = self._ingredients
+        if 2 * minority < ROWS_FOR_FULL * rows.X.shape[1]:
+            use = replace(use, full_metric=False)
+        return (
+            use if self.effort == "full" else replace(use, steps_on_target=False, steps_on_errors=False, tallies=False)
+        )
 
     def _step_inputs(self, X: Array) -> tuple[Array, list[Array]]:
         """For raw rows: what the steps see, and the bumps' views."""

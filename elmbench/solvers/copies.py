@@ -23,7 +23,7 @@ def originals(X: Array, Y: Array) -> Indices | None:
 
     None if there are no copies.
     """
-    if not _has_ties(Y[:, 0]) or not _has_ties(hashes := _hashes(X, Y)):
+    if not _has_ties(Y[:, 0]) or not _has_ties(hashes := row_hashes(X, Y)):
         return None
     _, first, group, counts = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
     if len(Y) / len(first) >= max(_MIN_REPEATS, len(first) / _PATTERNS_PER_REPEAT):
@@ -36,7 +36,7 @@ def originals(X: Array, Y: Array) -> Indices | None:
 
 def has_equal_rows(X: Array, Y: Array) -> bool:
     """Whether any two rows are the same, by accident or by nature."""
-    return _has_ties(_hashes(X, Y))
+    return _has_ties(row_hashes(X, Y))
 
 
 def _has_ties(values: NDArray[np.generic]) -> bool:
@@ -44,14 +44,18 @@ def _has_ties(values: NDArray[np.generic]) -> bool:
     return bool((ordered[1:] == ordered[:-1]).any())
 
 
-def _hashes(X: Array, Y: Array) -> NDArray[np.uint64]:
-    """64 bits for each row. Among ten million different rows, two agree with odds of about 1 in 400,000."""
-    width = X.shape[1] + Y.shape[1]
+def row_hashes(*tables: Array) -> NDArray[np.uint64]:
+    """64 bits for each row of these tables side by side, which fitted models store: they must never change.
+
+    Among ten million different rows, two agree with odds of about 1 in 400,000.
+    """
+    n, width = len(tables[0]), sum(table.shape[1] for table in tables)
     multipliers = np.cumprod(np.full(width, _MIXER))
-    hashes = np.empty(len(Y), dtype=np.uint64)
-    for rows in cell_blocks(len(Y), width):
-        values = np.hstack([X[rows], Y[rows]], dtype=np.float64)
+    hashes = np.empty(n, dtype=np.uint64)
+    for rows in cell_blocks(n, width):
+        values = np.hstack([table[rows] for table in tables], dtype=np.float64)
         values += 0.0  # makes 0 of −0
+        values[np.isnan(values)] = np.nan  # which has many patterns of bits
         bits = values.view(np.uint64)
         bits ^= bits >> np.uint64(32)
         bits *= _MIXER

@@ -36,7 +36,8 @@ def test_a_shipped_baseline_has_the_current_version_of_each_method(name):
     methods = resolve_methods(*load_config(name))
     assert [method.name for method in methods] == list(stored)
     for method in methods:
-        assert {ran.version for ran in stored[method.name].tasks.values()} == {method.method.version}
+        for task, ran in stored[method.name].tasks.items():
+            assert ran.version == method.method.for_task(task).version
         assert stored[method.name].setup.get("imputer_version") == IMPUTER_VERSIONS.get(method.config.imputer)
 
 

@@ -89,7 +89,7 @@ def _with_dataset(fit: Fit, dataset: Any) -> Fit:
 
 
 def _code_versions() -> tuple[object, ...]:
-    return __version__, PROTOCOL, *(f"{name} {method.version}" for name, method in METHODS.items())
+    return __version__, PROTOCOL, *(f"{name} {it.version} {it.classifier_version}" for name, it in METHODS.items())
 
 
 # What follows runs on the Dask workers. It cleans up by itself, since a client that is killed says no goodbye.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,10 @@ from elmbench.solvers.triangular import lower_times, sure_inverse_factor
 _MAX_DISTANCE = 30
 #: Outputs are worked out for about so many pairs of a row and a centre at once.
 _BLOCK_CELLS = 2**15
+#: A product of exponentials is safe while its logarithm stays below this.
+_MAX_EXPONENT = 600
+#: So many rows of a dozen inputs fit into the fastest cache.
+_BOX_ROWS = 320
 #: Added to the unit diagonal of the centres' outputs, which are singular when centres nearly coincide.
 _JITTER = 1e-6
 #: A bump of order 0 has a kink at its centre. Within this distance its gradient is taken as 0.
@@ -69,19 +74,17 @@ class Bumps:
         scales = np.linalg.norm(np.atleast_2d(self.shape.metric), axis=0)
         return float(np.linalg.norm(scales) / max(scales.sum(), TINY))
 
+    def placed(self, Z: Array) -> Array:
+        """Rows in the space where a bump takes its distances."""
+        P = stretched(Z, self._projection)
+        return P * self._manhattan_scale if self.shape.manhattan else P
+
     def _distance_blocks(self, Z: Array, dtype: type) -> Iterator[Array]:
-        """The distances (b, m), for a few rows at a time, so that the work on them stays in the processor's cache."""
-        P, C = stretched(Z, self._projection), stretched(self.centres, self._projection)
-        blocks = row_blocks(len(P), max(_BLOCK_CELLS // len(C), min(C.shape[1], BLOCK_ROWS)))
+        """The distances (b, m), for a few rows at a time."""
+        P, C = self.placed(Z), self.placed(self.centres)
         if self.shape.manhattan:
-            P, C = P * self._manhattan_scale, C * self._manhattan_scale
-            yield from (cdist(P[rows], C, "cityblock").astype(dtype, copy=False) for rows in blocks)
-            return
-        left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype, copy=False)
-        right: Array = np.vstack([-2 * C.T, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype, copy=False)
-        for rows in blocks:
-            squares = left[rows] @ right
-            yield np.sqrt(np.abs(squares, out=squares), out=squares)
+            return (cdist(P[rows], C, "cityblock").astype(dtype, copy=False) for rows in _blocks(P, C))
+        return (np.sqrt(np.abs(squares, out=squares), out=squares) for squares in _squared_distances(P, C, dtype))
 
     def _matern(self, r: Array) -> Array:
         """Overwrites the distances r."""
@@ -100,9 +103,21 @@ class Bumps:
         """The bumps' outputs (n, m)."""
         return np.concatenate([self._matern(r) for r in self._distance_blocks(Z, dtype)])
 
-    def weighted(self, Z: Array, weights: Array) -> Array:
-        """The outputs times `weights` (m, q)."""
+    def weighted(self, Z: Array, weights: Array, loops: ModuleType | None = None) -> Array:
+        """The outputs times `weights` (m, q), if possible by the compiled `loops`."""
+        if loops and (sums := self._compiled(Z, weights, loops)) is not None:
+            return sums
         return np.concatenate([self._matern(r) @ weights for r in self._distance_blocks(Z, np.float64)])
+
+    def _compiled(self, Z: Array, weights: Array, loops: ModuleType) -> Array | None:
+        P, C = self.placed(Z), self.placed(self.centres)
+        if self.shape.manhattan:
+            return _box_sums(P, C, weights, loops) if self.shape.order == 0 else None
+        sums = []
+        for block in _squared_distances(P, C, np.float64):
+            loops.matern(block.ravel(), self.shape.order, _MAX_DISTANCE)
+            sums.append(block @ weights)
+        return np.concatenate(sums)
 
     def whitener(self) -> Array:
         """L⁻¹ (m, m) for the factor LLᵀ of the centres' outputs.
@@ -143,3 +158,28 @@ class Bumps:
         offsets = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
         along = (stretched(stretched(offset, self._projection), self._projection.T) for offset in offsets)
         return np.vstack([gradient + slope for gradient, slope in zip(along, slopes.T, strict=True)])
+
+
+def _blocks(P: Array, C: Array) -> Iterator[slice]:
+    """Few enough rows that the work on their distances stays in the processor's cache."""
+    return row_blocks(len(P), max(_BLOCK_CELLS // len(C), min(C.shape[1], BLOCK_ROWS)))
+
+
+def _squared_distances(P: Array, C: Array, dtype: type) -> Iterator[Array]:
+    """In blocks (b, m), by one product each. Rounding can make them negative."""
+    left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype, copy=False)
+    right: Array = np.vstack([-2 * C.T, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype, copy=False)
+    return (left[rows] @ right for rows in _blocks(P, C))
+
+
+def _box_sums(P: Array, C: Array, weights: Array, loops: ModuleType) -> Array | None:
+    """exp(−‖p − c‖₁)·weights, or None if it would overflow.
+
+    No pair needs an exp of its own, since exp(−|p − c|) = eᵖ·eᶜ·min(e⁻²ᵖ, e⁻²ᶜ) for each input.
+    """
+    if 2 * (np.abs(P).sum(axis=1).max() + np.abs(C).sum(axis=1).max()) > _MAX_EXPONENT:
+        return None
+    centres, weights = np.exp(-2 * C), np.exp(C.sum(axis=1, keepdims=True)) * weights
+    blocks = (np.exp(-2 * P[rows].T, order="C") for rows in row_blocks(len(P), _BOX_ROWS))
+    sums = np.hstack([loops.summed_products(columns, centres, weights) for columns in blocks])
+    return (np.exp(P.sum(axis=1)) * sums).T

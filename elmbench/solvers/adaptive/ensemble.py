@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +36,8 @@ _SKEWED, _LOGARITHM_MEMBERS = 1, 2
 _WORTH_KEEPING = 0.05
 #: Importances are averaged over this many rows. Every member gets this much share, so that some member counts.
 _IMPORTANCE_ROWS, _MIN_SHARE = 500, 1e-6
+#: With fewer rows than this, or fewer centres as in the light model, Numba is not worth importing.
+_COMPILED_FROM = 256
 
 
 class ScoredMember(NamedTuple):
@@ -65,29 +69,38 @@ class Ensemble:
         """The view and the member with the largest share, if possible of those with the Euclidean distance."""
         return max(self.members, key=lambda one: (not one[2].bumps.shape.manhattan, one[0]))[1:]
 
+    def loops(self, n_rows: int) -> ModuleType | None:
+        """The compiled loops, if they are installed and worth it. No fit uses them, so none depends on the extra."""
+        if min(n_rows, sum(len(member.bumps.centres) for _, _, member in self.members)) < _COMPILED_FROM:
+            return None
+        return import_module("elmbench.solvers.adaptive.fast").loops
+
     def predict(self, X: Array) -> Array:
         viewed = self.inputs(X)
         if self.finish is None:
             return self.blended(viewed)
-        return self.finish(self.inputs.for_steps(X, viewed), viewed[self.leader[0]], self.blended(viewed))
+        for_steps = self.inputs.for_steps(X, viewed)
+        return self.finish(for_steps, viewed[self.leader[0]], self.blended(viewed), self.loops(len(X)))
 
     def blended(self, viewed: list[Array]) -> Array:
-        return np.sum([share * member.predict(viewed[view]) for share, view, member in self.members], axis=0)
+        loops = self.loops(len(viewed[0]))
+        return np.sum([share * member.predict(viewed[view], loops) for share, view, member in self.members], axis=0)
 
 
 def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients, finished: bool) -> Ensemble:
     """For raw rows X (n, d), which may hold NaN, and standardised targets Y (n, q)."""
-    order = _shuffled(rows, rng)
+    order = shuffled(rows, rng)
     X, Y, weights = rows.X[order], rows.Y[order], weights_at(rows.weights, order)
     groups = groups_at(rows.groups, order)
-    views = list(in_order(partial(View.fit, X, weights), (False, True) if use.ranks else (False,)))
+    fit_view = partial(View.fit, X, weights, indicators=use.even_indicators)
+    views = list(in_order(fit_view, (False, True) if use.ranks else (False,)))
     inputs = Filler.fit(views, X, Y, groups)
     samples = [Sample(Z, Y, weights, groups) for Z in inputs(X)]
     small, scored = len(X) <= _ALL_ROWS, samples[0].first(LOO_ROWS)
 
     layers = []
     for view, shapes in enumerate(list(in_order(partial(find_shapes, use=use), samples))):
-        draw = partial(_centres, samples[view].Z, _ALL_ROWS if small else _FIRST_NEURONS, scored.each_weight, rng)
+        draw = partial(draw_centres, samples[view].Z, _ALL_ROWS if small else _FIRST_NEURONS, scored.each_weight, rng)
         shared = draw() if small else None
         layers += [(view, Bumps(shape, draw() if shared is None else shared)) for shape in shapes]
     candidates = list(in_order(lambda layer: ScoredMember(layer[0], *fit_member(layer[1], samples[layer[0]])), layers))
@@ -98,7 +111,7 @@ def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients, finis
             candidates.append(ScoredMember(view, *fit_logarithm(member.bumps, samples[view])))
 
     shares, loo = _blended(candidates, scored)
-    importances = _importances(candidates, shares, samples)
+    importances = importances_of(candidates, shares, views, samples)
     if not small:
         candidates = [candidate for share, candidate in zip(shares, candidates, strict=True) if share >= _WORTH_KEEPING]
         shares, loo = _blended(candidates, scored)
@@ -115,7 +128,7 @@ def fit_ensemble(rows: Rows, rng: np.random.RandomState, use: Ingredients, finis
     return replace(ensemble, finish=finish, loo=loo)
 
 
-def _shuffled(rows: Rows, rng: np.random.RandomState) -> Indices:
+def shuffled(rows: Rows, rng: np.random.RandomState) -> Indices:
     """A random order. Among the rows that compare shapes the heavy tend to be first, where they become centres."""
     order = rng.permutation(len(rows.Y))
     if rows.weights is not None:
@@ -135,7 +148,7 @@ def _grow(candidates: list[ScoredMember], samples: list[Sample], rng: np.random.
         errors, shape = np.linalg.norm(loo - scored.Y, axis=1), member.bumps.shape
         # Half the mean error is added, so that rows which are fitted well keep a chance.
         odds = (errors + errors.mean() / 2) * scored.each_weight + TINY
-        centres = _centres(sample.Z, min(2 * size, most), odds, rng)
+        centres = draw_centres(sample.Z, min(2 * size, most), odds, rng)
         if len(centres) <= size:
             break
         if not shape.manhattan and (use.input_scales or shape.full):
@@ -148,7 +161,7 @@ def _grow(candidates: list[ScoredMember], samples: list[Sample], rng: np.random.
             break
 
 
-def _centres(Z: Array, count: int, weights: Array, rng: np.random.RandomState) -> Array:
+def draw_centres(Z: Array, count: int, weights: Array, rng: np.random.RandomState) -> Array:
     """Up to `count` distinct rows from the first len(weights), drawn without replacement in proportion to them."""
     drawn = Z[np.argsort(rng.exponential(size=len(weights)) / weights)[: 2 * count]]
     return drawn[np.sort(np.unique(drawn, axis=0, return_index=True)[1])[:count]]
@@ -160,10 +173,13 @@ def _blended(candidates: list[ScoredMember], scored: Sample) -> tuple[Array, Arr
     return shares, np.tensordot(shares, predictions, 1)
 
 
-def _importances(candidates: list[ScoredMember], shares: Array, samples: list[Sample]) -> Array:
+def importances_of(candidates: list[ScoredMember], shares: Array, views: list[View], samples: list[Sample]) -> Array:
     """Mean squared gradients along the standardised inputs, of the members that have simple ones, summing to 1."""
     total = np.full(samples[0].Z.shape[1], TINY)
     for share, (view, member, _) in zip(shares, candidates, strict=True):
         if not member.bumps.shape.manhattan and not member.logarithm:
-            total += (share + _MIN_SHARE) * np.mean(member.gradients(samples[view].Z[:_IMPORTANCE_ROWS]) ** 2, axis=0)
+            gradients = member.gradients(samples[view].Z[:_IMPORTANCE_ROWS])
+            if (gains := views[view].gains) is not None:
+                gradients *= gains
+            total += (share + _MIN_SHARE) * np.mean(gradients**2, axis=0)
     return total / total.sum()

@@ -1,6 +1,7 @@
 """From the bumps' blend to a predicted number, in three stages that make up for what smooth neurons miss."""
 
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
 
@@ -31,12 +32,12 @@ class Finish:
     def n_neurons(self) -> int:
         return sum(steps.n_neurons for steps in (self.on_target, self.on_errors) if steps is not None)
 
-    def __call__(self, inputs: Array, Z: Array, predictions: Array) -> Array:
+    def __call__(self, inputs: Array, Z: Array, predictions: Array, loops: ModuleType | None) -> Array:
         """For the steps' `inputs`, the rows Z in the neighbours' view, and the bumps' `predictions` (n, q)."""
         if self.on_target is not None:
-            predictions = predictions + self.share * (self.on_target.predict(inputs) - predictions)
+            predictions = predictions + self.share * (self.on_target.predict(inputs, loops) - predictions)
         if self.on_errors is not None:
-            predictions = predictions + self.on_errors.predict(np.hstack([inputs, predictions]))
+            predictions = predictions + self.on_errors.predict(np.hstack([inputs, predictions]), loops)
         return predictions if self.neighbours is None else self.neighbours.corrected(Z, predictions)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,8 +60,8 @@ class Member:
     penalty: float
     logarithm: Logarithm | None = None
 
-    def predict(self, Z: Array) -> Array:
-        T = self.bumps.weighted(Z, self.weights) + Z @ self.slopes + self.bias
+    def predict(self, Z: Array, loops: ModuleType | None = None) -> Array:
+        T = self.bumps.weighted(Z, self.weights, loops) + Z @ self.slopes + self.bias
         return self.logarithm.inverse(T) if self.logarithm else T
 
     def gradients(self, Z: Array) -> Array:

@@ -29,12 +29,12 @@ _MIN_SPREAD = 1e-6
 #: Below this many rows a learnt metric is unsure, so shapes without one are kept too.
 _FEW_ROWS = 1000
 #: A full metric has about d²/2 numbers, so it is tried only with this many rows an input.
-_ROWS_FOR_FULL = 15
+ROWS_FOR_FULL = 15
 
 
 @dataclass(frozen=True)
 class Ingredients:
-    """What the model is made of. Only `benchmarks/` turns any of it off."""
+    """What the model is made of. The classifier goes without some of it, and `benchmarks/` turns off each in turn."""
 
     input_scales: bool = True
     full_metric: bool = True
@@ -46,6 +46,12 @@ class Ingredients:
     steps_on_target: bool = True
     steps_on_errors: bool = True
     neighbours: bool = True
+    #: The next three serve classes. Inputs with two values all get one scale.
+    even_indicators: bool = False
+    #: Steps' thresholds are drawn where the errors are.
+    aimed_steps: bool = False
+    #: The classes' counts among duplicate rows.
+    tallies: bool = False
     #: Intervals whose width follows the noise.
     uneven_noise: bool = True
 
@@ -64,7 +70,7 @@ def find_shapes(sample: Sample, use: Ingredients) -> list[Shape]:
     plain = search.best_width(search.evaluate(isotropic(sample.Z)))
     scaled = search.learn_metric(plain, full=False) if use.input_scales else plain
     chosen = [search.best_order(search.best_width(scaled))]
-    if use.full_metric and d > 1 and n >= _ROWS_FOR_FULL * d:
+    if use.full_metric and d > 1 and n >= ROWS_FOR_FULL * d:
         rotated = search.learn_metric(scaled, full=True)
         if rotated is not scaled:
             chosen.append(search.best_order(search.best_width(rotated)))
@@ -104,11 +110,11 @@ def normalised(metric: Array, Z: Array) -> Array:
 class Search:
     """Small fits on the first rows, scored by leave-one-out error."""
 
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample.first(SEARCH_ROWS)
+    def __init__(self, sample: Sample, rows: int = SEARCH_ROWS, neurons: int = _SEARCH_NEURONS) -> None:
+        self.sample, self._centres = sample.first(rows), sample.Z[:neurons]
 
     def evaluate(self, shape: Shape) -> Candidate:
-        member, loo = fit_member(Bumps(shape, self.sample.Z[:_SEARCH_NEURONS]), self.sample)
+        member, loo = fit_member(Bumps(shape, self._centres), self.sample)
         return Candidate(self.sample.error(loo), shape, member)
 
     def best_width(self, current: Candidate) -> Candidate:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from elmbench.solvers.adaptive.bumps import stretched
-from elmbench.solvers.adaptive.sample import Sample
+from elmbench.solvers.adaptive.sample import Sample, repeats_of
 from elmbench.solvers.arrays import TINY, Array, Indices
 
 _NEIGHBOURS = 8
@@ -70,7 +70,7 @@ def fit_neighbours(sample: Sample, metric: Array, loo: Array) -> tuple[Neighbour
     if _evidence(sample, loo, trials[best]) > _MIN_EVIDENCE:
         return Neighbours(projection, rows, reaches[best]), trials[best]
     # Merged copies are left out together, so those errors cannot show what remembering a row is worth.
-    if _has_copies(sample) and sample.error(trials[0]) < sample.error(loo) * _HARMLESS:
+    if repeats_of(sample.weights) is not None and sample.error(trials[0]) < sample.error(loo) * _HARMLESS:
         return Neighbours(projection, rows, reaches[0]), trials[0]
     return None, loo
 
@@ -84,11 +84,3 @@ def _evidence(sample: Sample, before: Array, after: Array) -> float:
     """The mean fall in squared error over its standard error."""
     falls = np.sum((before - sample.Y) ** 2 - (after - sample.Y) ** 2, axis=1) * sample.each_weight
     return float(falls.sum() / (falls.std() * np.sqrt(len(falls)) + TINY))
-
-
-def _has_copies(sample: Sample) -> bool:
-    """Whether the weights count rows: they differ, and are whole multiples of the smallest."""
-    if sample.weights is None:
-        return False
-    counts = sample.weights / sample.weights.min()
-    return bool(np.allclose(counts, counts.round()))

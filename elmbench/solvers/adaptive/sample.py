@@ -42,6 +42,14 @@ class Sample(NamedTuple):
         return float(np.average(np.mean((predictions - Y) ** 2, axis=1), weights=weights))
 
 
+def repeats_of(weights: Array | None) -> Array | None:
+    """How often each row occurs, if the weights say so: they differ, and are whole multiples of the smallest."""
+    if weights is None:
+        return None
+    multiples = weights / weights.min()
+    return multiples.round() if np.allclose(multiples, multiples.round()) else None
+
+
 def effective_rows(weights: Array) -> float:
     """How many rows of equal weight would give a mean as precise (Kish's effective sample size)."""
     return float(weights.sum() ** 2 / np.sum(weights**2))

@@ -4,6 +4,7 @@ A group is a few steps "input j is above t", picked from random candidates. It h
 outcomes. A row excites one neuron of a group, so the group's ridge weights are one division each.
 """
 
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +16,10 @@ from elmbench.solvers.groups import fold_of_groups
 
 _STEPS = 6
 _NEURONS = 2**_STEPS
-#: Each fold leaves out other rows, and has groups of its own. A prediction is their mean.
-_FOLDS = 4
 #: A round draws so many candidates, and compares them on at most so many rows.
 _CANDIDATES, _COMPARED_ROWS = 64, 2048
+#: One threshold in this many lies anywhere in its input's range; the second number holds for aimed ones.
+_ANYWHERE, _ANYWHERE_IF_AIMED = 2, 4
 #: More outputs than this are compared along so many random mixtures of them.
 _MIXTURES = 3
 #: Gains within this share of each other are told apart by chance, and not by the processor's rounding.
@@ -30,12 +31,18 @@ _BLOCK_CELLS = 2**15
 
 
 class Schedule(NamedTuple):
-    """A group's ridge `penalty`, the `rate` that shrinks its weights, the most `rounds`, and those without gain."""
+    """A group's ridge `penalty`, the `rate` that shrinks its weights, the most `rounds`, and those without gain.
+
+    Each of the `folds` leaves out other rows, and has groups of its own. A prediction is their mean. `aimed` thresholds
+    lie near rows with large errors, and so at the border of a rare class, which evenly drawn rows seldom come near.
+    """
 
     penalty: float
     rate: float
     rounds: int
     patience: int
+    folds: int = 4
+    aimed: bool = False
 
 
 class Steps(NamedTuple):
@@ -49,9 +56,11 @@ class Steps(NamedTuple):
     def n_neurons(self) -> int:
         return len(self.weights) * _NEURONS
 
-    def predict(self, Z: Array) -> Array:
-        """Shape (n, q)."""
+    def predict(self, Z: Array, loops: ModuleType | None = None) -> Array:
+        """Shape (n, q), by the compiled `loops` if they are given."""
         columns, q = np.ascontiguousarray(Z.T, dtype=self.thresholds.dtype), self.weights.shape[2]
+        if loops:
+            return loops.summed_steps(columns, self.inputs, self.thresholds, np.ascontiguousarray(self.weights))
         total = np.zeros((len(Z), q))
         for groups in row_blocks(len(self.weights), max(1, _BLOCK_CELLS // len(Z))):
             excited = _excited(columns, self.inputs[groups], self.thresholds[groups])
@@ -63,7 +72,7 @@ def fit_steps(
     sample: Sample, start: Array, loss: Loss, schedule: Schedule, rng: np.random.RandomState
 ) -> tuple[Steps, Array]:
     """Steps to add to the outputs `start` (n, q), and that sum for each row from the fold that left it out."""
-    folds = _Folds(sample, start, loss)
+    folds = _Folds(sample, start, loss, schedule.folds)
     rounds: list[Steps] = []
     best, lowest, best_outputs = 0, loss.total(start.T, sample.Y.T, sample.each_weight), start
     while len(rounds) < min(schedule.rounds, best + schedule.patience):
@@ -71,8 +80,9 @@ def fit_steps(
         outputs = folds.left_out()
         if (current := loss.total(outputs, sample.Y.T, sample.each_weight)) < lowest * _REQUIRED_RATIO:
             best, lowest, best_outputs = len(rounds), current, outputs.T.astype(np.float64)
-    inputs, thresholds, weights = (np.concatenate(parts)[: best * _FOLDS].copy() for parts in zip(*rounds, strict=True))
-    return Steps(inputs, thresholds, weights / _FOLDS), best_outputs
+    kept = best * schedule.folds
+    inputs, thresholds, weights = (np.concatenate(parts)[:kept].copy() for parts in zip(*rounds, strict=True))
+    return Steps(inputs, thresholds, weights / schedule.folds), best_outputs
 
 
 def _excited(columns: Array, inputs: Indices, thresholds: Array) -> Indices:
@@ -85,7 +95,7 @@ def _excited(columns: Array, inputs: Indices, thresholds: Array) -> Indices:
 class _Folds:
     """The outputs (q, folds, n) so far. In each fold a share of the rows has the weight 0."""
 
-    def __init__(self, sample: Sample, start: Array, loss: Loss) -> None:
+    def __init__(self, sample: Sample, start: Array, loss: Loss, n_folds: int) -> None:
         n, dtype = len(sample.Y), sample.precision
         self._loss, self._columns = loss, np.ascontiguousarray(sample.Z.T, dtype=dtype)
         self._lowest, self._highest = self._columns.min(axis=1), self._columns.max(axis=1)
@@ -93,29 +103,36 @@ class _Folds:
         odds = np.log2([len(np.unique(column[:_COMPARED_ROWS])) for column in self._columns]) + TINY
         self._chances = odds / odds.sum()
         self._Y = np.ascontiguousarray(sample.Y.T[:, None], dtype=dtype)
-        self._outputs = np.repeat(start.T[:, None], _FOLDS, axis=1).astype(dtype, order="C")
+        self._outputs = np.repeat(start.T[:, None], n_folds, axis=1).astype(dtype, order="C")
         # Dealt in the targets' order, so that every fold has its part of each class, or of the extremes.
-        fold = np.argsort(np.lexsort(sample.Y.T)) % _FOLDS
+        fold = np.argsort(np.lexsort(sample.Y.T)) % n_folds
         if sample.groups is not None:
-            fold = fold_of_groups(sample.groups, _FOLDS, sample.Y)
-        self._weights = ((fold != np.arange(_FOLDS)[:, None]) * sample.each_weight).astype(dtype)
+            fold = fold_of_groups(sample.groups, n_folds, sample.Y)
+        self._weights = ((fold != np.arange(n_folds)[:, None]) * sample.each_weight).astype(dtype)
         self._left_out = fold * n + np.arange(n)
 
     def left_out(self) -> Array:
         """Shape (q, n)."""
         return self._outputs.reshape(len(self._outputs), -1).take(self._left_out, axis=1)
 
-    def _candidates(self, rng: np.random.RandomState) -> tuple[Indices, Array]:
-        """Inputs and thresholds. Half of these lie between two random rows, and half anywhere in the input's range."""
-        inputs = rng.choice(len(self._columns), _CANDIDATES, p=self._chances)
-        one, other = self._columns[inputs, rng.randint(self._columns.shape[1], size=(2, _CANDIDATES))]
-        one[::2], other[::2] = self._lowest[inputs[::2]], self._highest[inputs[::2]]
+    def _candidates(self, residuals: Array, aimed: bool, rng: np.random.RandomState) -> tuple[Indices, Array]:
+        """Inputs and thresholds. Some of these lie anywhere in the input's range, the others between two rows."""
+        inputs, n = rng.choice(len(self._columns), _CANDIDATES, p=self._chances), self._columns.shape[1]
+        if aimed:
+            errors = np.abs(residuals).sum(axis=(0, 1), dtype=np.float64) + TINY
+            rows = rng.choice(n, (2, _CANDIDATES), p=errors / errors.sum())
+        else:
+            rows = rng.randint(n, size=(2, _CANDIDATES))
+        one, other = self._columns[inputs, rows]
+        anywhere = slice(None, None, _ANYWHERE_IF_AIMED if aimed else _ANYWHERE)
+        one[anywhere], other[anywhere] = self._lowest[inputs[anywhere]], self._highest[inputs[anywhere]]
         return inputs, one + rng.uniform(size=_CANDIDATES).astype(one.dtype) * (other - one)
 
     def add_groups(self, schedule: Schedule, rng: np.random.RandomState) -> Steps:
         """One group for each fold, with the weights of a Newton step."""
-        (inputs, thresholds), (q, _, n) = self._candidates(rng), self._outputs.shape
+        q, n_folds, n = self._outputs.shape
         residuals, curvatures = self._loss.derivatives(self._outputs, self._Y, self._weights)
+        inputs, thresholds = self._candidates(residuals, schedule.aimed, rng)
 
         first = rng.randint(max(n - _COMPARED_ROWS, 0) + 1)
         rows = slice(first, first + _COMPARED_ROWS)
@@ -128,12 +145,12 @@ class _Folds:
         excited = _excited(self._columns, inputs[picked], thresholds[picked])
         weights = schedule.rate * _sums(residuals, excited) / (_sums(curvatures, excited) + schedule.penalty)
         self._outputs += weights.astype(self._outputs.dtype).take(excited, axis=1)
-        return Steps(inputs[picked], thresholds[picked], weights.T.reshape(_FOLDS, _NEURONS, q))
+        return Steps(inputs[picked], thresholds[picked], weights.T.reshape(n_folds, _NEURONS, q))
 
 
 def _sums(values: Array, excited: Indices) -> Array:
     """From (q, folds, n) to the sum for each neuron, (q, folds × neurons)."""
-    return np.array([np.bincount(excited.ravel(), one.ravel(), _FOLDS * _NEURONS) for one in values])
+    return np.array([np.bincount(excited.ravel(), one.ravel(), len(excited) * _NEURONS) for one in values])
 
 
 def best_steps(above: Mask, terms: Array, penalty: float, rng: np.random.RandomState) -> Indices:

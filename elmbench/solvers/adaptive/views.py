@@ -17,6 +17,8 @@ _KNOTS = 256
 _MAX_ROWS = 20_000
 #: The plain view goes on for this share of an input's range beyond each end, and is flat from there.
 _MARGIN = 0.25
+#: An input's two values lie this far apart, as far as two random rows typically do on a standardised input.
+_INDICATOR_GAP = np.sqrt(2)
 #: Ranks map to the middle of a normal distribution, which gives something between uniform and normal scores.
 _LOWEST_QUANTILE, _QUANTILE_SPAN = 0.15, 0.7
 
@@ -26,15 +28,20 @@ class View:
     """Each input goes through the broken line in `lines`, from knots to values, which is flat beyond them.
 
     So no row, however far out, can make a prediction run away. `holes` is the normal model of the mapped
-    inputs that Multi-ELM uses where few rows are complete, or for a wide table one of low rank.
+    inputs that Multi-ELM uses where few rows are complete, or for a wide table one of low rank. Without
+    it, a missing value gets its input's mean.
     """
 
     lines: list[tuple[Array, Array]]
     scaler: Scaler
-    holes: InputModel | Factors
+    holes: InputModel | Factors | None
+    #: Factors (d,) for the standardised inputs.
+    gains: Array | None = None
 
     @classmethod
-    def fit(cls, X: Array, weights: Array | None, ranked: bool) -> "View":
+    def fit(
+        cls, X: Array, weights: Array | None, ranked: bool, guesses: bool = True, indicators: bool = False
+    ) -> "View":
         X, weights = thinned(X, _MAX_ROWS), None if weights is None else thinned(weights, _MAX_ROWS)
         each_weight = np.ones(len(X)) if weights is None else weights
         lines = [
@@ -43,13 +50,21 @@ class View:
         ]
         mapped = along(lines, X)
         scaler = Scaler.fit(mapped, weights)
-        return cls(lines, scaler, (Factors if X.shape[1] > WIDE else InputModel).fit(scaler.transform(mapped)))
+        Z = scaler.transform(mapped)
+        holes = (Factors if X.shape[1] > WIDE else InputModel).fit(Z) if guesses else None
+        return cls(lines, scaler, holes, _indicator_gains(Z) if indicators else None)
 
     def __call__(self, X: Array) -> Array:
-        """Standardised rows Z (n, d), in which a hole holds its mean given the rest of its row."""
+        """Rows Z (n, d), in which a missing value holds its mean given the rest of its row."""
+        Z = self._standardised(X)
+        return Z if self.gains is None else Z * self.gains
+
+    def _standardised(self, X: Array) -> Array:
         Z = self.scaler.transform(along(self.lines, X))
         if not np.isnan(Z).any():
             return Z
+        if self.holes is None:
+            return np.nan_to_num(Z)
         if isinstance(self.holes, Factors):
             self.holes.fill(Z)
             return Z
@@ -61,6 +76,13 @@ class View:
 def along(lines: list[tuple[Array, Array]], X: Array) -> Array:
     """Each column of X through its broken line."""
     return np.column_stack([np.interp(column, *line) for column, line in zip(X.T, lines, strict=True)])
+
+
+def _indicator_gains(Z: Array) -> Array:
+    """One gap for all inputs with two values. Standardising puts a rare category's rows far from all others."""
+    low, high = np.fmin.reduce(Z), np.fmax.reduce(Z)
+    two_valued = (low < high) & ~((low < Z) & (high > Z)).any(axis=0)
+    return _INDICATOR_GAP / np.where(two_valued, high - low, _INDICATOR_GAP)
 
 
 def _line(observed: Array, weights: Array, ranked: bool) -> tuple[Array, Array]:

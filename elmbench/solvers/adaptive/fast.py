@@ -1,0 +1,10 @@
+"""`loops` is the module `compiled` if the `fast` extra is installed, else None. Importing it takes half a second."""
+
+from importlib import import_module
+from types import ModuleType
+
+loops: ModuleType | None
+try:
+    loops = import_module("elmbench.solvers.adaptive.compiled")
+except (ImportError, RuntimeError):  # the second, if Numba finds no folder for its cache
+    loops = None

@@ -1,0 +1,61 @@
+"""For a new row whose very inputs occurred in training, the classes that they had there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elmbench.solvers.adaptive.sample import repeats_of
+from elmbench.solvers.arrays import TINY, Array, Indices
+from elmbench.solvers.copies import row_hashes
+from elmbench.solvers.rows import Rows
+
+#: The model's probabilities count as one of these numbers of rows.
+_STRENGTHS = 2.0 ** np.arange(-1, 7)
+#: Tallies are kept if they raise the log-likelihood of the left-out duplicates by this much.
+_MIN_EVIDENCE = 2
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """The sorted `hashes` (u,) of the distinct training inputs, and the `counts` (u, k) of their classes."""
+
+    hashes: NDArray[np.uint64]
+    counts: Array
+    strength: float
+
+    def updated(self, X: Array, probabilities: Array) -> Array:
+        """(counts + strength·p) / (n + strength) for a row with n duplicates in training, else p. Shape (b, k)."""
+        hashes = row_hashes(X)
+        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
+        counts = self.counts[places] * (self.hashes[places] == hashes)[:, None]
+        return (counts + self.strength * probabilities) / (counts.sum(axis=1, keepdims=True) + self.strength)
+
+
+def fit_tallies(rows: Rows, scored: Indices, left_out: Array) -> Tallies | None:
+    """From rows whose Y (n, 1) numbers the classes, and the probabilities (s, k) for the `scored` rows when left out.
+
+    The strength is that of the lowest log loss when one duplicate at a time is left out. None if tallies do not pay.
+    """
+    hashes, pattern = np.unique(row_hashes(rows.X), return_inverse=True)
+    codes, repeats = rows.Y[:, 0].astype(np.intp), repeats_of(rows.weights)
+    if repeats is None:
+        repeats = rows.n_merged.astype(np.float64)
+    # Weights set the classes' shares among equal inputs, and the number of rows sets how sure those are.
+    weighted = rows.each_weight * (np.bincount(pattern, repeats) / np.bincount(pattern, rows.each_weight))[pattern]
+    counts = np.zeros((len(hashes), left_out.shape[1]))
+    np.add.at(counts, (pattern, codes), weighted)
+
+    one = (weighted / repeats)[scored]
+    pattern, codes, repeats = pattern[scored], codes[scored], repeats[scored]
+    chances = _pooled(left_out, pattern)[np.arange(len(scored)), codes] + TINY
+    same, others = np.maximum(counts[pattern, codes] - one, 0), counts.sum(axis=1)[pattern] - one
+    gains = [repeats @ np.log((same / chances + strength) / (others + strength)) for strength in _STRENGTHS]
+    return Tallies(hashes, counts, float(_STRENGTHS[np.argmax(gains)])) if max(gains) > _MIN_EVIDENCE else None
+
+
+def _pooled(probabilities: Array, pattern: Indices) -> Array:
+    """The mean for equal inputs. One class of them is left out at a time, which tilts each row against its own."""
+    sums = np.zeros((pattern.max() + 1, probabilities.shape[1]))
+    np.add.at(sums, pattern, probabilities)
+    return sums[pattern] / np.bincount(pattern)[pattern, None]
