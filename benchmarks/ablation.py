@@ -1,4 +1,4 @@
-"""What each ingredient of the adaptive ELM is worth, how it does with copies and holes, and its intervals' coverage."""
+"""The adaptive ELM's ingredients, how it does with duplicates and missing values, and its coverage."""
 
 from functools import partial
 from pathlib import Path
@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from ablated import Ablated
-from common import are_new, encoded, fixed, publish
+from common import UNTOUCHED, are_new, encoded, fixed, publish, run_sections
 from joblib import Parallel, delayed
 from sklearn.ensemble import ExtraTreesRegressor
 
@@ -23,8 +23,8 @@ LARGE = ["computer", "bank", "bank32nh", "house_8l", "pol", "wine_red"]
 WITHOUT = {
     "input_scales+full_metric": "any learnt metric",
     "full_metric": "the full metric",
-    "ranks": "the ranked view",
-    "boxes": "boxes",
+    "ranks": "the inputs' ranks",
+    "boxes": "the Manhattan distance",
     "growth": "growth",
     "logarithm": "the logarithm",
     "steps_on_target": "steps on the target",
@@ -32,31 +32,65 @@ WITHOUT = {
     "steps_on_target+steps_on_errors": "any steps",
     "neighbours": "the neighbours",
 }
+#: The same for classes. The last adds what is off in the classifier.
+FOR_CLASSES = {
+    "even_indicators": "standardised indicators",
+    "aimed_steps": "thresholds not drawn near errors",
+    "steps_on_errors": "no steps on the errors",
+    "tallies": "no counts of duplicates",
+    "boxes+logarithm": "with the Manhattan distance and the logarithm",
+}
 
 
 def titles(names):
     return ", ".join(find_entry(name).title for name in names)
 
 
-def mean_errors(config):
+def mean_errors(config, metric="mse"):
     with TemporaryDirectory() as folder:
         scores = elmbench.run(config, out=folder)
     if set(scores.status) != {"ok"}:
         raise RuntimeError(scores.message.max())
-    return scores.pivot_table("mse", "method", "dataset")
+    return scores.pivot_table(metric, "method", "dataset")
+
+
+def variants(plug_in, switches):
+    estimator = f"{Path(__file__).with_name('ablated.py')}:{plug_in}"
+    return [{"name": name, "estimator": estimator, "params": {"switch": name}} for name in ["nothing", *switches]]
 
 
 def ablation():
-    estimator = f"{Path(__file__).with_name('ablated.py')}:Ablated"
-    methods = [{"name": name, "estimator": estimator, "params": {"without": name}} for name in ["nothing", *WITHOUT]]
-    errors = mean_errors({"datasets": [*SMALL, *({"name": name, "repeats": 2} for name in LARGE)], "methods": methods})
+    datasets = [*SMALL, *({"name": name, "repeats": 2} for name in LARGE)]
+    errors = mean_errors({"datasets": datasets, "methods": variants("Ablated", WITHOUT)})
     ratios = errors / errors.loc["nothing"]
     rows = [
         [lacks, *(fixed(geometric_mean(ratios.loc[name, group])) for group in (SMALL, LARGE))]
         for name, lacks in WITHOUT.items()
     ]
     note = f"Geometric means. Small: {titles(SMALL)}, with ten splits. Large: {titles(LARGE)}, with two."
-    publish("ablation", "Test MSE over the whole model's", ["Without", "Small sets", "Large sets"], rows, [note])
+    publish("ablation", "Test MSE ÷ the whole model's", ["Without", "Small sets", "Large sets"], rows, [note])
+
+
+def class_ablation():
+    names = [entry.name for entry in load_config("leaderboard-classification")[0].datasets if entry.name != "letter"]
+    datasets = [{"name": name, "repeats": 3 if find_entry(name).rows > 1000 else 10} for name in names]
+    errors = mean_errors({"datasets": datasets, "methods": variants("AblatedClassifier", FOR_CLASSES)}, "log_loss")
+    ratios, guided, held_out = (
+        errors / errors.loc["nothing"],
+        sorted({*names} - UNTOUCHED),
+        sorted({*names} & UNTOUCHED),
+    )
+    rows = [
+        [
+            change,
+            *(fixed(geometric_mean(ratios.loc[name, group])) for group in (guided, held_out)),
+            f"{ratios.loc[name].max():.2f} on {titles([ratios.loc[name].idxmax()])}",
+        ]
+        for name, change in FOR_CLASSES.items()
+    ]
+    header = ["Variant", f"{len(guided)} sets that guided the design", f"{len(held_out)} held out", "Highest"]
+    note = "Geometric means over the leaderboard's sets but Letter, with ten splits, or three above 1,000 rows."
+    publish("class_ablation", "Test log loss ÷ the classifier's", header, rows, [note])
 
 
 def errors_by_copies(model, trial):
@@ -78,7 +112,12 @@ def copies():
         for label, model in models.items():
             errors = Parallel(-1)(delayed(errors_by_copies)(model, trial) for trial in trials)
             rows.append([titles([name]), label, *np.mean(errors, axis=0)])
-    publish("wines", "Test MSE on the wines", ["Data set", "Model", "All test rows", "Those without a copy"], rows)
+    publish(
+        "wines",
+        "Test MSE on the wines",
+        ["Data set", "Model", "All test rows", "Those with no duplicate in training"],
+        rows,
+    )
 
 
 def missing_values():
@@ -93,7 +132,7 @@ def missing_values():
     ratios = errors / errors.loc["adaptive-elm"]
     rows = [[name, *ratios.loc[name], geometric_mean(ratios.loc[name])] for name in ratios.index.drop("adaptive-elm")]
     header = ["Method", *(find_entry(name).title for name in names), "Geometric mean"]
-    publish("holes", "Test MSE over the adaptive ELM's, with 15% of the cells missing", header, rows)
+    publish("holes", "Test MSE ÷ the adaptive ELM's, with 15% of the cells missing", header, rows)
 
 
 def covered(trial):
@@ -118,7 +157,4 @@ def coverage():
 
 
 if __name__ == "__main__":
-    ablation()
-    copies()
-    missing_values()
-    coverage()
+    run_sections([ablation, class_ablation, copies, missing_values, coverage])

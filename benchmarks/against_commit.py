@@ -1,8 +1,8 @@
-"""The adaptive ELM's MSE on the regression leaderboard's splits, over that of an earlier commit.
+"""The adaptive ELM's error and time on a leaderboard's splits, divided by those of an earlier commit.
 
-    against_commit.py COMMIT
+    against_commit.py COMMIT [LEADERBOARD [DATASET...]]
 
-Today's errors are the stored baseline's, so refresh that first. It needs a clone.
+Both are fitted in turn, on the same machine. It needs a clone.
 """
 
 import pickle
@@ -17,52 +17,60 @@ from joblib import Parallel, delayed
 from elmbench.analysis.summary import geometric_mean
 from elmbench.config.loader import load_config
 from elmbench.experiment.plan import plan_trials
-from elmbench.results.stored import read_run
 
-#: Run in a folder, this takes the package that lies there.
+#: Run in a folder, this takes the package that lies there. It gives each test row's loss, and the fit's seconds.
 FIT = """
-import pickle, sys
+import pickle, sys, time
+import numpy as np
 from threadpoolctl import threadpool_limits
-from elmbench import AdaptiveELMRegressor
+from elmbench import AdaptiveELMClassifier, AdaptiveELMRegressor
+
+def losses(task, seed, X, y, X_test, y_test):
+    model = (AdaptiveELMRegressor if task == "regression" else AdaptiveELMClassifier)(random_state=seed)
+    start = time.perf_counter()
+    model.fit(X, y)
+    seconds = time.perf_counter() - start
+    if task == "regression":
+        return (model.predict(X_test) - y_test) ** 2, seconds
+    chances = np.sum(model.predict_proba(X_test) * (model.classes_ == y_test[:, None]), axis=1)
+    return -np.log(np.maximum(chances, np.finfo(float).eps)), seconds
 
 threadpool_limits(1)
-jobs = pickle.load(sys.stdin.buffer)
-found = [AdaptiveELMRegressor(random_state=seed).fit(X, y).predict(new) for seed, X, y, new, _ in jobs]
-pickle.dump(found, sys.stdout.buffer)
+pickle.dump([losses(*job) for job in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
 """
 
 
-def errors(folder, trials):
-    """The mean over the splits of the MSE on all test rows, and on those without a copy in training."""
-    jobs = [(trial.seed, *encoded(trial.split)) for trial in trials]
-    output = subprocess.check_output([sys.executable, "-c", FIT], input=pickle.dumps(jobs), cwd=folder)
-    squares = [(predictions - job[-1]) ** 2 for predictions, job in zip(pickle.loads(output), jobs, strict=True)]
-    return np.mean(
-        [(part.mean(), part[are_new(trial.split)].mean()) for part, trial in zip(squares, trials, strict=True)], axis=0
-    )
+def means(folder, trials):
+    """Over the splits: the loss on all test rows, that on those with no duplicate in training, and the seconds."""
+    jobs = [(trial.split.dataset.task, trial.seed, *encoded(trial.split)) for trial in trials]
+    fits = pickle.loads(subprocess.check_output([sys.executable, "-c", FIT], input=pickle.dumps(jobs), cwd=folder))
+    found = [
+        (losses.mean(), losses[are_new(trial.split)].mean(), seconds)
+        for (losses, seconds), trial in zip(fits, trials, strict=True)
+    ]
+    return np.mean(found, axis=0)
 
 
-def ratios(folder, config, entry, stored):
-    """On all test rows, and, where many have a copy in training, on the others."""
+def ratios(folder, config, entry):
     trials = list(plan_trials(config, entry, entry.repeats or config.splits.repeats))
-    on_all, on_new = errors(folder, trials)
-    today = stored.scores.query("method == 'adaptive-elm' and dataset == @entry.name").mse.mean()
-    has_copies = stored.manifest.datasets[entry.name].has_leaking_copies
-    return today / on_all, errors(ROOT, trials)[1] / on_new if has_copies else ""
+    return means(ROOT, trials) / means(folder, trials)
 
 
-def main(commit):
-    config, stored = load_config("leaderboard")[0], read_run(ROOT / "results" / "baselines" / "leaderboard")
-    entries = [entry for entry in config.datasets if entry.name not in EXTREME]
+def main(commit, leaderboard="leaderboard", *names):
+    config = load_config(leaderboard)[0]
+    entries = [entry for entry in config.datasets if (entry.name in names if names else entry.name not in EXTREME)]
     with TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit, "elmbench"], cwd=ROOT)
         subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
-        found = Parallel(-1, prefer="threads")(delayed(ratios)(folder, config, entry, stored) for entry in entries)
-    by_name = {entry.name: pair for entry, pair in zip(entries, found, strict=True)}
-    groups = {"all": set(by_name), "untouched": set(by_name) & UNTOUCHED, "the others": set(by_name) - UNTOUCHED}
-    rows = [[name, *pair] for name, pair in by_name.items()]
-    rows += [[label, geometric_mean([by_name[name][0] for name in names]), ""] for label, names in groups.items()]
-    print_rows(f"MSE over that of {commit}", ["Data set", "All test rows", "Those without a copy"], rows)
+        found = Parallel(-1, prefer="threads")(delayed(ratios)(folder, config, entry) for entry in entries)
+    by_name = {entry.name: row for entry, row in zip(entries, found, strict=True)}
+    groups = {"all": set(by_name), "held out": set(by_name) & UNTOUCHED, "the others": set(by_name) - UNTOUCHED}
+    rows = [[name, *row] for name, row in by_name.items()]
+    for label, members in groups.items():
+        if members:
+            rows.append([label, *map(geometric_mean, np.transpose([by_name[name] for name in members]))])
+    header = ["Data set", "Error, all test rows", "Error, those with no duplicate", "Time of a fit"]
+    print_rows(f"Divided by the figures of {commit}", header, rows)
 
 
 if __name__ == "__main__":

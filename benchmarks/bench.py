@@ -4,6 +4,7 @@ from common import publish, run_sections
 from cores import jobs, threads
 from grouped import group_costs
 from imputer import imputer
+from light import light
 from missing import missing
 from rivals import peers, rivals
 from scale import neurons, predicting, reading, rows, runner, wide
@@ -12,27 +13,51 @@ from threadpoolctl import threadpool_limits
 
 from elmbench.experiment.workers.machine import describe_machine
 
-RATIOS = ["What", "Value", "Seconds of the first"]
 #: Each section's title and header.
 SECTIONS = {
-    solvers: ("Fit times on the paper's data sets", RATIOS),
-    neurons: ("Growth with the neurons, on 6,000 × 20", RATIOS),
-    rows: ("Growth with the rows, of 20 inputs", RATIOS),
-    wide: ("Growth with the inputs", RATIOS),
-    adaptive: ("The adaptive ELM's time over CatBoost's", RATIOS),
-    rivals: ("One tuned fit on 20,000 × 20", ["Method", "Seconds", "Over 2,000 rows", "Peak MB of the process"]),
-    peers: ("Our test MSE over a public package's", ["Method", "Data set", "Ratio"]),
+    solvers: (
+        "One fit to the paper's data sets",
+        ["Solver", "Seconds, five largest sets", "Time ÷ TROP-ELM's", "Seconds, six small sets", "Time ÷ TROP-ELM's"],
+    ),
+    neurons: ("TROP-ELM on 6,000 rows of 20 inputs", ["Neurons", "Seconds", "Time ÷ that of the hidden layer alone"]),
+    rows: (
+        "One fit to many rows of 20 inputs",
+        ["Method", "Rows", "Seconds", "Time ÷ that for a tenth of the rows", "Peak MB beyond the input"],
+    ),
+    wide: ("The adaptive ELM on 200 rows", ["Inputs", "Seconds", "Time ÷ that for 200 inputs", "MB of its pickle"]),
+    adaptive: (
+        "The adaptive ELM beside CatBoost",
+        ["Task", "Seconds, five largest sets", "Time ÷ CatBoost's", "Seconds, Computer", "Time ÷ CatBoost's"],
+    ),
+    light: (
+        "The light model beside TROP-ELM and the full model",
+        ["Data sets", "Error ÷ TROP-ELM's", "Error ÷ the full model's", "Seconds a fit", "Time ÷ TROP-ELM's"],
+    ),
+    rivals: (
+        "One tuned fit on 20,000 × 20",
+        ["Method", "Seconds", "Time ÷ that for 2,000 rows", "Peak MB of the process"],
+    ),
+    peers: ("Our test MSE ÷ a public package's", ["Method and package", "Data set", "Ratio"]),
     group_costs: (
         "A fit with groups: its time ÷ that without",
         ["Method", "Rows", "Seconds without", "Groups of 3", "Groups of 12", "Ten blocks"],
     ),
-    missing: ("Fitting and predicting with missing values", RATIOS),
-    imputer: ("Imputing from the nearest rows", RATIOS),
-    reading: ("Reading a file", RATIOS),
+    missing: (
+        "Multi-ELM, fitting and predicting",
+        ["Table", "Missing", "Seconds", "Time ÷ that of KNN + ELM", "Peak MB", "MSE ÷ that of mean + ELM"],
+    ),
+    imputer: (
+        "Our KNN imputer, with a quarter of the values missing",
+        ["Rows × columns", "Seconds", "Time ÷ scikit-learn's", "Peak MB", "Memory ÷ scikit-learn's"],
+    ),
+    reading: ("Reading a CSV file of 1,000,000 × 20", ["Reader", "Seconds", "Time ÷ pandas's"]),
     predicting: ("Predicting a CSV file of 1,000,000 × 20", ["Command", "Seconds", "Time ÷ pandas's"]),
-    runner: ("The runner", RATIOS),
-    threads: ("Time with no limit on threads, over that with one", RATIOS),
-    jobs: ("A second thread", RATIOS),
+    runner: ("The runner's own cost", ["Job", "Seconds"]),
+    threads: (
+        "Fitting and predicting with no limit on threads",
+        ["Rank among all estimators", "Estimator and data set", "Seconds", "Time ÷ that with one thread"],
+    ),
+    jobs: ("One fit with n_jobs=2", ["Method", "Rows", "Seconds with one thread", "Speed-up from the second"]),
 }
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
-from common import generated, race, training_sets
+from common import fixed, generated, race, training_sets
 from threadpoolctl import ThreadpoolController
 
 from elmbench import AdaptiveELMRegressor, TROPELMRegressor
@@ -29,7 +29,8 @@ def our_estimators(y):
         if method.estimator.startswith("elmbench") and not method.unavailable():
             for reference, target in ((method.estimator, y), (method.classifier, y > np.median(y))):
                 if reference:
-                    yield resolve_name(reference)(random_state=0, **SHORTER.get(name, {})), target
+                    params = dict(method.params) | SHORTER.get(name, {})
+                    yield resolve_name(reference)(random_state=0, **params), target
 
 
 def threads():
@@ -50,7 +51,7 @@ def threads():
     found.sort()
     for label, place in {"Lowest": 0, "Median": len(found) // 2, "Highest": -1}.items():
         ratio, free, what = found[place]
-        yield f"{label} of {len(found)}: {what}", ratio, free
+        yield f"{label} of {len(found)}", what, free, ratio
 
 
 def jobs():
@@ -58,4 +59,4 @@ def jobs():
     for name, model, n in (("TROP-ELM", TROPELMRegressor, len(y)), ("Adaptive ELM", AdaptiveELMRegressor, 20_000)):
         fits = {count: partial(model(n_jobs=count, random_state=0).fit, X[:n], y[:n]) for count in (1, 2)}
         seconds = race(fits, rounds=5, patience=60)
-        yield f"{name}, {n:,} rows: one thread over n_jobs=2", seconds[1] / seconds[2], seconds[1]
+        yield name, fixed(n, ","), seconds[1], seconds[1] / seconds[2]

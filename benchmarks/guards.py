@@ -1,6 +1,7 @@
 """What the guards for untidy data are worth: merged duplicates, `clip`, intervals and encodings."""
 
 import logging
+from dataclasses import replace
 from io import BytesIO
 from itertools import product
 from pathlib import Path
@@ -10,10 +11,19 @@ import numpy as np
 import pandas as pd
 from common import PAPER_SETS, fixed, publish, run_sections
 from grouped import groups
+from scipy.special import expit
 from sklearn.datasets import make_friedman1
+from sklearn.metrics import log_loss
 
 import elmbench
-from elmbench import AdaptiveELMRegressor, KernelELMRegressor, OPELMRegressor, RegularizedELMRegressor, TROPELMRegressor
+from elmbench import (
+    AdaptiveELMClassifier,
+    AdaptiveELMRegressor,
+    KernelELMRegressor,
+    OPELMRegressor,
+    RegularizedELMRegressor,
+    TROPELMRegressor,
+)
 from elmbench.analysis.papers.published import overall_ratios
 from elmbench.analysis.summary import geometric_mean
 from elmbench.data.catalogue import find_entry
@@ -63,6 +73,26 @@ def copies():
     publish("copies", "MSE with duplicates ÷ MSE with each row once", ["Model", *COPIED, "Twice, with keep"], rows)
 
 
+def recurring(spread, seed):
+    """Log losses where 300 distinct rows recur, and each one's logit lies off a smooth function by this `spread`."""
+    rng = np.random.RandomState(seed)
+    distinct = rng.standard_normal((300, 6))
+    chances = expit(distinct[:, 0] + distinct[:, 1] * distinct[:, 2] + spread * rng.standard_normal(300))
+    drawn = rng.randint(300, size=2000 + TEST_ROWS)
+    X, y = distinct[drawn], rng.uniform(size=len(drawn)) < chances[drawn]
+    models = [AdaptiveELMClassifier(copies=how, random_state=seed) for how in ("merge", "merge", "keep")]
+    for model in models[1:]:
+        model._ingredients = replace(model._ingredients, tallies=False)
+    return [log_loss(y[2000:], model.fit(X[:2000], y[:2000]).predict_proba(X[2000:])) for model in models]
+
+
+def noisy_duplicates():
+    kinds = {"a smooth function of the inputs": 0, "also its own": 2}
+    rows = [[kind, *np.mean([recurring(spread, seed) for seed in SEEDS], axis=0)] for kind, spread in kinds.items()]
+    header = ["A row's class probability is", "Default", "Without the counts", 'Without them, copies="keep"']
+    publish("noisy_duplicates", "The adaptive classifier's test log loss, where 300 distinct rows recur", header, rows)
+
+
 def in_two_halves(n, loud, seed):
     """Coverage where the first input is low and where it is high, and the mean width over that of one for all rows."""
     X, y = make_friedman1(n + TEST_ROWS, n_features=6, random_state=seed)
@@ -79,7 +109,13 @@ def intervals():
     for (loud, label), n in product({5: "five times as large", 1: "the same"}.items(), (300, 1500)):
         quiet, other, width = np.mean([in_two_halves(n, loud, seed) for seed in SEEDS], axis=0)
         rows.append([label, fixed(n, ","), fixed(quiet, ".1%"), fixed(other, ".1%"), width])
-    header = ["Noise there", "Rows", "Coverage, quiet half", "Other half", "Mean width over a constant one"]
+    header = [
+        "Noise in the other half",
+        "Rows",
+        "Coverage, quiet half",
+        "Coverage, other half",
+        "Mean width ÷ a constant one",
+    ]
     publish("intervals", "90% intervals", header, rows)
 
 
@@ -132,4 +168,4 @@ def _held_out(table, settings, seed):
 
 if __name__ == "__main__":
     logging.getLogger("elmbench").setLevel(logging.ERROR)
-    run_sections([groups, copies, intervals, clip, encodings])
+    run_sections([groups, copies, noisy_duplicates, intervals, clip, encodings])

@@ -31,16 +31,13 @@ def peak_megabytes(model, X):
 
 
 def imputer():
-    large = incomplete(20_000, 8)
     tables = {
-        "300 x 8": incomplete(300, 8),
-        "1,000 x 100": incomplete(1000, 100),
-        "4,000 x 8, binary": incomplete(4000, 8, binary=True),
-        "20,000 x 8": large,
+        "300 × 8": incomplete(300, 8),
+        "1,000 × 100": incomplete(1000, 100),
+        "4,000 × 8, binary": incomplete(4000, 8, binary=True),
+        "20,000 × 8": incomplete(20_000, 8),
     }
     for size, X in tables.items():
         seconds = race({name: partial(model.fit_transform, X) for name, model in IMPUTERS.items()}, patience=2)
-        yield f"KNN imputer over scikit-learn's, {size}", seconds["ours"] / seconds["scikit-learn"], seconds["ours"]
-    ours, theirs = (peak_megabytes(model, large) for model in IMPUTERS.values())
-    yield "KNN imputer, 20,000 x 8: MB beyond the input", ours, ""
-    yield "KNN imputer's memory over scikit-learn's, 20,000 x 8", ours / theirs, ""
+        ours, theirs = (peak_megabytes(model, X) for model in IMPUTERS.values())
+        yield size, seconds["ours"], seconds["ours"] / seconds["scikit-learn"], ours, ours / theirs

@@ -3,7 +3,7 @@
 import tracemalloc
 
 import numpy as np
-from common import race
+from common import fixed, race
 from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.pipeline import make_pipeline
 
@@ -20,7 +20,7 @@ def wide_table():
     rng = np.random.RandomState(0)
     X = rng.standard_normal((7500, 8)) @ rng.standard_normal((8, 40)) + rng.standard_normal((7500, 40))
     Z = X / X.std(axis=0)
-    return Dataset("wide", "5,000 x 40", X, Z[:, :4].sum(axis=1) + np.sin(Z[:, 4]) + 0.3 * rng.standard_normal(7500))
+    return Dataset("wide", "5,000 × 40", X, Z[:, :4].sum(axis=1) + np.sin(Z[:, 4]) + 0.3 * rng.standard_normal(7500))
 
 
 def measure(dataset, rate, layer, **multi):
@@ -38,17 +38,15 @@ def measure(dataset, rate, layer, **multi):
         return np.mean((model.fit(X[split.train], y[split.train]).predict(X[split.test]) - y[split.test]) ** 2)
 
     seconds = race({name: lambda model=model: error(model) for name, model in models.items()}, rounds=3, patience=5)
-    label = f"{dataset.title.lower()} at {rate:.0%}"
-    yield f"Multi-ELM over KNN + ELM, {label}", seconds["Multi-ELM"] / seconds["KNN + ELM"], seconds["Multi-ELM"]
     tracemalloc.start()
-    mse, peak = error(models["Multi-ELM"]), tracemalloc.get_traced_memory()[1]
+    mse, peak = error(models["Multi-ELM"]), tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
-    yield f"Multi-ELM's peak MB, {label}", peak / 1e6, ""
-    yield f"Its MSE over mean imputation's, {label}", mse / error(models["mean + ELM"]), ""
+    slowness = seconds["Multi-ELM"] / seconds["KNN + ELM"]
+    return dataset.title, fixed(rate, ".0%"), seconds["Multi-ELM"], slowness, peak, mse / error(models["mean + ELM"])
 
 
 def missing():
     # The sizes are those of Chi et al., Table 3, for white wine at 15%.
     layer = {"n_neurons": 33, "activation": "tanh", "init": "scaled"}
-    yield from measure(load_dataset("wine_white"), 0.15, layer, n_secondary=214)
-    yield from measure(wide_table(), 0.2, {})
+    yield measure(load_dataset("wine_white"), 0.15, layer, n_secondary=214)
+    yield measure(wide_table(), 0.2, {})

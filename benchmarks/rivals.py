@@ -68,4 +68,4 @@ def peers():
                 outputs = [getattr(fit, "predict", None) or fit.transform for fit in fits]
                 errors.append([np.mean((output(X[test]).ravel() - y[test]) ** 2) for output in outputs])
             ours, theirs = np.mean(errors, axis=0)
-            yield f"{title} over {package}", find_entry(name).title, ours / theirs
+            yield f"{title}, {package}", find_entry(name).title, ours / theirs

@@ -11,7 +11,7 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
-from common import generated, race
+from common import fixed, generated, race
 from speed import floor
 
 import elmbench
@@ -27,19 +27,19 @@ def rows():
         model = kind(random_state=0)
         fits = {size: lambda size=size, model=model: model.fit(X[:size], y[:size]) for size in (n, 10 * n)}
         seconds = race(fits, rounds=3, patience=5)
-        yield (f"{name}, {10 * n:,} rows over {n:,}", seconds[10 * n] / seconds[n], seconds[10 * n])
-    tracemalloc.start()
-    TROPELMRegressor(random_state=0).fit(X, y).predict(X)
-    yield "TROP-ELM, 2,000,000 x 20: MB beyond the input", tracemalloc.get_traced_memory()[1] / 1e6, ""
-    tracemalloc.stop()
+        tracemalloc.start()
+        fits[10 * n]()
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        yield name, fixed(10 * n, ","), seconds[10 * n], seconds[10 * n] / seconds[n], peak
 
 
 def wide():
     X, y = generated(200, 2000)
-    model = AdaptiveELMRegressor(random_state=0)
-    seconds = race({d: partial(model.fit, X[:, :d], y) for d in (200, 2000)}, rounds=3, patience=30)
-    yield "Adaptive ELM, 200 x 2,000 over 200 x 200", seconds[2000] / seconds[200], seconds[2000]
-    yield "Adaptive ELM, 200 x 2,000: MB of its pickle", len(pickle.dumps(model.fit(X, y))) / 1e6, ""
+    models = {d: AdaptiveELMRegressor(random_state=0) for d in (200, 2000)}
+    seconds = race({d: partial(model.fit, X[:, :d], y) for d, model in models.items()}, rounds=3, patience=30)
+    for d, model in models.items():
+        yield fixed(d, ","), seconds[d], seconds[d] / seconds[200], len(pickle.dumps(model)) / 1e6
 
 
 def neurons():
@@ -47,7 +47,7 @@ def neurons():
     for m in (100, 300, 1000):
         W, model = np.random.RandomState(0).standard_normal((20, m)), TROPELMRegressor(m, random_state=0)
         seconds = race({"floor": lambda W=W: floor(X, W), "ours": lambda model=model: model.fit(X, y)}, patience=3)
-        yield f"TROP-ELM over the floor, {m} neurons", seconds["ours"] / seconds["floor"], seconds["ours"]
+        yield fixed(m, ","), seconds["ours"], seconds["ours"] / seconds["floor"]
 
 
 def run_seconds(fits, seconds, jobs):
@@ -61,12 +61,11 @@ def run_seconds(fits, seconds, jobs):
 
 
 def runner():
-    whole = run_seconds(10_000, 0.0, 1)
-    yield "Runner: ms a fit over 10,000 trivial fits", whole / 10, whole
-    one, two = (run_seconds(60, 1.0, jobs) for jobs in (1, 2))
-    yield "Runner: one worker over two, 60 fits of a second", one / two, two
+    yield "10,000 fits that do nothing", run_seconds(10_000, 0.0, 1)
+    yield "60 fits of a second, on one worker", run_seconds(60, 1.0, 1)
+    yield "The same on two workers", run_seconds(60, 1.0, 2)
     command = [sys.executable, "-m", "elmbench", "--help"]
-    yield "elmbench --help", "", race({"": lambda: subprocess.run(command, check=True, capture_output=True)})[""]
+    yield "elmbench --help", race({"": lambda: subprocess.run(command, check=True, capture_output=True)})[""]
 
 
 def million_rows(folder):
@@ -81,7 +80,8 @@ def reading():
         path = million_rows(folder)
         readers = {"pandas": lambda: pd.read_csv(path), "ours": lambda: load_file("table", path, Reading(target=-1))}
         seconds = race(readers, rounds=9, patience=10)
-    yield "Reading 1,000,000 x 20 over pandas.read_csv", seconds["ours"] / seconds["pandas"], seconds["ours"]
+    yield "elmbench", seconds["ours"], seconds["ours"] / seconds["pandas"]
+    yield "pandas.read_csv", seconds["pandas"], 1.0
 
 
 def predicting():

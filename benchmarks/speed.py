@@ -1,8 +1,10 @@
-"""Times on one thread: our solvers beside the reference solver, hpelm, CatBoost and the floor."""
+"""Times on one thread: our solvers beside the reference solver, hpelm, CatBoost and a bare hidden layer."""
 
 from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
+from operator import call
+from unittest.mock import patch
 
 import hpelm
 import numpy as np
@@ -10,17 +12,11 @@ from common import LARGEST, PAPER_SETS, race, training_sets
 
 from elmbench import AdaptiveELMRegressor, ELMRegressor, OPELMRegressor, TROPELMRegressor
 from elmbench.analysis.summary import geometric_mean
+from elmbench.solvers.adaptive import fast
 
 #: The estimators' default, so that the floor does the same work.
 NEURONS = 100
 PREDICTED_ROWS = 10_000
-PAIRS = [
-    ("ELM", "the floor"),
-    ("OP-ELM", "the floor"),
-    ("TROP-ELM", "the floor"),
-    ("hpelm", "TROP-ELM"),
-    ("Reference solver", "TROP-ELM"),
-]
 
 np.linalg.linalg = np.linalg  # hpelm looks for LinAlgError where NumPy 1 kept it
 
@@ -50,7 +46,7 @@ def time_split(X, y, seed):
     layer = OPELMRegressor(random_state=seed).fit(X, y).layer_
     return race(
         {
-            "the floor": lambda: floor(X, W),
+            "The hidden layer alone": lambda: floor(X, W),
             "ELM": lambda: ELMRegressor(random_state=seed).fit(X, y),
             "OP-ELM": lambda: OPELMRegressor(random_state=seed).fit(X, y),
             "TROP-ELM": lambda: TROPELMRegressor(random_state=seed).fit(X, y),
@@ -65,29 +61,45 @@ def solvers():
     for name in PAPER_SETS:
         splits = [time_split(*split) for split in training_sets(name, 3)]
         times[name] = {who: geometric_mean([split[who] for split in splits]) for who in splits[0]}
-    for label, names in {"five largest sets": LARGEST, "six small sets": set(PAPER_SETS) - set(LARGEST)}.items():
-        mean = {who: geometric_mean([times[name][who] for name in names]) for who in times[LARGEST[0]]}
-        for slower, faster in PAIRS:
-            yield f"{slower} over {faster}, {label}", mean[slower] / mean[faster], mean[slower]
+    groups = LARGEST, set(PAPER_SETS) - set(LARGEST)
+    for who in times[LARGEST[0]]:
+        yield who, *(value for names in groups for value in against([times[name] for name in names], who, "TROP-ELM"))
+
+
+def against(races, who, other):
+    """One contender's seconds, and those divided by another's, as geometric means over the races."""
+    mine, theirs = (geometric_mean([seconds[name] for seconds in races]) for name in (who, other))
+    return mine, mine / theirs
+
+
+def without_the_extra(predict):
+    with patch.object(fast, "loops", None):
+        predict()
 
 
 def adaptive():
     from catboost import CatBoostRegressor
 
+    if fast.loops is None:
+        raise SystemExit("This section needs the fast extra.")
     rival = CatBoostRegressor(thread_count=1, verbose=False, allow_writing_files=False)
-    ours = AdaptiveELMRegressor(random_state=0)
-    contenders = {"ours": ours, "rival": rival}
-    times = {}
+    ours, times = AdaptiveELMRegressor(random_state=0), {}
     for name in LARGEST:
         for X, y, _ in training_sets(name, 2):
-            new = np.resize(X, (PREDICTED_ROWS, X.shape[1]))
-            fits = {who: partial(model.fit, X, y) for who, model in contenders.items()}
-            times.setdefault(("Fit", name), []).append(race(fits, rounds=1))
-            for job, rows in {"Predicting 10,000 rows": new, "Predicting one row": new[:1]}.items():
-                calls = {"ours": partial(ours.predict, rows), "rival": partial(rival.predict, rows, thread_count=1)}
-                times.setdefault((job, name), []).append(race(calls, rounds=15))
-    for job in ("Fit", "Predicting 10,000 rows", "Predicting one row"):
-        for label, names in {"five largest sets": LARGEST, "Computer": ["computer"]}.items():
-            splits = [split for name in names for split in times[job, name]]
-            mine, theirs = (geometric_mean([split[who] for split in splits]) for who in contenders)
-            yield f"{job}, {label}", mine / theirs, mine
+            many = np.resize(X, (PREDICTED_ROWS, X.shape[1]))
+            tasks = {
+                "Fit": (partial(ours.fit, X, y), partial(rival.fit, X, y)),
+                "Predict 10,000 rows, with the fast extra": predictions(ours, rival, many),
+                "Predict 10,000 rows, without it": predictions(ours, rival, many, without_the_extra),
+                "Predict one row": predictions(ours, rival, many[:1]),
+            }
+            for task, (mine, theirs) in tasks.items():
+                seconds = race({"ours": mine, "rival": theirs}, rounds=1 if task == "Fit" else 15)
+                times.setdefault(task, {}).setdefault(name, []).append(seconds)
+    for task, by_name in times.items():
+        everywhere = [seconds for splits in by_name.values() for seconds in splits]
+        yield task, *against(everywhere, "ours", "rival"), *against(by_name["computer"], "ours", "rival")
+
+
+def predictions(ours, rival, rows, run=call):
+    return partial(run, partial(ours.predict, rows)), partial(rival.predict, rows, thread_count=1)

@@ -1,5 +1,6 @@
 # The one list of public names. Type checkers read it, and so does lazy_loader at run time.
 from .api.comparing import compare as compare
+from .api.exporting import export as export
 from .api.fitting import fit as fit
 from .api.fitting import load_model as load_model
 from .api.loading import load_dataset as load_dataset

@@ -139,6 +139,10 @@ def load_model(path: Place) -> TableModel:
     return TableModel(*model_file.load(Path(path)))
 
 
+def opened(model: TableModel | Place) -> TableModel:
+    return model if isinstance(model, TableModel) else load_model(model)
+
+
 def _method_entry(method: Any, precedent: Precedent | None) -> tuple[dict[str, Any], Source]:
     """As a config lists it, and the folder from which the path of a plug-in starts."""
     if precedent and (method is None or (isinstance(method, str) and method in precedent.run.manifest.methods)):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from elmbench.analysis.importance import Explanation, explain_model
 from elmbench.api.arguments import path_of
-from elmbench.api.fitting import load_model
+from elmbench.api.fitting import opened
 from elmbench.config.loader import layout_settings
 from elmbench.data.digest import digest_arrays
 from elmbench.data.tables.settings import as_list
@@ -67,7 +67,7 @@ def predict(
     ['area', 'prediction', 'lower', 'upper']
     """
     kept = as_list(list(keep) if isinstance(keep, tuple) else keep)
-    table = _opened(model).tabulate(data, layout_settings(reading), interval, kept)
+    table = opened(model).tabulate(data, layout_settings(reading), interval, kept)
     return table.set_axis(data.index) if isinstance(data, pd.DataFrame) else table
 
 
@@ -109,7 +109,7 @@ def explain(
     """
     from elmbench.report.explanation import write_explanation
 
-    found = explanation(_opened(model), data, reading)
+    found = explanation(opened(model), data, reading)
     if out is not None:
         write_explanation(found, Path(path_of("out", out)))
     return found.importances
@@ -127,7 +127,3 @@ def explanation(model: TableModel, data: Place | pd.DataFrame, reading: Mapping[
         log.warning("these are the training rows, on which a column that was merely memorised looks important")
     with running(model.plugin):
         return explain_model(model.method, model.model, rows, Y)
-
-
-def _opened(model: TableModel | Place) -> TableModel:
-    return model if isinstance(model, TableModel) else load_model(model)

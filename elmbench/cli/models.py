@@ -1,4 +1,4 @@
-"""elmbench fit, predict and explain: the commands that make or use a model file."""
+"""elmbench fit, predict, explain and export: the commands that make or use a model file."""
 
 import os
 import sys
@@ -105,6 +105,19 @@ def explain(
     write_explanation(found, folder)
     show([explanation_findings(found), importance_table(found)])
     notify(f"the figure of the effects is in {folder / 'report.html'}")
+
+
+def export(
+    model: ModelFile,
+    *,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, such as model.c or model.mat.")],
+    format: Annotated[str | None, typer.Option(metavar="c|mat", help="[default: the ending of --out]")] = None,
+) -> None:
+    """Write a saved model with one hidden layer as a C file, or as weights and a function for Matlab."""
+    from elmbench.api.exporting import export as export_model
+
+    _check_writable(out, model)
+    print("wrote", " and ".join(map(str, export_model(model, out, format=format))))
 
 
 def _check_writable(out: Path, *read: str | Path | None) -> None:

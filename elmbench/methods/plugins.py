@@ -15,7 +15,7 @@ from typing import Any
 from elmbench import __version__
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
-from elmbench.methods.registry import METHODS
+from elmbench.methods.registry import METHODS, latest_versions
 from elmbench.methods.sources import is_library, module_file, own_sources
 
 ENTRY_POINTS = "elmbench.methods"
@@ -156,8 +156,7 @@ def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
 
 def own_versions(builds_on_ours: bool = True) -> object:
     """For a plug-in that may build on our estimators, a change in theirs is a change in its results."""
-    raised = {name: method.version for name, method in METHODS.items() if method.version > 1}
-    raised |= {f"{name} classifier": it.classifier_version for name, it in METHODS.items() if it.classifier_version}
+    raised = {name: version for name, version in latest_versions().items() if version > 1}
     return __version__, raised if builds_on_ours else {}
 
 

@@ -12,8 +12,8 @@ from elmbench.errors import missing_extra
 class Method:
     """`estimator` and its `classifier` twin are "module:Class".
 
-    Raise `version` whenever the results change, so that stored fits run again; a `classifier_version` stands in for
-    it where only the twin's have. `params` are arguments that go with the name, unless a config sets them.
+    Raise `version` whenever the results change, so that stored fits run again; or `classifier_changes`, which adds to
+    it, if only the twin's do. `params` are arguments that go with the name, unless a config sets them.
     `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
     optional dependency, and `preload` a module whose import is not to be timed. Without `centred_target` the
     runner only scales the target. A name that came after the first release `yields_to_plugins`: an installed method
@@ -25,7 +25,7 @@ class Method:
     about: str
     classifier: str | None = None
     version: int = 1
-    classifier_version: int | None = None
+    classifier_changes: int = 0
     params: tuple[tuple[str, Any], ...] = ()
     cost: float = 0.01
     extra: str | None = None
@@ -45,7 +45,7 @@ class Method:
         """With the estimator and the version that do this task."""
         if task != CLASSIFICATION or not self.classifier:
             return self
-        return replace(self, estimator=self.classifier, version=self.classifier_version or self.version)
+        return replace(self, estimator=self.classifier, version=self.version + self.classifier_changes)
 
     def unavailable(self) -> str | None:
         """Why the method cannot run in this installation, if it cannot."""
@@ -94,7 +94,7 @@ METHODS = {
         "Adaptive ELM",
         "bumps in a learnt metric, and steps; our most accurate",
         version=3,
-        classifier_version=4,
+        classifier_changes=1,
         cost=0.5,
         preload="elmbench.solvers.adaptive.fast",
     ),
@@ -156,3 +156,8 @@ METHODS = {
 POINTERS = {
     "os-elm": "os-elm ends at the very fit of the batch ELM: run `elm`, or call ELMRegressor.partial_fit on each batch"
 }
+
+
+def latest_versions() -> dict[str, int]:
+    """For each method, a number that rises whenever its regressor's or its classifier's results change."""
+    return {name: method.version + method.classifier_changes for name, method in METHODS.items()}

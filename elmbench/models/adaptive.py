@@ -42,12 +42,15 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
 
     Parameters
     ----------
+    effort : {"full", "light"}, default="full"
+        "light" is a single layer of 200 bumps, which fits about as fast as TROP-ELM and can be exported. It gives a
+        missing value its input's mean, and all intervals one width.
     standardize : bool, default=True
-        Has no effect: the model always scales the inputs, both linearly and by rank.
+        Has no effect: the model always scales the inputs.
     clip : bool, default=False
         Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
     copies : {"merge", "keep"}, default="merge"
-        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+        "merge" turns accidental duplicates into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
         Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
@@ -182,7 +185,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         return X[:, used] if used.any() else np.zeros((len(X), 1))
 
     def _noise_inputs(self, X: Array, predictions: Array | None = None) -> Array:
-        """The inputs by rank, their share of holes and the standardised predictions, with which noise often grows."""
+        """The inputs by rank, the share that is missing, and the predictions, with which noise often grows."""
         known = self._informative(X)
         predictions = self._predict(X) if predictions is None else predictions
         holes = np.isnan(known).sum(axis=1) / np.sqrt(known.shape[1])
@@ -199,17 +202,21 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     """The adaptive ELM for classes: a blend of ELMs in a learnt metric, with nothing to tune.
 
     The regressor's blend of bumps is fitted to the classes' indicators, and step neurons to the log loss. A logistic
-    model joins the two. It learns from their outputs for left-out rows, so no rows are lost. X may hold NaN.
+    model joins the two. It learns from their outputs for left-out rows, so no rows are lost. A row that occurred in
+    training is moved towards the classes that it had there, as far as that helps on left-out rows. X may hold NaN.
 
     Parameters
     ----------
+    effort : {"full", "light"}, default="full"
+        "light" is a single layer of 200 bumps, which fits about as fast as TROP-ELM and can be exported. It gives a
+        missing value its input's mean, and counts no duplicates.
     standardize : bool, default=True
-        Has no effect: the model always scales the inputs, both linearly and by rank.
+        Has no effect: the model always scales the inputs.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
     copies : {"merge", "keep"}, default="merge"
-        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+        "merge" turns accidental duplicates into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
         Number of threads: None is one, and -1 is all processors. It changes no result.
     random_state : int, RandomState instance or None, default=None
@@ -308,7 +315,7 @@ class AdaptiveELMClassifier(CalibratedClassifier):
             return chances_of(logits + np.log(self._prior_shift))
 
     def _ingredients_for(self, rows: Rows) -> Ingredients:
-        """A full metric would learn the few rows of a rare class by heart, so only those and as many others count."""
+        """A full metric would learn a rare class by heart, so it takes enough rows outside the largest class."""
         minority = len(rows.Y) - np.bincount(codes_of(rows)).max()
         use = self._ingredients
         if 2 * minority < ROWS_FOR_FULL * rows.X.shape[1]:

@@ -10,7 +10,7 @@ from elmbench.solvers.arrays import Array
 from elmbench.solvers.scaling import Scaler
 
 #: The square of the exponential of anything much larger overflows.
-_LARGEST_LOG = 300.0
+LARGEST_LOG = 300.0
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class Numbers:
     def inverse(self, outputs: Array) -> Array:
         """From an estimator's outputs (n, q) to the targets' units."""
         Y = self.scaler.inverse(outputs)
-        return np.maximum(np.exp(np.minimum(Y, _LARGEST_LOG)) - self.offset, 0) if self.log else Y
+        return np.maximum(np.exp(np.minimum(Y, LARGEST_LOG)) - self.offset, 0) if self.log else Y
 
     def columns(self, transformed: NDArray[Any]) -> Array:
         """What target encoding averages (n, q)."""

@@ -6,7 +6,7 @@ from elmbench.config.options import Options
 from elmbench.experiment.fit import carry_out
 from elmbench.experiment.runner import Runner
 from elmbench.methods.recipe import IMPUTER_VERSIONS
-from elmbench.methods.registry import METHODS
+from elmbench.methods.registry import METHODS, latest_versions
 
 #: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
 SCORES = {
@@ -15,7 +15,8 @@ SCORES = {
     ("op-elm", 1): [7.462, 0.08598],
     ("trop-elm", 1): [7.253, 0.084278],
     ("multi-elm", 2): [6.4726, 0.48674],
-    ("adaptive-elm", 3): [1.3388, 0.10288],
+    ("adaptive-elm", 4): [1.3388, 0.097681],
+    ("adaptive-elm-light", 1): [1.6014, 0.072345],
     ("penalized-elm", 1): [7.0705],
     ("regularized-elm", 1): [6.7904],
     ("kernel-elm", 1): [2.8224, 0.14375],
@@ -56,7 +57,7 @@ def test_a_method_gives_the_scores_of_its_version(name):
     found = [
         scores.get("mse") or scores["log_loss"] for scores in first_scores({"datasets": datasets, "methods": [name]})
     ]
-    assert found == pytest.approx(SCORES[name, METHODS[name].version], rel=LOOSE.get(name, 2e-3))
+    assert found == pytest.approx(SCORES[name, latest_versions()[name]], rel=LOOSE.get(name, 2e-3))
 
 
 @pytest.mark.parametrize("name", ["mean", "knn", "iterative"])

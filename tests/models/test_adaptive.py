@@ -78,6 +78,28 @@ def test_the_classifier_learns_rules_and_class_weights_shift_its_odds():
     np.testing.assert_allclose(second[:, 1] / second[:, 0], 3 * first[:, 1] / first[:, 0])
 
 
+def test_rows_that_recur_with_noisy_labels_need_no_setting():
+    rng = np.random.RandomState(0)
+    drawn, chances = rng.randint(80, size=3500), rng.beta(0.5, 0.5, 80)
+    inputs, labels = X[drawn, :4], rng.uniform(size=3500) < chances[drawn]
+    model = AdaptiveELMClassifier(random_state=0).fit(inputs[:500], labels[:500])
+    best = log_loss(labels[500:], chances[drawn[500:]])
+    assert log_loss(labels[500:], model.predict_proba(inputs[500:])) < 1.25 * best < 0.8 * np.log(2)
+    assert model.fit(inputs[:150], labels[:150], groups=drawn[:150])._tallies is None
+
+
+def test_the_light_model_is_one_small_layer_with_intervals():
+    light = AdaptiveELMRegressor(effort="light", random_state=0).fit(X[:1200], Y[:1200])
+    assert light.n_neurons_ == 200 + X.shape[1]
+    assert np.mean((light.predict(X[1200:]) - Y[1200:]) ** 2) < 1.5
+    lower, upper = light.predict_interval(X[1200:], 0.9)
+    assert np.mean((lower <= Y[1200:]) & (Y[1200:] <= upper)) == pytest.approx(0.9, abs=0.04)
+    assert light.feature_importances_[:5].min() > 5 * light.feature_importances_[5:].max()
+    np.testing.assert_allclose(light.predict([[np.nan] * 10]), light.predict([X[:1200].mean(axis=0)]))
+    with pytest.raises(ValueError, match="did you mean 'light'"):
+        light.set_params(effort="lite").fit(X, Y)
+
+
 def test_a_hole_itself_can_tell_the_class():
     inputs, passes = rules(600)
     inputs[passes, 7] = np.nan

@@ -49,7 +49,7 @@ OURS = [name for name, method in METHODS.items() if method.estimator.startswith(
 def build(name, reference):
     if obstacle := METHODS[name].unavailable():
         pytest.skip(obstacle)
-    return resolve_name(reference)(random_state=0, **QUICK.get(name, {}))
+    return resolve_name(reference)(random_state=0, **dict(METHODS[name].params), **QUICK.get(name, {}))
 
 
 @pytest.fixture(params=OURS)
@@ -59,7 +59,7 @@ def estimator(request):
 
 @pytest.fixture(
     params=[(name, kind) for name in OURS for kind in (METHODS[name].estimator, METHODS[name].classifier) if kind],
-    ids=lambda pair: pair[1].split(":")[1],
+    ids=lambda pair: pair[1].split(":")[1] + "".join(f"-{value}" for _, value in METHODS[pair[0]].params),
 )
 def either(request):
     return build(*request.param)

@@ -105,6 +105,14 @@ def test_the_ranked_view_ignores_the_inputs_scale_of_measurement(problem):
     np.testing.assert_allclose(View.fit(np.exp(X), None, True)(np.exp(X)), View.fit(X, None, True)(X), atol=1e-9)
 
 
+def test_a_rare_category_is_no_further_away_than_a_common_one():
+    X = np.column_stack([np.arange(200) < 3, np.arange(200) % 2, np.arange(200), np.zeros(200)]).astype(float)
+    X[5, 0] = np.nan
+    Z = View.fit(X, None, False, indicators=True)(X)
+    np.testing.assert_allclose(np.ptp(Z[6:, 1]), Z[0, 0] - Z[9, 0])
+    np.testing.assert_allclose(Z[:, 2:].std(axis=0), [1, 0])
+
+
 def test_a_wide_member_is_the_ridge_fit_to_all_its_inputs(problem):
     X, y = problem(40, 90)
     metric = np.linspace(0.01, 0.2, 90)

@@ -9,8 +9,9 @@ from scipy.special import expit, softmax
 from sklearn.metrics import log_loss
 
 from elmbench.solvers.adaptive.losses import LogLoss, SquaredError
+from elmbench.solvers.adaptive.metric import Ingredients
 from elmbench.solvers.adaptive.neighbours import fit_neighbours
-from elmbench.solvers.adaptive.odds import fit_logits
+from elmbench.solvers.adaptive.odds import fit_logits, fit_odds
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.steps import Schedule, Steps, best_steps, fit_steps
 
@@ -55,6 +56,33 @@ def test_the_left_out_outputs_do_not_flatter_the_steps(rng):
     errors = (steps.predict(Z) - Y) ** 2
     assert errors[:400].mean() < errors[400:].mean() < 0.35
     assert np.mean((left_out - Y[:400]) ** 2) > 0.9 * errors[400:].mean()
+
+
+def test_aimed_steps_find_a_rare_class_among_many_inputs(rng):
+    Z = rng.lognormal(size=(6000, 20))
+    Y = (Z[:, :1] < 0.14) * 1.0
+    start, losses = np.full((1000, 1), -3.5), {}
+    for aimed in (False, True):
+        schedule = Schedule(penalty=0.3, rate=0.3, rounds=20, patience=20, aimed=aimed)
+        steps, _ = fit_steps(Sample(Z[:1000], Y[:1000]), start, LogLoss(), schedule, rng)
+        losses[aimed] = log_loss(Y[1000:], expit(steps.predict(Z[1000:]) - 3.5))
+    assert losses[True] < 0.7 * losses[False]
+
+
+def test_the_odds_add_each_set_of_steps_to_its_start(rng, monkeypatch):
+    """With steps that leave no row out, the fitted logits and the predicted ones must be the same."""
+
+    def seen_by_all(sample, start, *arguments):
+        steps, _ = fit_steps(sample, start, *arguments)
+        return steps, start + steps.predict(sample.Z)
+
+    monkeypatch.setattr("elmbench.solvers.adaptive.odds.fit_steps", seen_by_all)
+    Z = rng.standard_normal((200, 3))
+    Y = np.eye(3)[np.digitize(Z[:, 0] + Z[:, 1] ** 2 + rng.standard_normal(200), [0, 1.5])]
+    outputs = 0.5 * Y + 0.3 * rng.standard_normal(Y.shape)
+    odds, logits = fit_odds(Sample(Z, Y), outputs, rng, Ingredients())
+    assert odds.coefficients[-2:].min() > 0
+    np.testing.assert_allclose(odds.logits(Z, outputs), logits)
 
 
 def test_where_nothing_is_left_to_learn_there_are_no_steps(rng):

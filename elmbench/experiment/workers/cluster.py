@@ -25,7 +25,7 @@ from elmbench.experiment.plan import PROTOCOL, Fit
 from elmbench.experiment.workers.local import Workers
 from elmbench.files import write_together
 from elmbench.methods.plugins import Plugin
-from elmbench.methods.registry import METHODS
+from elmbench.methods.registry import latest_versions
 
 CONNECT_SECONDS = 10
 #: A Dask worker's helper process ends after this long without a fit.
@@ -89,7 +89,7 @@ def _with_dataset(fit: Fit, dataset: Any) -> Fit:
 
 
 def _code_versions() -> tuple[object, ...]:
-    return __version__, PROTOCOL, *(f"{name} {it.version} {it.classifier_version}" for name, it in METHODS.items())
+    return __version__, PROTOCOL, *(f"{name} {version}" for name, version in latest_versions().items())
 
 
 # What follows runs on the Dask workers. It cleans up by itself, since a client that is killed says no goodbye.

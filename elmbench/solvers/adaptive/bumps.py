@@ -65,7 +65,7 @@ class Bumps:
         return len(self.centres) + len(self.shape.metric)
 
     @cached_property
-    def _projection(self) -> Array:
+    def projection(self) -> Array:
         return self.shape.metric * np.sqrt(2 * self.shape.order + 1) / self.shape.width
 
     @cached_property
@@ -76,7 +76,7 @@ class Bumps:
 
     def placed(self, Z: Array) -> Array:
         """Rows in the space where a bump takes its distances."""
-        P = stretched(Z, self._projection)
+        P = stretched(Z, self.projection)
         return P * self._manhattan_scale if self.shape.manhattan else P
 
     def _distance_blocks(self, Z: Array, dtype: type) -> Iterator[Array]:
@@ -156,7 +156,7 @@ class Bumps:
         elif self.shape.order == 2:
             steepness *= (1 + r) / 3
         offsets = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
-        along = (stretched(stretched(offset, self._projection), self._projection.T) for offset in offsets)
+        along = (stretched(stretched(offset, self.projection), self.projection.T) for offset in offsets)
         return np.vstack([gradient + slope for gradient, slope in zip(along, slopes.T, strict=True)])
 
 

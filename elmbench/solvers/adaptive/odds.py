@@ -17,7 +17,7 @@ from elmbench.solvers.arrays import Array
 _ON_TARGET = Schedule(penalty=0.3, rate=0.2, rounds=200, patience=20, folds=8)
 _ON_ERRORS = Schedule(penalty=1, rate=0.2, rounds=150, patience=15, folds=8)
 #: An output o for a class is read as o and as ln(o + floor) for each of these floors.
-_FLOORS = (0.1, 0.01)
+FLOORS = (0.1, 0.01)
 #: The steps have this share of the logits beyond what the fit gives them, since the bumps' left-out outputs flatter.
 _SURE_SHARE = 0.25
 #: Ridge penalties on the readings' coefficients and on the classes' biases.
@@ -110,6 +110,6 @@ def _readings(outputs: Array) -> Array:
     """Shape (r, n, q). With two classes, a reading is that of the second class less that of the first."""
 
     def read(values: Array) -> Array:
-        return np.array([values, *(np.log(np.clip(values, 0, 1) + floor) for floor in _FLOORS)])
+        return np.array([values, *(np.log(np.clip(values, 0, 1) + floor) for floor in FLOORS)])
 
     return read(outputs) - read(1 - outputs) if outputs.shape[1] == 1 else read(outputs)

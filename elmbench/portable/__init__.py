@@ -1,0 +1,1 @@
+"""A model with one hidden layer as plain arrays, and those as C or for Matlab."""

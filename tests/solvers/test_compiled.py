@@ -1,0 +1,62 @@
+"""The fast extra's loops against NumPy's."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from elmbench import AdaptiveELMClassifier, AdaptiveELMRegressor
+from elmbench.solvers.adaptive import fast
+from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.steps import Steps
+
+
+@pytest.fixture
+def loops():
+    pytest.importorskip("numba")
+    assert fast.loops is not None
+    return fast.loops
+
+
+@pytest.mark.parametrize(("order", "manhattan"), [(0, False), (1, False), (2, False), (0, True), (1, True)])
+@pytest.mark.parametrize(("d", "q", "reach"), [(1, 1, 1), (4, 3, 1), (7, 1, 20), (9, 2, 1e4)])
+def test_bumps(loops, order, manhattan, d, q, reach):
+    rng = np.random.RandomState(0)
+    bumps = Bumps(Shape(rng.uniform(0.1, 1, d), 0.7, order, manhattan), rng.standard_normal((90, d)))
+    Z, weights = rng.standard_normal((700, d)), rng.standard_normal((90, q))
+    Z[:5] *= reach
+    np.testing.assert_allclose(bumps.weighted(Z, weights, loops), bumps.outputs(Z) @ weights, rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("count", [0, 30])
+def test_steps(loops, dtype, count):
+    rng = np.random.RandomState(0)
+    thresholds = rng.randint(-2, 3, (count, 6)).astype(dtype)
+    steps = Steps(rng.randint(5, size=(count, 6)), thresholds, rng.standard_normal((count, 64, 2)))
+    Z = rng.standard_normal((250, 5)).round(1)
+    np.testing.assert_allclose(steps.predict(Z, loops), steps.predict(Z), rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("kind", [AdaptiveELMRegressor, AdaptiveELMClassifier])
+def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch, kind):
+    X, y = problem(600)
+    X[::7, 0], is_regressor = np.nan, kind is AdaptiveELMRegressor
+    y = y / y.std() if is_regressor else np.digitize(y, [0, 1])
+    with monkeypatch.context() as patch:
+        patch.setattr(fast, "loops", "not to be used in a fit")
+        model = kind(random_state=0).fit(X[:300], y[:300])
+    predict = model.predict if is_regressor else model.predict_proba
+    assert getattr(model, "regressor_", model).ensemble_.loops(len(X)) is loops
+    compiled = predict(X)
+    monkeypatch.setattr(fast, "loops", None)
+    np.testing.assert_allclose(compiled, predict(X), rtol=0, atol=1e-9)
+
+
+def test_it_predicts_without_numba():
+    script = (
+        "import sys, numpy, elmbench; sys.modules['numba'] = None; X = numpy.linspace(0, 1, 300)[:, None];"
+        "print(elmbench.AdaptiveELMRegressor(random_state=0).fit(X[::4], X[::4, 0]).score(X, X[:, 0]))"
+    )
+    assert float(subprocess.check_output([sys.executable, "-c", script])) > 0.99

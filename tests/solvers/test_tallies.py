@@ -1,0 +1,53 @@
+"""The classes' counts among duplicate rows."""
+
+import numpy as np
+import pytest
+
+from elmbench.solvers.adaptive.tallies import fit_tallies
+from elmbench.solvers.copies import row_hashes
+from elmbench.solvers.rows import training_rows
+
+DISTINCT = np.random.RandomState(0).standard_normal((150, 3))
+
+
+def recurring(concentration):
+    """The place of each row among the distinct ones, and its class. Their chances of class 1 lie about a half."""
+    rng = np.random.RandomState(1)
+    drawn = rng.randint(150, size=600)
+    return drawn, (rng.uniform(size=600) < rng.beta(concentration / 2, concentration / 2, 150)[drawn]) * 1.0
+
+
+def tallies_of(drawn, y, merge=True, weights=None):
+    rows = training_rows(DISTINCT[drawn], y[:, None], weights, merge)
+    return fit_tallies(rows, np.arange(len(rows.Y))[::-1], np.full((len(rows.Y), 2), 0.5))
+
+
+@pytest.mark.parametrize("merge", [True, False])
+@pytest.mark.parametrize("concentration", [0.5, 4])
+def test_the_strength_has_the_least_leave_one_out_loss(concentration, merge):
+    drawn, y = recurring(concentration)
+    others = (drawn[:, None] == drawn) & ~np.eye(600, dtype=bool)
+    same = np.sum(others & (y[:, None] == y), axis=1)
+    best = max(2.0 ** np.arange(-1, 7), key=lambda k: np.log((same + k / 2) / (others.sum(axis=1) + k)).sum())
+    tallies = tallies_of(drawn, y, merge)
+    assert tallies.strength == best
+
+    rows = np.vstack([DISTINCT, DISTINCT[:1] + 1e-9])
+    n, ones = np.bincount(drawn, minlength=151), np.bincount(drawn, y, minlength=151)
+    np.testing.assert_allclose(
+        tallies.updated(rows, np.tile([0.7, 0.3], (151, 1)))[:, 1], (ones + best * 0.3) / (n + best)
+    )
+
+
+def test_duplicates_that_tell_nothing_are_not_kept():
+    assert tallies_of(*recurring(1e6)) is None
+
+
+def test_uneven_weights_are_no_duplicates():
+    weights = np.random.RandomState(0).lognormal(0, 2, 150)
+    assert tallies_of(np.arange(150), np.arange(150) % 2 * 1.0, weights=weights) is None
+
+
+def test_the_hashes_that_models_store_never_change():
+    rows = np.array([[1.5, 0.0, np.nan], [1.5, -0.0, -np.nan]])
+    assert row_hashes(rows).tolist() == [10739205168308716790] * 2
