@@ -7,7 +7,6 @@ from common import EXTREME, PAPER_SETS, ROOT
 
 import elmbench
 from elmbench.analysis.summary import geometric_mean
-from elmbench.config.loader import load_config
 from elmbench.results.stored import read_run
 
 LIGHT = "adaptive-elm-light"
@@ -17,9 +16,8 @@ METHODS = [LIGHT, {"method": "trop-elm", "overrides": [{"task": "regression", "p
 
 def means(baseline, metric):
     """Each data set's mean error and seconds, by method. The full model's are the stored ones."""
-    datasets = [entry.model_dump(exclude_defaults=True) for entry in load_config(baseline)[0].datasets]
     with TemporaryDirectory() as folder:
-        scores = elmbench.run({"datasets": datasets, "methods": METHODS, "imputer": "mean"}, out=folder, jobs=1)
+        scores = elmbench.run({"methods": METHODS, "imputer": "mean"}, like=f"baseline:{baseline}", out=folder, jobs=1)
         manifest = read_run(Path(folder)).manifest
     stored = read_run(ROOT / "results" / "baselines" / baseline)
     if set(scores.status) != {"ok"}:

@@ -25,8 +25,11 @@ _loaded: dict[tuple[str, str], ModuleType] = {}
 
 @cache
 def entry_points() -> dict[str, str]:
-    """Installed packages' methods, as name: "module:Class". A built-in name cannot be taken over."""
-    return {point.name: point.value for point in metadata.entry_points(group=ENTRY_POINTS) if point.name not in METHODS}
+    """Installed packages' methods, as name: "module:Class". A name of the first release cannot be taken over."""
+    reserved = {name for name, method in METHODS.items() if not method.yields_to_plugins}
+    return {
+        point.name: point.value for point in metadata.entry_points(group=ENTRY_POINTS) if point.name not in reserved
+    }
 
 
 @dataclass(frozen=True)

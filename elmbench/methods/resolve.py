@@ -62,7 +62,7 @@ def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Meth
             raise source.error(location, f"{entry.name}: {error}") from error
         return Method(method_name(entry.estimator.estimator), entry.name, "", cost=1), given
     key = entry.method or entry.name
-    if not entry.estimator and key in METHODS and not (METHODS[key].yields_to_plugins and key in entry_points()):
+    if not entry.estimator and key in METHODS and key not in entry_points():
         return METHODS[key], None
     if not (reference := entry.estimator or entry_points().get(key)):
         message = POINTERS.get(key) or unknown("method", key, [*METHODS, *entry_points()])

@@ -10,7 +10,7 @@ from elmbench.config.options import Options
 from elmbench.data.catalogue import catalogue, groups, load_dataset
 from elmbench.errors import InputError
 from elmbench.experiment.runner import Runner
-from elmbench.methods import resolve
+from elmbench.methods.plugins import entry_points
 
 
 def test_groups_expand_once_and_a_member_may_have_its_own_entry():
@@ -82,7 +82,12 @@ def test_os_elm_points_to_partial_fit():
         Runner({"datasets": ["sines"], "methods": ["os-elm"]}, Options())
 
 
-def test_an_installed_method_keeps_a_name_that_was_built_in_later(monkeypatch):
-    monkeypatch.setattr(resolve, "entry_points", lambda: dict.fromkeys(["rvfl", "elm"], "sklearn.linear_model:Ridge"))
+def test_an_installed_method_keeps_a_name_that_was_built_in_later(write, monkeypatch, request):
+    ridge = "sklearn.linear_model:Ridge"
+    write("site/demo-1.dist-info/METADATA", "Name: demo\nVersion: 1")
+    write("site/demo-1.dist-info/entry_points.txt", f"[elmbench.methods]\nrvfl = {ridge}\nelm = {ridge}")
+    monkeypatch.syspath_prepend("site")
+    entry_points.cache_clear()
+    request.addfinalizer(entry_points.cache_clear)
     rvfl, elm = Runner({"datasets": ["sines"], "methods": ["rvfl", "elm"]}, Options(repeats=1)).selected
     assert (rvfl.recipe.load().__name__, elm.recipe.load().__name__) == ("Ridge", "ELMRegressor")
