@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import KW_ONLY, dataclass, field, replace
+from types import ModuleType
 from typing import Any, Self
 
 import numpy as np
@@ -300,10 +301,11 @@ class AdaptiveELMClassifier(CalibratedClassifier):
             return super().predict_proba(X)
 
         def logits_of(rows: slice) -> Array:
-            step_inputs, viewed = self._step_inputs(inputs[rows])
             ensemble = self.regressor_.ensemble_
-            outputs = self.regressor_.target_scaler_.inverse(ensemble.blended(viewed))
-            return odds.logits(step_inputs, outputs, ensemble.loops(len(outputs)))
+            loops = ensemble.loops(rows.stop - rows.start)
+            step_inputs, viewed = self._step_inputs(inputs[rows], loops)
+            outputs = self.regressor_.target_scaler_.inverse(ensemble.blended(viewed, loops))
+            return odds.logits(step_inputs, outputs, loops)
 
         with threads(self.n_jobs):
             logits = np.concatenate(list(in_order(logits_of, row_blocks(len(inputs), self.twin._block_rows))))
@@ -324,8 +326,8 @@ class AdaptiveELMClassifier(CalibratedClassifier):
             use if self.effort == "full" else replace(use, steps_on_target=False, steps_on_errors=False, tallies=False)
         )
 
-    def _step_inputs(self, X: Array) -> tuple[Array, list[Array]]:
+    def _step_inputs(self, X: Array, loops: ModuleType | None = None) -> tuple[Array, list[Array]]:
         """For raw rows: what the steps see, and the bumps' views."""
         X, filler = self.regressor_._informative(X), self.regressor_.ensemble_.inputs
-        viewed = filler(X)
+        viewed = filler(X, loops)
         return filler.for_steps(X, viewed), viewed

@@ -39,6 +39,14 @@ def test_steps(loops, dtype, count):
     np.testing.assert_allclose(steps.predict(Z, loops), steps.predict(Z), rtol=0, atol=1e-12)
 
 
+@pytest.mark.parametrize("count", [3, 7, 256])
+def test_broken_lines(loops, count):
+    rng = np.random.RandomState(0)
+    knots, values = np.sort(rng.standard_normal((2, count)))
+    column = np.concatenate([2 * rng.standard_normal(300), knots, [np.nan, 1e300, -1e300]])
+    np.testing.assert_allclose(loops.interp(column, knots, values), np.interp(column, knots, values), atol=1e-14)
+
+
 @pytest.mark.parametrize("kind", [AdaptiveELMRegressor, AdaptiveELMClassifier])
 def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch, kind):
     X, y = problem(600)

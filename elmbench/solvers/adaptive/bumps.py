@@ -20,7 +20,7 @@ _BLOCK_CELLS = 2**15
 #: A product of exponentials is safe while its logarithm stays below this.
 _MAX_EXPONENT = 600
 #: So many rows of a dozen inputs fit into the fastest cache.
-_BOX_ROWS = 320
+_COMPILED_ROWS = 320
 #: Added to the unit diagonal of the centres' outputs, which are singular when centres nearly coincide.
 _JITTER = 1e-6
 #: A bump of order 0 has a kink at its centre. Within this distance its gradient is taken as 0.
@@ -84,7 +84,9 @@ class Bumps:
         P, C = self.placed(Z), self.placed(self.centres)
         if self.shape.manhattan:
             return (cdist(P[rows], C, "cityblock").astype(dtype, copy=False) for rows in _blocks(P, C))
-        return (np.sqrt(np.abs(squares, out=squares), out=squares) for squares in _squared_distances(P, C, dtype))
+        left, right = _factors(P, C, dtype)
+        blocks = (left[rows] @ right for rows in _blocks(P, C))
+        return (np.sqrt(np.abs(squares, out=squares), out=squares) for squares in blocks)
 
     def _matern(self, r: Array) -> Array:
         """Overwrites the distances r."""
@@ -113,11 +115,11 @@ class Bumps:
         P, C = self.placed(Z), self.placed(self.centres)
         if self.shape.manhattan:
             return _box_sums(P, C, weights, loops) if self.shape.order == 0 else None
-        sums = []
-        for block in _squared_distances(P, C, np.float64):
-            loops.matern(block.ravel(), self.shape.order, _MAX_DISTANCE)
-            sums.append(block @ weights)
-        return np.concatenate(sums)
+        left, right = _factors(P, C, np.float64)
+        centres, order = right.T.copy(), self.shape.order
+        return np.hstack(
+            [loops.summed_materns(rows, centres, weights, order, _MAX_DISTANCE) for rows in _tiles(left)]
+        ).T
 
     def whitener(self) -> Array:
         """L⁻¹ (m, m) for the factor LLᵀ of the centres' outputs.
@@ -165,11 +167,11 @@ def _blocks(P: Array, C: Array) -> Iterator[slice]:
     return row_blocks(len(P), max(_BLOCK_CELLS // len(C), min(C.shape[1], BLOCK_ROWS)))
 
 
-def _squared_distances(P: Array, C: Array, dtype: type) -> Iterator[Array]:
-    """In blocks (b, m), by one product each. Rounding can make them negative."""
+def _factors(P: Array, C: Array, dtype: type) -> tuple[Array, Array]:
+    """Two matrices whose product (n, m) is the squared distances. Rounding can make those negative."""
     left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype, copy=False)
     right: Array = np.vstack([-2 * C.T, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype, copy=False)
-    return (left[rows] @ right for rows in _blocks(P, C))
+    return left, right
 
 
 def _box_sums(P: Array, C: Array, weights: Array, loops: ModuleType) -> Array | None:
@@ -177,9 +179,14 @@ def _box_sums(P: Array, C: Array, weights: Array, loops: ModuleType) -> Array | 
 
     No pair needs an exp of its own, since exp(−|p − c|) = eᵖ·eᶜ·min(e⁻²ᵖ, e⁻²ᶜ) for each input.
     """
-    if 2 * (np.abs(P).sum(axis=1).max() + np.abs(C).sum(axis=1).max()) > _MAX_EXPONENT:
+    ones = np.ones(P.shape[1])  # a product sums short rows several times as fast as `sum`
+    if 2 * ((np.abs(P) @ ones).max() + (np.abs(C) @ ones).max()) > _MAX_EXPONENT:
         return None
-    centres, weights = np.exp(-2 * C), np.exp(C.sum(axis=1, keepdims=True)) * weights
-    blocks = (np.exp(-2 * P[rows].T, order="C") for rows in row_blocks(len(P), _BOX_ROWS))
-    sums = np.hstack([loops.summed_products(columns, centres, weights) for columns in blocks])
-    return (np.exp(P.sum(axis=1)) * sums).T
+    centres, weights = loops.decays(2 * C), np.exp(C @ ones)[:, None] * weights
+    sums = np.hstack([loops.summed_products(rows, centres, weights) for rows in _tiles(loops.decays(2 * P))])
+    return (np.exp(P @ ones) * sums).T
+
+
+def _tiles(P: Array) -> Iterator[Array]:
+    """Blocks of rows as columns, as the compiled loops take them. Their length suits the vector instructions."""
+    return (P[first : first + _COMPILED_ROWS].T.copy() for first in range(0, len(P), _COMPILED_ROWS))

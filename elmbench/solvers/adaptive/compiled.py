@@ -19,28 +19,55 @@ _SERIES = tuple(map(float, Chebyshev.interpolate(np.exp, 10, (-_LN2 / 2, _LN2 / 
 #: Adding this rounds a double to a whole number, which then stands in its lowest bits.
 _ROUNDER = 1.5 * 2**52
 _MANTISSA_BITS = 52
+#: The distances to this many centres are taken at once, which keeps them in the processor's cache.
+_TILE_CENTRES = 80
 
 
 @njit(inline="always", **_OPTIONS)
 def _decay(r: float) -> float:
-    """exp(−r) = 2ᵏ·exp(f), for 0 ≤ r < 700. The library's exp would keep the loop from using vector instructions."""
+    """exp(−r) = 2ᵏ·exp(f), for |r| < 700. The library's exp would keep the loop from using vector instructions."""
     rounded = _ROUNDER - r * (1 / _LN2)
     f = (_ROUNDER - rounded) * _LN2 - r
     c, f2 = _SERIES, f * f
-    even = c[0] + f2 * (c[2] + f2 * (c[4] + f2 * (c[6] + f2 * (c[8] + f2 * c[10]))))
-    odd = c[1] + f2 * (c[3] + f2 * (c[5] + f2 * (c[7] + f2 * c[9])))
-    series = np.float64(even + f * odd)
+    f4 = f2 * f2
+    low = c[0] + c[1] * f + f2 * (c[2] + c[3] * f)
+    middle = c[4] + c[5] * f + f2 * (c[6] + c[7] * f)
+    series = np.float64(low + f4 * middle + f4 * f4 * (c[8] + c[9] * f + f2 * c[10]))
     exponent = np.float64(rounded).view(np.int64) << _MANTISSA_BITS
     return np.int64(series.view(np.int64) + exponent).view(np.float64)
 
 
-@njit("void(f8[::1], i8, f8)", **_OPTIONS)
-def matern(squares: Array, order: int, farthest: float) -> None:
-    """Overwrite squared distances with Matérn's function of them."""
-    linear, quadratic = (order > 0) * 1.0, (order > 1) / 3
-    for i in range(len(squares)):
-        r = min(math.sqrt(abs(squares[i])), farthest)
-        squares[i] = _decay(r) * (1 + r * (linear + quadratic * r))
+@njit("f8[:, ::1](f8[:, :])", **_OPTIONS)
+def decays(values: Array) -> Array:
+    """exp(−values)."""
+    flat = values.flatten()
+    for i in range(len(flat)):
+        flat[i] = _decay(flat[i])
+    return flat.reshape(values.shape)
+
+
+@njit("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8[:, :], i8, f8)", **_OPTIONS)
+def summed_materns(rows: Array, centres: Array, weights: Array, order: int, farthest: float) -> Array:
+    """Σ weights·Matérn(r), of shape (q, n), where r² = `centres` (m, k) · `rows` (k, n), for `weights` (m, q)."""
+    n = rows.shape[1]
+    sums, tile, factors = np.zeros((weights.shape[1], n)), np.ones((_TILE_CENTRES + 1, n)), np.empty(n)
+    for first in range(0, len(centres), _TILE_CENTRES):
+        some = centres[first : first + _TILE_CENTRES]
+        np.dot(some, rows, tile[: len(some)])
+        r = tile[0]
+        for i in range(n):
+            r[i] = min(math.sqrt(abs(r[i])), farthest)
+        for place in range(len(some)):
+            r, following = tile[place], tile[place + 1]
+            for i in range(n):  # the next centre's roots cost nothing here, as another unit of the processor takes them
+                factors[i] = _decay(r[i])
+                following[i] = min(math.sqrt(abs(following[i])), farthest)
+            for target in range(len(sums)):
+                total, weight = sums[target], weights[first + place, target]
+                linear, quadratic = weight * (order > 0), weight * (order > 1) / 3
+                for i in range(n):
+                    total[i] += factors[i] * (weight + r[i] * (linear + quadratic * r[i]))
+    return sums
 
 
 @njit("f8[:, ::1](f8[:, ::1], f8[:, :], f8[:, :])", **_OPTIONS)
@@ -74,16 +101,41 @@ def summed_products(P: Array, C: Array, weights: Array) -> Array:
     **_OPTIONS,
 )
 def summed_steps(columns: Array, inputs: Indices, thresholds: Array, weights: Array) -> Array:
-    """`Steps.predict`, for rows as `columns` (d, n)."""
+    """`Steps.predict`, of shape (q, n), for rows as `columns` (d, n) and groups of six steps."""
     n, q = columns.shape[1], weights.shape[2]
-    total, patterns = np.zeros((n, q)), np.empty(n, np.uint32)
+    total, patterns = np.zeros((q, n)), np.empty(n, np.uint32)
     for group in range(len(inputs)):
-        patterns[:] = 0
-        for step in range(inputs.shape[1]):
-            column, threshold, bit = columns[inputs[group, step]], thresholds[group, step], np.uint32(1 << step)
-            for i in range(n):
-                patterns[i] |= bit * np.uint32(column[i] > threshold)
+        j, t = inputs[group], thresholds[group]
+        x0, x1, x2, x3, x4, x5 = (
+            columns[j[0]],
+            columns[j[1]],
+            columns[j[2]],
+            columns[j[3]],
+            columns[j[4]],
+            columns[j[5]],
+        )
+        t0, t1, t2, t3, t4, t5 = t
+        for i in range(n):
+            low = (x0[i] > t0) | (x1[i] > t1) << 1 | (x2[i] > t2) << 2
+            patterns[i] = low | (x3[i] > t3) << 3 | (x4[i] > t4) << 4 | (x5[i] > t5) << 5
         for output in range(q):
+            sums, table = total[output], weights[group, :, output].copy()
             for i in range(n):
-                total[i, output] += weights[group, patterns[i], output]
+                sums[i] += table[patterns[i]]
     return total
+
+
+@njit("f8[::1](f8[::1], f8[::1], f8[::1])", **(_OPTIONS | {"fastmath": False}))
+def interp(column: Array, knots: Array, values: Array) -> Array:
+    """As `np.interp`. All rows take each step of the binary search together, so no branch has to be guessed."""
+    places, stride = np.zeros(len(column), np.uint32), len(knots)
+    while stride > 1:
+        half = np.uint32(stride // 2)
+        for i in range(len(column)):
+            places[i] += half * np.uint32(knots[places[i] + half] <= column[i])
+        stride -= half
+    slopes, mapped = np.append(np.diff(values) / np.diff(knots), 0.0), np.empty(len(column))
+    for i, place in enumerate(places):
+        beyond = column[i] - knots[place]
+        mapped[i] = slopes[place] * (0.0 if beyond < 0 else beyond) + values[place]
+    return mapped

@@ -76,14 +76,14 @@ class Ensemble:
         return import_module("elmbench.solvers.adaptive.fast").loops
 
     def predict(self, X: Array) -> Array:
-        viewed = self.inputs(X)
+        loops = self.loops(len(X))
+        viewed = self.inputs(X, loops)
         if self.finish is None:
-            return self.blended(viewed)
+            return self.blended(viewed, loops)
         for_steps = self.inputs.for_steps(X, viewed)
-        return self.finish(for_steps, viewed[self.leader[0]], self.blended(viewed), self.loops(len(X)))
+        return self.finish(for_steps, viewed[self.leader[0]], self.blended(viewed, loops), loops)
 
-    def blended(self, viewed: list[Array]) -> Array:
-        loops = self.loops(len(viewed[0]))
+    def blended(self, viewed: list[Array], loops: ModuleType | None) -> Array:
         return np.sum([share * member.predict(viewed[view], loops) for share, view, member in self.members], axis=0)
 
 

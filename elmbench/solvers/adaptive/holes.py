@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from types import ModuleType
 
 import numpy as np
 
@@ -42,9 +43,9 @@ class Filler:
         """The plain view, and for each incomplete input whether its value is a guess."""
         return np.hstack([viewed[0], np.isnan(X[:, self.incomplete])])
 
-    def __call__(self, X: Array) -> list[Array]:
+    def __call__(self, X: Array, loops: ModuleType | None = None) -> list[Array]:
         """One array (n, d) without NaN for each view."""
-        viewed = [view(X) for view in self.views]
+        viewed = [view(X, loops) for view in self.views]
         if not self.secondaries:
             return viewed
         for block in row_blocks(len(X)):

@@ -1,6 +1,7 @@
 """Two views of the inputs: as they are, and by rank."""
 
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
 from scipy.special import ndtri
@@ -54,13 +55,12 @@ class View:
         holes = (Factors if X.shape[1] > WIDE else InputModel).fit(Z) if guesses else None
         return cls(lines, scaler, holes, _indicator_gains(Z) if indicators else None)
 
-    def __call__(self, X: Array) -> Array:
+    def __call__(self, X: Array, loops: ModuleType | None = None) -> Array:
         """Rows Z (n, d), in which a missing value holds its mean given the rest of its row."""
-        Z = self._standardised(X)
+        Z = self._filled(self.scaler.transform(along(self.lines, X, loops)))
         return Z if self.gains is None else Z * self.gains
 
-    def _standardised(self, X: Array) -> Array:
-        Z = self.scaler.transform(along(self.lines, X))
+    def _filled(self, Z: Array) -> Array:
         if not np.isnan(Z).any():
             return Z
         if self.holes is None:
@@ -73,9 +73,16 @@ class View:
         return Z
 
 
-def along(lines: list[tuple[Array, Array]], X: Array) -> Array:
-    """Each column of X through its broken line."""
-    return np.column_stack([np.interp(column, *line) for column, line in zip(X.T, lines, strict=True)])
+def along(lines: list[tuple[Array, Array]], X: Array, loops: ModuleType | None = None) -> Array:
+    """Each column of X through its broken line, by the compiled `loops` if they are given.
+
+    Never so for a straight line: the steps read those, and their thresholds can lie exactly on a value.
+    """
+    columns = [
+        loops.interp(column.astype(np.float64), *line) if loops and len(line[0]) > 2 else np.interp(column, *line)
+        for column, line in zip(X.T, lines, strict=True)
+    ]
+    return np.array(columns).T if loops else np.column_stack(columns)  # the loops read whole columns
 
 
 def _indicator_gains(Z: Array) -> Array:
