@@ -79,7 +79,7 @@ def by_role_in_the_design(run, title, relative, shown):
     groups = {
         "All {}": names,
         "The {} that guided the design": names - UNTOUCHED,
-        "The {} untouched": names & UNTOUCHED,
+        "The {} held out": names & UNTOUCHED,
     }
     rows = [
         [Cell(label.format(len(members))), *(number(geometric_mean(relative.loc[sorted(members), m])) for m in shown)]
@@ -92,14 +92,14 @@ def against_best_rival(run):
     relative = over_the_best(run)
     relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
     shown = ["adaptive-elm", "catboost", "gp", "hist-gb-tuned", "edrvfl", "extra-trees"]
-    return by_role_in_the_design(run, "Test MSE over the best rival's", relative, shown)
+    return by_role_in_the_design(run, "Test MSE ÷ the best rival's", relative, shown)
 
 
 def against_best_trees(run):
     relative = np.exp(standings(run, choose_measures(run, ["log_loss"])[0]).gaps)
     relative = relative.div(relative[TREES].min(axis=1), axis=0)
     shown = ["adaptive-elm", "catboost", "kernel-elm", "hist-gb-tuned", "edrvfl"]
-    table = by_role_in_the_design(run, "Test log loss over the best tree model's", relative, shown)
+    table = by_role_in_the_design(run, "Test log loss ÷ the best tree model's", relative, shown)
     accuracy = run.scores.pivot_table("accuracy", "dataset", "method").mean()
     last = [Cell("Mean accuracy on all"), *(Cell(f"{accuracy[m]:.2%}", accuracy[m]) for m in shown)]
     return replace(table, rows=[*table.rows, last])
@@ -122,7 +122,7 @@ def leaderboard(run):
         for method in first.mean_ranks.index
     ]
     ranks = ["Mean rank", *(f"By {found.measure.title}" for found in further)]
-    header = ["Method", *ranks, "Median over the best", "Sets within 5%", "Fit seconds"]
+    header = ["Method", *ranks, "Median ratio to the best", "Sets within 5%", "Fit seconds"]
     return Table("", f"Test {first.measure.title} on {first.n_datasets} data sets", header, rows, machine_notes(run))
 
 

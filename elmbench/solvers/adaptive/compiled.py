@@ -133,7 +133,7 @@ def interp(column: Array, knots: Array, values: Array) -> Array:
         half = np.uint32(stride // 2)
         for i in range(len(column)):
             places[i] += half * np.uint32(knots[places[i] + half] <= column[i])
-        stride -= half
+        stride -= stride // 2
     slopes, mapped = np.append(np.diff(values) / np.diff(knots), 0.0), np.empty(len(column))
     for i, place in enumerate(places):
         beyond = column[i] - knots[place]
