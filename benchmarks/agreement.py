@@ -1,4 +1,4 @@
-"""The fast solver's PRESS over the reference solver's, on the same neurons, for all 110 splits of `trop`."""
+"""The fast solver's PRESS ÷ the reference solver's, on the same neurons, for all 110 splits of `trop`."""
 
 import numpy as np
 from common import PAPER_SETS, fixed, publish, training_sets
@@ -24,7 +24,7 @@ def main():
             [find_entry(name).title, *(fixed(ratio, ".4f") for ratio in (op.max(), trop.min(), trop.max())), within]
         )
     header = ["Data set", "OP-ELM, worst", "TROP-ELM, best", "TROP-ELM, worst", "Splits at most 1.01"]
-    publish("agreement", "The fast solver's PRESS over the reference solver's", header, rows)
+    publish("agreement", "The fast solver's PRESS ÷ the reference solver's", header, rows)
 
 
 if __name__ == "__main__":
