@@ -27,6 +27,7 @@ from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
+from elmbench.models.adaptive import ROWS_FOR_INTERVALS
 from elmbench.results.baselines import open_run
 from elmbench.training import model_file
 from elmbench.training.build import Trainer
@@ -185,14 +186,17 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
 
 
 def _add_intervals(model: Model, trainer: Trainer) -> None:
-    """An estimator's own intervals serve, unless the rows are in time order or in groups that it does not know of."""
+    """An estimator's own intervals serve, unless the rows are few, in time order, or in groups unknown to it."""
     dataset = trainer.dataset
     knows_groups = trainer.recipe.takes_groups or not dataset.groups.size
-    if model.has_own_intervals and knows_groups and not dataset.times.size:
+    is_wide = len(dataset.y) < ROWS_FOR_INTERVALS * model.encoder.scaler.n_used
+    if model.has_own_intervals and knows_groups and not dataset.times.size and not is_wide:
         return
     try:
         model.margins = trainer.margins(model, np.arange(len(dataset.y)))
     except ValueError as error:
+        if model.has_own_intervals and is_wide:
+            return
         if model.has_own_intervals:
             raise
         log.warning("the model will have no intervals, since its cross-validation failed: %s", error)

@@ -15,6 +15,7 @@ from elmbench.models.classifier import codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.light import fit_light
+from elmbench.solvers.adaptive.member import LOO_ROWS
 from elmbench.solvers.adaptive.metric import ROWS_FOR_FULL, Ingredients
 from elmbench.solvers.adaptive.noise import Noise, fit_noise
 from elmbench.solvers.adaptive.odds import Odds, chances_of, fit_odds
@@ -28,6 +29,8 @@ from elmbench.solvers.threads import in_order, threads
 
 #: Levels this close are equal.
 _LEVEL_ROUNDING = 1e-12
+#: With fewer rows than this for each input, the metric flatters the leave-one-out errors too much for an interval.
+ROWS_FOR_INTERVALS = 4
 #: The metric and the blend have seen the left-out groups. In simulations, new groups' errors were larger by about this
 #: number divided by the independent rows that the groups amount to.
 _FLATTERED_ROWS = 8
@@ -62,7 +65,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     ensemble_ : Ensemble
         The members and their shares.
     n_neurons_ : int
-        The neurons of all members in the blend, and the step neurons.
+        The bumps and linear inputs of all members in the blend, and the step neurons.
     loo_mse_ : float
         The MSE on left-out training rows, in the target's units. It is optimistic on small sets.
     feature_importances_ : ndarray of shape (n_features_in_,)
@@ -143,6 +146,11 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
                 stacklevel=3,
             )
             return np.full((len(X), q), np.inf)
+        if n < min(ROWS_FOR_INTERVALS * self.input_scaler_.n_used, LOO_ROWS):
+            warnings.warn(
+                f"With {n} training rows for {self.input_scaler_.n_used} inputs, the intervals can be far too narrow.",
+                stacklevel=3,
+            )
         quantiles = self._loo_errors[np.argmax(levels >= level - _LEVEL_ROUNDING, axis=0), np.arange(q)]
         if self._noise is None:
             return np.tile(quantiles, (len(X), 1))
@@ -230,7 +238,7 @@ class AdaptiveELMClassifier(CalibratedClassifier):
     regressor_ : AdaptiveELMRegressor
         The bumps' fit to the classes' indicators: one output for two classes, else one for each.
     n_neurons_ : int
-        The neurons of all members in the blend, and the step neurons.
+        The bumps and linear inputs of all members in the blend, and the step neurons.
     feature_importances_ : ndarray of shape (n_features_in_,)
         Each standardised input's share of the bumps' mean squared gradient. They sum to 1.
     n_features_in_ : int

@@ -60,7 +60,7 @@ def _quoted(text: str) -> str:
 
 
 def _title_of(column: ColumnSchema) -> str:
-    return _quoted(column.name) if column.name else "(no name)"
+    return _quoted(column.name) if column.name else f"column {column.position} of the training table, counted from 0"
 
 
 def _braces(values: Any) -> str:

@@ -1,11 +1,13 @@
 """From a model of a user's table to a `Network`, or to the reason why it cannot be one."""
 
 import numpy as np
+import pandas as pd
 from sklearn.impute import SimpleImputer
 
 from elmbench.errors import InputError
 from elmbench.portable.estimators import classifier_parts, is_exportable, regressor_parts, unscaled
 from elmbench.portable.network import Features, Network
+from elmbench.solvers.arrays import Array
 from elmbench.training.coders import OneHot
 from elmbench.training.table_model import TableModel
 from elmbench.training.targets import Numbers
@@ -36,6 +38,8 @@ def network_of(table_model: TableModel) -> Network:
 
 def _obstacle(table_model: TableModel) -> str | None:
     model, columns = table_model.model, table_model.schema.inputs
+    if getattr(model.estimator, "effort", None) == "full":
+        return 'it is the adaptive ELM with effort="full"'
     if not is_exportable(model.estimator):
         return f"its method is {table_model.method}"
     if dates := model.encoder.dates:
@@ -57,4 +61,11 @@ def _features(table_model: TableModel) -> Features:
         else:
             rows.append((column, -1, -1))
     source, category, commonest = np.array(rows, dtype=np.intp).T
-    return Features(source, category, commonest, encoder.scaler.mean, encoder.scaler.scale)
+    return Features(source, category, commonest, encoder.scaler.mean, encoder.scaler.scale, _numeric_marks(table_model))
+
+
+def _numeric_marks(table_model: TableModel) -> Array:
+    """Those of the setting `missing_values`, such as −999, with either decimal mark."""
+    marks = pd.Series(table_model.schema.missing_values, dtype=object).str.replace(",", ".")
+    numbers = pd.to_numeric(marks, errors="coerce").to_numpy(dtype=np.float64)
+    return numbers[np.isfinite(numbers)]

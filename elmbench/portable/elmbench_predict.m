@@ -5,9 +5,9 @@ function Y = elmbench_predict(model, X)
 %   Y = elmbench_predict(model, X);
 %
 %   X has a row for each sample, and a column for each of names.inputs, in the
-%   units of the training table. NaN is a missing value. For a category, pass its
-%   place in names.inputs(j).categories, counted from 1. Any other number counts
-%   as the commonest category.
+%   units of the training table. NaN is a missing value, and so are the numbers
+%   model.missing_marks. For a category, pass its place in names.inputs(j).categories,
+%   counted from 1. Any other number counts as the commonest category.
 %
 %   Y has a column for each of names.outputs: a target, or the probability
 %   of a class. A row of X with an infinite value gets NaN.
@@ -17,7 +17,7 @@ if size(X, 2) ~= max(model.source)
 end
 X = full(double(X));
 Z = X(:, model.source);
-missing = isnan(Z);
+missing = isnan(Z) | (ismember(Z, model.missing_marks) & model.category == 0);
 unusable = any(isinf(Z) | (missing & isnan(model.fill)), 2);
 for i = find(model.category > 0)
     known = ismember(Z(:, i), model.category(model.source == model.source(i)));

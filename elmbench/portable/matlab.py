@@ -43,6 +43,9 @@ def to_mat(model: TableModel, network: Network) -> bytes:
 def _names(model: TableModel) -> str:
     """As JSON in ASCII, since Octave cuts short any other text that SciPy writes."""
     schema = model.schema
-    inputs = [{"name": column.name, "categories": column.categories} for column in schema.inputs]
+    inputs = [
+        {"name": column.name, "column": column.position + 1, "categories": column.categories}
+        for column in schema.inputs
+    ]
     outputs = schema.targets[0].categories or [column.name for column in schema.targets]
     return json.dumps({"method": model.method, "inputs": inputs, "outputs": outputs})

@@ -6,10 +6,11 @@ from elmbench.solvers.arrays import Array, Indices
 
 
 class Features(NamedTuple):
-    """From a table's columns to f numbers. Each array is (f,).
+    """From a table's columns to f numbers. Each array but the last is (f,).
 
     A feature reads the column `source`. Where `category` is not −1, it is 1 for that category and else 0, and any
     value that is not the place of a category counts as the `commonest`. Then comes (x − `mean`) / `scale`.
+    NaN is a missing value, and in a column of numbers so are the `missing_marks`.
     """
 
     source: Indices
@@ -17,6 +18,7 @@ class Features(NamedTuple):
     commonest: Indices
     mean: Array
     scale: Array
+    missing_marks: Array
 
 
 class Inputs(NamedTuple):

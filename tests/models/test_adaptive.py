@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_iris, make_friedman1
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -8,6 +9,7 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import elmbench
 from elmbench import AdaptiveELMClassifier, AdaptiveELMRegressor
 from elmbench.solvers.adaptive.metric import Ingredients
 
@@ -131,6 +133,16 @@ def test_a_level_that_the_rows_cannot_support():
     with pytest.warns(UserWarning, match="up to 0.9677"):
         lower, upper = small.predict_interval(X[:5], 0.99)
     assert (set(lower), set(upper)) == ({-np.inf}, {np.inf})
+
+
+def test_intervals_on_a_wide_table_warn_and_fit_cross_validates_them():
+    inputs = np.random.RandomState(0).standard_normal((1060, 200))
+    y = inputs[:, :3].sum(axis=1) + np.random.RandomState(1).standard_normal(1060)
+    with pytest.warns(UserWarning, match="60 training rows for 200 inputs"):
+        AdaptiveELMRegressor(effort="light", random_state=0).fit(inputs[:60], y[:60]).predict_interval(inputs)
+    table = pd.DataFrame(inputs).add_prefix("x").assign(y=y)
+    lower, upper = elmbench.fit(table[:60], target="y", method="adaptive-elm-light").predict_interval(table[60:])
+    assert np.mean((lower <= y[60:]) & (y[60:] <= upper)) > 0.8
 
 
 def test_a_wide_table_takes_memory_linear_in_its_inputs():

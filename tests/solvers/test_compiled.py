@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import joblib
 import numpy as np
 import pytest
 
@@ -55,6 +56,7 @@ def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch,
     with monkeypatch.context() as patch:
         patch.setattr(fast, "loops", "not to be used in a fit")
         model = kind(random_state=0).fit(X[:300], y[:300])
+    model = joblib.load(joblib.dump(model, "model.joblib")[0], mmap_mode="r")  # whose arrays are read-only
     predict = model.predict if is_regressor else model.predict_proba
     assert getattr(model, "regressor_", model).ensemble_.loops(len(X)) is loops
     compiled = predict(X)

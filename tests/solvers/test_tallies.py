@@ -43,8 +43,17 @@ def test_duplicates_that_tell_nothing_are_not_kept():
     assert tallies_of(*recurring(1e6)) is None
 
 
-def test_uneven_weights_are_no_duplicates():
-    weights = np.random.RandomState(0).lognormal(0, 2, 150)
+@pytest.mark.parametrize("sampled", [np.tile(np.arange(400), 2), np.random.RandomState(0).randint(400, size=400)])
+def test_copies_in_a_table_whose_rows_also_meet_by_chance_are_not_kept(sampled):
+    X, y = np.random.RandomState(1).randint(4, size=(400, 5)) * 1.0, np.arange(400) % 2 * 1.0
+    rows = training_rows(X[sampled], y[sampled, None], None, merge_copies=True)
+    assert fit_tallies(rows, np.arange(len(rows.Y)), np.full((len(rows.Y), 2), 0.5)) is None
+
+
+@pytest.mark.parametrize(
+    "weights", [np.linspace(0.3, 7, 150), np.r_[0.01, np.ones(149)], np.r_[1e-9, np.linspace(1, 2, 149)]]
+)
+def test_uneven_weights_are_no_duplicates(weights):
     assert tallies_of(np.arange(150), np.arange(150) % 2 * 1.0, weights=weights) is None
 
 

@@ -32,6 +32,7 @@ MODELS = {
     **{f"rvfl, {name}": ("y", "rvfl", {"params": {"activation": name, "scale": 1}}) for name in ("relu", "bell")},
     "logarithm": ("count", "trop-elm", {"log_target": True, "params": {"clip": True}}),
     "class weights": ("size", LIGHT, {"params": {"class_weight": {"small": 3, "large": 0}}}),
+    "a mark for missing": ("y", "trop-elm", {"missing_values": ["?", "-99.9"]}),
     "light, imputed": ("y", LIGHT, {"imputer": "mean"}),
 }
 
@@ -61,6 +62,8 @@ def trial(model):
     rows.loc[30:, ["a", "b", "c", "fixed"]] += np.random.RandomState(2).uniform(-20, 20, (30, 4)) * [1, 1e-3, 1, 1]
     rows.loc[5, "colour"], rows.loc[6, "a"] = "new", None
     X = model.read(rows).X
+    if model.schema.missing_values:
+        X[7, 4] = rows.loc[7, "c"] = -99.9
     if model.task == "classification":
         return X, model.predict_proba(rows), 1.0
     deviations = table(300, 0)[1][[column.name for column in model.schema.targets]].std().to_numpy()
@@ -141,7 +144,7 @@ def test_names_stay_text():
     ("arguments", "reason"),
     [
         ({"method": "ridge"}, "its method is ridge"),
-        ({"method": "adaptive-elm"}, "its method is adaptive-elm"),
+        ({"method": "adaptive-elm"}, 'with effort="full"'),
         ({"method": "multi-elm"}, "its method is multi-elm"),
         ({"dates": "day", "drop": "shop"}, "'day' holds dates"),
         ({"drop": "day"}, "'shop' is target-encoded"),

@@ -5,9 +5,10 @@ its rounds: one fused loop is slower.
 """
 
 import math
+from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import float32, float64, intp, njit, types
 from numpy.polynomial import Chebyshev, Polynomial
 
 from elmbench.solvers.arrays import Array, Indices
@@ -21,6 +22,11 @@ _ROUNDER = 1.5 * 2**52
 _MANTISSA_BITS = 52
 #: The distances to this many centres are taken at once, which keeps them in the processor's cache.
 _TILE_CENTRES = 80
+
+
+def _given(dimensions: int, layout: str = "A", number: Any = float64) -> Any:
+    """The type of an argument. It may be read-only, as the arrays of a memory-mapped model are."""
+    return types.Array(number, dimensions, layout, readonly=True)
 
 
 @njit(inline="always", **_OPTIONS)
@@ -37,7 +43,7 @@ def _decay(r: float) -> float:
     return np.int64(series.view(np.int64) + exponent).view(np.float64)
 
 
-@njit("f8[:, ::1](f8[:, :])", **_OPTIONS)
+@njit((_given(2),), **_OPTIONS)
 def decays(values: Array) -> Array:
     """exp(−values)."""
     flat = values.flatten()
@@ -46,7 +52,7 @@ def decays(values: Array) -> Array:
     return flat.reshape(values.shape)
 
 
-@njit("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8[:, :], i8, f8)", **_OPTIONS)
+@njit((_given(2, "C"), _given(2, "C"), _given(2), intp, float64), **_OPTIONS)
 def summed_materns(rows: Array, centres: Array, weights: Array, order: int, farthest: float) -> Array:
     """Σ weights·Matérn(r), of shape (q, n), where r² = `centres` (m, k) · `rows` (k, n), for `weights` (m, q)."""
     n = rows.shape[1]
@@ -70,7 +76,7 @@ def summed_materns(rows: Array, centres: Array, weights: Array, order: int, fart
     return sums
 
 
-@njit("f8[:, ::1](f8[:, ::1], f8[:, :], f8[:, :])", **_OPTIONS)
+@njit((_given(2, "C"), _given(2), _given(2)), **_OPTIONS)
 def summed_products(P: Array, C: Array, weights: Array) -> Array:
     """Σ weights·Π_j min(p_j, c_j), of shape (q, n), for rows as columns P (d, n), centres C (m, d), weights (m, q)."""
     d, n = P.shape
@@ -94,10 +100,7 @@ def summed_products(P: Array, C: Array, weights: Array) -> Array:
 
 
 @njit(
-    [
-        "f8[:, ::1](f4[:, ::1], intp[:, :], f4[:, :], f8[:, :, ::1])",
-        "f8[:, ::1](f8[:, ::1], intp[:, :], f8[:, :], f8[:, :, ::1])",
-    ],
+    [(_given(2, "C", real), _given(2, number=intp), _given(2, number=real), _given(3)) for real in (float32, float64)],
     **_OPTIONS,
 )
 def summed_steps(columns: Array, inputs: Indices, thresholds: Array, weights: Array) -> Array:
@@ -125,7 +128,7 @@ def summed_steps(columns: Array, inputs: Indices, thresholds: Array, weights: Ar
     return total
 
 
-@njit("f8[::1](f8[::1], f8[::1], f8[::1])", **(_OPTIONS | {"fastmath": False}))
+@njit((_given(1, "C"),) * 3, **(_OPTIONS | {"fastmath": False}))
 def interp(column: Array, knots: Array, values: Array) -> Array:
     """As `np.interp`. All rows take each step of the binary search together, so no branch has to be guessed."""
     places, stride = np.zeros(len(column), np.uint32), len(knots)

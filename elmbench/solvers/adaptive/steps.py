@@ -60,7 +60,7 @@ class Steps(NamedTuple):
         """Shape (n, q), by the compiled `loops` if they are given."""
         columns, q = np.ascontiguousarray(Z.T, dtype=self.thresholds.dtype), self.weights.shape[2]
         if loops:
-            return loops.summed_steps(columns, self.inputs, self.thresholds, np.ascontiguousarray(self.weights)).T
+            return loops.summed_steps(columns, self.inputs, self.thresholds, self.weights).T
         total = np.zeros((len(Z), q))
         for groups in row_blocks(len(self.weights), max(1, _BLOCK_CELLS // len(Z))):
             excited = _excited(columns, self.inputs[groups], self.thresholds[groups])

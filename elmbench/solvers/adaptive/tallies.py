@@ -14,6 +14,10 @@ from elmbench.solvers.rows import Rows
 _STRENGTHS = 2.0 ** np.arange(-1, 7)
 #: Tallies are kept if they raise the log-likelihood of the left-out duplicates by this much.
 _MIN_EVIDENCE = 2
+#: Duplicates must be this many times as frequent as independent columns would make them.
+_BEYOND_CHANCE = 10
+#: Whole weights count as repeats only if at least this share of the rows has the smallest.
+_MIN_SINGLES = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,12 @@ def fit_tallies(rows: Rows, scored: Indices, left_out: Array) -> Tallies | None:
 
     The strength is that of the lowest log loss when one duplicate at a time is left out. None if tallies do not pay.
     """
-    hashes, pattern = np.unique(row_hashes(rows.X), return_inverse=True)
+    hashes, first, pattern = np.unique(row_hashes(rows.X), return_index=True, return_inverse=True)
     codes, repeats = rows.Y[:, 0].astype(np.intp), repeats_of(rows.weights)
-    if repeats is None:
+    if repeats is None or np.mean(repeats == 1) < _MIN_SINGLES:
         repeats = rows.n_merged.astype(np.float64)
+    if not _recur_beyond_chance(rows.X[first], np.bincount(pattern, repeats).astype(np.float64)):
+        return None
     # Weights set the classes' shares among equal inputs, and the number of rows sets how sure those are.
     weighted = rows.each_weight * (np.bincount(pattern, repeats) / np.bincount(pattern, rows.each_weight))[pattern]
     counts = np.zeros((len(hashes), left_out.shape[1]))
@@ -52,6 +58,22 @@ def fit_tallies(rows: Rows, scored: Indices, left_out: Array) -> Tallies | None:
     same, others = np.maximum(counts[pattern, codes] - one, 0), counts.sum(axis=1)[pattern] - one
     gains = [repeats @ np.log((same / chances + strength) / (others + strength)) for strength in _STRENGTHS]
     return Tallies(hashes, counts, float(_STRENGTHS[np.argmax(gains)])) if max(gains) > _MIN_EVIDENCE else None
+
+
+def _recur_beyond_chance(distinct: Array, counts: Array) -> bool:
+    """For the distinct inputs (u, d), and how often each occurs.
+
+    A new row that equals a training row by chance is no duplicate of it. If the training rows are a bootstrap sample or
+    oversampled, tallies would give it that row's class with far too much confidence.
+    """
+    n, u = counts.sum(), len(distinct)
+    if u < 2 or counts.max() < 2:
+        return False
+    observed, expected = counts @ (counts - 1) / (n * (n - 1)), 1.0  # the chance that two rows are equal
+    for column in distinct.T:
+        ties = np.unique(column, return_counts=True)[1]
+        expected *= float(ties @ (ties - 1)) / (u * (u - 1))
+    return bool(observed > _BEYOND_CHANCE * expected)
 
 
 def _pooled(probabilities: Array, pattern: Indices) -> Array:
