@@ -48,7 +48,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.installed
-	@$(INSTALL) dev dask parquet xlsx
+	@$(INSTALL) dev dask optuna parquet xlsx
 	@touch $@
 
 $(VENV)/.peers: $(VENV)/.installed

@@ -9,7 +9,7 @@ from elmbench.analysis.summary import has_score
 from elmbench.data.case import Case
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
-from elmbench.results.metrics import METRICS, Metric
+from elmbench.results.metrics import METRICS, Metric, short_name
 from elmbench.results.stored import StoredRun
 
 
@@ -62,13 +62,13 @@ def imbalanced(run: StoredRun) -> list[str]:
 def choose_measures(run: StoredRun, names: Sequence[str] = ()) -> list[Measure]:
     """One for each metric named, or else for those that the run was asked for, or else the default."""
     tasks = {dataset.task for dataset in run.manifest.datasets.values()}
-    asked = [METRICS[name] for name in run.manifest.config.metrics if name in METRICS]
-    names = names or [metric.name for metric in asked if metric.task in tasks and _is_recorded(run, metric)]
-    for name in names:
-        if name not in METRICS:
-            raise InputError(unknown("metric", name, METRICS))
-        require_recorded(run, METRICS[name])
-    return [Measure((METRICS[name],)) for name in dict.fromkeys(names)] or [default_measure(run)]
+    asked = [metric.name for metric in run.asked_metrics if metric.task in tasks and _is_recorded(run, metric)]
+    chosen, known = dict.fromkeys(map(short_name, names or asked)), run.metrics
+    for name in chosen:
+        if name not in known:
+            raise InputError(unknown("metric", name, known))
+        require_recorded(run, known[name])
+    return [Measure((known[name],)) for name in chosen] or [default_measure(run)]
 
 
 def require_recorded(run: StoredRun, metric: Metric) -> None:

@@ -125,6 +125,12 @@ def _repeats(fits: pd.DataFrame, others: pd.DataFrame) -> bool:
 
 
 def _check_comparable(run: StoredRun, baseline: StoredRun) -> None:
+    for name, metric in run.manifest.own_metrics.items():
+        if baseline.manifest.own_metrics.get(name, metric) != metric:
+            raise InputError(
+                f"cannot compare with {baseline.folder_name}: the code of the metric {name} differs; "
+                "run both with the same, and keep it in a file of its own"
+            )
     for name, ours in run.manifest.datasets.items():
         if not (theirs := baseline.manifest.datasets.get(name)):
             continue

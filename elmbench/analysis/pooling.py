@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from elmbench.analysis.significance import contrasts
 from elmbench.results.metrics import Metric
-from elmbench.results.tally import tally_kind
+from elmbench.results.tally import parse_tally
 from elmbench.solvers.arrays import Array, Indices
 
 
@@ -86,8 +86,8 @@ class Fits(NamedTuple):
         return Fits._make(field[shared] for field in self)
 
 
-def values_by_split(fits: Fits, metric: Metric) -> Array:
-    """Their mean is the method's score."""
+def values_by_split(fits: Fits, metric: Metric | None) -> Array:
+    """Their mean is the method's score. None stands for a user's own metric, which no tally gives."""
     return np.concatenate([found.pseudo_values for found in _rounds(fits, metric)]) if fits.are_pooled else fits.values
 
 
@@ -102,11 +102,11 @@ def contrasts_by_split(ours: Fits, theirs: Fits, metric: Metric) -> tuple[Array,
     return by_split, float(contrasts(means[0], means[1], metric.by_difference))
 
 
-def _rounds(fits: Fits, metric: Metric) -> list[Round]:
-    kind, rounds = tally_kind(metric.task)[1], []
+def _rounds(fits: Fits, metric: Metric | None) -> list[Round]:
+    rounds = []
     for folds in (fits.rounds == number for number in np.unique(fits.rounds)):
-        tallies = [kind.parse(text) for text in fits.tallies[folds]]
-        if metric.of_tally:
+        tallies = [parse_tally(text) for text in fits.tallies[folds]]
+        if metric and metric.of_tally:
             rounds.append(Round.of(tallies, metric.compute))
         else:
             totals = [_Total(it.n, it.n * value) for it, value in zip(tallies, fits.values[folds], strict=True)]

@@ -11,7 +11,7 @@ from elmbench.analysis.pooling import Fits, are_pooled, pooled_alike, values_by_
 from elmbench.data.case import Case
 from elmbench.errors import listed
 from elmbench.results.metrics import METRICS
-from elmbench.results.scores import CASE
+from elmbench.results.scores import CASE, COLUMNS
 from elmbench.results.stored import StoredRun
 from elmbench.results.tally import tally_kind
 
@@ -44,13 +44,14 @@ def summarise(scores: pd.DataFrame, column: str) -> Summary:
     """
     table = _groups(scores, column).agg(["mean", "std", "median", "min", "max", "count"])
     summary = {(Case(*key[:-1]), key[-1]): row for key, row in table.to_dict("index").items()}
-    if column not in ("score", *METRICS) or not are_pooled(scores).any():
+    is_metric = column in METRICS or column not in COLUMNS
+    if not is_metric or not are_pooled(scores).any():
         return summary
     counted = fits_by_repeat(pooled_alike(scores), column)
     summary = {key: row for key, row in summary.items() if key in counted}
     names = dict(zip(scores.dataset, scores["metric"], strict=True)) if column == "score" else {}
     for key, fits in counted.items():
-        values = pd.Series(values_by_split(fits, METRICS[names.get(key[0].dataset, column)]))
+        values = pd.Series(values_by_split(fits, METRICS.get(names.get(key[0].dataset, column))))
         if not values.hasnans:
             pooled = {"mean": values.mean(), "std": values.std(), "count": len(values)}
             summary[key] = summary.get(key, dict.fromkeys(table.columns, np.nan)) | pooled

@@ -103,6 +103,7 @@ def fit(
         "name": "fit",
         "seed": precedent.run.manifest.config.seed if precedent and options.seed is None else options.seed or 0,
         "infer_task": True,
+        "tuning": precedent.tuning(entry) if precedent else None,
         "datasets": [file_entry(settings).model_dump(exclude_defaults=True)],
         "methods": [_with_params(entry, params or {})],
     }
@@ -161,7 +162,9 @@ def _with_params(entry: dict[str, Any], params: Mapping[str, Any]) -> dict[str, 
     """They win over those of the overrides too, and they are no longer tuned."""
     if not params:
         return entry
-    tune = {key: values for key, values in entry.get("tune", {}).items() if key not in params}
+    tune = entry.get("tune", {})
+    if isinstance(tune, dict):
+        tune = {key: values for key, values in tune.items() if key not in params}
     overrides = [
         override | {"params": {**override.get("params", {}), **params}} for override in entry.get("overrides", [])
     ]

@@ -66,6 +66,10 @@ class Precedent:
         log.info("the best method of %s by the test %s is %s", run.folder_name, measure.title, method)
         return method
 
+    def tuning(self, entry: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The run's `tuning`, if the method of this config's entry is tuned."""
+        return self.run.manifest.config.model_dump().get("tuning") if entry.get("tune") else None
+
     def method_entry(self, name: str) -> dict[str, Any]:
         """A config's entry for one of its methods, with the values of its sweep and the overrides that applied."""
         record = self.run.manifest.methods[name]

@@ -11,9 +11,10 @@ from elmbench.config.loader import ConfigLike, file_entry, read_config, validate
 from elmbench.config.options import Options
 from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
+from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError, unknown
 from elmbench.results.baselines import open_run
-from elmbench.results.metrics import METRICS, metric_names
+from elmbench.results.metrics import METRICS, metric_names, short_name
 from elmbench.results.stored import StoredRun
 
 log = logging.getLogger("elmbench")
@@ -33,15 +34,28 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
         listed = content.get("methods", [])
         content["methods"] = [*listed, *options.estimators] if isinstance(listed, list) else listed
     if options.metric:
-        content["metrics"] = metric_names([options.metric] if isinstance(options.metric, str) else options.metric)
-        if wrong := set(content["metrics"]) - set(METRICS):
-            raise InputError(unknown("metric", min(wrong), METRICS))
+        content["metrics"] = _metrics(options.metric, content.get("metrics"))
     parsed, folder = validated(content, source), source.folder
     if options.seed is not None:
         parsed = parsed.model_copy(update={"seed": options.seed})
     if options.data is not None:
         parsed, folder = _on_file(parsed, options), Path()
     return _with_folds(_with_structure(parsed, options), options.folds), source, folder
+
+
+def _metrics(asked: Any, listed: Any) -> list[str]:
+    """For `--metric`. A function that the config lists goes by its name, and another by its path from here."""
+    own = {short_name(name): name for name in as_list(listed or []) if isinstance(name, str) and ":" in name}
+    given = list(asked) if isinstance(asked, list | tuple) else [asked]
+    if not all(isinstance(name, str) for name in given):
+        raise InputError('a metric is named by text, such as "rmse" or "file.py:function"')
+    metrics = []
+    for name in metric_names(given):
+        path, colon, function = name.rpartition(":")
+        if not colon and name not in METRICS | own:
+            raise InputError(unknown("metric", name, [*METRICS, *own]))
+        metrics.append(f"{os.path.abspath(path)}:{function}" if os.path.isfile(path) else own.get(name, name))
+    return metrics
 
 
 def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Options) -> dict[str, Any]:
@@ -53,9 +67,9 @@ def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Opti
         protocol = protocol_of(run, source.folder)
     if replaced := [key for key in PROTOCOL_KEYS if key in content]:
         log.info("the %s of %s replace the config's", ", ".join(replaced), run.folder_name)
-    # A variant that takes no NaN is filled in as its rivals were, unless its config says otherwise.
-    imputer = {"imputer": run.manifest.config.model_dump().get("imputer")}
-    return imputer | {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
+    # A variant is filled in and tuned as its rivals were, unless its config says otherwise.
+    alike = {key: run.manifest.config.model_dump().get(key) for key in ("imputer", "tuning")}
+    return alike | {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
 
 
 def _on_file(config: Config, options: Options) -> Config:

@@ -5,8 +5,18 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    WrapValidator,
+    model_validator,
+)
 
+from elmbench.config.space import dimension
 from elmbench.data.authors import REPEATS
 from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
@@ -38,6 +48,18 @@ def _rate(value: float) -> float:
     return float(value)
 
 
+def _metric(name: str) -> str:
+    """One with a colon is a user's function."""
+    if ":" not in name and name not in METRICS:
+        raise ValueError(unknown("metric", name, METRICS))
+    return name
+
+
+def _searchable(given: Any) -> Any:
+    dimension(given)
+    return given
+
+
 def _one_of(kind: str, known: Callable[[], Collection[str]]) -> AfterValidator:
     """Holds a name to the entries of one of the tables of choices."""
 
@@ -51,12 +73,13 @@ def _one_of(kind: str, known: Callable[[], Collection[str]]) -> AfterValidator:
 
 Mechanism = Annotated[str, _one_of("mechanism", lambda: kinds_along(MISSING))]
 NoiseKind = Annotated[str, _one_of("kind of noise", lambda: kinds_along(NOISE))]
-MetricName = Annotated[str, _one_of("metric", lambda: METRICS)]
+MetricName = Annotated[str, AfterValidator(_metric)]
 Metrics = Annotated[list[MetricName], BeforeValidator(as_list), Field(min_length=1)]
 Imputer = Literal["mean", "knn", "iterative"]
 Paper = Literal["trop-elm-2011", "multi-elm-2021"]
 Rate = Annotated[float, AfterValidator(_rate)]
 Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
+Space = dict[str, Annotated[Any, AfterValidator(_searchable)]]
 Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(_printable)]
 
 
@@ -187,7 +210,15 @@ class Treatment(Section):
     indicators: bool = False
     train_on: Literal["all", "complete"] = "all"
     unmasked: bool = False
-    tune: Grid = {}
+    tune: Space = {}
+
+
+class Tuning(Section):
+    """How every method with a `tune` searches. `metric` has at most one for each task."""
+
+    metric: Metrics | None = None
+    budget: int = Field(default=50, ge=1, le=100_000)
+    search: Annotated[str, _one_of("search", lambda: ("random", "grid", "tpe"))] = "random"
 
 
 @dataclass(frozen=True)
@@ -209,6 +240,10 @@ def _estimator(value: Any) -> Any:
     return Given(value)
 
 
+def _space_or_flag(value: Any, validate: Callable[[Any], Any]) -> Any:
+    return (value or {}) if isinstance(value, bool) else validate(value)
+
+
 def _estimator_as_text(value: Any) -> Any:
     return method_name(value.estimator) if isinstance(value, Given) else value
 
@@ -220,6 +255,13 @@ class MethodConfig(Treatment, Named):
     params: dict[str, Any] = {}
     sweep: Grid = {}
     overrides: list[Override] = []
+    #: True stands for a built-in method's own space.
+    tune: Annotated[Space, WrapValidator(_space_or_flag), PlainSerializer(lambda space: space)] = {}
+
+    @property
+    def tuned_keys(self) -> set[str]:
+        """Those that the config itself lists."""
+        return set(self.tune) if isinstance(self.tune, dict) else set()
 
     @model_validator(mode="before")
     @classmethod
@@ -240,7 +282,7 @@ class MethodConfig(Treatment, Named):
         if self.indicators and not self.imputer:
             raise ValueError("`indicators` needs an `imputer`")
         fixed = {*self.params, *(key for override in self.overrides for key in override.params)}
-        if twice := (fixed & {*self.sweep, *self.tune}) | (self.sweep.keys() & self.tune.keys()):
+        if twice := (fixed & {*self.sweep, *self.tuned_keys}) | (self.sweep.keys() & self.tuned_keys):
             raise ValueError(f"{min(twice)!r} may be in only one of `params`, `sweep` and `tune`")
         return self
 
@@ -258,13 +300,14 @@ class Config(Section):
     infer_task: bool | None = None
     metrics: Metrics | None = None
     metrics_if_imbalanced: Metrics | None = None
+    tuning: Tuning | None = None
     methods: list[MethodConfig] = Field(min_length=1)
 
     def check_metrics(self) -> None:
         """Once the tasks are known, and before any fit."""
         tasks = {entry.resolved_task for entry in self.datasets}
-        for name in self.metrics or ():
-            if (task := METRICS[name].task) not in tasks:
+        for name in (*(self.metrics or ()), *((self.tuning and self.tuning.metric) or ())):
+            if name in METRICS and (task := METRICS[name].task) not in tasks:
                 raise InputError(f"{name} is a metric of {task}, and {self.name} has no such data set")
 
     def scheme(self, entry: DatasetConfig) -> str:

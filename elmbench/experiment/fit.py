@@ -37,13 +37,13 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
     start = perf_counter()
     outputs = model.predict_encoded(Z)
     seconds = {"fit_seconds": model.fit_seconds, "predict_seconds": perf_counter() - start}
-    predictions = model.target.inverse(outputs)
-    probabilities = model.predict_proba_encoded(Z) if model.has_probabilities else None
+    predictions, probabilities, scores = model.answers_encoded(Z, outputs)
 
     clean = split.dataset.y.reshape(len(dataset.y), -1)
-    scores = model.decision_scores_encoded(Z) if probabilities is None else None
-    predicted = Predicted(clean[split.test], predictions, Scaler.fit(clean[split.train]).scale, probabilities, scores)
+    training_sd = Scaler.fit(clean[split.train]).scale
+    predicted = Predicted(clean[split.test], predictions, training_sd, probabilities, scores, dataset.classes)
     values: dict[str, Any] = seconds | score(predicted, dataset.task)
+    values |= {metric.key: metric.value(predicted) for metric in fit.own_metrics}
     values[tally_kind(dataset.task)[0]] = str(predicted.tally(dataset.task))
     if not dataset.classes:
         values["sample"] = sample_text(predicted.truth, predictions)
@@ -59,6 +59,7 @@ def _attributes(model: Model) -> dict[str, Any]:
             values[name] = float(value)
     if model.chosen:
         values["tuned"] = to_json(model.chosen)
+        values |= model.effort._asdict()
     path = getattr(model.estimator, "loo_path_", None)
     if isinstance(path, np.ndarray | list) and np.ndim(path) == 1:
         variance = np.mean(model.target.scaler.scale**2) if isinstance(model.target, Numbers) else 1.0

@@ -1,9 +1,9 @@
 """The plan: every independent fit that a config asks for."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from elmbench.data.digest import derive_seed, digest_values
 from elmbench.data.schemes import SCHEMES, Request
 from elmbench.data.splits import Split, with_new_category
 from elmbench.experiment.loading import Files
+from elmbench.methods.objects import ObjectPlugin
+from elmbench.methods.own_metrics import OwnMetric
+from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
 from elmbench.solvers.copies import has_equal_rows
@@ -71,6 +74,7 @@ class Trial:
 class Fit:
     trial: Trial
     recipe: Recipe
+    own_metrics: tuple[OwnMetric, ...] = ()
 
     @property
     def dataset(self) -> str:
@@ -107,8 +111,27 @@ class Fit:
         )
 
     @property
+    def plugins(self) -> list[Plugin | ObjectPlugin]:
+        """All the user's code that it runs."""
+        searched = self.recipe.search and self.recipe.search.metric
+        metrics = [metric for metric in (*self.own_metrics, searched) if isinstance(metric, OwnMetric)]
+        return [plugin for plugin in (self.recipe.plugin, *(metric.plugin for metric in metrics)) if plugin]
+
+    def with_plugins(self, placed: Callable[[Any], Any]) -> "Fit":
+        """With each of those as `placed` gives it."""
+        own = tuple(replace(metric, plugin=placed(metric.plugin)) for metric in self.own_metrics)
+        search = self.recipe.search
+        if search and isinstance(search.metric, OwnMetric):
+            search = replace(search, metric=replace(search.metric, plugin=placed(search.metric.plugin)))
+        return Fit(self.trial, replace(self.recipe, plugin=placed(self.recipe.plugin), search=search), own)
+
+    @property
     def cost(self) -> float:
-        return self.recipe.method.cost * len(self.trial.split.train)
+        return (
+            self.recipe.method.cost
+            * len(self.trial.split.train)
+            * (self.recipe.search.budget if self.recipe.search else 1)
+        )
 
     def among(self, repeats: Mapping[str, int], methods: Collection[str]) -> bool:
         """`repeats` has the number of splits wanted of each data set that is wanted."""
@@ -134,10 +157,16 @@ def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files
 
 
 def plan_dataset(
-    config: Config, entry: DatasetConfig, methods: Sequence[Recipes], repeats: int, files: Files
+    config: Config,
+    entry: DatasetConfig,
+    methods: Sequence[Recipes],
+    repeats: int,
+    files: Files,
+    own_metrics: Sequence[OwnMetric],
 ) -> list[Fit]:
     trials = plan_trials(config, entry, repeats, files)
-    return [Fit(trial, method.on(trial.split.dataset, trial.case)) for trial in trials for method in methods]
+    own = tuple(metric for metric in own_metrics if metric.task == entry.resolved_task)
+    return [Fit(trial, method.on(trial.split.dataset, trial.case), own) for trial in trials for method in methods]
 
 
 def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:

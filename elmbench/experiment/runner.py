@@ -27,6 +27,7 @@ from elmbench.experiment.summary import build_manifest, build_scores
 from elmbench.experiment.workers.cluster import run_on_cluster
 from elmbench.experiment.workers.local import run_locally
 from elmbench.files import file_name
+from elmbench.methods.own_metrics import resolve_metrics
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import RUNS
 from elmbench.results.manifest import is_imbalanced
@@ -55,6 +56,7 @@ class Runner:
         self._files = Files(data_folder, options.frames)
         self.config = self._files.with_inferred_tasks(configured)
         self.config.check_metrics()
+        self._own_metrics = resolve_metrics(self.config, source)
         self._config_folder = source.folder
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
@@ -94,7 +96,7 @@ class Runner:
     def is_self_contained(self) -> bool:
         """Whether the config names only built-in methods and the catalogue's data sets."""
         own_data = any(entry.path for entry in self.config.datasets)
-        return not own_data and not any(fit.recipe.plugin for fit in self._plan)
+        return not own_data and not any(fit.plugins for fit in self._plan)
 
     def notices_when_finished(self, finished: Finished) -> list[str]:
         """What the same run would say if it were started again."""
@@ -112,11 +114,15 @@ class Runner:
             done = {key for key in done if self.records.read_predictions(key) is not None}
         # An earlier release stored no tally, without which folds cannot be scored together.
         done -= {fit.key for fit in self.selected if fit.trial.round is not None and not self._has_tally(fit)}
+        done -= {fit.key for fit in self.selected if fit.key in done and not self._has_own_metrics(fit)}
         distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
         return sorted(distinct.values(), key=lambda fit: -fit.cost)
 
     def _has_tally(self, fit: Fit) -> bool:
         return fit.key in self._stored and tally_kind(fit.recipe.task)[0] in self._stored[fit.key].values
+
+    def _has_own_metrics(self, fit: Fit) -> bool:
+        return all(metric.key in self._stored[fit.key].values for metric in fit.own_metrics)
 
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
@@ -137,7 +143,7 @@ class Runner:
             run = self._write_results()
             for notice in _notices(run):
                 log.info("%s", notice)
-            return Finished(run, build_scores(self._results(self.selected)))
+            return Finished(run, build_scores(self._results(self.selected), self.selected))
 
     def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
         """Plan the data sets of earlier runs in this folder too, so that a subset leaves their scores in place."""
@@ -150,10 +156,10 @@ class Runner:
             if not SCHEMES[self.config.scheme(entry)].extends:
                 most = repeats.get(entry.name, most)
             if entry.name in repeats:
-                plan += plan_dataset(self.config, entry, usable, most, self._files)
+                plan += plan_dataset(self.config, entry, usable, most, self._files, self._own_metrics)
             elif entry.name in earlier:
                 try:
-                    plan += plan_dataset(self.config, entry, usable, most, self._files)
+                    plan += plan_dataset(self.config, entry, usable, most, self._files, self._own_metrics)
                 except InputError as error:
                     log.warning("%s leaves the tables until it can be read again: %s", entry.name, error)
         return plan
@@ -211,7 +217,9 @@ class Runner:
         selected = set(self.selected)
         fits = [fit for fit in self._plan if fit in selected or fit.key in self._outcomes or fit.key in self._stored]
         results = self._results(fits)
-        return StoredRun(self.folder, build_scores(results), build_manifest(self.config, self.methods, fits, results))
+        return StoredRun(
+            self.folder, build_scores(results, fits), build_manifest(self.config, self.methods, fits, results)
+        )
 
     def _write_results(self) -> StoredRun:
         run = self._summary()

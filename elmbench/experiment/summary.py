@@ -23,6 +23,7 @@ from elmbench.results.manifest import (
     EstimatorRecord,
     Manifest,
     MethodRecord,
+    MetricRecord,
     SweepRecord,
 )
 from elmbench.results.migrations import with_rmse
@@ -34,8 +35,9 @@ _SPLITS_FOR_SHARES = 10
 Results = Sequence[tuple[Fit, Outcome]]
 
 
-def build_scores(results: Results) -> pd.DataFrame:
-    scores = scores_from(
+def build_scores(results: Results, fits: Sequence[Fit]) -> pd.DataFrame:
+    """With a column for each of the user's metrics that any of the `fits` has."""
+    rows = (
         {
             **fit.trial.case._asdict(),
             "method": fit.recipe.name,
@@ -45,9 +47,11 @@ def build_scores(results: Results) -> pd.DataFrame:
             "machine": _machine_id(outcome),
             "message": outcome.message,
             **outcome.values,
+            **{metric.name: outcome.values.get(metric.key) for metric in fit.own_metrics},
         }
         for fit, outcome in results
     )
+    scores = scores_from(rows, _describe_metrics(fits))
     single = {fit.dataset for fit, _ in results if fit.trial.split.dataset.n_outputs == 1}
     return with_rmse(scores, scores.dataset.isin(single))
 
@@ -70,8 +74,17 @@ def build_manifest(config: Config, methods: Sequence[Recipes], fits: Sequence[Fi
         methods={method.name: _describe_method(method, list(tasks[method.name])) for method in used},
         datasets={name: _describe_dataset(list(members), config) for name, members in trials.items()},
         loo_paths=_loo_paths(results),
+        own_metrics=_describe_metrics(fits),
         profile=build_profile(fits, results),
     )
+
+
+def _describe_metrics(fits: Sequence[Fit]) -> dict[str, MetricRecord]:
+    metrics = dict.fromkeys(metric for fit in fits for metric in fit.own_metrics)
+    return {
+        it.name: MetricRecord(task=it.task, higher_is_better=it.higher_is_better, digest=it.plugin.digest)
+        for it in metrics
+    }
 
 
 def _machine_id(outcome: Outcome) -> str:
@@ -84,16 +97,29 @@ def _describe_config(config: Config) -> ConfigRecord:
     described["methods"] = [method.model_dump(exclude_defaults=True) for method in config.methods]
     for item in (*described["datasets"], *described["methods"]):
         for key in ("estimator", "path", "test_path"):
-            if key in item and PurePath(item[key]).is_absolute():
-                item[key] = PurePath(item[key]).name
+            if key in item:
+                item[key] = _without_folders(item[key])
+    for section, key in ((described, "metrics"), (described, "metrics_if_imbalanced"), (described["tuning"], "metric")):
+        if section and section[key]:
+            section[key] = list(map(_without_folders, section[key]))
     return ConfigRecord.model_validate({key: value for key, value in described.items() if value is not None})
+
+
+def _without_folders(path: str) -> str:
+    """A manifest holds no path of the user's machine."""
+    return PurePath(path).name if PurePath(path).is_absolute() else path
 
 
 def _describe_method(method: Recipes, tasks: list[Task]) -> MethodRecord:
     setup = method.config.model_dump(include={*Treatment.model_fields, "overrides"}, exclude_defaults=True)
     if method.config.imputer in IMPUTER_VERSIONS:
         setup["imputer_version"] = IMPUTER_VERSIONS[method.config.imputer]
-    estimators = {task: _describe_estimator(method.for_task(task)) for task in tasks}
+    recipes = [method.for_task(task) for task in tasks]
+    if searches := [recipe.search for recipe in recipes if recipe.search]:
+        setup["tune"] = {key: values for recipe in recipes for key, values in recipe.treatment.tune.items()}
+        metrics = [search.metric.name for search in searches if search.metric]
+        setup["tuning"] = {"search": searches[0].kind, "budget": searches[0].budget, "metric": metrics}
+    estimators = {recipe.task: _describe_estimator(recipe) for recipe in recipes}
     sweep = (
         SweepRecord(name=method.config.name, title=method.plain_title, values=method.swept) if method.swept else None
     )
@@ -126,6 +152,7 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         inputs=split.dataset.X.shape[1],
         outputs=split.dataset.n_outputs,
         class_counts=split.dataset.class_counts,
+        positive_class=split.dataset.classes[1] if len(split.dataset.classes) == 2 else "",
         rows=len(split.dataset.y),
         n_train=n_train,
         n_test=max(1, round(np.mean([len(it.train) + len(it.test) for it in splits.values()])) - n_train),

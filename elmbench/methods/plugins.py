@@ -8,6 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib import import_module, invalidate_caches, metadata
+from inspect import isclass, isfunction
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -94,11 +95,12 @@ def _dotted(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-def find_plugin(reference: str, folder: Path) -> Plugin:
-    """Locate and import `reference`. Files and modules are looked for in `folder`, modules then here too."""
+def find_plugin(reference: str, folder: Path, kind: str = "class") -> Plugin:
+    """Locate and import a class or a function. Files and modules are looked for in `folder`, modules then here too."""
     module, _, attribute = reference.rpartition(":")
     if not module or not attribute:
-        raise InputError(f'an estimator is "file.py:Class" or "package.module:Class", not {reference!r}')
+        subject, example = ("an estimator", "Class") if kind == "class" else ("it", kind)
+        raise InputError(f'{subject} is "file.py:{example}" or "package.module:{example}", not {reference!r}')
     try:
         plugin = (
             _from_file(folder / module, attribute)
@@ -110,8 +112,9 @@ def find_plugin(reference: str, folder: Path) -> Plugin:
         except AttributeError as error:
             if error.name != attribute:
                 raise
-            classes = [name for name, value in vars(error.obj).items() if isinstance(value, type)]
-            raise InputError(f"in {module}, " + unknown("class", attribute, classes)) from error
+            is_one = isclass if kind == "class" else isfunction
+            others = [name for name, value in vars(error.obj).items() if is_one(value)]
+            raise InputError(f"in {module}, " + unknown(kind, attribute, others)) from error
     except InputError:
         raise
     except (Exception, SystemExit) as error:

@@ -14,6 +14,7 @@ from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import Method
+from elmbench.methods.search import Search
 
 NUMERICAL_PACKAGES = ("numpy", "scipy", "scikit-learn")
 #: As a method's `version`, for the imputers whose results have ever changed.
@@ -66,6 +67,8 @@ class Recipe:
     treatment: Treatment
     takes_nan: bool
     takes_groups: bool
+    #: None if it is not tuned, or tries every combination of its lists.
+    search: Search | None = None
     classes: tuple[str, ...] = ()
 
     @cached_property
@@ -84,6 +87,8 @@ class Recipe:
             parts.append(self.classes)
         if self.treatment.tune and self.task == CLASSIFICATION:
             parts.append("stratified folds")  # which format version 1 did not have
+        if self.search:
+            parts.append([self.search.key, versions(self.search.packages)])
         return digest_values(*parts)
 
     @property

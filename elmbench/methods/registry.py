@@ -121,8 +121,12 @@ METHODS = {
     "bls": _rival("BLS", "BLS", "broad learning system", 0.3),
     "scn": _rival("SCN", "SCN", "stochastic configuration network", 1),
     "swim": _rival("SWIM", "SWIM", "neurons sampled from pairs of rows", 0.2),
-    "svm": _ours("SVM", "SVM", "RBF support vector machine, cross-validated", version=2, cost=3),
-    "mlp": _ours("MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", version=2, cost=3),
+    "svm": _ours(
+        "SVM", "SVM", "RBF support vector machine, cross-validated", version=2, cost=3, added=("C", "gamma", "epsilon")
+    ),
+    "mlp": _ours(
+        "MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", version=2, cost=3, added=("n_neurons", "alpha")
+    ),
     "gp": _ours(
         "GP", "GP", "exact Gaussian process", twin=False, cost=5, extra="gp", preload="elmbench.models.gp_torch"
     ),
@@ -142,6 +146,7 @@ METHODS = {
         cost=2,
         extra="peers",
         preload="catboost",
+        added=("depth", "learning_rate", "l2_leaf_reg"),
     ),
     "dummy": _theirs(
         "sklearn.dummy:Dummy",

@@ -1,7 +1,6 @@
 """From a config's methods to recipes. Every import and parameter is checked here, before any fit."""
 
 import inspect
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -13,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
 from elmbench.config.schema import Config, Given, MethodConfig, Treatment, method_name
+from elmbench.config.space import Range, dimension
 from elmbench.config.yaml_loader import Location, Source
 from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
@@ -24,12 +24,10 @@ from elmbench.methods.plugins import Plugin, entry_points, find_plugin
 from elmbench.methods.recipe import Recipe, place_of
 from elmbench.methods.registry import METHODS, POINTERS, Method
 from elmbench.methods.routing import takes_groups
+from elmbench.methods.search import Search, combinations, resolve_searches
+from elmbench.methods.spaces import SPACES
 
 MAX_COMBINATIONS = 1000
-
-
-def combinations(grid: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
-    return (dict(zip(grid, values, strict=True)) for values in product(*grid.values()))
 
 
 def resolve_methods(config: Config, source: Source, imputer: str | None = None) -> list["Recipes"]:
@@ -37,18 +35,23 @@ def resolve_methods(config: Config, source: Source, imputer: str | None = None) 
     resolved: dict[str, Recipes] = {}
     imputer = imputer or config.imputer
     tasks = list(dict.fromkeys(dataset.resolved_task for dataset in config.datasets))
+    searches = resolve_searches(config, source) if any(entry.tune for entry in config.methods) else {}
     for index, entry in enumerate(config.methods):
         location = ("methods", index)
-        for key, grid in (("sweep", entry.sweep), ("tune", entry.tune)):
+        # Without `tuning`, lists of values are tried whole.
+        is_whole = (
+            not config.tuning and entry.tune is not True and all(isinstance(it, list) for it in entry.tune.values())
+        )
+        its_searches = searches if entry.tune and not is_whole else {}
+        for key, grid in (("sweep", entry.sweep), ("tune", entry.tune if is_whole else {})):
             if prod(map(len, grid.values())) > MAX_COMBINATIONS:
                 raise source.error((*location, key), f"{key} may have at most {MAX_COMBINATIONS} combinations")
         method, plugin = _find(entry, source, location)
         for swept in combinations(entry.sweep):
-            recipes = Recipes(entry, method, plugin, swept, tasks, source, location)
+            recipes = Recipes(entry, method, plugin, swept, tasks, its_searches, source, location)
             if imputer and not entry.imputer and not recipes.takes_nan:
-                recipes = Recipes(
-                    entry.model_copy(update={"imputer": imputer}), method, plugin, swept, tasks, source, location
-                )
+                imputed = entry.model_copy(update={"imputer": imputer})
+                recipes = Recipes(imputed, method, plugin, swept, tasks, its_searches, source, location)
             if resolved.setdefault(recipes.name, recipes) is not recipes:
                 raise source.error(location, f"{recipes.name!r} is in methods twice; each needs its own name")
     return list(resolved.values())
@@ -84,10 +87,11 @@ class Recipes:
         plugin: Plugin | ObjectPlugin | None,
         swept: dict[str, Any],
         tasks: list[Task],
+        searches: dict[Task, Search],
         source: Source,
         location: Location,
     ) -> None:
-        self.config, self.method = config, method
+        self.config, self.method, self._searches = config, method, searches
         self._plugin, self.swept, self._source, self._location = plugin, swept, source, location
         suffix = "".join(f"[{key}={to_text(value)}]" for key, value in swept.items())
         self.name = config.name + suffix
@@ -143,22 +147,40 @@ class Recipes:
         layers += [(("overrides", index, "params"), self.config.overrides[index].params) for index in overrides]
         layers += [(("sweep",), self.swept)]
         params = {key: value for _, values in layers for key, value in values.items()}
-        places = {key: (*place, key) for place, values in [*layers, (("tune",), self.config.tune)] for key in values}
-
         factory = self._plugin.load() if self._plugin else resolve_name(method.estimator)
+        space = self._own_space(factory, params) if self.config.tune is True else self.config.tune
+        search = self._searches.get(task) if space else None
+        places = {key: (*place, key) for place, values in [*layers, (("tune",), space)] for key in values}
         try:
-            estimators = [_checked(factory, params | tried) for tried in combinations(self.config.tune)]
+            estimators = [_checked(factory, params | tried) for tried in (_extremes if search else combinations)(space)]
         except ParameterError as error:
             raise self.error(str(error), *places.get(error.parameter, ())) from error
         except Exception as error:
             raise self.error(f"{type(error).__name__}: {error}", "params") from error
-        treatment = Treatment(**{key: getattr(self.config, key) for key in Treatment.model_fields})
+        treatment = Treatment(
+            tune=space, **{key: getattr(self.config, key) for key in Treatment.model_fields.keys() - {"tune"}}
+        )
         resolved = _defaults(factory) | params
         takes_nan = method.ignores_inputs or _takes_nan(estimators[0])
-        recipe = Recipe(
-            self.name, task, method, self._plugin, params, resolved, treatment, takes_nan, takes_groups(estimators[0])
-        )
+        groups = takes_groups(estimators[0])
+        recipe = Recipe(self.name, task, method, self._plugin, params, resolved, treatment, takes_nan, groups, search)
         return self._resolved.setdefault((task, overrides), recipe)
+
+    def _own_space(self, factory: Any, fixed: dict[str, Any]) -> dict[str, Any]:
+        """For `tune: true`, without what the config has fixed, and what only the other task's estimator takes."""
+        name = self.config.method or self.config.name
+        if self._plugin or name not in SPACES:
+            raise self.error("it has no space of its own; under `tune`, give its parameters' values or ranges", "tune")
+        known = _defaults(factory)
+        return {key: values for key, values in SPACES[name].items() if key in known and key not in fixed}
+
+
+def _extremes(space: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each listed value and each end of a range, one parameter at a time."""
+    dimensions = {name: dimension(given) for name, given in space.items()}
+    values = {name: it.values(2) if isinstance(it, Range) else it for name, it in dimensions.items()}
+    first = {name: listed[0] for name, listed in values.items()}
+    return [first | {name: value} for name, listed in values.items() for value in listed]
 
 
 def _defaults(factory: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.dummy import DummyClassifier
 
 from elmbench.errors import missing_extra
-from elmbench.models.base import Estimator, Regressor, TakesNaN, check_count
+from elmbench.models.base import Estimator, Regressor, TakesNaN, check_count, check_positive
 from elmbench.models.search import TunedClassifier
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.rows import Rows
@@ -17,6 +17,9 @@ from elmbench.solvers.rows import Rows
 class _Settings(TakesNaN, Estimator):
     _: KW_ONLY
     iterations: int | None = None
+    depth: int | None = None
+    learning_rate: float | None = None
+    l2_leaf_reg: float | None = None
     standardize: bool = True
     random_state: Any = None
 
@@ -25,6 +28,9 @@ class _Settings(TakesNaN, Estimator):
     def check_params(self) -> None:
         super().check_params()
         check_count("iterations", self.iterations, others=(None,))
+        check_count("depth", self.depth, others=(None,))
+        check_positive("learning_rate", self.learning_rate)
+        check_positive("l2_leaf_reg", self.l2_leaf_reg)
 
     def _unfitted(self, kind: str, rng: np.random.RandomState) -> Any:
         try:
@@ -32,7 +38,8 @@ class _Settings(TakesNaN, Estimator):
         except ModuleNotFoundError as error:
             raise ImportError(missing_extra("CatBoost", "peers")) from error
         settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
-        return getattr(catboost, kind)(self.iterations, random_seed=rng.randint(SEED_LIMIT), **settings)
+        given = {name: getattr(self, name) for name in ("iterations", "depth", "learning_rate", "l2_leaf_reg")}
+        return getattr(catboost, kind)(random_seed=rng.randint(SEED_LIMIT), **given, **settings)
 
 
 def _varies(X: Array) -> bool:
@@ -48,7 +55,13 @@ class CatBoostRegressor(_Settings, Regressor):
     Parameters
     ----------
     iterations : int or None, default=None
-        Number of trees. None is CatBoost's own choice.
+        Number of trees. None is CatBoost's own choice, here and in the next three.
+    depth : int or None, default=None
+        Depth of each tree.
+    learning_rate : float or None, default=None
+        The factor that shrinks each tree.
+    l2_leaf_reg : float or None, default=None
+        Ridge penalty on the leaves' values.
     standardize : bool, default=True
         Has no effect: the trees are fitted to the raw inputs.
     random_state : int, RandomState instance or None, default=None
@@ -90,7 +103,13 @@ class CatBoostClassifier(_Settings, TunedClassifier):
     Parameters
     ----------
     iterations : int or None, default=None
-        Number of trees. None is CatBoost's own choice.
+        Number of trees. None is CatBoost's own choice, here and in the next three.
+    depth : int or None, default=None
+        Depth of each tree.
+    learning_rate : float or None, default=None
+        The factor that shrinks each tree.
+    l2_leaf_reg : float or None, default=None
+        Ridge penalty on the leaves' values.
     standardize : bool, default=True
         Trees do not depend on the inputs' scales, so it changes only rounding.
     random_state : int, RandomState instance or None, default=None

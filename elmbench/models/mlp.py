@@ -11,13 +11,13 @@ from sklearn import neural_network
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import LabelBinarizer
 
-from elmbench.models.base import Estimator, Regressor, check_count
+from elmbench.models.base import Estimator, Regressor, check_count, check_positive
 from elmbench.models.search import TunedClassifier, raced, tuning_folds
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Indices
 from elmbench.solvers.rivals.perceptron import Objective, Perceptron, log_probabilities, train
 from elmbench.solvers.rows import Rows
 
-_SETTINGS = list(product((4, 10, 25), (0.03, 0.3, 3.0, 30.0)))
+_SIZES, _DECAYS = (4, 10, 25), (0.03, 0.3, 3.0, 30.0)
 #: The likeliest size and decay go first, so that the others can be dropped early.
 _FIRST = (10, 0.3)
 #: A setting is dropped when it trails by so many standard errors. It takes many, since an unlucky start spoils a
@@ -32,6 +32,8 @@ class _Search(Estimator):
     """One tanh hidden layer trained by L-BFGS. Cross-validation chooses its size and weight decay."""
 
     _: KW_ONLY
+    n_neurons: int | None = None
+    alpha: float | None = None
     tune_rows: int | None = 1000
     folds: int = 4
     restarts: int = 3
@@ -44,6 +46,8 @@ class _Search(Estimator):
         super().check_params()
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
+        check_count("n_neurons", self.n_neurons, others=(None,))
+        check_positive("alpha", self.alpha)
         check_count("restarts", self.restarts)
         check_count("max_iter", self.max_iter, _SEARCH_SHORTENING)
 
@@ -59,8 +63,11 @@ class _Search(Estimator):
         else:
             Y = y[:, None]
 
+        settings = list(
+            product([self.n_neurons] if self.n_neurons else _SIZES, [self.alpha] if self.alpha else _DECAYS)
+        )
         # Drawn beforehand, so that no fit's start depends on which others were dropped.
-        seeds = {setting: [rng.randint(SEED_LIMIT) for _ in folds] for setting in _SETTINGS}
+        seeds = {setting: [rng.randint(SEED_LIMIT) for _ in folds] for setting in settings}
 
         def objective(setting: tuple[int, float], subset: Any) -> Objective:
             return Objective(Z[subset], Y[subset], each_weight[subset], *setting, classes)
@@ -74,7 +81,9 @@ class _Search(Estimator):
                 else:
                     yield (outputs[:, 0] - y[held]) ** 2
 
-        best = min(dict.fromkeys([_FIRST, *_SETTINGS]), key=raced(losses_by_fold, each_weight[rows], folds, _SURENESS))
+        best = self.n_neurons or _FIRST[0], self.alpha or _FIRST[1]
+        if len(settings) > 1:
+            best = min(dict.fromkeys([best, *settings]), key=raced(losses_by_fold, each_weight[rows], folds, _SURENESS))
         self.best_params_ = {"size": best[0], "decay": best[1]}
         whole = objective(best, slice(None))
         chosen = min(
@@ -104,6 +113,10 @@ class MLPRegressor(_Search, Regressor):
 
     Parameters
     ----------
+    n_neurons : int or None, default=None
+        Size of the hidden layer. None searches for it.
+    alpha : float or None, default=None
+        The weight decay. None searches for it.
     tune_rows : int or None, default=1000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     folds : int, default=4
@@ -162,6 +175,10 @@ class MLPClassifier(_Search, TunedClassifier):
 
     Parameters
     ----------
+    n_neurons : int or None, default=None
+        Size of the hidden layer. None searches for it.
+    alpha : float or None, default=None
+        The weight decay. None searches for it.
     tune_rows : int or None, default=1000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     folds : int, default=4

@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.svm import SVC, SVR
 
-from elmbench.models.base import Estimator, Regressor, check_count
+from elmbench.models.base import Estimator, Regressor, check_count, check_positive
 from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.groups import groups_at
@@ -35,6 +35,8 @@ class _Search(Estimator):
     """A cross-validated compass search on log scales."""
 
     _: KW_ONLY
+    C: float | None = None
+    gamma: float | None = None
     tune_rows: int | None = 1000
     folds: int = 5
     standardize: bool = True
@@ -47,6 +49,8 @@ class _Search(Estimator):
         super().check_params()
         check_count("tune_rows", self.tune_rows, 2, others=(None,))
         check_count("folds", self.folds, 2)
+        for name in ("C", "gamma", "epsilon"):
+            check_positive(name, getattr(self, name, None))
 
     def _search(
         self,
@@ -58,15 +62,18 @@ class _Search(Estimator):
         machine: type,
         loss: Callable[[Any, Any], Any],
     ) -> dict[str, float]:
+        names = ("C", "gamma", "epsilon") if machine is SVR else ("C", "gamma")
+        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        if len(given) == len(names):
+            return given
         rows, folds = tuning_folds(len(Z), self.tune_rows, self.folds, rng, y if machine is SVC else None, groups)
         # At its loose tolerance, libsvm would turn the last digits of the data into another choice.
         inputs, targets = Z[rows].astype(np.float32), y[rows].astype(np.float32)
         distances = cdist(inputs, inputs, "sqeuclidean")
-        names = ("C", "gamma", "epsilon") if machine is SVR else ("C", "gamma")
 
         def settings(point: Point) -> dict[str, float]:
             return {
-                name: 2.0**power / (self.input_scaler_.n_used if name == "gamma" else 1)
+                name: given.get(name) or 2.0**power / (self.input_scaler_.n_used if name == "gamma" else 1)
                 for name, power in zip(names, point, strict=True)
             }
 
@@ -83,10 +90,15 @@ class _Search(Estimator):
                 yield loss(model.predict(columns[held]), targets[held])
 
         error = raced(losses_by_fold, np.ones(len(rows)) if weights is None else weights[rows], folds, _SURENESS)
+        start, low, high = (
+            tuple(0 if name in given else power for name, power in zip(names, bound, strict=False))
+            for bound in (_START, _LOW, _HIGH)
+        )
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            return settings(compass_search(error, *(bound[: len(names)] for bound in (_START, _LOW, _HIGH))))
+            return settings(compass_search(error, start, low, high))
 
 
+@dataclass(eq=False, repr=False)
 class SVMRegressor(_Search, Regressor):
     """Support vector regression with an RBF kernel, tuned by cross-validation.
 
@@ -95,6 +107,10 @@ class SVMRegressor(_Search, Regressor):
 
     Parameters
     ----------
+    C : float or None, default=None
+        The weight of the errors. None searches for it.
+    gamma : float or None, default=None
+        γ of the kernel, on the standardised inputs. None searches for it.
     tune_rows : int or None, default=1000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     folds : int, default=5
@@ -105,6 +121,8 @@ class SVMRegressor(_Search, Regressor):
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows and the folds. Pass an int for the same fit every time.
+    epsilon : float or None, default=None
+        ε, in standard deviations of the target. None searches for it.
 
     Attributes
     ----------
@@ -129,6 +147,9 @@ class SVMRegressor(_Search, Regressor):
     ['C', 'epsilon', 'gamma']
     """
 
+    _: KW_ONLY
+    epsilon: float | None = None
+
     _min_rows = 2
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
@@ -148,6 +169,10 @@ class SVMClassifier(_Search, TunedClassifier):
 
     Parameters
     ----------
+    C : float or None, default=None
+        The weight of the errors. None searches for it.
+    gamma : float or None, default=None
+        γ of the kernel, on the standardised inputs. None searches for it.
     tune_rows : int or None, default=1000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     folds : int, default=5

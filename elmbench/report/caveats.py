@@ -1,10 +1,15 @@
 """Sentences on how far a run's scores can be taken at face value."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from elmbench.analysis.pooling import are_pooled
+from elmbench.analysis.summary import has_score
 from elmbench.data.schemes import SCHEMES
 from elmbench.errors import listed
+from elmbench.report.tuned_table import tuning_warnings
+from elmbench.results.metrics import Metric
 from elmbench.results.stored import StoredRun
 from elmbench.results.tally import Confusion
 
@@ -15,8 +20,47 @@ def pooling_notes(run: StoredRun) -> list[str]:
     return ["The folds of a repeat, or the windows in time, are scored together; the deviation is between them."]
 
 
+def metric_notes(run: StoredRun, metrics: Sequence[Metric]) -> list[str]:
+    """What a table of these metrics must say about them."""
+    sided = {"sensitivity", "specificity"} & {metric.name for metric in metrics}
+    return [*_undefined(run, metrics), *(_positive_classes(run) if sided else ())]
+
+
 def caveats(run: StoredRun) -> list[str]:
-    return [*_duplicates(run), *_unpooled(run), *_absent_classes(run)]
+    return [
+        *_undefined(run, run.asked_metrics),
+        *_duplicates(run),
+        *_unpooled(run),
+        *_absent_classes(run),
+        *tuning_warnings(run),
+    ]
+
+
+def _undefined(run: StoredRun, metrics: Sequence[Metric]) -> list[str]:
+    notes, datasets = [], run.manifest.datasets
+    for metric in (metric for metric in metrics if metric.needs):
+        of_task = [name for name, dataset in datasets.items() if dataset.task == metric.task]
+        fits = run.scores[(run.scores.status == "ok") & run.scores.dataset.isin(of_task)]
+        lacking = fits[~has_score(fits, metric.name)]
+        if lacking.empty:
+            continue
+        where = listed([datasets[name].title for name in lacking.dataset.unique()])
+        are_old = (lacking.sums + lacking.confusion == "").any()
+        notes.append(
+            f"{metric.heading} is undefined in {len(lacking)} of {len(fits)} fits, on {where}: it needs {metric.needs}"
+            + (", and an earlier elmbench may not have stored it." if are_old else ".")
+        )
+    return notes
+
+
+def _positive_classes(run: StoredRun) -> list[str]:
+    titles: dict[str, list[str]] = {}
+    for dataset in run.manifest.datasets.values():
+        if dataset.positive_class:
+            titles.setdefault(f"the class {dataset.positive_class!r}", []).append(dataset.title)
+        elif len(dataset.class_counts) > 2:
+            titles.setdefault("each class in turn, averaged,", []).append(dataset.title)
+    return [f"Positive is {which} on {listed(names)}." for which, names in titles.items()]
 
 
 def _duplicates(run: StoredRun) -> list[str]:

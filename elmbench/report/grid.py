@@ -10,9 +10,8 @@ from elmbench.analysis.summary import Summary, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.task import Task
 from elmbench.errors import listed
-from elmbench.report.caveats import pooling_notes
+from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.table import Cell, Table, mean_and_sd, number
-from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
 
@@ -86,7 +85,8 @@ class Grid:
                 rows.append([*labels[: len(stubs)], *line])
         notes = [
             self._basis(summary),
-            *(pooling_notes(self.run) if column in METRICS else ()),
+            *(pooling_notes(self.run) if column in self.run.metrics else ()),
+            *(metric_notes(self.run, [self.run.metrics[column]]) if column in self.run.metrics else ()),
             *self._mask_note,
             *notes,
         ]
@@ -104,7 +104,7 @@ class Grid:
         counts = sorted({self.n_splits(case) for case in self.cases})
         basis = "Over 1 split" if counts == [1] else f"Over {' or '.join(map(str, counts))} splits"
         if any(row["count"] < self.n_splits(case) for (case, _), row in summary.items() if case in self.cases):
-            return f"{basis}, or n where not all fits succeeded."
+            return f"{basis}, or n where not all fits have a score."
         return f"{basis}."
 
     def _cells(
@@ -114,7 +114,7 @@ class Grid:
         for case in self.cases:
             rows = {method: summary[case, method] for method in self.titles if (case, method) in summary}
             values = {method: row[statistic] for method, row in rows.items()}
-            best = set() if statistic == "std" else best_methods(self.run, values, METRICS.get(column))
+            best = set() if statistic == "std" else best_methods(self.run, values, self.run.metrics.get(column))
             for method in self.titles:
                 if method in rows:
                     cell = replace(show(values[method]), best=method in best)

@@ -9,7 +9,7 @@ from elmbench.analysis.pairing import Pairing, pair_up
 from elmbench.analysis.standings import best_methods, standings
 from elmbench.analysis.summary import distinct_cases, on_shared_splits, summarise
 from elmbench.data.case import Case
-from elmbench.report.caveats import pooling_notes
+from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.grid import absences, imbalance_notes
 from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd
 
@@ -44,7 +44,8 @@ class MainTable:
         footer = [[Cell(label), *padding, *cells] for label, cells in self._footer().items()] if rows else []
         header = [*stubs, *(self.titles[method] for method in self.methods)]
         title = f"Test {self.measure.title} of {self.titles[self.variant]} and its rivals"
-        return Table(name, title, header, rows + footer, self._notes(), len(stubs), len(footer), rows_share_units=True)
+        notes = [*self._notes(), *metric_notes(self.run, self.measure.metrics)]
+        return Table(name, title, header, rows + footer, notes, len(stubs), len(footer), rows_share_units=True)
 
     def splits_won(self, name: str) -> Table:
         """One wild split can hide a difference from the test, but not from this count."""

@@ -15,7 +15,7 @@ from elmbench.report.grid import SPREAD, Grid, imbalance_notes, printed_cell, wi
 from elmbench.report.noise_table import noise_table
 from elmbench.report.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, counted, number
-from elmbench.report.tuned_table import tuned_table
+from elmbench.report.tuned_table import tuning_tables
 from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.stored import StoredRun
 
@@ -41,7 +41,7 @@ def run_tables(run: StoredRun) -> list[Table]:
         if paper:
             others.append(_beside_paper(grid, paper))
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
-    closing = [tuned_table(run), noise_table(run, measure), overview(run, measure)]
+    closing = [*tuning_tables(run), noise_table(run, measure), overview(run, measure)]
     return [table for table in (*numbered, *others, *closing) if table.rows]
 
 
@@ -49,7 +49,8 @@ def metric_tables(run: StoredRun, measures: Sequence[Measure]) -> list[Table]:
     """What `--metric` asks for."""
     scores = [_scores(run, metric) for measure in measures for metric in measure.metrics]
     overviews = [overview(run, measure, place) for place, measure in enumerate(measures)]
-    return [table for table in (*scores, _times(Grid(run)), noise_table(run, measures[0]), *overviews) if table.rows]
+    others = [_times(Grid(run)), *tuning_tables(run), noise_table(run, measures[0])]
+    return [table for table in (*scores, *others, *overviews) if table.rows]
 
 
 def numbered_name(stem: str, place: int, measure: Measure) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import best_methods, leader, standings
 from elmbench.analysis.summary import summarise
-from elmbench.report.caveats import pooling_notes
+from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.grid import absences, with_count
 from elmbench.report.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, counted, mean_and_sd, number
@@ -35,9 +35,7 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
     [case], titles = run.cases, run.titles
     dataset = run.manifest.datasets[case.dataset]
     asked = [measure.of(dataset.task) for measure in measures]
-    others = [
-        metric for metric in METRICS.values() if metric.task == dataset.task and metric.name != "mse_standardized"
-    ]
+    others = [metric for metric in METRICS.values() if metric.task == dataset.task and not metric.on_request]
     summaries = {metric: summarise(run.scores, metric.name) for metric in dict.fromkeys([*asked, *others])}
     found, absent = standings(run, measures[0]), absences(run)
     methods = list(dict.fromkeys([*(found.mean_ranks.index if found else ()), *titles]))
@@ -55,7 +53,7 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
             else:
                 cells.append(replace(number(row["mean"]), best=method in best))
         if summary or metric == asked[0]:
-            columns[metric.title[0].upper() + metric.title[1:]] = cells
+            columns[metric.heading] = cells
     times = summarise(run.scores, "fit_seconds")
     columns["Fit seconds"] = [number(times[case, it]["mean"], 2) if (case, it) in times else Cell() for it in methods]
 
@@ -65,6 +63,7 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
         "has its standard deviation beside it.",
         f"Higher is better for {', '.join(higher)}, and lower for the rest." if higher else "Lower is better.",
         *pooling_notes(run),
+        *metric_notes(run, asked),
         *machine_notes(run),
     ]
     rows = list(zip(*columns.values(), strict=True))

@@ -18,7 +18,7 @@ from elmbench.report.render import to_csv, to_markdown
 from elmbench.report.run_tables import metric_tables, run_tables
 from elmbench.report.single import is_single, single_tables
 from elmbench.report.table import Table
-from elmbench.report.tuned_table import tuned_table
+from elmbench.report.tuned_table import tuning_tables
 from elmbench.results.stored import StoredRun
 
 if TYPE_CHECKING:
@@ -36,7 +36,9 @@ def write_report(
     findings, by_metric = run_findings(run, measures[0]), bool(metrics or run.manifest.config.metrics)
     tables = metric_tables(run, measures) if by_metric else run_tables(run)
     brief = (
-        [table for table in (*single_tables(run, measures), tuned_table(run)) if table.rows] if is_single(run) else []
+        [table for table in (*single_tables(run, measures), *tuning_tables(run)) if table.rows]
+        if is_single(run)
+        else []
     )
     papers = audited_papers(run)
     claims = [claim_tables(run, paper) for paper in papers]

@@ -89,6 +89,8 @@ class DatasetRecord(BaseModel):
     inputs: int
     outputs: int = 1
     class_counts: list[int] = []
+    #: Of two classes the second, whose recall is the sensitivity.
+    positive_class: str = ""
     rows: int
     #: These two are means over the splits.
     n_train: int = Field(ge=1)
@@ -154,6 +156,14 @@ class Profile(BaseModel):
     samples: dict[str, str]
 
 
+class MetricRecord(BaseModel):
+    """A user's own metric. `digest` is that of its source."""
+
+    task: Task
+    higher_is_better: bool
+    digest: str
+
+
 class Manifest(BaseModel):
     """`n_planned` counts the fits that were asked for, and `n_scores` those that have ended.
 
@@ -169,5 +179,6 @@ class Manifest(BaseModel):
     methods: dict[str, MethodRecord]
     datasets: dict[str, DatasetRecord]
     loo_paths: dict[str, dict[str, str]]
+    own_metrics: dict[str, MetricRecord] = {}
     #: Only a run of one data set, without masks or noise, has this.
     profile: Profile | None = None

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
-from elmbench.results.tally import Confusion, Sums, tally_kind
+from elmbench.results import agreement
+from elmbench.results.tally import Confusion, Sums
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.losses import log_losses
 
-#: A deviation below this share of the mean is rounding.
+#: A deviation below this share of the mean is rounding, and so is a target below this share of the largest.
 _ROUNDING = 1e-15
 
 
@@ -21,7 +22,7 @@ class Predicted:
 
     `training_sd` (q,) is the targets' deviation in training, before any noise. `probabilities` (n, k) has a column
     for each class of the data set, if the classifier gives any. `scores` (n, k) rank the rows for each class where it
-    gives none.
+    gives none. `classes` are the data set's labels.
     """
 
     truth: Array
@@ -29,9 +30,12 @@ class Predicted:
     training_sd: Array
     probabilities: Array | None = None
     scores: Array | None = None
+    classes: tuple[str, ...] = ()
 
     def tally(self, task: Task) -> Sums | Confusion:
-        return tally_kind(task)[1].of(self.truth, self.predictions)
+        if task == CLASSIFICATION:
+            return Confusion.of(self.truth, self.predictions, n_classes=len(self.classes))
+        return Sums.of(self.truth, self.predictions)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,8 @@ class Metric:
     It takes a `Predicted`, or with `of_tally` that one's tally. Such a metric is exact for folds that are scored
     together, and can be computed from a stored run that lacks its column. Any other is the mean over the test rows.
 
-    Two methods are compared by the ratio of their scores, or `by_difference` if a score can be negative.
+    Two methods are compared by the ratio of their scores, or `by_difference` if a score can be 0 or less.
+    A report of one data set shows every metric but those `on_request`.
     """
 
     name: str
@@ -52,9 +57,15 @@ class Metric:
     by_difference: bool = False
     needs: str = ""
     of_tally: bool = False
+    on_request: bool = False
 
     def value(self, predicted: Predicted) -> float | None:
         return self.compute(predicted.tally(self.task) if self.of_tally else predicted)
+
+    @property
+    def heading(self) -> str:
+        """The title with a capital, unless it is spelt like sMAPE."""
+        return self.title if self.title[1:2].isupper() else self.title[0].upper() + self.title[1:]
 
     @property
     def slug(self) -> str:
@@ -85,20 +96,21 @@ def _mse_standardized(predicted: Predicted) -> float:
     return float(np.mean(sums.squared / sums.n / predicted.training_sd**2))
 
 
-def _accuracy(confusion: Confusion) -> float:
-    return float(confusion.counts.trace() / confusion.n)
+def _mape(predicted: Predicted) -> float | None:
+    """scikit-learn's divides by 10⁻¹⁶ where a target is 0, and so gives a huge number."""
+    sizes = np.abs(predicted.truth)
+    if (sizes <= _ROUNDING * sizes.max(axis=0)).any():
+        return None
+    return float(np.mean(np.abs(predicted.predictions - predicted.truth) / sizes))
 
 
-def _balanced_accuracy(confusion: Confusion) -> float:
-    """The mean recall of the classes that the test rows have."""
-    hits, rows = confusion.counts.diagonal(), confusion.counts.sum(axis=1)
-    return float(np.mean(hits[rows > 0] / rows[rows > 0]))
-
-
-def _f1_macro(confusion: Confusion) -> float:
-    """Over the classes that the test rows have or that were predicted."""
-    hits, both = confusion.counts.diagonal(), confusion.counts.sum(axis=0) + confusion.counts.sum(axis=1)
-    return float(np.mean(2 * hits[both > 0] / both[both > 0]))
+def _smape(predicted: Predicted) -> float:
+    """From 0 to 2. A 0 that is predicted as 0 is no error."""
+    errors, sizes = (
+        np.abs(predicted.predictions - predicted.truth),
+        np.abs(predicted.truth) + np.abs(predicted.predictions),
+    )
+    return float(np.mean(2 * errors / np.where(sizes > 0, sizes, 1)))
 
 
 def _auc(predicted: Predicted) -> float | None:
@@ -121,6 +133,12 @@ def _log_loss(predicted: Predicted) -> float | None:
     return float(np.mean(log_losses(predicted.probabilities, classes, predicted.truth[:, 0])))
 
 
+def _of_counts(name: str, title: str, compute: Callable[[Confusion], float | None], needs: str) -> Metric:
+    """A score for imbalanced classes. It is 0 for a classifier that misses the rare class, so it has no ratios."""
+    flags = dict.fromkeys(["higher_is_better", "by_difference", "of_tally", "on_request"], True)
+    return Metric(name, title, CLASSIFICATION, compute, needs=needs, **flags)
+
+
 METRICS = {
     metric.name: metric
     for metric in (
@@ -137,17 +155,17 @@ METRICS = {
             needs="test targets that vary",
             of_tally=True,
         ),
-        Metric("mse_standardized", "MSE of the standardised target", REGRESSION, _mse_standardized),
-        Metric("accuracy", "accuracy", CLASSIFICATION, _accuracy, higher_is_better=True, of_tally=True),
+        Metric("mse_standardized", "MSE of the standardised target", REGRESSION, _mse_standardized, on_request=True),
+        Metric("accuracy", "accuracy", CLASSIFICATION, agreement.accuracy, higher_is_better=True, of_tally=True),
         Metric(
             "balanced_accuracy",
             "balanced accuracy",
             CLASSIFICATION,
-            _balanced_accuracy,
+            agreement.balanced_accuracy,
             higher_is_better=True,
             of_tally=True,
         ),
-        Metric("f1_macro", "macro F1", CLASSIFICATION, _f1_macro, higher_is_better=True, of_tally=True),
+        Metric("f1_macro", "macro F1", CLASSIFICATION, agreement.f1_macro, higher_is_better=True, of_tally=True),
         Metric(
             "auc",
             "AUC",
@@ -157,14 +175,39 @@ METRICS = {
             needs="predict_proba or decision_function, and two classes among the test rows",
         ),
         Metric("log_loss", "log loss", CLASSIFICATION, _log_loss, needs="a classifier with predict_proba"),
+        Metric("mape", "MAPE", REGRESSION, _mape, needs="test targets that are never 0", on_request=True),
+        Metric("smape", "sMAPE", REGRESSION, _smape, on_request=True),
+        _of_counts("gmean", "G-mean", agreement.gmean, "two classes among the test rows"),
+        _of_counts("sensitivity", "sensitivity", agreement.sensitivity, "a positive test row"),
+        _of_counts("specificity", "specificity", agreement.specificity, "a negative test row"),
+        _of_counts("kappa", "Cohen's kappa", agreement.kappa, "two classes among the test rows"),
+        _of_counts("mcc", "MCC", agreement.mcc, "two classes among the test rows"),
     )
 }
 
 
 def score(predicted: Predicted, task: Task) -> dict[str, float]:
     """Every metric of the task that is defined here."""
-    values = {name: metric.value(predicted) for name, metric in METRICS.items() if metric.task == task}
+    tally = predicted.tally(task)
+    values = {
+        name: metric.compute(tally if metric.of_tally else predicted)
+        for name, metric in METRICS.items()
+        if metric.task == task
+    }
     return {name: value for name, value in values.items() if value is not None}
+
+
+def own_metric(
+    name: str, task: Task, higher_is_better: bool, compute: Callable[[Predicted], float | None] = lambda _: None
+) -> Metric:
+    """A user's function. A stored run has its values, and does not load it."""
+    needs = "a finite value from its function, in a run whose config lists it"
+    return Metric(name, name, task, compute, higher_is_better, by_difference=True, needs=needs)
+
+
+def short_name(reference: str) -> str:
+    """A user's metric "file.py:function" goes by the function's name."""
+    return reference.rpartition(":")[2]
 
 
 def metric_names(values: Sequence[str]) -> list[str]:

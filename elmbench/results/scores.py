@@ -1,7 +1,7 @@
 """scores.csv: one row a fit."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from io import StringIO
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from elmbench.data.case import Case
 from elmbench.data.corruptions import AXES, NONE, kinds_along
-from elmbench.data.task import CLASSIFICATION, REGRESSION
+from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.files import csv_text, from_csv_text
 from elmbench.results.metrics import METRICS
 from elmbench.results.tally import tally_kind
@@ -24,8 +24,10 @@ SECONDS = ["fit_seconds", "predict_seconds"]
 #: The columns of format version 1 keep their places, and later ones follow them.
 _REQUIRED = ["dataset", "missing_mechanism", "missing_rate", "method", "repeat", "status", "mse", *SECONDS, "n_neurons"]
 _OPTIONAL = ["mse_standardized", "mae", "r2", "accuracy", "log_loss", "n_secondary", "tuned", "machine", "message"]
+#: Of a tuned method: the settings that it tried, those of them that failed, and its time before the final fit.
+SEARCH = ["n_trials", "n_failed_trials", "tune_seconds"]
 _TALLIES = ["confusion", "sums"]
-COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS, "round", *_TALLIES]))
+COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS, "round", *_TALLIES, *SEARCH]))
 
 _TEXT = [
     "dataset",
@@ -40,12 +42,12 @@ _TEXT = [
 _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
 
 
-def scores_from(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    """The table of these fits, sorted. A number that a row lacks is NaN."""
+def scores_from(rows: Iterable[Mapping[str, Any]], own: Collection[str] = ()) -> pd.DataFrame:
+    """The table of these fits, sorted, with last columns for the user's `own` metrics. An absent number is NaN."""
     scores = pd.DataFrame(
-        [{"tuned": "", **dict.fromkeys(_TALLIES, ""), **row} for row in rows], columns=COLUMNS
-    ).astype(_TYPES)
-    scores[SECONDS] = scores[SECONDS].round(7)
+        [{"tuned": "", **dict.fromkeys(_TALLIES, ""), **row} for row in rows], columns=[*COLUMNS, *own]
+    ).astype(_TYPES | dict.fromkeys(own, "float64"))
+    scores = scores.round(dict.fromkeys([*SECONDS, "tune_seconds"], 7))
     return scores.sort_values(KEY, ignore_index=True)
 
 
@@ -59,23 +61,23 @@ def format_scores(scores: pd.DataFrame) -> str:
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def parse_scores(text: str) -> pd.DataFrame:
+def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
     """The inverse of `format_scores`. Raises `ValueError`, naming the fault, for a damaged file."""
     if text and "," not in text.partition("\n")[0]:
         raise ValueError("its columns are not separated by commas, as when a spreadsheet has saved it again")
     cells = pd.read_csv(StringIO(text), dtype=str, keep_default_na=False)
-    if absent := [column for column in _REQUIRED if column not in cells]:
+    if absent := [column for column in (*_REQUIRED, *own) if column not in cells]:
         raise ValueError(f"it has no column {absent[0]!r}")
     for axis in AXES:
         if axis.kind_column not in cells:  # an earlier format, which had no such corruptions
             cells[axis.kind_column], cells[axis.level_column] = NONE, "0"
     later = [metric for name, metric in METRICS.items() if metric.of_tally and name not in cells]
-    cells = cells.fillna("").reindex(columns=COLUMNS, fill_value="")
-    scores = pd.DataFrame({column: _parse_column(cells[column]) for column in COLUMNS}).astype(_TYPES)
-    _check_tallies(scores)
+    cells = cells.fillna("").reindex(columns=[*COLUMNS, *own], fill_value="")
+    scores = pd.DataFrame({column: _parse_column(cells[column]) for column in cells})
+    scores = scores.astype(_TYPES | dict.fromkeys(own, "float64"))
+    tallies = {task: _parse_tallies(scores, task) for task in (REGRESSION, CLASSIFICATION)}
     for metric in later:  # it came after this run was stored
-        column, kind = tally_kind(metric.task)
-        values = [metric.compute(kind.parse(text)) if text else None for text in scores[column]]
+        values = {place: metric.compute(tally) for place, tally in tallies[metric.task].items()}
         scores[metric.name] = pd.Series(values, dtype="float64")
     needed = scores[SECONDS].assign(score=scores.mse.fillna(scores.accuracy))
     faults = {
@@ -91,13 +93,15 @@ def parse_scores(text: str) -> pd.DataFrame:
     return scores
 
 
-def _check_tallies(scores: pd.DataFrame) -> None:
-    for column, kind in (tally_kind(REGRESSION), tally_kind(CLASSIFICATION)):
-        for place, text in scores[column][scores[column] != ""].items():
-            try:
-                kind.parse(text)
-            except (ValueError, IndexError):
-                raise ValueError(f"line {place + 2} has {text!r:.40} for {column}") from None
+def _parse_tallies(scores: pd.DataFrame, task: Task) -> dict[int, Any]:
+    """By the place of each fit that has one."""
+    (column, kind), tallies = tally_kind(task), {}
+    for place, text in scores[column][scores[column] != ""].items():
+        try:
+            tallies[place] = kind.parse(text)
+        except (ValueError, IndexError):
+            raise ValueError(f"line {place + 2} has {text!r:.40} for {column}") from None
+    return tallies
 
 
 def _parse_column(cells: pd.Series) -> list[object]:

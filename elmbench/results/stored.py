@@ -14,6 +14,7 @@ from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.files import write_together
 from elmbench.results.manifest import FORMAT_VERSION, Manifest
+from elmbench.results.metrics import METRICS, Metric, own_metric, short_name
 from elmbench.results.migrations import migrate, with_rmse
 from elmbench.results.scores import CASE, case_column, format_scores, parse_scores
 
@@ -56,6 +57,18 @@ class StoredRun:
         titles = {name: method.title for name, method in self.manifest.methods.items() if name not in skipped}
         uses = Counter(titles.values())
         return {name: f"{title} ({name})" if uses[title] > 1 else title for name, title in titles.items()}
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        """The built-in ones and the user's own, by their columns."""
+        own = self.manifest.own_metrics
+        return METRICS | {name: own_metric(name, it.task, it.higher_is_better) for name, it in own.items()}
+
+    @property
+    def asked_metrics(self) -> list[Metric]:
+        """Those that its config or `--metric` named."""
+        known = self.metrics
+        return [known[name] for name in map(short_name, self.manifest.config.metrics) if name in known]
 
     def task(self, case: Case) -> Task:
         return self.manifest.datasets[case.dataset].task
@@ -105,7 +118,7 @@ def read_run(folder: Path) -> StoredRun:
     manifest, path = read_manifest(folder), folder / "scores.csv"
     text = _read(path)
     try:
-        scores = parse_scores(text)
+        scores = parse_scores(text, manifest.own_metrics)
         if len(scores) != manifest.n_scores:
             raise ValueError(f"it has {len(scores)} rows, and the manifest counts {manifest.n_scores}")
         for case, method, repeat in zip(case_column(scores), scores.method, scores.repeat, strict=True):

@@ -46,14 +46,14 @@ class Sums:
 
 @dataclass(frozen=True)
 class Confusion:
-    """`counts` (k, k) has a row for each true class and a column for each predicted one, up to the last that occurs."""
+    """`counts` (k, k) has a row for each true class and a column for each predicted one."""
 
     counts: Indices
 
     @classmethod
-    def of(cls, truth: Array, predictions: Array, counts: Indices | int = 1) -> "Confusion":
+    def of(cls, truth: Array, predictions: Array, counts: Indices | int = 1, n_classes: int = 0) -> "Confusion":
         places = truth.ravel().astype(np.intp), predictions.ravel().astype(np.intp)
-        matrix = np.zeros((np.max(places) + 1,) * 2, dtype=np.intp)
+        matrix = np.zeros((max(int(np.max(places)) + 1, n_classes),) * 2, dtype=np.intp)
         np.add.at(matrix, places, counts)
         return cls(matrix)
 
@@ -63,7 +63,11 @@ class Confusion:
         return cls.of(truth, predictions, counts.astype(np.intp))
 
     def __str__(self) -> str:
-        return " ".join(f"{true}>{said}:{self.counts[true, said]}" for true, said in np.argwhere(self.counts).tolist())
+        """The cells that are not 0. If the last class does not occur, its own cell shows how many there are."""
+        cells, last = np.argwhere(self.counts).tolist(), len(self.counts) - 1
+        if not any(last in cell for cell in cells):
+            cells.append([last, last])
+        return " ".join(f"{true}>{said}:{self.counts[true, said]}" for true, said in cells)
 
     def __add__(self, other: "Confusion") -> "Confusion":
         size = max(len(self.counts), len(other.counts))
@@ -80,6 +84,10 @@ class Confusion:
 def tally_kind(task: Task) -> tuple[str, type[Sums] | type[Confusion]]:
     """Its column in scores.csv, and its class."""
     return ("confusion", Confusion) if task == CLASSIFICATION else ("sums", Sums)
+
+
+def parse_tally(text: str) -> Sums | Confusion:
+    return Confusion.parse(text) if ">" in text else Sums.parse(text)
 
 
 def sample_text(truth: Array, predictions: Array) -> str:

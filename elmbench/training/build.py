@@ -13,7 +13,6 @@ from sklearn.impute import SimpleImputer
 from elmbench.data.dataset import Dataset
 from elmbench.data.task import CLASSIFICATION
 from elmbench.methods.recipe import Recipe
-from elmbench.methods.resolve import combinations
 from elmbench.models.imputer import KNNImputer
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.encoder import Encoder
@@ -45,9 +44,10 @@ class Trainer:
         """To these rows of the data set, with any tuning."""
         self.recipe.load()
         with self._seeded():
-            if not (grid := self.recipe.treatment.tune):
+            if not (space := self.recipe.treatment.tune):
                 return self._build({}).fit(*self._arguments(rows))
-            tuner = Tuner(self._build, list(combinations(grid)), inner_folds(self.dataset, rows, self.seed))
+            folds = inner_folds(self.dataset, rows, self.seed)
+            tuner = Tuner(self._build, space, folds, self.recipe.search, self.seed, self.dataset.classes)
             return tuner.fit(*self._arguments(rows))
 
     def margins(self, model: Model, rows: Indices) -> Margins:

@@ -7,7 +7,7 @@ drops rows between two steps, and a fit's time must leave the encoding out.
 import inspect
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.multioutput import MultiOutputRegressor
@@ -22,6 +22,14 @@ from elmbench.training.targets import Classes, Numbers
 
 class NotFiniteError(ValueError):
     """An estimator returned NaN or infinite values."""
+
+
+class Effort(NamedTuple):
+    """What tuning took. The names are columns of scores.csv."""
+
+    n_trials: int = 0
+    n_failed_trials: int = 0
+    tune_seconds: float = 0.0
 
 
 @dataclass(eq=False)
@@ -41,6 +49,7 @@ class Model:
     #: What `tune` chose, and the time of the fit with its imputation and tuning.
     chosen: dict[str, Any] = field(default_factory=dict, init=False)
     fit_seconds: float = field(default=0.0, init=False)
+    effort: Effort = field(default=Effort(), init=False)
     #: For intervals, where the estimator has none of its own.
     margins: Margins | None = field(default=None, init=False, repr=False)
     _trained_with_nan: bool = field(default=False, init=False, repr=False)
@@ -118,6 +127,13 @@ class Model:
         scores = np.full((len(Z), self.target.n_classes), returned.min())
         scores[:, seen] = returned
         return scores if np.isfinite(scores).all() else None
+
+    def answers_encoded(self, Z: Array, outputs: Array | None = None) -> tuple[Array, Array | None, Array | None]:
+        """What metrics take: the predictions, from `outputs` if those are at hand; probabilities; or else scores."""
+        predictions = self.target.inverse(self.predict_encoded(Z) if outputs is None else outputs)
+        if self.has_probabilities:
+            return predictions, self.predict_proba_encoded(Z), None
+        return predictions, None, self.decision_scores_encoded(Z)
 
     @property
     def has_own_intervals(self) -> bool:

@@ -8,13 +8,17 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import KFold
 
+from elmbench.config.space import Range, dimension
 from elmbench.data.dataset import Dataset
 from elmbench.data.dealing import deal_groups, deal_rows, rolling_origins
 from elmbench.data.task import CLASSIFICATION
+from elmbench.methods.search import Search, combinations
+from elmbench.results.metrics import Metric, Predicted
 from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.groups import held_out_in_turn
 from elmbench.solvers.losses import log_losses
-from elmbench.training.model import Model, NotFiniteError
+from elmbench.solvers.scaling import Scaler
+from elmbench.training.model import Effort, Model, NotFiniteError
 from elmbench.training.targets import Numbers
 
 FOLDS = 5
@@ -31,36 +35,75 @@ def summed_loss(model: Model, Z: Array, targets: Any) -> float:
 
 @dataclass(frozen=True)
 class Tuner:
-    """Wraps a `Model` as `RidgeCV` wraps `Ridge`: `build` makes one from any of the `candidates`' parameters."""
+    """Wraps a `Model` as `RidgeCV` wraps `Ridge`: `build` makes one from any parameters of the `space`.
+
+    Without a `search`, the space holds only lists, all their combinations are tried, and any error ends the fit.
+    `classes` are the data set's labels.
+    """
 
     build: Callable[[dict[str, Any]], Model]
-    candidates: Sequence[dict[str, Any]]
+    space: dict[str, Any]
     folds: Sequence[Fold]
-    loss: Callable[[Model, Array, Any], float] = summed_loss
+    search: Search | None = None
+    seed: int = 0
+    classes: tuple[str, ...] = ()
 
     def fit(self, X: Array, y: Array, groups: Indices | None = None) -> Model:
         """The model of the lowest loss on the folds, fitted to all rows. The rows are encoded once for all fits."""
-        first = self.build(self.candidates[0])
+        dimensions = {name: dimension(given) for name, given in self.space.items()}
+        first = self.build({name: it.at(0) if isinstance(it, Range) else it[0] for name, it in dimensions.items()})
         Z, targets = first.encode_training(X, y, groups)
+        errors: list[Exception] = []
 
         def fitted(params: dict[str, Any], rows: Indices | slice) -> Model:
             model = self.build(params)
             model.encoder, model.target = first.encoder, first.target
             return model.fit_encoded(Z[rows], targets[rows], None if groups is None else groups[rows])
 
-        def losses(params: dict[str, Any]) -> Iterable[float]:
-            for train, held in self.folds:
-                model = fitted(params, train)
-                try:
-                    yield self.loss(model, Z[held], targets[held])
-                except NotFiniteError:
-                    yield np.inf
+        def loss(params: dict[str, Any]) -> float:
+            validations = ((fitted(params, train), held) for train, held in self._usable_folds(y))
+            try:
+                if metric := self.search and self.search.scored_by:
+                    return self._metric_loss(metric, validations, Z, y)
+                return sum(summed_loss(model, Z[held], targets[held]) for model, held in validations)
+            except Exception as error:  # an estimator may raise anything
+                if not self.search and not isinstance(error, NotFiniteError):
+                    raise
+                errors.append(error)
+                return np.inf
 
         start = perf_counter()
-        chosen = min(self.candidates, key=lambda params: sum(losses(params)))
+        if self.search:
+            trials = self.search.trials(dimensions, loss, self.seed)
+        else:
+            trials = [(params, loss(params)) for params in combinations(self.space)]
+        if self.search and len(errors) == len(trials):
+            raise ValueError(f"all {len(trials)} trials failed, the first with {type(errors[0]).__name__}: {errors[0]}")
+        effort = Effort(len(trials), len(errors), perf_counter() - start)
+        chosen, _ = min(trials, key=lambda trial: trial[1])
         best = fitted(chosen, slice(None))
-        best.chosen, best.fit_seconds = chosen, perf_counter() - start
+        best.chosen, best.effort, best.fit_seconds = chosen, effort, perf_counter() - start
         return best
+
+    def _usable_folds(self, y: Array) -> Sequence[Fold]:
+        """A fold that holds out a class's only row may leave one class to learn from, which would fail every trial."""
+        if not self.search or not self.classes:
+            return self.folds
+        return [(train, held) for train, held in self.folds if np.ptp(y[train])] or self.folds
+
+    def _metric_loss(self, metric: Metric, validations: Iterable[tuple[Model, Indices]], Z: Array, y: Array) -> float:
+        """Of all folds' predictions together, since one fold may hold too few rows of a rare class."""
+        Y = y.reshape(len(y), -1)
+        parts = [(Y[held], *model.answers_encoded(Z[held])) for model, held in validations]
+        truth, predictions, probabilities, scores = map(_stacked, zip(*parts, strict=True))
+        value = metric.value(Predicted(truth, predictions, Scaler.fit(Y).scale, probabilities, scores, self.classes))
+        if value is None:
+            raise ValueError(f"{metric.title} is undefined on the training rows: it needs {metric.needs}")
+        return -value if metric.higher_is_better else value
+
+
+def _stacked(blocks: Sequence[Any]) -> Any:
+    return None if any(block is None for block in blocks) else np.vstack(blocks)
 
 
 def inner_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:

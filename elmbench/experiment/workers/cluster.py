@@ -118,14 +118,18 @@ class _Helper:
             self.closed = True
             self._stack.close()
 
+    def _placed(self, plugin: object) -> object:
+        """With its source files on this machine."""
+        if not isinstance(plugin, Plugin) or not plugin.sources:
+            return plugin
+        if not (root := self._folder / plugin.digest).exists():
+            write_together({root / name: content for name, content in plugin.sources.items()})
+        return replace(plugin, root=str(root))
+
     def carry_out(self, fit: Fit) -> Result:
         from distributed import get_worker
 
-        if isinstance(plugin := fit.recipe.plugin, Plugin) and plugin.sources:
-            if not (root := self._folder / plugin.digest).exists():
-                write_together({root / name: content for name, content in plugin.sources.items()})
-            fit = replace(fit, recipe=replace(fit.recipe, plugin=replace(plugin, root=str(root))))
-        future, worker = self._workers.submit(fit), get_worker()
+        future, worker = self._workers.submit(fit.with_plugins(self._placed)), get_worker()
         task = worker.state.tasks[worker.get_current_task()]
         while not wait([future], 0.2).done:
             if task.state == "cancelled":
