@@ -70,6 +70,36 @@ mirrors:  # a URL, or a repository pinned to a commit: later releases of Smile d
     repository: deepchem/deepchem
     commit: fbe3b911a94a6eb8c84c1a9e7ac67a472c49ea80
     folder: ""
+  uci121:
+    repository: CameronDiao/GLVQ-For-Classification-In-Randomized-NN-And-HDC
+    commit: dec0fe3169b95a7dc8e224cf1aabcb6be914fc96
+    folder: data/
+  keel-imbalanced:
+    repository: xehivs/folk
+    commit: 4e6a0512f57aefea03478d93b15779b2b8e180fc
+    folder: datasets/
+
+# Classification sets with published splits. Each suite is a group and a mirror, and NAME.csv lists its members, with the
+# digests of their `files`. Those are kept under `cache`/{name}/. A report on several members repeats the `caveat`.
+suites:
+  uci121:
+    prefix: uci_
+    cache: uci121
+    files: ["{name}_R.dat", conxuntos_kfold.dat]
+    scheme: given-splits
+    about: One of the UCI sets of a comparison of 179 classifiers, with its four splits of 3:1. The authors standardised the inputs over all rows, and wrote categories as numbers.
+    credit: Fernández-Delgado, Cernadas, Barro and Amorim (2014), from the donors of the UCI Machine Learning Repository
+    licence: not checked
+    caveat: Some sets of uci121 are one table under several targets, so a test across them overstates the evidence a little.
+  keel-imbalanced:
+    prefix: keel_
+    cache: keel
+    files: ["{name}-5-1tst.dat", "{name}-5-2tst.dat", "{name}-5-3tst.dat", "{name}-5-4tst.dat", "{name}-5-5tst.dat"]
+    scheme: given-folds
+    about: One of KEEL's imbalanced sets of two classes, with its five folds.
+    credit: the KEEL repository (Alcalá-Fdez and colleagues, 2011)
+    licence: not checked
+    caveat: Most sets of keel-imbalanced are cut from five tables, so they are not independent, and a test across them overstates the evidence.
 
 groups:  # a config may name one in place of its members, so they never change; `incomplete` has real holes
   paper: [abalone, ailerons, elevators, computer, auto_price, cpu, servo, breast_cancer, bank, stocks, boston]

@@ -20,7 +20,7 @@ def list_datasets() -> None:
     from elmbench.report.table import Cell, Table, count
 
     rows = []
-    for entry in catalogue().values():
+    for entry in (entry for entry in catalogue().values() if not entry.suite):
         cached = entry.file and (cache_folder() / entry.file.path).exists()
         state = "cached" if cached else "to fetch" if entry.file else "built in"
         sizes = [count(entry.rows), count(entry.inputs)]
@@ -60,8 +60,8 @@ def show_dataset(
     if categorical := entry.table.categorical:
         print("categorical:", categorical if categorical == "all" else ", ".join(map(str, categorical)))
     print(f"credit: {entry.credit}\nlicence: {entry.licence}")
-    if entry.file:
-        print(f"file: {entry.file.path}\nSHA-256: {entry.file.sha256}", *entry.file.urls, sep="\n")
+    for file in entry.files:
+        print(f"file: {file.path}\nSHA-256: {file.sha256}", *file.urls, sep="\n")
 
 
 def _show_file(settings: dict[str, Any]) -> None:
@@ -83,7 +83,9 @@ def _show_file(settings: dict[str, Any]) -> None:
 
 @app.command()
 def fetch(
-    names: Annotated[list[str] | None, typer.Argument(help="Data sets or groups [default: all].")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Data sets or groups [default: all but the suites].")
+    ] = None,
     authors: Annotated[bool, typer.Option("--authors", help="Also the authors' published splits of them.")] = False,
 ) -> None:
     """Download data sets into the cache, for later work without a network."""
@@ -91,8 +93,9 @@ def fetch(
     from elmbench.data.authors import authors_files
     from elmbench.data.catalogue import catalogue, find_entry, groups
 
-    for entry in [find_entry(member) for name in names or catalogue() for member in groups().get(name, [name])]:
+    names = names or [entry.name for entry in catalogue().values() if not entry.suite]
+    for entry in [find_entry(member) for name in names for member in groups().get(name, [name])]:
         splits = authors_files().get(entry.name, []) if authors else []
-        for file in filter(None, [entry.file, *(file for split in splits for file in split)]):
+        for file in [*entry.files, *(file for split in splits for file in split)]:
             download.fetch(file)
         print(f"{entry.name}: {download.cache_folder() / entry.file.path if entry.file else 'built in'}")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from elmbench.data.tables.pairs import matches
 from elmbench.errors import InputError, listed
 from elmbench.results.stored import StoredRun
 
@@ -24,7 +25,7 @@ def protocol_of(run: StoredRun, folder: Path) -> dict[str, Any]:
 def stored_file_settings(run: StoredRun, given: Mapping[str, Any]) -> dict[str, Any]:
     """How the run read and split the file that `--data` stands for."""
     entry = stored_file_entry(run, given["path"], "; leave --data out to run them all")
-    if "test_path" in entry and not os.path.exists(entry["test_path"]):  # it moved with the training file
+    if "test_path" in entry and not _exists(Path(entry["test_path"])):  # it moved with the training file
         entry["test_path"] = str(Path(given["path"]).with_name(Path(entry["test_path"]).name))
     return entry
 
@@ -47,10 +48,14 @@ def _held_entries(run: StoredRun) -> list[dict[str, Any]]:
     ]
 
 
+def _exists(path: Path) -> bool:
+    return path.exists() or ("*" in path.name and bool(matches(path)))
+
+
 def _located(path: str, folder: Path, run: StoredRun) -> str:
-    if (folder / Path(path).expanduser()).exists():
+    if _exists(folder / Path(path).expanduser()):
         return path
-    if os.path.exists(path):
+    if _exists(Path(path)):
         return os.path.abspath(path)
     raise InputError(
         f"{run.folder_name} ran on the file {path}, which is neither beside the config nor here; "

@@ -167,7 +167,10 @@ class DatasetConfig(Reading, Named):
     @classmethod
     def _name_after_file(cls, value: Any) -> Any:
         if isinstance(value, dict) and isinstance(value.get("path"), str | PurePath):
-            return {"name": PurePath(value["path"]).name.split(".")[0] or "data", **value, "path": str(value["path"])}
+            stem = PurePath(value["path"]).name.split(".")[0]
+            if "*" in stem and "*" in str(value.get("test_path")):
+                stem = stem.partition("*")[0].rstrip("-_")
+            return {"name": stem or "data", **value, "path": str(value["path"])}
         return value
 
     @model_validator(mode="after")
@@ -184,7 +187,12 @@ class DatasetConfig(Reading, Named):
 
     @property
     def splitting_keys(self) -> list[str]:
-        return [key for key in ("test_path", "time", "groups") if getattr(self, key) is not None]
+        return [key for key in ("fold_column", "test_path", "time", "groups") if getattr(self, key) is not None]
+
+    @property
+    def has_pairs(self) -> bool:
+        """Whether a * in both its paths stands for the number of a fold."""
+        return "*" in PurePath(self.path or "").name and "*" in PurePath(self.test_path or "").name
 
 
 class Override(Section):
@@ -312,6 +320,10 @@ class Config(Section):
 
     def scheme(self, entry: DatasetConfig) -> str:
         """The name of the split scheme of one of the data sets."""
+        if entry.has_pairs:
+            return "given-folds"
+        if not entry.path and not self.splits.folds and (suite := find_entry(entry.name).suite):
+            return suite.scheme
         keys = [*entry.splitting_keys, "folds"] if self.splits.folds else entry.splitting_keys
         return scheme_for(keys, self.splits.source)
 

@@ -1,5 +1,7 @@
 """The named data sets, as `datasets/catalogue.yaml` describes them."""
 
+import csv
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from io import StringIO
@@ -13,7 +15,9 @@ import yaml
 from elmbench.data.builtin import BUILTIN
 from elmbench.data.dataset import Dataset
 from elmbench.data.download import RemoteFile, fetch
+from elmbench.data.suites import READERS
 from elmbench.data.tables.arff import parse_arff
+from elmbench.data.tables.labels import sorted_labels
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
@@ -32,6 +36,21 @@ class TableSpec:
 
 
 @dataclass(frozen=True)
+class Suite:
+    """Its members come with splits, of the kind that `scheme` names. The catalogue explains the other fields."""
+
+    name: str
+    prefix: str
+    cache: str
+    files: list[str]
+    scheme: str
+    about: str
+    credit: str
+    licence: str
+    caveat: str
+
+
+@dataclass(frozen=True)
 class Entry:
     """One data set. The catalogue's header explains the fields."""
 
@@ -46,6 +65,13 @@ class Entry:
     codes: dict[str, float] = field(default_factory=dict)
     task: Task = REGRESSION
     table: TableSpec = field(default_factory=TableSpec)
+    suite: Suite | None = None
+    #: A suite's member has these after its `file`.
+    more_files: tuple[RemoteFile, ...] = ()
+
+    @property
+    def files(self) -> list[RemoteFile]:
+        return [self.file, *self.more_files] if self.file else []
 
 
 @cache
@@ -70,12 +96,32 @@ def catalogue() -> dict[str, Entry]:
             fields["table"] = TableSpec(**fields["table"])
         return Entry(name, **fields)
 
-    return {name: build(name, dict(fields)) for name, fields in _content()["datasets"].items()}
+    entries = [build(name, dict(fields)) for name, fields in _content()["datasets"].items()]
+    entries += [entry for name, fields in _content()["suites"].items() for entry in _members(Suite(name, **fields))]
+    return {entry.name: entry for entry in entries}
 
 
+def _members(suite: Suite) -> Iterator[Entry]:
+    for row in csv.DictReader(shipped("datasets", f"{suite.name}.csv").read_text(encoding="ascii").splitlines()):
+        title, names = row["name"], [pattern.format(name=row["name"]) for pattern in suite.files]
+        first, *more = (
+            RemoteFile(f"{suite.cache}/{title}/{name}", digest, mirror_urls(suite.name, f"{row['folder']}/{name}"))
+            for name, digest in zip(names, row["sha256"].split(), strict=True)
+        )
+        sizes, notes = (int(row["rows"]), int(row["inputs"])), (suite.about, suite.credit, suite.licence)
+        yield Entry(
+            suite.prefix + title, title, *sizes, *notes, first, task=CLASSIFICATION, suite=suite, more_files=tuple(more)
+        )
+
+
+@cache
 def groups() -> dict[str, list[str]]:
-    """The names of each group's data sets."""
-    return _content()["groups"]
+    """The names of each group's data sets. A suite is a group too."""
+    suites = {
+        name: [entry.name for entry in catalogue().values() if entry.suite and entry.suite.name == name]
+        for name in _content()["suites"]
+    }
+    return _content()["groups"] | suites
 
 
 def find_entry(name: str) -> Entry:
@@ -87,7 +133,9 @@ def find_entry(name: str) -> Entry:
 def load_dataset(name: str, task: Task | None = None) -> Dataset:
     """A catalogued data set, downloaded first if need be. `task` replaces the entry's own."""
     entry = find_entry(name)
-    if entry.file:
+    if entry.suite:
+        dataset = _from_suite(entry, entry.suite)
+    elif entry.file:
         dataset = _from_file(entry, entry.file)
     else:
         X, y = BUILTIN[name]()
@@ -122,6 +170,17 @@ def _from_file(entry: Entry, file: RemoteFile) -> Dataset:
     ]
     y, classes = _codes(cells[target]) if entry.task == CLASSIFICATION else (_numbers(cells[target]), ())
     return Dataset(entry.name, entry.title, np.column_stack(columns), y, classes, categorical)
+
+
+def _from_suite(entry: Entry, suite: Suite) -> Dataset:
+    cells, categorical, splits = READERS[suite.name]([fetch(file).decode() for file in entry.files])
+    *inputs, target = (column for _, column in cells.items())
+    columns = [_codes(column)[0] if place in categorical else _numbers(column) for place, column in enumerate(inputs)]
+    classes = sorted_labels(set(target))
+    y = target.map(classes.index).to_numpy(dtype=np.float64)
+    return Dataset(
+        entry.name, entry.title, np.column_stack(columns), y, classes, categorical, given_splits=tuple(splits)
+    )
 
 
 def _numbers(cells: pd.Series) -> Array:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from elmbench.data.digest import digest_arrays
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Fold, Indices
 
 if TYPE_CHECKING:
     from elmbench.data.tables.schema import Schema
@@ -26,7 +26,7 @@ class Dataset:
     For classification y holds places in `classes`. The `categorical` columns of X hold codes, and some of them are to
     be `target_encoded`; the `dates` hold days since 1970. A user's file has a `schema`, and may give each row (n,) one
     of the `groups`, or a place among the `times`; else those are empty. Its last `n_from_test_file` rows are fixed test
-    rows.
+    rows. `given_splits` came with the data, as training and test rows.
     """
 
     name: str
@@ -42,6 +42,7 @@ class Dataset:
     groups: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     times: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     n_from_test_file: int = 0
+    given_splits: tuple[Fold, ...] = ()
     #: For a user's file, each row's place (n,) from 0 in that or in the test file.
     places: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
 

@@ -112,6 +112,16 @@ def _test_file(request: Request) -> list[Split]:
     return [Split(dataset, train, test)] * (request.repeats * request.folds)
 
 
+def _given_splits(request: Request) -> list[Split]:
+    """All of them, unless fewer repeats are asked for."""
+    return _given_folds(request)[: request.repeats]
+
+
+def _given_folds(request: Request) -> list[Split]:
+    """Once, whatever the repeats."""
+    return [Split(request.dataset, *fold) for fold in request.dataset.given_splits]
+
+
 def _by_rows(n_train: int, n_test: int) -> float:
     return n_test / n_train
 
@@ -124,6 +134,10 @@ def _no_test(n_train: int, n_test: int) -> None:
 SCHEMES = {
     "random": Scheme("random splits", _random, _by_rows),
     "authors": Scheme("the authors' splits", _authors, _by_rows),
+    "given-splits": Scheme("published splits", _given_splits, _by_rows, keys=("published splits",)),
+    "given-folds": Scheme(
+        "cross-validation on given folds", _given_folds, _by_rows, keys=("fold_column",), round_of=floordiv
+    ),
     "test-file": Scheme("a fixed test file", _test_file, _no_test, keys=("test_path",)),
     "time": Scheme(
         "rolling origins in time", _time, _no_test, keys=("time",), extends=False, round_of=lambda split, folds: 0
@@ -134,6 +148,11 @@ SCHEMES = {
     "groups": Scheme("random splits by groups", _groups, _by_rows, keys=("groups",)),
     "folds": Scheme("cross-validation", _folds, _by_rows, keys=("folds",), round_of=floordiv),
 }
+
+
+def folds_of(scheme: str, dataset: Dataset, asked: int | None) -> int:
+    """The splits in one repeat. `asked` is the config's `splits.folds`."""
+    return len(dataset.given_splits) if scheme == "given-folds" else asked or 1
 
 
 def named_schemes() -> list[str]:

@@ -10,6 +10,7 @@ from elmbench.config.schema import Config, DatasetConfig
 from elmbench.data.catalogue import load_dataset
 from elmbench.data.dataset import Dataset
 from elmbench.data.tables.load import load_file
+from elmbench.data.tables.pairs import load_pairs
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 
@@ -45,7 +46,8 @@ class Files:
         if entry.path is None:
             return load_dataset(entry.name, entry.task)
         test = None if entry.test_path is None else self._file(entry.test_path)
-        dataset, account = load_file(entry.name, self._file(entry.path), entry, test, infer_task)
+        load: Any = load_pairs if entry.has_pairs else load_file
+        dataset, account = load(entry.name, self._file(entry.path), entry, test, infer_task)
         log.info("%s", account)
         return dataset
 

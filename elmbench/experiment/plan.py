@@ -12,7 +12,7 @@ from elmbench.data.case import Case
 from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
-from elmbench.data.schemes import SCHEMES, Request
+from elmbench.data.schemes import SCHEMES, Request, folds_of
 from elmbench.data.splits import Split, with_new_category
 from elmbench.experiment.loading import Files
 from elmbench.methods.objects import ObjectPlugin
@@ -149,7 +149,8 @@ def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files
     request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
     scheme = SCHEMES[config.scheme(entry)]
     for repeat, split in enumerate(scheme.deal(request)):
-        its_round = scheme.round_of(repeat, request.folds) if scheme.round_of else None
+        folds = folds_of(config.scheme(entry), split.dataset, splits.folds)
+        its_round = scheme.round_of(repeat, folds) if scheme.round_of else None
         seed = model_seed(config.seed, split.dataset, repeat)
         for case in config.cases(entry):
             damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}

@@ -16,7 +16,7 @@ from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
 from elmbench.data.catalogue import groups
 from elmbench.data.digest import digest_values
-from elmbench.data.schemes import SCHEMES
+from elmbench.data.schemes import SCHEMES, folds_of
 from elmbench.errors import InputError, unknown
 from elmbench.experiment.loading import Files
 from elmbench.experiment.outcome import Outcome, Result
@@ -74,7 +74,13 @@ class Runner:
         # Only repeats beyond the config's are noted, so that lowering its number takes effect.
         self._extra_repeats = {name: count if count > own[name] else 0 for name, count in repeats.items()}
         self._plan = self._plan_with_earlier(own, repeats, methods)
-        splits = {name: count * (self.config.splits.folds or 1) for name, count in repeats.items()}
+        loaded = {fit.dataset: fit.trial.split.dataset for fit in self._plan}
+        splits = {
+            entry.name: repeats[entry.name]
+            * folds_of(self.config.scheme(entry), loaded[entry.name], self.config.splits.folds)
+            for entry in self.config.datasets
+            if entry.name in repeats and entry.name in loaded
+        }
         self.selected = [fit for fit in self._plan if fit.among(splits, methods)]
         if not self.config.metrics and any(
             is_imbalanced(it.class_counts) for it in {fit.trial.split.dataset for fit in self._plan}

@@ -10,6 +10,7 @@ import pandas as pd
 from elmbench import __version__
 from elmbench.config.schema import Config, Treatment
 from elmbench.data.digest import digest_values
+from elmbench.data.schemes import folds_of
 from elmbench.data.task import Task
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit, Trial
@@ -157,7 +158,7 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         n_train=n_train,
         n_test=max(1, round(np.mean([len(it.train) + len(it.test) for it in splits.values()])) - n_train),
         scheme=config.scheme(entry),
-        folds=config.splits.folds or 1,
+        folds=folds_of(config.scheme(entry), split.dataset, config.splits.folds),
         groups=len(np.unique(split.dataset.groups)),
         splits={repeat: it.digest for repeat, it in splits.items()},
         test_copies=round(float(np.mean([it.test_copies for it in first_splits])), 4),

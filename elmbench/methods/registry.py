@@ -138,6 +138,13 @@ METHODS = {
     "extra-trees": _theirs(
         "sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees; takes NaN", cost=0.3
     ),
+    "random-forest": _theirs(
+        "sklearn.ensemble:RandomForest",
+        "Random forest",
+        "Breiman's forest; takes NaN",
+        cost=0.5,
+        yields_to_plugins=True,
+    ),
     "catboost": Method(
         "elmbench.models.catboost:CatBoostRegressor",
         "CatBoost",

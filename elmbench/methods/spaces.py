@@ -9,6 +9,7 @@ _PENALTY = {"log": [1e-5, 1e5]}
 _GAMMA = {"log": [1e-4, 10]}
 _SCALE = {"log": [2**-5, 8]}
 _MIXED_LAYER = {"n_neurons": {"int": [10, 500]}, "init": ["paper", "scaled"]}
+_FOREST = {"max_features": {"range": [0.1, 1]}, "min_samples_leaf": {"int": [1, 10]}}
 _GROWN = {"n_neurons": {"int": [5, 500]}, "scale": _SCALE}
 
 SPACES: dict[str, dict[str, Any]] = {
@@ -52,6 +53,7 @@ SPACES: dict[str, dict[str, Any]] = {
         "min_samples_leaf": {"int": [1, 40]},
         "l2_regularization": {"log": [1e-3, 100]},
     },
-    "extra-trees": {"max_features": {"range": [0.1, 1]}, "min_samples_leaf": {"int": [1, 10]}},
+    "extra-trees": _FOREST,
+    "random-forest": _FOREST,
     "catboost": {"depth": {"int": [2, 8]}, "learning_rate": {"log": [0.005, 0.3]}, "l2_leaf_reg": {"log": [0.3, 30]}},
 }

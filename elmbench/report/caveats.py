@@ -1,11 +1,13 @@
 """Sentences on how far a run's scores can be taken at face value."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from elmbench.analysis.pooling import are_pooled
 from elmbench.analysis.summary import has_score
+from elmbench.data.catalogue import catalogue
 from elmbench.data.schemes import SCHEMES
 from elmbench.errors import listed
 from elmbench.report.tuned_table import tuning_warnings
@@ -32,6 +34,7 @@ def caveats(run: StoredRun) -> list[str]:
         *_duplicates(run),
         *_unpooled(run),
         *_absent_classes(run),
+        *_related_sets(run),
         *tuning_warnings(run),
     ]
 
@@ -61,6 +64,12 @@ def _positive_classes(run: StoredRun) -> list[str]:
         elif len(dataset.class_counts) > 2:
             titles.setdefault("each class in turn, averaged,", []).append(dataset.title)
     return [f"Positive is {which} on {listed(names)}." for which, names in titles.items()]
+
+
+def _related_sets(run: StoredRun) -> list[str]:
+    entries = [catalogue().get(name) for name, dataset in run.manifest.datasets.items() if not dataset.own]
+    counts = Counter(entry.suite.caveat for entry in entries if entry and entry.suite)
+    return [caveat for caveat, count in counts.items() if count > 1]
 
 
 def _duplicates(run: StoredRun) -> list[str]:

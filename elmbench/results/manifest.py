@@ -117,7 +117,7 @@ class DatasetRecord(BaseModel):
     def protocol(self) -> str:
         """How its rows were dealt, in a few words."""
         scheme = SCHEMES[self.scheme]
-        return f"{self.folds}-fold {scheme.title}" if "folds" in scheme.keys else scheme.title
+        return f"{self.folds}-fold {scheme.title}" if {"folds", "fold_column"} & {*scheme.keys} else scheme.title
 
     @property
     def has_leaking_copies(self) -> bool:

@@ -33,7 +33,7 @@ def test_sizes_equal_table_1(mirror, name):
     assert data.y.var() == pytest.approx(TABLE_1[name][3], rel=1e-3)
 
 
-@pytest.mark.parametrize("name", catalogue())
+@pytest.mark.parametrize("name", [name for name, entry in catalogue().items() if not entry.suite])
 def test_the_catalogue_states_each_size_and_which_sets_have_holes(request, name):
     entry = catalogue()[name]
     if entry.file:

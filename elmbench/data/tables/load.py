@@ -14,6 +14,7 @@ from elmbench.data.tables.settings import LAYOUT_KEYS, Arrays, Reading
 from elmbench.data.tables.survey import Survey
 from elmbench.data.tables.suspects import check_classes
 from elmbench.errors import InputError
+from elmbench.solvers.arrays import Fold, Indices
 
 _USUAL_ARRAYS = Arrays(X="X", y="y")
 
@@ -56,9 +57,15 @@ def load_file(
         groups=survey.groups,
         times=survey.times,
         n_from_test_file=len(Y) - n_train,
+        given_splits=_splits_of(survey.folds),
         places=places,
     )
     return dataset, account(name, survey, inputs, targets)
+
+
+def _splits_of(fold_of: Indices) -> tuple[Fold, ...]:
+    tested = (fold_of == fold for fold in range(fold_of.max(initial=-1) + 1))
+    return tuple((np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in tested)
 
 
 def _test_layout(reading: Reading, file: File, test: File) -> Reading:

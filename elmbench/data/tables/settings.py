@@ -87,6 +87,7 @@ class Reading(BaseModel):
     target: Columns = []
     task: Task | None = None
     drop: Columns = []
+    fold_column: OneColumn = None
     groups: OneColumn = None
     time: OneColumn = None
     categorical: Columns = []

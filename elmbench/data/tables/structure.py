@@ -10,8 +10,9 @@ import pandas as pd
 from elmbench.data.tables.cells import is_date, is_missing, may_be_missing, readings
 from elmbench.data.tables.columns import read_column
 from elmbench.data.tables.dates import ambiguous_order, date_readings
-from elmbench.data.tables.labels import tidied
+from elmbench.data.tables.labels import sorted_labels, tidied
 from elmbench.data.tables.settings import AS_NUMBERS, RawTable, Reading
+from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
 
 _YEAR = r"(?:19|20)\d\d"
@@ -33,6 +34,25 @@ def read_groups(table: RawTable, position: int, reading: Reading) -> Indices:
     # One whole number may be written as 1, 01 and 1.0, and a group that was split by that would leak.
     words = words.str.replace(r"^0*(\d+)(?:[.,]0{1,2})?$", r"\1", regex=True)
     return np.asarray(pd.factorize(pd.Series(tidied(words, keep_case=False)))[0], dtype=np.intp)
+
+
+def read_folds(table: RawTable, position: int, reading: Reading) -> Indices:
+    """Each row's fold (n,), in the labels' order. The label −1 stays −1, which scikit-learn takes for "never test"."""
+    words = _words(table, position, reading, "fold", is_missing).str.replace(
+        r"^(-?)0*(\d+)(?:[.,]0+)?$", r"\1\2", regex=True
+    )
+    labels = tidied(words, keep_case=False)
+    folds = sorted_labels(set(labels) - {"-1"})
+    place = f"{table.source}: the `fold_column` {table.label(position)!r}"
+    if parts := [label for label in folds if label.lower().startswith(("train", "test", "val"))]:
+        raise InputError(
+            f"{place} holds {parts[0]!r}, but each of its values would be tested in turn. For one fixed split, "
+            "put the test rows into a file of their own, and name that with `test_path` (--test)"
+        )
+    if len(folds) < 2:
+        raise InputError(f"{place} has {len(folds)} fold(s), and cross-validation needs two or more")
+    places = {label: place for place, label in enumerate(folds)}
+    return np.array([places.get(label, -1) for label in labels], dtype=np.intp)
 
 
 def read_times(table: RawTable, position: int, reading: Reading) -> Indices:

@@ -14,7 +14,7 @@ from elmbench.data.tables.names import find, find_all
 from elmbench.data.tables.problems import Problems
 from elmbench.data.tables.schema import Schema, without_missing_targets
 from elmbench.data.tables.settings import Expected, Reading
-from elmbench.data.tables.structure import read_groups, read_times
+from elmbench.data.tables.structure import read_folds, read_groups, read_times
 from elmbench.data.tables.suspects import suspects
 from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
@@ -67,6 +67,7 @@ class Survey:
         self.inputs = {position: self._attempt(self._read_input, position) for position in others}
         self.groups = self._read_structure("groups", read_groups)
         self.times = self._read_structure("time", read_times)
+        self.folds = self._read_structure("fold_column", read_folds)
         self._note_structure()
 
     def is_target_encoded(self, column: Column) -> bool:
@@ -102,9 +103,10 @@ class Survey:
         self.problems.messages.append(f"{self.table.source}: the {role} {self.table.label(position)!r} {conflict}")
 
     def _find_structure(self, targets: list[int]) -> dict[str, int]:
-        """The positions of the columns `groups` and `time`, as far as they are set."""
+        """The positions of the columns that decide the splits, as far as they are set."""
         found = {}
-        for key, column in (("groups", self.reading.groups), ("time", self.reading.time)):
+        for key in ("fold_column", "groups", "time"):
+            column = getattr(self.reading, key)
             if column is None or (position := self._attempt(find, self.table, column)) is None:
                 continue
             if position in targets:
@@ -209,6 +211,8 @@ class Survey:
 
     def _note_structure(self) -> None:
         table = self.table
+        if self.folds.size:
+            table.notes.append(f"{self.folds.max() + 1} folds in {table.label(self._structure['fold_column'])!r}")
         if self.groups.size:
             table.notes.append(f"{self.groups.max() + 1} groups in {table.label(self._structure['groups'])!r}")
         if self.times.size:
