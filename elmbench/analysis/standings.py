@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.analysis.measure import Measure
-from elmbench.analysis.significance import contrasts, ranks
+from elmbench.analysis.significance import contrasts, friedman, ranks
 from elmbench.analysis.summary import bounds, distinct_cases, measured_methods, on_shared_splits, summarise
 from elmbench.results.metrics import Metric
 from elmbench.results.stored import StoredRun
@@ -24,12 +24,13 @@ _MANY_DATASETS = 15
 class Standings:
     """Over the cases that all the ranked methods have, each on the splits that they share.
 
-    `gaps` and `seconds` have a row a case, labelled by its data set, and a column a method. A gap is the distance from
-    the case's best mean: the log of a ratio of 1 or more, or a difference if the measure goes by differences.
+    `gaps`, `scores` and `seconds` have a row a case, labelled by its data set, and a column a method. A gap is the
+    distance from the case's best mean: the log of a ratio of 1 or more, or a difference if the measure goes by those.
     """
 
     measure: Measure
     gaps: pd.DataFrame
+    scores: pd.DataFrame
     seconds: pd.DataFrame
 
     @property
@@ -51,6 +52,16 @@ class Standings:
         return pd.Series(np.mean([ranks(row) for row in by_dataset], axis=0), self.gaps.columns).sort_values(
             kind="stable"
         )
+
+    @property
+    def mean_scores(self) -> pd.Series:
+        """Each data set counts once, whatever its cases."""
+        return self.scores.groupby(level=0).mean().mean()
+
+    @property
+    def friedman_p(self) -> float:
+        """Whether the mean ranks differ at all."""
+        return friedman(self.mean_ranks, self.n_datasets)
 
     @property
     def shortfalls(self) -> pd.Series:
@@ -81,13 +92,16 @@ def standings(run: StoredRun, measure: Measure) -> Standings | None:
     cases = distinct_cases(run, (case for case in run.cases if all((case, method) in values for method in methods)))
     if len(methods) < 2 or not cases:
         return None
-    gaps = []
+    gaps, all_means = [], []
     for case in cases:
         metric, means = measure.of(run.task(case)), np.array([values[case, method]["mean"] for method in methods])
         best = means.max() if metric.higher_is_better else means.min()
+        all_means.append(means)
         gaps.append(np.abs(contrasts(means, best, metric.by_difference)))
     seconds = [[times[case, method]["mean"] for method in methods] for case in cases]
-    return Standings(measure, *(pd.DataFrame(rows, list(cases.values()), methods) for rows in (gaps, seconds)))
+    return Standings(
+        measure, *(pd.DataFrame(rows, list(cases.values()), methods) for rows in (gaps, all_means, seconds))
+    )
 
 
 def leader(run: StoredRun, measure: Measure) -> str | None:

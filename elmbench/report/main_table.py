@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from elmbench.analysis import pairing as verdicts
 from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.pairing import Pairing, pair_up
+from elmbench.analysis.significance import contrasts
 from elmbench.analysis.standings import best_methods, standings
 from elmbench.analysis.summary import distinct_cases, on_shared_splits, summarise
 from elmbench.data.case import Case
 from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.grid import absences, imbalance_notes
-from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd
+from elmbench.report.run_tables import friedman_note
+from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd, number
 
 #: From the variant's verdict to the mark on its rival.
 _MARKS = {verdicts.BETTER: WORSE, verdicts.WORSE: BETTER}
@@ -90,10 +94,17 @@ class MainTable:
         return cells
 
     def _footer(self) -> dict[str, list[Cell]]:
-        lines = {}
+        lines, ranked = {}, standings(self.run, self.measure)
+        several = bool(ranked and ranked.n_datasets > 1)
+        if ranked and several and self._has_common_unit():
+            means = ranked.mean_scores
+            best = best_methods(self.run, dict(means), self.measure.metrics[0])
+            lines["Mean"] = [replace(number(means[m]), best=m in best) if m in means else Cell() for m in self.methods]
         if any(found.verdict != verdicts.NO_TEST for found in self.pairings.values()):
             lines["W/T/L"] = [Cell(), *(self._tally(rival) for rival in self.rivals)]
-        if ranked := standings(self.run, self.measure):
+        if several:
+            lines["W/T/L by means"] = [Cell(), *(self._tally_of_means(rival) for rival in self.rivals)]
+        if ranked:
             ranks = ranked.mean_ranks
             lines["Mean rank"] = [
                 Cell(f"{ranks[m]:.2f}", ranks[m], best=bool(ranks[m] == ranks.min() < ranks.max()))
@@ -102,6 +113,19 @@ class MainTable:
                 for m in self.methods
             ]
         return lines
+
+    def _has_common_unit(self) -> bool:
+        """Whether a mean over the data sets has a meaning."""
+        return len(self.measure.metrics) == 1 and not self.measure.metrics[0].in_target_units
+
+    def _tally_of_means(self, rival: str) -> Cell:
+        outcomes = []
+        for case in distinct_cases(self.run, (case for case in self.cases if (case, rival) in self.pairings)):
+            metric = self.measure.of(self.run.task(case))
+            ours, theirs = (self.summary[case, method]["mean"] for method in (self.variant, rival))
+            lead = int(np.sign(contrasts(ours, theirs, metric.by_difference)))
+            outcomes.append(lead if metric.higher_is_better else -lead)
+        return Cell("/".join(str(outcomes.count(outcome)) for outcome in (1, 0, -1)))
 
     def _tally(self, rival: str) -> Cell:
         cases = distinct_cases(self.run, (case for case in self.cases if (case, rival) in self.pairings))
@@ -124,4 +148,9 @@ class MainTable:
         ranked = standings(self.run, self.measure)
         if ranked and len(ranked.gaps) < len(self.cases):
             notes.append(f"Ranks are over the {counted(ranked.n_datasets, 'distinct data set')} that all methods have.")
+        if ranked and ranked.n_datasets > 1:
+            notes += [
+                f"By means, {variant} wins wherever its mean is better, by however little.",
+                friedman_note(ranked),
+            ]
         return notes + imbalance_notes(self.run, self.measure)

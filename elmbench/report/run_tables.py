@@ -6,7 +6,7 @@ from dataclasses import replace
 from elmbench.analysis.measure import Measure, default_measure
 from elmbench.analysis.papers.gaps import mask_counts
 from elmbench.analysis.papers.published import overall_ratios, printed, ratios_to_printed
-from elmbench.analysis.standings import standings
+from elmbench.analysis.standings import Standings, standings
 from elmbench.analysis.summary import bounds, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.schemes import SCHEMES
@@ -19,6 +19,8 @@ from elmbench.report.tuned_table import tuning_tables
 from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.stored import StoredRun
 
+#: Below this many data sets, the χ² distribution is a poor guide to Friedman's statistic.
+_MANY_FOR_FRIEDMAN = 10
 _MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 
 
@@ -84,11 +86,18 @@ def overview(run: StoredRun, measure: Measure, place: int = 0) -> Table:
         notes.append("The distance from the best is a median, and times are geometric means.")
     else:
         notes.append("Times are geometric means." if measure.by_difference else "Ratios and times are geometric means.")
+    if found.n_datasets > 1:
+        notes.append(friedman_note(found))
     if unranked := [titles[method] for method in titles if method not in times and method not in bounds(run)]:
         notes.append(f"Without such a score, and so unranked: {', '.join(unranked)}.")
     return Table(
         name, title, ["Method", "Mean rank", found.shortfall_title, "Fit seconds"], rows, notes + machine_notes(run)
     )
+
+
+def friedman_note(found: Standings) -> str:
+    rough = ", which is rough for so few data sets" if found.n_datasets < _MANY_FOR_FRIEDMAN else ""
+    return f"Friedman's test that all mean ranks are equal: p = {found.friedman_p:.2g}{rough}."
 
 
 def _datasets(run: StoredRun) -> Table:
@@ -151,7 +160,8 @@ def _time_notes(run: StoredRun) -> list[str]:
     limits: dict[tuple[str, int], list[str]] = {}
     for name, title in run.titles.items():
         params = {key: value for ran in run.manifest.methods[name].tasks.values() for key, value in ran.params.items()}
-        for key in ("tune_rows", "max_rows"):
+        # A search under `tuning` sees all training rows.
+        for key in ("max_rows",) if "tuning" in run.manifest.methods[name].setup else ("tune_rows", "max_rows"):
             if isinstance(limit := params.get(key), int):
                 limits.setdefault((key, limit), []).append(title)
     for (key, limit), titles in limits.items():

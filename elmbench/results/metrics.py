@@ -58,6 +58,8 @@ class Metric:
     needs: str = ""
     of_tally: bool = False
     on_request: bool = False
+    #: Then it cannot be averaged over data sets.
+    in_target_units: bool = False
 
     def value(self, predicted: Predicted) -> float | None:
         return self.compute(predicted.tally(self.task) if self.of_tally else predicted)
@@ -142,9 +144,9 @@ def _of_counts(name: str, title: str, compute: Callable[[Confusion], float | Non
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("mse", "MSE", REGRESSION, _mse, of_tally=True),
-        Metric("rmse", "RMSE", REGRESSION, _rmse, of_tally=True),
-        Metric("mae", "MAE", REGRESSION, _mae, of_tally=True),
+        Metric("mse", "MSE", REGRESSION, _mse, of_tally=True, in_target_units=True),
+        Metric("rmse", "RMSE", REGRESSION, _rmse, of_tally=True, in_target_units=True),
+        Metric("mae", "MAE", REGRESSION, _mae, of_tally=True, in_target_units=True),
         Metric(
             "r2",
             "R²",
@@ -202,7 +204,9 @@ def own_metric(
 ) -> Metric:
     """A user's function. A stored run has its values, and does not load it."""
     needs = "a finite value from its function, in a run whose config lists it"
-    return Metric(name, name, task, compute, higher_is_better, by_difference=True, needs=needs)
+    return Metric(
+        name, name, task, compute, higher_is_better, by_difference=True, needs=needs, in_target_units=task == REGRESSION
+    )
 
 
 def short_name(reference: str) -> str:

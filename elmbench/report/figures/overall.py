@@ -68,7 +68,7 @@ def critical_difference(run: StoredRun, measure: Measure, palette: Palette) -> l
         return []
     ranks = found.mean_ranks
     k = len(ranks)
-    difference, p = significance.critical_difference(k, n), significance.friedman(ranks, n)
+    difference, p = significance.critical_difference(k, n), found.friedman_p
     bars = cliques(ranks, difference)
 
     figure = new_figure(0.19 * k + 0.12 * len(bars) + 0.9, COLUMN_WIDTH)
