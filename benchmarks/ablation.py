@@ -5,10 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from ablated import Ablated
+from ablated import Ablated, AblatedClassifier
 from common import UNTOUCHED, are_new, encoded, fixed, publish, run_sections
 from joblib import Parallel, delayed
 from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.metrics import log_loss
 
 import elmbench
 from elmbench.analysis.summary import geometric_mean
@@ -93,6 +94,28 @@ def class_ablation():
     publish("class_ablation", "Test log loss ÷ the classifier's", header, rows, [note])
 
 
+def losses_by_indicators(trial, rows=2000):
+    X, y, X_test, y_test = encoded(trial.split)
+    middle = np.median(y[:rows])
+    models = (AblatedClassifier(switch, random_state=trial.seed) for switch in ("nothing", "even_indicators"))
+    probabilities = [model.fit(X[:rows], y[:rows] > middle).predict_proba(X_test) for model in models]
+    return [log_loss(y_test > middle, each) for each in probabilities]
+
+
+def categories():
+    """On all the regression leaderboard's sets that have categories, as two classes."""
+    config = load_config("leaderboard")[0]
+    entries = [entry for entry in config.datasets if find_entry(entry.name).table.categorical]
+    ratios = []
+    for entry in entries:
+        losses = Parallel(-1)(delayed(losses_by_indicators)(trial) for trial in plan_trials(config, entry, 5))
+        even, standardised = np.mean(losses, axis=0)
+        ratios.append(fixed(standardised / even))
+    header = ["Variant", *(titles([entry.name]) for entry in entries)]
+    note = "The target is cut at its median. Five splits, with at most 2,000 training rows."
+    publish("categories", "Test log loss ÷ the classifier's", header, [["standardised indicators", *ratios]], [note])
+
+
 def errors_by_copies(model, trial):
     X, y, X_test, y_test = encoded(trial.split)
     squares, new = (model(random_state=trial.seed).fit(X, y).predict(X_test) - y_test) ** 2, are_new(trial.split)
@@ -157,4 +180,4 @@ def coverage():
 
 
 if __name__ == "__main__":
-    run_sections([ablation, class_ablation, copies, missing_values, coverage])
+    run_sections([ablation, class_ablation, categories, copies, missing_values, coverage])
