@@ -8,6 +8,7 @@ from common import fixed, generated, race, training_sets
 from threadpoolctl import ThreadpoolController
 
 from elmbench import AdaptiveELMRegressor, TROPELMRegressor
+from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.methods.registry import METHODS
 
 #: Shorter searches, so that the slow rivals can be timed several times.
@@ -27,10 +28,10 @@ def our_estimators(y):
     """Each with its target. A classifier tells the lower half of y from the upper."""
     for name, method in METHODS.items():
         if method.estimator.startswith("elmbench") and not method.unavailable():
-            for reference, target in ((method.estimator, y), (method.classifier, y > np.median(y))):
-                if reference:
+            for task, target in ((REGRESSION, y), (CLASSIFICATION, y > np.median(y))):
+                if method.does(task):
                     params = dict(method.params) | SHORTER.get(name, {})
-                    yield resolve_name(reference)(random_state=0, **params), target
+                    yield resolve_name(method.for_task(task).estimator)(random_state=0, **params), target
 
 
 def threads():

@@ -44,11 +44,14 @@ from .models.networks.swim import SWIMRegressor as SWIMRegressor
 from .models.penalized import PenalizedELMRegressor as PenalizedELMRegressor
 from .models.pruned import OPELMRegressor as OPELMRegressor
 from .models.pruned import TROPELMRegressor as TROPELMRegressor
+from .models.regularized import RegularizedELMClassifier as RegularizedELMClassifier
 from .models.regularized import RegularizedELMRegressor as RegularizedELMRegressor
 from .models.ridge import RidgeClassifier as RidgeClassifier
 from .models.ridge import RidgeRegressor as RidgeRegressor
 from .models.svm import SVMClassifier as SVMClassifier
 from .models.svm import SVMRegressor as SVMRegressor
+from .models.weighted import WeightedELMClassifier as WeightedELMClassifier
+from .models.weighted import WeightedKernelELMClassifier as WeightedKernelELMClassifier
 from .training.table_model import TableModel as TableModel
 
 __version__: str

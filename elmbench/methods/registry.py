@@ -10,7 +10,7 @@ from elmbench.errors import missing_extra
 
 @dataclass(frozen=True)
 class Method:
-    """`estimator` and its `classifier` twin are "module:Class".
+    """`estimator` and its `classifier` twin are "module:Class". A method for classes alone has its classifier as both.
 
     Raise `version` whenever the results change, so that stored fits run again; or `classifier_changes`, which adds to
     it, if only the twin's do. `params` are arguments that go with the name, unless a config sets them.
@@ -41,6 +41,9 @@ class Method:
         """Packages beyond NumPy, SciPy and scikit-learn on which the results depend."""
         return EXTRAS[self.extra] if self.extra else ()
 
+    def does(self, task: Task) -> bool:
+        return self.classifier is not None if task == CLASSIFICATION else self.estimator != self.classifier
+
     def for_task(self, task: Task) -> "Method":
         """With the estimator and the version that do this task."""
         if task != CLASSIFICATION or not self.classifier:
@@ -70,8 +73,13 @@ def _ours(name: str, title: str, about: str, twin: bool = True, **more: Any) -> 
     )
 
 
-def _rival(name: str, title: str, about: str, cost: float) -> Method:
-    return _ours(name, title, about, cost=cost, yields_to_plugins=True)
+def _rival(name: str, title: str, about: str, cost: float, added: tuple[str, ...] = ()) -> Method:
+    return _ours(name, title, about, cost=cost, added=added, yields_to_plugins=True)
+
+
+def _for_classes(name: str, title: str, about: str, cost: float) -> Method:
+    classifier = f"elmbench:{name}Classifier"
+    return Method(classifier, title, about, classifier, cost=cost, yields_to_plugins=True)
 
 
 def _theirs(prefix: str, title: str, about: str, **more: Any) -> Method:
@@ -108,24 +116,36 @@ METHODS = {
     "penalized-elm": _ours(
         "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5
     ),
-    "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers", twin=False),
+    "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers"),
     "kernel-elm": _ours(
         "KernelELM", "Kernel ELM", "RBF kernel ridge regression", cost=1, added=("gamma", "alpha", "max_rows")
     ),
-    "i-elm": _rival("IELM", "I-ELM", "adds random neurons, and never refits", 0.2),
+    "weighted-elm": _for_classes("WeightedELM", "Weighted ELM", "ridge ELM for imbalanced classes", 0.05),
+    "weighted-kernel-elm": _for_classes("WeightedKernelELM", "Weighted kernel ELM", "the same with an RBF kernel", 1),
+    "i-elm": _rival("IELM", "I-ELM", "adds random neurons, and never refits", 0.2, ("max_neurons",)),
     "em-elm": _rival("EMELM", "EM-ELM", "adds random neurons, and refits after each", 0.1),
     "eem-elm": _rival("EEMELM", "EEM-ELM", "EM-ELM with the best of several candidates", 0.5),
     "cs-elm": _rival("CSELM", "CS-ELM", "neurons ranked by MRSR, kept by Mallows' Cp", 0.05),
-    "rvfl": _rival("RVFL", "RVFL", "ridge on random neurons and the inputs", 0.2),
+    "rvfl": _rival("RVFL", "RVFL", "ridge on random neurons and the inputs", 0.2, ("max_neurons",)),
     "edrvfl": _rival("EnsembleDeepRVFL", "edRVFL", "the mean of the RVFLs on a stack of layers", 1),
-    "bls": _rival("BLS", "BLS", "broad learning system", 0.3),
+    "bls": _rival("BLS", "BLS", "broad learning system", 0.3, ("max_neurons",)),
     "scn": _rival("SCN", "SCN", "stochastic configuration network", 1),
-    "swim": _rival("SWIM", "SWIM", "neurons sampled from pairs of rows", 0.2),
+    "swim": _rival("SWIM", "SWIM", "neurons sampled from pairs of rows", 0.2, ("max_neurons",)),
     "svm": _ours(
-        "SVM", "SVM", "RBF support vector machine, cross-validated", version=2, cost=3, added=("C", "gamma", "epsilon")
+        "SVM",
+        "SVM",
+        "RBF support vector machine, cross-validated",
+        version=2,
+        cost=3,
+        added=("C", "gamma", "epsilon", "class_weight"),
     ),
     "mlp": _ours(
-        "MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", version=2, cost=3, added=("n_neurons", "alpha")
+        "MLP",
+        "MLP",
+        "one tanh layer, L-BFGS, cross-validated",
+        version=2,
+        cost=3,
+        added=("n_neurons", "alpha", "class_weight"),
     ),
     "gp": _ours(
         "GP", "GP", "exact Gaussian process", twin=False, cost=5, extra="gp", preload="elmbench.models.gp_torch"
@@ -134,7 +154,9 @@ METHODS = {
     "hist-gb": _theirs(
         "sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
     ),
-    "hist-gb-tuned": _rival("TunedBoosting", "Tuned boosting", "with early stopping and a search; takes NaN", 2),
+    "hist-gb-tuned": _rival(
+        "TunedBoosting", "Tuned boosting", "with early stopping and a search; takes NaN", 2, ("class_weight",)
+    ),
     "extra-trees": _theirs(
         "sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees; takes NaN", cost=0.3
     ),
@@ -153,7 +175,7 @@ METHODS = {
         cost=2,
         extra="peers",
         preload="catboost",
-        added=("depth", "learning_rate", "l2_leaf_reg"),
+        added=("depth", "learning_rate", "l2_leaf_reg", "class_weight"),
     ),
     "dummy": _theirs(
         "sklearn.dummy:Dummy",

@@ -109,7 +109,7 @@ class Recipes:
 
     def suits(self, task: Task) -> bool:
         if self._plugin is None:
-            return task == REGRESSION or self.method.classifier is not None
+            return self.method.does(task)
         factory = self._plugin.load()
         if isinstance(factory, Template):
             kind = get_tags(factory.estimator).estimator_type if isinstance(factory.estimator, BaseEstimator) else None

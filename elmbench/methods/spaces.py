@@ -8,16 +8,20 @@ from typing import Any
 _PENALTY = {"log": [1e-5, 1e5]}
 _GAMMA = {"log": [1e-4, 10]}
 _SCALE = {"log": [2**-5, 8]}
+_PLAIN = {"n_neurons": {"int": [10, 1000]}, "alpha": _PENALTY, "init": ["paper", "scaled"]}
+_KERNEL = {"gamma": _GAMMA, "alpha": _PENALTY}
 _MIXED_LAYER = {"n_neurons": {"int": [10, 500]}, "init": ["paper", "scaled"]}
 _FOREST = {"max_features": {"range": [0.1, 1]}, "min_samples_leaf": {"int": [1, 10]}}
 _GROWN = {"n_neurons": {"int": [5, 500]}, "scale": _SCALE}
 
 SPACES: dict[str, dict[str, Any]] = {
-    "elm": {"n_neurons": {"int": [10, 1000]}, "alpha": _PENALTY, "init": ["paper", "scaled"]},
+    "elm": _PLAIN,
+    "weighted-elm": _PLAIN,
     "op-elm": _MIXED_LAYER,
     "trop-elm": _MIXED_LAYER,
     "regularized-elm": _MIXED_LAYER,
-    "kernel-elm": {"gamma": _GAMMA, "alpha": _PENALTY},
+    "kernel-elm": _KERNEL,
+    "weighted-kernel-elm": _KERNEL,
     "i-elm": {"n_neurons": {"int": [10, 2000]}, "scale": _SCALE},
     "em-elm": _GROWN,
     "eem-elm": _GROWN,

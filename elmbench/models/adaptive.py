@@ -283,7 +283,7 @@ class AdaptiveELMClassifier(CalibratedClassifier):
         rows = with_lone_rows_doubled(self._read_training(X, y, sample_weight, groups=groups))
         counts = np.bincount(codes_of(rows), rows.each_weight, minlength=len(self.classes_))
         self._counts = counts.astype(np.float64)
-        self._prior_shift = self._class_weights() * (counts > 0)
+        self._prior_shift = self._class_weights(self._counts) * (counts > 0)
         self.regressor_ = twin = self._regressor()
         use = self._ingredients_for(rows)
         twin._for_classes, twin._ingredients = True, use

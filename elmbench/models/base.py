@@ -29,9 +29,11 @@ class Estimator(BaseEstimator):
 
     standardize: bool
     random_state: Any
+    clip = False
     copies = "merge"
     n_jobs: int | None = None
     _min_rows = 1
+    _input_bounds: Bounds | None = None
     #: With metadata routing, groups arrive unasked, as they do at scikit-learn's splitters by groups.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
 
@@ -43,6 +45,7 @@ class Estimator(BaseEstimator):
     def check_params(self) -> None:
         """Raise `ParameterError` for a bad argument. The runner calls this before any fit."""
         check_choice("standardize", self.standardize, (True, False))
+        check_choice("clip", self.clip, (True, False))
         check_choice("copies", self.copies, ("merge", "keep"))
         check_count("n_jobs", self.n_jobs, others=(None, -1))
 
@@ -58,11 +61,18 @@ class Estimator(BaseEstimator):
             raise ValueError(f"{type(self).__name__} needs {least} rows of positive weight, and has {len(rows.Y)}.")
         return rows.with_groups(read_groups(groups, len(Y)))
 
+    def _held(self, X: Array) -> Array:
+        """Raw rows, kept from where the fit knows nothing."""
+        if self._input_bounds is None:
+            if self.clip:
+                raise ValueError("clip was turned on after the fit, which kept no range; fit again.")
+            return X
+        return self._input_bounds.hold(X) if self.clip else self._input_bounds.hold_constant(X)
+
 
 class Regressor(RegressorMixin, Estimator):
     """Subclasses fit standardised targets in `_fit`, and predict them a block of rows at a time."""
 
-    clip = False
     #: Whether `_fit` reads X only in blocks, and so can take `LazyRows`.
     _streams = False
     _block_rows = BLOCK_ROWS
@@ -71,12 +81,9 @@ class Regressor(RegressorMixin, Estimator):
     #: A `LeftOutClassifier` sets the first on its twin, whose `_fit` then leaves the second for it.
     _keeps_left_out = False
     _left_out: LeftOut
-    _input_bounds: Bounds | None = None
     _target_bounds: Bounds | None = None
-
-    def check_params(self) -> None:
-        super().check_params()
-        check_choice("clip", self.clip, (True, False))
+    #: A classifier turns this off for its twin: an output beyond an indicator's 0 and 1 is evidence too.
+    _clips_targets = True
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -147,15 +154,8 @@ class Regressor(RegressorMixin, Estimator):
 
     def _widen_bounds(self, rows: Rows) -> None:
         self._input_bounds = Bounds.fit(rows.X, self._input_bounds)
-        self._target_bounds = Bounds.fit(rows.Y, self._target_bounds)
-
-    def _held(self, X: Array) -> Array:
-        """Raw rows, kept from where the fit knows nothing."""
-        if self._input_bounds is None:
-            if self.clip:
-                raise ValueError("clip was turned on after the fit, which kept no range; fit again.")
-            return X
-        return self._input_bounds.hold(X) if self.clip else self._input_bounds.hold_constant(X)
+        if self._clips_targets:
+            self._target_bounds = Bounds.fit(rows.Y, self._target_bounds)
 
     def _predictions(self, X: Array) -> Array:
         """Shape (n, q), in the target's units and not yet clipped."""

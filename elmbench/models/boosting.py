@@ -135,6 +135,7 @@ class TunedBoostingRegressor(_Search, Regressor):
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
 
 
+@dataclass(eq=False, repr=False)
 class TunedBoostingClassifier(_Search, TunedClassifier):
     """Histogram gradient boosting of the log loss, tuned by cross-validation.
 
@@ -155,6 +156,9 @@ class TunedBoostingClassifier(_Search, TunedClassifier):
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows, the folds and the trees. Pass an int for the same fit every time.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It multiplies the rows' weights.
 
     Attributes
     ----------
@@ -180,6 +184,9 @@ class TunedBoostingClassifier(_Search, TunedClassifier):
     >>> model.predict(X[[1, 51, 105]]).tolist()
     [0, 1, 2]
     """
+
+    _: KW_ONLY
+    class_weight: Any = None
 
     def _fit(
         self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import get_tags
 
-from elmbench.errors import ParameterError
 from elmbench.models.classifier import Classifier, codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Indices
@@ -30,7 +29,6 @@ class CalibratedClassifier(Classifier):
     """
 
     twin: ClassVar[Any]
-    class_weight: Any
     _calibrator: Any
     #: The rows that calibrate, and their weights, which pickles from before weights lack.
     _sample: tuple[Array, Indices]
@@ -44,10 +42,6 @@ class CalibratedClassifier(Classifier):
     def check_params(self) -> None:
         super().check_params()
         self._regressor().check_params()
-        if not isinstance(self.class_weight, dict | None) and self.class_weight != "balanced":
-            raise ParameterError(
-                "class_weight", f"class_weight must be None, 'balanced' or a dict, not {self.class_weight!r}"
-            )
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -85,7 +79,7 @@ class CalibratedClassifier(Classifier):
     def _remember(self, rows: Rows) -> None:
         """Count these rows, and add them to those that calibrate. That is put off until a prediction needs it."""
         codes, weights = codes_of(rows), rows.each_weight * rows.unit
-        self._counts = self._counts + np.bincount(codes, weights, minlength=len(self.classes_))
+        self._counts = self._counts + self._class_sizes(rows)
         new = self._calibration_rows(codes)
         inputs, codes = np.concatenate([self._sample[0], rows.X[new]]), np.concatenate([self._sample[1], codes[new]])
         weights, kept = np.concatenate([self._weights_of_sample(), weights[new]]), self._calibration_rows(codes)
@@ -96,8 +90,12 @@ class CalibratedClassifier(Classifier):
 
     def _regressor(self) -> Any:
         """The twin keeps copies, since they are merged here."""
-        params = {key: value for key, value in self.get_params(deep=False).items() if key != "class_weight"}
-        return self.twin(**params | {"copies": "keep"})
+        regressor = self.twin(**self._twin_params() | {"copies": "keep"})
+        regressor._clips_targets = False
+        return regressor
+
+    def _twin_params(self) -> dict[str, Any]:
+        return {key: value for key, value in self.get_params(deep=False).items() if key != "class_weight"}
 
     def _twin_arguments(self, rows: Rows) -> tuple[Array, Array, Array]:
         return rows.X, self._indicators(codes_of(rows)), rows.each_weight * rows.unit
@@ -122,7 +120,9 @@ class CalibratedClassifier(Classifier):
             return None
         (inputs, codes), weights = self._sample, self._weights_of_sample()
         outputs = _squashed(self._loo_outputs(inputs, codes, weights) if outputs is None else outputs)
-        weights = weights * (self._class_weights() * self._counts)[codes] / np.bincount(codes, weights)[codes]
+        weights = (
+            weights * (self._class_weights(self._counts) * self._counts)[codes] / np.bincount(codes, weights)[codes]
+        )
         logistic = LogisticRegression(C=_CALIBRATION_C, max_iter=_CALIBRATION_ITERATIONS)
         with threads():
             return logistic.fit(outputs, codes, weights / weights.mean())
@@ -137,14 +137,6 @@ class CalibratedClassifier(Classifier):
         sample = self._calibration_rows(codes_of(rows))
         sample = sample[self._calibration_rows(codes_of(rows)[sample])]
         return self.regressor_.loo_predict(*self._twin_arguments(rows), rows.groups)[sample]
-
-    def _class_weights(self) -> Array:
-        if self.class_weight == "balanced":
-            return 1.0 / np.where(self._counts > 0, self._counts, 1)
-        given, labels = self.class_weight or {}, self.classes_.tolist()
-        if unknown := [key for key in given if key not in labels]:
-            raise ValueError(f"class_weight names {unknown[0]!r}, which is not among the classes {labels}.")
-        return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)
 
 
 class LeftOutClassifier(CalibratedClassifier):

@@ -95,6 +95,7 @@ class CatBoostRegressor(_Settings, Regressor):
         return np.zeros((len(X), 1)) if self.model_ is None else self.model_.predict(X, thread_count=1)[:, None]
 
 
+@dataclass(eq=False, repr=False)
 class CatBoostClassifier(_Settings, TunedClassifier):
     """CatBoost's boosted trees for classes, with their defaults and on one thread.
 
@@ -114,6 +115,9 @@ class CatBoostClassifier(_Settings, TunedClassifier):
         Trees do not depend on the inputs' scales, so it changes only rounding.
     random_state : int, RandomState instance or None, default=None
         Seed of CatBoost's own random choices. Pass an int for the same fit every time.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It multiplies the rows' weights.
 
     Attributes
     ----------
@@ -135,6 +139,9 @@ class CatBoostClassifier(_Settings, TunedClassifier):
     >>> model.predict(X[[1, 51, 105]]).tolist()
     [0, 1, 2]
     """
+
+    _: KW_ONLY
+    class_weight: Any = None
 
     def _fit(
         self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None

@@ -7,15 +7,25 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
+from elmbench.errors import ParameterError
 from elmbench.models.base import Estimator
 from elmbench.models.inputs import read_training
-from elmbench.solvers.arrays import Indices
+from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import Rows, taken
 
 
 class Classifier(ClassifierMixin, Estimator):
     """Subclasses give `predict_proba`."""
+
+    class_weight: Any = None
+
+    def check_params(self) -> None:
+        super().check_params()
+        if not isinstance(self.class_weight, dict | None) and self.class_weight != "balanced":
+            raise ParameterError(
+                "class_weight", f"class_weight must be None, 'balanced' or a dict, not {self.class_weight!r}"
+            )
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of the highest probability."""
@@ -44,9 +54,29 @@ class Classifier(ClassifierMixin, Estimator):
         places = np.searchsorted(self.classes_, labels).astype(np.float64)
         return _with_classes_kept(self._rows(inputs, places[:, None], sample_weight, groups=groups))
 
+    def _class_weights(self, counts: Array) -> Array:
+        """What `class_weight` gives each class (k,), up to a common factor, for these sizes of the classes."""
+        if self.class_weight == "balanced":
+            return 1.0 / np.where(counts > 0, counts, 1)
+        given, labels = self.class_weight or {}, self.classes_.tolist()
+        if unknown := [key for key in given if key not in labels]:
+            raise ValueError(f"class_weight names {unknown[0]!r}, which is not among the classes {labels}.")
+        return np.array([given.get(label, 1.0) for label in labels], dtype=np.float64)
+
+    def _class_sizes(self, rows: Rows) -> Array:
+        """Shape (k,): the summed weights, in the user's unit."""
+        sizes = np.bincount(codes_of(rows), rows.each_weight * rows.unit, minlength=len(self.classes_))
+        return sizes.astype(np.float64)
+
 
 def codes_of(rows: Rows) -> Indices:
     return rows.Y[:, 0].astype(np.intp)
+
+
+def with_classes_weighted(rows: Rows, class_weights: Array) -> Rows:
+    """Each row's weight times its class's. The total weight stays, and with it the meaning of a penalty."""
+    weights = rows.each_weight * class_weights[codes_of(rows)]
+    return rows._replace(weights=weights / weights.mean())
 
 
 def _with_classes_kept(rows: Rows) -> Rows:

@@ -37,6 +37,8 @@ class ELMClassifier(CalibratedClassifier):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -82,6 +84,7 @@ class ELMClassifier(CalibratedClassifier):
     activation: str = "sigmoid"
     init: str = "paper"
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None
@@ -130,6 +133,8 @@ class OPELMClassifier(CalibratedClassifier):
         at a time.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -175,6 +180,7 @@ class OPELMClassifier(CalibratedClassifier):
     init: str = "scaled"
     solver: str = "fast"
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None
@@ -207,6 +213,8 @@ class TROPELMClassifier(CalibratedClassifier):
         What the size and λ minimise: the leave-one-out MSE, or generalised cross-validation.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -253,6 +261,7 @@ class TROPELMClassifier(CalibratedClassifier):
     solver: str = "fast"
     criterion: str = "press"
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None
@@ -295,6 +304,8 @@ class MultiELMClassifier(CalibratedClassifier):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -348,6 +359,7 @@ class MultiELMClassifier(CalibratedClassifier):
     activation: str = "sigmoid"
     init: str = "paper"
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -35,6 +35,8 @@ class GPRegressor(Regressor):
         The most L-BFGS iterations; 0 keeps the starting values.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
@@ -74,6 +76,7 @@ class GPRegressor(Regressor):
     max_rows: int | None = None
     max_iter: int = 50
     standardize: bool = True
+    clip: bool = False
     copies: str = "merge"
     random_state: Any = None
 

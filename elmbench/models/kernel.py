@@ -160,6 +160,8 @@ class KernelELMClassifier(LeftOutClassifier):
         The final fit sees at most this many training rows, or all if None.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -201,6 +203,7 @@ class KernelELMClassifier(LeftOutClassifier):
     tune_rows: int | None = 1000
     max_rows: int | None = None
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -39,6 +39,7 @@ class _Search(Estimator):
     restarts: int = 3
     max_iter: int = 600
     standardize: bool = True
+    clip: bool = False
     copies: str = "merge"
     random_state: Any = None
 
@@ -127,6 +128,8 @@ class MLPRegressor(_Search, Regressor):
         L-BFGS iterations of a final fit, at least 3. A fit during the search gets a third of them.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
@@ -167,6 +170,7 @@ class MLPRegressor(_Search, Regressor):
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
 
 
+@dataclass(eq=False, repr=False)
 class MLPClassifier(_Search, TunedClassifier):
     """Perceptron classifier with one tanh hidden layer, trained by L-BFGS and tuned by cross-validation.
 
@@ -189,10 +193,15 @@ class MLPClassifier(_Search, TunedClassifier):
         L-BFGS iterations of a final fit, at least 3. A fit during the search gets a third of them.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows, the folds and the starting weights. Pass an int for the same fit every time.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It multiplies the rows' weights.
 
     Attributes
     ----------
@@ -220,6 +229,9 @@ class MLPClassifier(_Search, TunedClassifier):
     >>> model.predict_proba(X[1::2]).shape
     (75, 3)
     """
+
+    _: KW_ONLY
+    class_weight: Any = None
 
     def _fit(
         self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from elmbench.models.base import check_choice
+from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.models.mixed import MixedLayerRegressor
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.draw import KERNELS
+from elmbench.solvers.networks.readout import left_out_of
 from elmbench.solvers.ridge import RidgePath, robust_weights
 from elmbench.solvers.rows import Rows
 
@@ -91,6 +93,11 @@ class RegularizedELMRegressor(MixedLayerRegressor):
     n_jobs: int | None = None
     random_state: Any = None
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = self._keeps_left_out  # the row weights are defined for one target
+        return tags
+
     def check_params(self) -> None:
         super().check_params()
         check_choice("weighted", self.weighted, (True, False))
@@ -107,5 +114,82 @@ class RegularizedELMRegressor(MixedLayerRegressor):
 
     def _solve(self, H: Array, rows: Rows, trust: Array) -> None:
         path = RidgePath(H, rows.Y, trust**2 * rows.each_weight, rows.groups)
-        self.lambda_, self.row_weights_ = path.best()[0], rows.spread(trust)
+        self.lambda_, residuals = path.best()
+        self.row_weights_ = rows.spread(trust)
         self.output_weights_, self.output_bias_ = path.solve(self.lambda_)
+        if self._keeps_left_out:
+            self._left_out = left_out_of(residuals, rows)
+
+
+@dataclass(eq=False, repr=False)
+class RegularizedELMClassifier(LeftOutClassifier):
+    """The regularized ELM for classes: ridge regression on a random layer, with the penalty by leave-one-out error.
+
+    `RegularizedELMRegressor` is fitted to the classes' indicators, without its row weights, which would take a rare
+    class for outliers. A logistic regression on its leave-one-out outputs then gives the probabilities.
+
+    Parameters
+    ----------
+    n_neurons : int, default=100
+        Number of neurons to draw, m. With n training rows at most n − 2 are drawn.
+    kernels : sequence of {"linear", "sigmoid", "gaussian"}, default=("linear", "sigmoid", "gaussian")
+        The kinds of neuron: the inputs themselves, tanh of a random projection, and Gaussians centred on training rows.
+    init : {"paper", "scaled"}, default="scaled"
+        How the neurons are drawn. "paper" follows the OP-ELM authors' toolbox; "scaled" has gentler sigmoids and
+        narrower Gaussians.
+    standardize : bool, default=True
+        Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It acts on the logistic model, as a change in those frequencies would.
+    copies : {"merge", "keep"}, default="merge"
+        "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
+    n_jobs : int or None, default=None
+        Number of threads: None is one, and -1 is all processors. It changes no result.
+    random_state : int, RandomState instance or None, default=None
+        Seed of the hidden layer. Pass an int for the same fit every time.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted. The columns of `predict_proba` follow them.
+    regressor_ : RegularizedELMRegressor
+        The fit to the classes' indicators: one output for two classes, else one for each.
+    n_neurons_ : int
+        Size of the hidden layer.
+    n_features_in_ : int
+        Number of inputs seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names. Set only if X had column names that are all strings.
+
+    References
+    ----------
+    Deng, Zheng and Chen (2009), for the regressor.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from elmbench import RegularizedELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = RegularizedELMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 51, 105]]).tolist()
+    [0, 1, 2]
+    """
+
+    n_neurons: int = 100
+    _: KW_ONLY
+    kernels: Sequence[str] = KERNELS
+    init: str = "scaled"
+    standardize: bool = True
+    clip: bool = False
+    class_weight: Any = None
+    copies: str = "merge"
+    n_jobs: int | None = None
+    random_state: Any = None
+
+    twin = RegularizedELMRegressor
+
+    def _twin_params(self) -> dict[str, Any]:
+        return super()._twin_params() | {"weighted": False}

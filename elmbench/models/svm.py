@@ -40,6 +40,7 @@ class _Search(Estimator):
     tune_rows: int | None = 1000
     folds: int = 5
     standardize: bool = True
+    clip: bool = False
     copies: str = "merge"
     random_state: Any = None
 
@@ -117,6 +118,8 @@ class SVMRegressor(_Search, Regressor):
         Number of cross-validation folds, at least 2.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
@@ -161,6 +164,7 @@ class SVMRegressor(_Search, Regressor):
         return self.model_.predict(self.input_scaler_.transform(X))[:, None]
 
 
+@dataclass(eq=False, repr=False)
 class SVMClassifier(_Search, TunedClassifier):
     """Support vector classifier with an RBF kernel, tuned by cross-validation.
 
@@ -179,10 +183,15 @@ class SVMClassifier(_Search, TunedClassifier):
         Number of cross-validation folds, at least 2.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows and the folds. Pass an int for the same fit every time.
+    class_weight : dict, "balanced" or None, default=None
+        A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
+        frequencies. It multiplies the rows' weights.
 
     Attributes
     ----------
@@ -208,6 +217,9 @@ class SVMClassifier(_Search, TunedClassifier):
     >>> model.predict_proba(X[1::2]).shape
     (75, 3)
     """
+
+    _: KW_ONLY
+    class_weight: Any = None
 
     def _fit(
         self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None

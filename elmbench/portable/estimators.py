@@ -12,7 +12,8 @@ from elmbench.models.classifiers import ELMClassifier, OPELMClassifier, TROPELMC
 from elmbench.models.elm import ELMRegressor
 from elmbench.models.networks.rvfl import RVFLClassifier, RVFLRegressor
 from elmbench.models.pruned import OPELMRegressor, TROPELMRegressor
-from elmbench.models.regularized import RegularizedELMRegressor
+from elmbench.models.regularized import RegularizedELMClassifier, RegularizedELMRegressor
+from elmbench.models.weighted import WeightedELMClassifier
 from elmbench.portable.network import Inputs, Layer, Probabilities
 from elmbench.solvers.arrays import Array, Mask
 from elmbench.solvers.bounds import Bounds
@@ -38,6 +39,7 @@ def regressor_parts(regressor: Any) -> Parts:
     if regressor.clip:
         held: Bounds = regressor._input_bounds
         inputs = inputs._replace(low=np.fmax(inputs.low, held.low), high=np.fmin(inputs.high, held.high))
+    if regressor.clip and regressor._target_bounds:
         layer = layer._replace(floor=regressor._target_bounds.low, ceiling=regressor._target_bounds.high)
     return inputs, layer
 
@@ -141,4 +143,12 @@ _REGRESSORS: dict[type, Callable[[Any], Parts]] = {
     RVFLRegressor: _rvfl,
     AdaptiveELMRegressor: _light,
 }
-_CLASSIFIERS = (ELMClassifier, OPELMClassifier, TROPELMClassifier, RVFLClassifier, AdaptiveELMClassifier)
+_CLASSIFIERS = (
+    ELMClassifier,
+    OPELMClassifier,
+    TROPELMClassifier,
+    RegularizedELMClassifier,
+    WeightedELMClassifier,
+    RVFLClassifier,
+    AdaptiveELMClassifier,
+)

@@ -34,6 +34,8 @@ class BLSRegressor(NetworkRegressor):
         s, which is 0.8 in the source. "auto" chooses from 0.8 to 25.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-9 to 1e4 by leave-one-out error.
+    max_neurons : int or None, default=None
+        The most enhancement nodes that "auto" tries, in place of 405. Beyond that, it doubles their number.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
@@ -80,6 +82,7 @@ class BLSRegressor(NetworkRegressor):
     n_enhancement: int | str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
+    max_neurons: int | None = None
     tune_rows: int | None = 2000
     standardize: bool = True
     clip: bool = False
@@ -91,6 +94,7 @@ class BLSRegressor(NetworkRegressor):
         {"scale": (0.8, 2.5, 8.0, 25.0), "n_enhancement": (105, 5, 25, 55, 205, 405)},
         {"n_groups": (11, 1, 5, 21), "group_size": (20, 5, 50)},
     )
+    _size_setting = "n_enhancement"
     _penalty_grid = np.logspace(-9, 4, 27)
 
     def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
@@ -118,10 +122,14 @@ class BLSClassifier(LeftOutClassifier):
         s, which is 0.8 in the source. "auto" chooses from 0.8 to 25.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-9 to 1e4 by leave-one-out error.
+    max_neurons : int or None, default=None
+        The most enhancement nodes that "auto" tries, in place of 405. Beyond that, it doubles their number.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -165,8 +173,10 @@ class BLSClassifier(LeftOutClassifier):
     n_enhancement: int | str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
+    max_neurons: int | None = None
     tune_rows: int | None = 2000
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -23,9 +23,10 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     """Ensemble deep RVFL: the mean of the ridge fits on each of a stack of random layers.
 
     Each later layer sees the inputs beside the layer before. A neuron's weighted sum is standardised over the training
-    rows and multiplied by s; then a bias from (0, 1) is added. Each layer has a ridge fit of its own, on the inputs and
-    its outputs. The first layer's leave-one-out error chooses the activation, s and the size, and that of the mean
-    chooses the depth.
+    rows and multiplied by s; then a bias from (0, 1) is added. With `normalize="after"`, the weights are uniform on
+    (−s, s) and the biases on (0, s), and the neuron's output is standardised instead. Each layer has a ridge fit of its
+    own, on the inputs and its outputs. Leave-one-out error chooses the activation, s and the size on the first
+    `tune_layers` layers, and then the depth.
 
     Parameters
     ----------
@@ -42,6 +43,10 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 2⁻¹² to 2¹⁴, for each layer, by
         leave-one-out error.
+    normalize : {"before", "after", "auto"}, default="before"
+        Whether a layer is standardised before its activation, or after it as in the authors' code. "auto" tries both.
+    tune_layers : int, default=1
+        The depth on which the other settings are chosen. The authors' code takes 3.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
@@ -89,6 +94,8 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
+    normalize: str = "before"
+    tune_layers: int = 1
     tune_rows: int | None = 2000
     standardize: bool = True
     clip: bool = False
@@ -97,7 +104,7 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     random_state: Any = None
 
     _stages = (
-        {"activation": ("selu", "relu", "sigmoid"), "scale": (1.0, 0.25, 0.5, 2.0)},
+        {"normalize": ("before", "after"), "activation": ("selu", "relu", "sigmoid"), "scale": (1.0, 0.25, 0.5, 2.0)},
         {"n_neurons": (256, 512, 1024)},
     )
     _penalty_grid = 2.0 ** np.arange(-12, 15)
@@ -105,10 +112,11 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     def check_params(self) -> None:
         super().check_params()
         check_count("n_layers", self.n_layers, others=(AUTO,))
+        check_count("tune_layers", self.tune_layers)
         check_choice("ensemble", self.ensemble, (True, False))
 
     def _validate(self, rows: Rows, rng: RandomState, **settings: Any) -> LeftOut:
-        return self._stack(rows, rng, range(1, 2), **settings)[1]
+        return self._stack(rows, rng, range(self.tune_layers, self.tune_layers + 1), **settings)[1]
 
     def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Stack, LeftOut]:
         if self.n_layers != AUTO:
@@ -120,9 +128,9 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
         return self._stack(rows, rng, range(fewest, most + 1), **settings)
 
     def _stack(
-        self, rows: Rows, rng: RandomState, depths: range, n_neurons: int, activation: str, scale: float
+        self, rows: Rows, rng: RandomState, depths: range, n_neurons: int, activation: str, scale: float, normalize: str
     ) -> tuple[Stack, LeftOut]:
-        layers = draw_layers(rows, n_neurons, activation, scale, rng)
+        layers = draw_layers(rows, n_neurons, activation, scale, rng, after=normalize == "after")
         return fit_stack(layers, rows, depths, self.ensemble, self._penalties)
 
 
@@ -148,10 +156,16 @@ class EnsembleDeepRVFLClassifier(LeftOutClassifier):
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 2⁻¹² to 2¹⁴, for each layer, by
         leave-one-out error.
+    normalize : {"before", "after", "auto"}, default="before"
+        Whether a layer is standardised before its activation, or after it as in the authors' code. "auto" tries both.
+    tune_layers : int, default=1
+        The depth on which the other settings are chosen. The authors' code takes 3.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -196,8 +210,11 @@ class EnsembleDeepRVFLClassifier(LeftOutClassifier):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
+    normalize: str = "before"
+    tune_layers: int = 1
     tune_rows: int | None = 2000
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

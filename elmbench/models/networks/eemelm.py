@@ -106,6 +106,8 @@ class EEMELMClassifier(LeftOutClassifier):
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -149,6 +151,7 @@ class EEMELMClassifier(LeftOutClassifier):
     scale: float | str = "auto"
     tune_rows: int | None = 2000
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

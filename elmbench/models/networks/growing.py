@@ -20,7 +20,7 @@ class GrowingRegressor(NetworkRegressor):
     n_neurons: int | str
     _stages: ClassVar[Any] = ({"scale": SCALES},)
     _kind: ClassVar[type[Growing]] = Refitting
-    _max_neurons = 200
+    _usual_max_neurons = 200
 
     def check_params(self) -> None:
         super().check_params()
@@ -35,7 +35,7 @@ class GrowingRegressor(NetworkRegressor):
     @property
     def _sizes(self) -> range:
         if self.n_neurons == AUTO:
-            return range(1, self._max_neurons + 1)
+            return range(1, (self.max_neurons or self._usual_max_neurons) + 1)
         return range(int(self.n_neurons), int(self.n_neurons) + 1)
 
     def _validate(self, rows: Rows, rng: RandomState, **settings: Any) -> LeftOut:

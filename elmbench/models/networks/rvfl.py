@@ -29,6 +29,8 @@ class RVFLRegressor(NetworkRegressor):
         s. "auto" chooses among the powers of 2 from 1/32 to 8.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-5 to 1e5 by leave-one-out error.
+    max_neurons : int or None, default=None
+        The largest size that "auto" tries, in place of 203. Beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
@@ -74,6 +76,7 @@ class RVFLRegressor(NetworkRegressor):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
+    max_neurons: int | None = None
     tune_rows: int | None = 2000
     standardize: bool = True
     clip: bool = False
@@ -110,10 +113,14 @@ class RVFLClassifier(LeftOutClassifier):
         s. "auto" chooses among the powers of 2 from 1/32 to 8.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-5 to 1e5 by leave-one-out error.
+    max_neurons : int or None, default=None
+        The largest size that "auto" tries, in place of 203. Beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -156,8 +163,10 @@ class RVFLClassifier(LeftOutClassifier):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
+    max_neurons: int | None = None
     tune_rows: int | None = 2000
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

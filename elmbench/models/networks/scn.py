@@ -79,7 +79,7 @@ class SCNRegressor(GrowingRegressor):
     random_state: Any = None
 
     _stages = ()
-    _max_neurons = 250
+    _usual_max_neurons = 250
 
     def check_params(self) -> None:
         super().check_params()
@@ -110,6 +110,8 @@ class SCNClassifier(LeftOutClassifier):
         Candidates at each scale.
     standardize : bool, default=True
         Whether to scale each input so that it runs from 0 to 1 on the training rows.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -151,6 +153,7 @@ class SCNClassifier(LeftOutClassifier):
     _: KW_ONLY
     n_candidates: int = 100
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -30,6 +30,8 @@ class SWIMRegressor(NetworkRegressor):
         The neurons' activation.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-8 to 1e4 by leave-one-out error.
+    max_neurons : int or None, default=None
+        The largest size that "auto" tries, in place of 1,024. Beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
@@ -74,6 +76,7 @@ class SWIMRegressor(NetworkRegressor):
     _: KW_ONLY
     activation: str = "auto"
     alpha: float | str = "auto"
+    max_neurons: int | None = None
     tune_rows: int | None = 2000
     standardize: bool = True
     clip: bool = False
@@ -105,10 +108,14 @@ class SWIMClassifier(LeftOutClassifier):
         The neurons' activation.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-8 to 1e4 by leave-one-out error.
+    max_neurons : int or None, default=None
+        The largest size that "auto" tries, in place of 1,024. Beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
+    clip : bool, default=False
+        Whether to hold new inputs to their range in training. It guards against far rows.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -150,8 +157,10 @@ class SWIMClassifier(LeftOutClassifier):
     _: KW_ONLY
     activation: str = "auto"
     alpha: float | str = "auto"
+    max_neurons: int | None = None
     tune_rows: int | None = 2000
     standardize: bool = True
+    clip: bool = False
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

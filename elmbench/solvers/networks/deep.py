@@ -14,15 +14,33 @@ from elmbench.solvers.rows import Rows
 
 #: The stack ends after so many layers in a row without gain.
 _PATIENCE = 2
-#: A weighted sum that varies less is constant.
+#: A weighted sum or an output that varies less is constant.
 _MIN_DEVIATION = 1e-12
+
+
+@dataclass(frozen=True)
+class StandardisedLayer:
+    """The outputs of `layer`, less `mean` (m,), times `gain` (m,)."""
+
+    layer: HiddenLayer
+    mean: Array
+    gain: Array
+
+    def __len__(self) -> int:
+        return len(self.layer)
+
+    def outputs(self, X: Array) -> Array:
+        return (self.layer.outputs(X) - self.mean[:, None]) * self.gain[:, None]
+
+
+Layer = HiddenLayer | StandardisedLayer
 
 
 @dataclass(frozen=True)
 class Stack:
     """An ensemble has a readout for each layer, on X and that layer. Otherwise there is one, on X and all layers."""
 
-    layers: list[HiddenLayer]
+    layers: list[Layer]
     readouts: list[Network]
     ensemble: bool
 
@@ -39,30 +57,48 @@ class Stack:
 
 
 def draw_layers(
-    rows: Rows, size: int, activation: str, scale: float, rng: RandomState
-) -> Iterator[tuple[HiddenLayer, Array]]:
-    """Layer upon layer, each with its outputs (n, size). A neuron's weighted sum has the deviation `scale`."""
+    rows: Rows, size: int, activation: str, scale: float, rng: RandomState, after: bool = False
+) -> Iterator[tuple[Layer, Array]]:
+    """Layer upon layer, each with its outputs (n, size), and standardised before or `after` its activation."""
     seen, shares = rows.X, rows.each_weight / rows.each_weight.sum()
+    standardised = _standardised_after if after else _standardised_before
     while True:
-        neurons = uniform_neurons(size, seen.shape[1], 1.0, rng)
-        sums = neurons[:, :-1] @ seen.T
-        mean = sums @ shares
-        sums -= mean[:, None]
-        deviation = np.sqrt(np.einsum("mn,mn,n->m", sums, sums, shares))
-        gain = scale / np.where(deviation > _MIN_DEVIATION, deviation, np.inf)
-        sums *= gain[:, None]
-        sums += neurons[:, -1:]
-        layer = layer_of(np.column_stack([neurons[:, :-1] * gain[:, None], neurons[:, -1] - mean * gain]), activation)
-        outputs = layer.activate(sums).T
-        yield layer, outputs
-        seen = np.hstack([rows.X, outputs])
+        layer, outputs = standardised(uniform_neurons(size, seen.shape[1], 1.0, rng), activation, scale, seen, shares)
+        yield layer, outputs.T
+        seen = np.hstack([rows.X, outputs.T])
+
+
+def _standardised_before(neurons: Array, activation: str, scale: float, X: Array, shares: Array) -> tuple[Layer, Array]:
+    """A layer whose weighted sums have the deviation `scale`, and its outputs (m, n)."""
+    sums = neurons[:, :-1] @ X.T
+    mean, gain = _standardise(sums, shares, scale)
+    sums += neurons[:, -1:]
+    layer = layer_of(np.column_stack([neurons[:, :-1] * gain[:, None], neurons[:, -1] - mean * gain]), activation)
+    return layer, layer.activate(sums)
+
+
+def _standardised_after(neurons: Array, activation: str, scale: float, X: Array, shares: Array) -> tuple[Layer, Array]:
+    """A layer of the `neurons` times `scale`, and its outputs (m, n), which have the deviation 1."""
+    layer = layer_of(scale * neurons, activation)
+    outputs = layer.outputs(X)
+    return StandardisedLayer(layer, *_standardise(outputs, shares, 1.0)), outputs
+
+
+def _standardise(values: Array, shares: Array, deviation: float) -> tuple[Array, Array]:
+    """Give each row of `values` (m, n) the mean 0 and this deviation, in place. Returns its old mean and the factor."""
+    mean = values @ shares
+    values -= mean[:, None]
+    found = np.sqrt(np.einsum("mn,mn,n->m", values, values, shares))
+    gain = deviation / np.where(found > _MIN_DEVIATION, found, np.inf)
+    values *= gain[:, None]
+    return mean, gain
 
 
 def fit_stack(
-    drawn: Iterator[tuple[HiddenLayer, Array]], rows: Rows, depths: range, ensemble: bool, penalties: Array
+    drawn: Iterator[tuple[Layer, Array]], rows: Rows, depths: range, ensemble: bool, penalties: Array
 ) -> tuple[Stack, LeftOut]:
     """The first of the `drawn` layers: as many, among `depths`, as give the lowest leave-one-out error."""
-    layers: list[HiddenLayer] = []
+    layers: list[Layer] = []
     readouts: list[Network] = []
     features, total, stacks = rows.X, np.zeros_like(rows.Y), []
     for depth, (layer, outputs) in enumerate(islice(drawn, depths[-1]), 1):
