@@ -1,6 +1,7 @@
 """`make bench`: times and memory. Name sections on the command line to run only those."""
 
 from common import publish, run_sections
+from comparing import comparing
 from cores import jobs, threads
 from grouped import group_costs
 from imputer import imputer
@@ -53,6 +54,7 @@ SECTIONS = {
     reading: ("Reading a CSV file of 1,000,000 × 20", ["Reader", "Seconds", "Time ÷ pandas's"]),
     predicting: ("Predicting a CSV file of 1,000,000 × 20", ["Command", "Seconds", "Time ÷ pandas's"]),
     runner: ("The runner's own cost", ["Job", "Seconds"]),
+    comparing: ("Comparing a method with all rivals of uci121", ["On", "Seconds", "Time ÷ that for 10"]),
     threads: (
         "Fitting and predicting with no limit on threads",
         ["Rank among all estimators", "Estimator and data set", "Seconds", "Time ÷ that with one thread"],

@@ -2,6 +2,7 @@
 name: uci121
 datasets: [uci121]
 metrics: [accuracy]
+tuning: {metric: accuracy, budget: 20, search: random}  # for a variant that runs --like this one
 methods:
   - adaptive-elm
   - adaptive-elm-light

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from elmbench.analysis.lineup import Lineup, line_up
 from elmbench.analysis.measure import Measure, choose_measures, require_recorded
 from elmbench.analysis.pairing import NO_TEST, WORSE, Overall, Pairing, across_datasets, pair_up
+from elmbench.analysis.papers.classifiers import Placing, comparable_accuracies, placings
 from elmbench.analysis.pool import Pool, pool
 from elmbench.analysis.summary import on_shared_splits, same_table_notices
 from elmbench.data.case import Case
@@ -35,6 +37,12 @@ class Comparison:
     @property
     def baseline_names(self) -> list[str]:
         return [baseline.folder_name for baseline in self.baselines]
+
+    @cached_property
+    def published(self) -> list[Placing]:
+        """The variant first. Empty unless its accuracy is compared on splits that have published accuracies."""
+        accuracies = comparable_accuracies(self.shown)
+        return placings(accuracies) if METRICS["accuracy"] in self.metrics and self.lineup.variant in accuracies else []
 
     def regressions(self) -> list[str]:
         """Why a regression gate should trip."""

@@ -79,7 +79,10 @@ def pool(run: StoredRun, baselines: Sequence[StoredRun]) -> Pool:
         if _repeats(stored.fits, run.scores[run.scores.method == stored.name]):
             twins[name] = stored.name
     machines = {key: machine for source in (run, *baselines) for key, machine in source.manifest.machines.items()}
-    manifest = run.manifest.model_copy(update={"methods": methods, "machines": machines})
+    # A run that names no metric is judged as its baseline was.
+    metrics = next((source.manifest.config.metrics for source in (run, *baselines) if source.asked_metrics), [])
+    config = run.manifest.config.model_copy(update={"metrics": metrics})
+    manifest = run.manifest.model_copy(update={"config": config, "methods": methods, "machines": machines})
     return Pool(
         StoredRun(run.folder, pooled_alike(pd.concat(parts, ignore_index=True)), manifest), own, stored_names, twins
     )

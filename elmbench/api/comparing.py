@@ -11,7 +11,13 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.compare import compare as compare_runs
 from elmbench.errors import InputError
 from elmbench.files import Place
-from elmbench.report.compare_records import mean_ranks, mean_records, overall_records, pairing_records
+from elmbench.report.compare_records import (
+    mean_ranks,
+    mean_records,
+    overall_records,
+    pairing_records,
+    published_records,
+)
 from elmbench.report.findings import comparison_findings
 from elmbench.report.write import write_comparison
 from elmbench.results.baselines import open_baselines, open_run
@@ -31,6 +37,8 @@ class ComparisonResult:
         The tests across the data sets.
     mean_ranks : pandas.Series
         By method, best first, for the first metric.
+    published : pandas.DataFrame
+        On `uci121`, each method's ``place`` among the 179 published classifiers, and theirs. Otherwise empty.
     warnings : list of str
         What limits the comparison.
     regressions : list of str
@@ -43,6 +51,7 @@ class ComparisonResult:
         self.comparisons = pd.DataFrame(pairing_records(comparison))
         self.overall = pd.DataFrame(overall_records(comparison))
         self.mean_ranks = pd.Series(mean_ranks(comparison), name="mean_rank", dtype=float)
+        self.published = pd.DataFrame(published_records(comparison))
         self.warnings = comparison.warnings
         self.regressions = comparison.regressions()
 
@@ -79,7 +88,8 @@ def compare(
     methods : str or list of str, default=None
         The rivals to show, in this order.
     metric : str or list of str, default=None
-        Such as "rmse" or "r2". By default the MSE, and for classes the accuracy and the log loss.
+        Such as "rmse" or "r2". By default those of the run's config, else the baseline's, else the MSE, and for
+        classes the accuracy and the log loss.
     out : str or path, default=None
         A folder to write the tables, the figures and `report.html` into.
     booktabs : bool, default=False

@@ -67,8 +67,10 @@ def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Opti
         protocol = protocol_of(run, source.folder)
     if replaced := [key for key in PROTOCOL_KEYS if key in content]:
         log.info("the %s of %s replace the config's", ", ".join(replaced), run.folder_name)
-    # A variant is filled in and tuned as its rivals were, unless its config says otherwise.
+    # A variant is filled in, tuned and scored as its rivals were, unless its config says otherwise.
     alike = {key: run.manifest.config.model_dump().get(key) for key in ("imputer", "tuning")}
+    if metrics := [name for name in run.manifest.config.metrics if name in METRICS]:
+        alike["metrics"] = metrics
     return alike | {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
 
 

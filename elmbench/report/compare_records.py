@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import asdict
 from typing import Any
 
 from elmbench.analysis.compare import Comparison
@@ -22,6 +23,7 @@ def comparison_json(comparison: Comparison) -> str:
         "overall": overall_records(comparison),
         "means": mean_records(comparison),
         "mean_ranks": mean_ranks(comparison),
+        "published": published_records(comparison),
         "warnings": comparison.warnings,
     }
     return json.dumps(content, indent=1, allow_nan=False)
@@ -87,6 +89,10 @@ def mean_ranks(comparison: Comparison) -> dict[str, float]:
     """By the first metric."""
     found = standings(comparison.shown, comparison.measures[0])
     return dict(found.mean_ranks.to_dict()) if found else {}
+
+
+def published_records(comparison: Comparison) -> list[Record]:
+    return [asdict(placing) for placing in comparison.published]
 
 
 def _effects(metric: Metric, contrasts: dict[str, float | None]) -> Record:

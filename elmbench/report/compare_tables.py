@@ -7,6 +7,7 @@ from elmbench.analysis.pairing import Overall, Pairing
 from elmbench.analysis.significance import MIN_DATASETS, as_shown
 from elmbench.report.main_table import MainTable
 from elmbench.report.noise_table import noise_table
+from elmbench.report.published_table import published_table
 from elmbench.report.run_tables import numbered_name, overview
 from elmbench.report.table import Cell, Table, format_number, number
 
@@ -23,6 +24,7 @@ def leading_tables(comparison: Comparison) -> list[Table]:
         ]
     tables += [_across(comparison), noise_table(comparison.shown, comparison.measures[0])]
     tables += [overview(comparison.shown, measure, place) for place, measure in enumerate(comparison.measures)]
+    tables.append(published_table(comparison.published, comparison.shown.titles))
     return [table for table in tables if table.rows]
 
 

@@ -12,6 +12,7 @@ from elmbench.analysis.standings import Standings, standings
 from elmbench.analysis.summary import distinct_cases, measured_methods, on_shared_splits, same_table_notices, summarise
 from elmbench.report.caveats import caveats
 from elmbench.report.grid import imbalance_notes
+from elmbench.report.published_table import published_findings
 from elmbench.report.table import counted, format_number
 from elmbench.results.stored import StoredRun
 
@@ -59,6 +60,7 @@ def comparison_findings(comparison: Comparison) -> Findings:
         sentences += _significance(comparison.pool.merged, variant, closest, pairings, overall)
     if found and variant in ranked:
         sentences.append(_cost(run, found, variant, best_rival))
+    sentences += published_findings(comparison.published, run.titles)
     return Findings([*sentences, *imbalance_notes(run, measure), *caveats(run), *_faults(comparison.run)])
 
 

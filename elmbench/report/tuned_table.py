@@ -17,6 +17,8 @@ from elmbench.results.stored import StoredRun
 
 #: By method and parameter, then by case: the value of each split.
 Choices = dict[tuple[str, str], dict[Case, list[Any]]]
+#: Among many data sets, chance alone puts a few at an edge. A warning takes this share of them.
+_SHARE_AT_EDGE = 0.2
 
 
 def tuning_tables(run: StoredRun) -> list[Table]:
@@ -102,7 +104,7 @@ def _edges(run: StoredRun) -> list[str]:
                 for case, values in by_case.items()
                 if 2 * sum(edge_of(searched, value) == edge for value in values) > len(values)
             ]
-            if cases:
+            if len(cases) >= _SHARE_AT_EDGE * len(by_case):
                 warnings.append(
                     f"{run.titles[method]} mostly chose {parameter} at the {edge} edge of its range "
                     f"on {listed(cases)}, so a wider range may do better."

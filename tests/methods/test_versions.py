@@ -8,6 +8,7 @@ from elmbench.experiment.runner import Runner
 from elmbench.methods.recipe import IMPUTER_VERSIONS
 from elmbench.methods.registry import METHODS, latest_versions
 
+DATASETS = {"regression": "friedman1", "classification": "iris"}
 #: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
 SCORES = {
     ("elm", 1): [6.4726, 0.48674],
@@ -20,6 +21,8 @@ SCORES = {
     ("penalized-elm", 1): [7.0705],
     ("regularized-elm", 1): [6.7904],
     ("kernel-elm", 1): [2.8224, 0.14375],
+    ("weighted-elm", 1): [0.1],
+    ("weighted-kernel-elm", 1): [0.1],
     ("svm", 2): [2.9997, 0.19373],
     ("mlp", 2): [2.0541, 0.05798],
     ("gp", 1): [1.0621],
@@ -54,7 +57,7 @@ def first_scores(config):
 def test_a_method_gives_the_scores_of_its_version(name):
     if obstacle := METHODS[name].unavailable():
         pytest.skip(obstacle)
-    datasets = ["friedman1", "iris"] if METHODS[name].classifier else ["friedman1"]
+    datasets = [dataset for task, dataset in DATASETS.items() if METHODS[name].does(task)]
     found = [
         scores.get("mse") or scores["log_loss"] for scores in first_scores({"datasets": datasets, "methods": [name]})
     ]

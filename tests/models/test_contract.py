@@ -23,6 +23,8 @@ QUICK = {
     "gp": {"max_iter": 5},
     "hist-gb-tuned": {"max_iter": 5, "folds": 2},
     "kernel-elm": {"tune_rows": 100},
+    "weighted-kernel-elm": {"tune_rows": 100},
+    "weighted-elm": {"n_neurons": 30},
     "i-elm": {"n_neurons": 40, "scale": 2.0},
     "em-elm": {"scale": 0.5},
     "eem-elm": {"n_neurons": 8, "scale": 0.5},
@@ -44,6 +46,7 @@ RULED_OUT = {
 
 #: The ELM without an intercept explains a printed row by its very faults, so it promises nothing.
 OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench") and method.centred_target]
+CLASSES = {name: dict.fromkeys(filter(None, (METHODS[name].estimator, METHODS[name].classifier))) for name in OURS}
 
 
 def build(name, reference):
@@ -52,13 +55,13 @@ def build(name, reference):
     return resolve_name(reference)(random_state=0, **dict(METHODS[name].params), **QUICK.get(name, {}))
 
 
-@pytest.fixture(params=OURS)
+@pytest.fixture(params=[name for name in OURS if METHODS[name].does("regression")])
 def estimator(request):
     return build(request.param, METHODS[request.param].estimator)
 
 
 @pytest.fixture(
-    params=[(name, kind) for name in OURS for kind in (METHODS[name].estimator, METHODS[name].classifier) if kind],
+    params=[(name, kind) for name in OURS for kind in CLASSES[name]],
     ids=lambda pair: pair[1].split(":")[1] + "".join(f"-{value}" for _, value in METHODS[pair[0]].params),
 )
 def either(request):
@@ -80,6 +83,15 @@ def test_pipelines_searches_and_data_frames(either, problem):
     search = GridSearchCV(pipeline, {"model__random_state": [0, 1]}, cv=2, error_score="raise").fit(frame, target)
     assert search.score(frame, target) > 0.3
     assert list(search.best_estimator_["model"].feature_names_in_) == list("abcd")
+
+
+def test_clip_holds_far_inputs_to_the_training_range(either, problem):
+    if "clip" not in either.get_params() or type(either).__name__.startswith("Adaptive"):
+        pytest.skip("it needs no such guard")
+    X, y = problem(60)
+    model = either.set_params(clip=True).fit(X, np.digitize(y, [0, 1]) if is_classifier(either) else y)
+    answer = model.predict_proba if is_classifier(model) else model.predict
+    np.testing.assert_allclose(answer(9 * X), answer(np.clip(9 * X, X.min(axis=0), X.max(axis=0))), atol=1e-9)
 
 
 def test_units_do_not_matter(estimator, problem):

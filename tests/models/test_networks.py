@@ -220,3 +220,32 @@ def test_with_its_defaults_each_beats_a_line_on_a_curve(name, problem):
 def test_a_bad_setting_is_named(bad):
     with pytest.raises(ParameterError, match=next(iter(bad))):
         elmbench.EnsembleDeepRVFLClassifier(**bad).check_params()
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "largest"),
+    [
+        ("RVFL", "n_neurons", 1024),
+        ("BLS", "n_enhancement", 1024),
+        ("SWIM", "n_neurons", 2048),
+        ("RVFL", "n_neurons", 50),
+    ],
+)
+def test_max_neurons_moves_the_end_of_the_search(name, setting, largest):
+    model = getattr(elmbench, f"{name}Regressor")(max_neurons=largest)
+    [usual] = [stage[setting] for stage in model._stages if setting in stage]
+    tried = model._tried(setting, usual)
+    assert max(tried) == largest
+    assert {size for size in usual if size <= largest} <= set(tried)
+
+
+def test_edrvfl_can_standardise_after_its_activation(problem):
+    X, y = problem(80)
+    model = elmbench.EnsembleDeepRVFLRegressor(12, n_layers=3, activation="relu", scale=1.0, normalize="after")
+    stack, Z = model.set_params(random_state=0).fit(X, y).network_, model.input_scaler_.transform(X)
+    seen = Z
+    for layer in stack.layers:
+        outputs = layer.outputs(seen)
+        np.testing.assert_allclose([outputs.mean(axis=1), outputs.std(axis=1)], [[0] * 12, [1] * 12], atol=1e-9)
+        seen = np.hstack([Z, outputs.T])
+    assert len(stack.layers) == 3

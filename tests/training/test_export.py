@@ -20,6 +20,7 @@ from elmbench.solvers.layer import ELM_ACTIVATIONS
 COMPILER = ["cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-shared", "-fPIC", "model.c", "-lm", "-o"]
 COLOURS = ["blue", "green", "red"]
 LIGHT = "adaptive-elm-light"
+FOR_CLASSES = ("regularized-elm", "weighted-elm")
 #: The target, the method, and further arguments of `fit`.
 MODELS = {
     **{method: ("y", method, {}) for method in ("elm", "op-elm", "trop-elm", "regularized-elm", LIGHT)},
@@ -30,6 +31,7 @@ MODELS = {
     **{f"{method}, two targets": (["y", "count"], method, {}) for method in ("regularized-elm", LIGHT)},
     **{f"elm, {name}": ("y", "elm", {"params": {"activation": name, "alpha": 0.1}}) for name in ELM_ACTIVATIONS},
     **{f"rvfl, {name}": ("y", "rvfl", {"params": {"activation": name, "scale": 1}}) for name in ("relu", "bell")},
+    **{f"{method}, clipped classes": ("size", method, {"params": {"clip": True}}) for method in FOR_CLASSES},
     "logarithm": ("count", "trop-elm", {"log_target": True, "params": {"clip": True}}),
     "class weights": ("size", LIGHT, {"params": {"class_weight": {"small": 3, "large": 0}}}),
     "a mark for missing": ("y", "trop-elm", {"missing_values": ["?", "-99.9"]}),

@@ -5,6 +5,7 @@ import pandas as pd
 from elmbench.analysis import significance
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import standings
+from elmbench.report.figures.labels import label_points
 from elmbench.report.figures.style import COLUMN_WIDTH, Drawing, Palette, new_figure, plain_ticks
 from elmbench.report.protocol import machine_notes
 from elmbench.report.table import counted
@@ -37,14 +38,15 @@ def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) ->
         linewidth=1,
     )
     for method, point in points.items():
-        axes.plot(*point, markersize=9, markeredgecolor="white", markeredgewidth=0.5, **palette(method))
+        axes.plot(*point, markersize=8, markeredgecolor="white", markeredgewidth=0.5, **palette(method))
     quantity = "mean rank" if by_rank else found.shortfall_title.lower()
     axes.set(xscale="log", xlabel="Seconds for one fit", ylabel=f"Test {measure.title}: {quantity}")
     axes.set_yscale("linear" if by_rank or measure.by_difference else "log")
     axes.grid()
+    axes.margins(x=0.12, y=0.08)
     plain_ticks(axes.xaxis, 8)
     plain_ticks(axes.yaxis, 7)
-    palette.legend(figure, sorted(points, key=lambda method: -points[method][1]), beside=True)
+    label_points(axes, list(points.values()), [palette.title(method) for method in points])
     caption = (
         f"The {quantity} in the test {measure.title}, against time, over {counted(len(found.gaps), 'case')}. "
         "The best methods are at the bottom, and the fastest at the left. The dashed line is the Pareto front."
