@@ -19,6 +19,8 @@ reproduce-tables: $(VENV)/.gp
 	$(BIN)/elmbench run configs/multi.yaml
 
 test: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost $(VENV)/.fast
+	@# Many tests start processes, and each would compile the source anew where Python may not store bytecode.
+	@$(BIN)/python -m compileall -q elmbench
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.dev

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -16,6 +17,9 @@ settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# With so many libraries loaded, the usual threshold spends much of the tests' time on collecting garbage.
+gc.set_threshold(100_000)
 
 MIRROR = Path(os.environ.get("ELMBENCH_MIRROR") or "no-mirror").resolve()
 

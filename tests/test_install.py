@@ -124,8 +124,8 @@ def test_a_failed_extra_is_mentioned_each_time_and_retried_later(script, pip, ca
     [
         ("run", ""),
         ("reproduce-tables", "--optional gp"),
-        ("test", "dev dask parquet xlsx --optional gp --optional catboost"),
-        ("bench", "peers --optional gp"),
+        ("test", "dev dask optuna parquet xlsx --optional gp --optional catboost --optional fast"),
+        ("bench", "peers --optional gp --optional fast"),
     ],
 )
 def test_a_target_installs_only_what_it_needs(tmp_path, target, extras):

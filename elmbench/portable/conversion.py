@@ -13,7 +13,7 @@ from elmbench.training.table_model import TableModel
 from elmbench.training.targets import Numbers
 
 _WHAT_CAN = (
-    "Export takes elm, op-elm, trop-elm, regularized-elm, rvfl and adaptive-elm-light, "
+    "Export takes elm, op-elm, trop-elm, regularized-elm, weighted-elm, rvfl and adaptive-elm-light, "
     "with numbers and one-hot categories as inputs, and the mean imputer"
 )
 

@@ -47,7 +47,7 @@ def test_the_main_table_equals_one_worked_out_from_the_csv_files(mine):
     assert table.header == ["Data set", "Splits", "Mine", "CatBoost", "SVM", "ELM", "TROP-ELM"]
 
     marks = []
-    for name, (_, splits, *cells) in zip(open_run("trop").manifest.datasets, table.rows[:-2], strict=True):
+    for name, (_, splits, *cells) in zip(open_run("trop").manifest.datasets, table.rows[:-3], strict=True):
         values, sizes = rmse.loc[name], open_run("trop").manifest.datasets[name]
         assert splits.value == len(values) == (5 if sizes.n_train > 1000 else 10)
         assert [cell.value for cell in cells] == pytest.approx(values.mean().tolist())
@@ -60,7 +60,9 @@ def test_the_main_table_equals_one_worked_out_from_the_csv_files(mine):
         assert [cell.mark for cell in cells[1:]] == marks[-1]
     tallies = ["/".join(str(column.count(mark)) for mark in (WORSE, "", BETTER)) for column in zip(*marks, strict=True)]
     means = rmse.groupby("dataset").mean()
-    assert [cell.text for cell in table.rows[-2][3:]] == tallies
+    assert [cell.text for cell in table.rows[-3][3:]] == tallies
+    wins = [sum(means.mine < means[rival]) for rival in rivals]
+    assert [cell.text for cell in table.rows[-2][3:]] == [f"{won}/0/{len(means) - won}" for won in wins]
     assert [cell.value for cell in table.rows[-1][2:]] == pytest.approx(means.rank(axis=1).mean().tolist())
     p_values = holm([stats.wilcoxon(np.log(means.mine / means[rival])).pvalue for rival in rivals])
     assert [overall.p_value for overall in comparison.overall] == pytest.approx(p_values)

@@ -116,7 +116,7 @@ def test_the_findings_come_first_and_name_failures(cli, monkeypatch):
 def test_over_many_data_sets_no_single_one_rules_the_distance_from_the_best():
     def shortfall(n):
         gaps = pd.DataFrame({"a": 0.0, "b": np.log([1000] + [1.1] * (n - 1))})
-        return Standings(Measure((METRICS["mse"],)), gaps, gaps).shortfalls["b"]
+        return Standings(Measure((METRICS["mse"],)), gaps, gaps, gaps).shortfalls["b"]
 
     assert shortfall(15) == pytest.approx(1.1)
     assert shortfall(2) == pytest.approx(1100**0.5)

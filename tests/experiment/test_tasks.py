@@ -54,8 +54,8 @@ def test_compare_knows_that_accuracy_is_better_when_higher(cli):
 
 
 def test_a_method_must_suit_the_task(fitted):
-    with pytest.raises(InputError, match="regularized-elm: it does no classification, which is the task of iris"):
-        elmbench.run({"datasets": ["sines", "iris"], "methods": ["elm", "regularized-elm"]})
+    with pytest.raises(InputError, match="penalized-elm: it does no classification, which is the task of iris"):
+        elmbench.run({"datasets": ["sines", "iris"], "methods": ["elm", "penalized-elm"]})
     assert not fitted
 
 
@@ -136,7 +136,7 @@ def test_flags_adapt_a_config_to_a_file(cli, frame, write):
     frame.assign(a=frame.a.where(frame.a < 1)).to_csv("t.csv", index=False)
     words = [
         "run",
-        write("c.yaml", "datasets: [sines]\nmethods: [regularized-elm, elm]"),
+        write("c.yaml", "datasets: [sines]\nmethods: [penalized-elm, elm]"),
         "--data",
         "t.csv",
         "--target",
@@ -146,7 +146,7 @@ def test_flags_adapt_a_config_to_a_file(cli, frame, write):
     ]
     assert "--imputer" in cli(*words).stderr
     result = cli(*words, "--imputer", "mean")
-    assert (result.returncode, "do no classification: regularized-elm" in result.stderr) == (0, True)
+    assert (result.returncode, "do no classification: penalized-elm" in result.stderr) == (0, True)
 
 
 def test_a_file_that_is_away_returns_to_the_tables_and_is_never_the_papers(fitted, frame, caplog):

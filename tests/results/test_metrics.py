@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 import elmbench
-from elmbench.results.metrics import METRICS, Predicted, score
+from elmbench.results.metrics import Predicted, score
 
 
 @pytest.mark.parametrize("outputs", [1, 3])
@@ -21,6 +21,8 @@ def test_regression_metrics_are_scikit_learns(outputs):
             "mae": metrics.mean_absolute_error(truth, predictions),
             "r2": metrics.r2_score(truth, predictions),
             "mse_standardized": metrics.mean_squared_error(truth / sd, predictions / sd),
+            "mape": metrics.mean_absolute_percentage_error(truth, predictions),
+            "smape": np.mean(2 * np.abs(truth - predictions) / (np.abs(truth) + np.abs(predictions))),
         }
     )
 
@@ -39,10 +41,10 @@ def test_saved_probabilities_give_scikit_learns_metrics(fitted, name):
         "f1_macro": metrics.f1_score(saved.target, saved.prediction, average="macro"),
         "auc": metrics.roc_auc_score(saved.target, for_auc, multi_class="ovr"),
         "log_loss": metrics.log_loss(saved.target, probabilities),
+        "kappa": metrics.cohen_kappa_score(saved.target, saved.prediction),
+        "mcc": metrics.matthews_corrcoef(saved.target, saved.prediction),
     }
-    assert {name: row[name] for name, metric in METRICS.items() if metric.task == "classification"} == pytest.approx(
-        expected
-    )
+    assert {name: row[name] for name in expected} == pytest.approx(expected)
     assert row["accuracy"] < 1
 
 

@@ -28,12 +28,12 @@ def label_points(axes: Axes, points: Sequence[tuple[float, float]], names: Seque
     crowding = np.sum(1 / (unit + np.linalg.norm(centres[:, None] - centres, axis=2)), axis=1)
     for i in np.argsort(-crowding, kind="stable"):
         label = axes.text(0, 0, names[i], fontsize=8, ha="center", va="center", transform=axes.transAxes)
-        places = list(_places(centres[i], label.get_window_extent().size, unit))
+        places = list(_places(centres[i], np.array(label.get_window_extent().size), unit))
         distance, anchor, box = min(places, key=lambda place: _clashes(place[2], taken, room))
         taken.append(box.padded(_MARGIN * unit))
-        label.set_position(axes.transAxes.inverted().transform((box.p0 + box.p1) / 2))
+        label.set_position(tuple(axes.transAxes.inverted().transform((box.p0 + box.p1) / 2)))
         if distance > _DISTANCES[0]:
-            start = axes.transAxes.inverted().transform(anchor)
+            start = tuple(axes.transAxes.inverted().transform(anchor))
             axes.annotate("", points[i], start, textcoords="axes fraction", arrowprops=_LEADER, zorder=1)
 
 

@@ -70,14 +70,13 @@ class Palette:
     def title(self, method: str) -> str:
         return shortened(self._titles[method])
 
-    def legend(self, figure: Figure, methods: Iterable[str], beside: bool = False, title: str = "") -> None:
+    def legend(self, figure: Figure, methods: Iterable[str], title: str = "") -> None:
         """Below the panels, its `title` serves as the label of their horizontal axes."""
         shown = list(methods)
         handles = [Line2D([], [], linestyle="none", **self(method)) for method in shown]
         labels = [self.title(method) for method in shown]
-        columns = 1 if beside else max(1, min(len(labels), 90 // (max(map(len, labels)) + 8)))
-        place: Any = "outside right center" if beside else "outside lower center"
-        figure.legend(handles, labels, loc=place, ncols=columns, title=title or None)
+        columns = max(1, min(len(labels), 90 // (max(map(len, labels)) + 8)))
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, title=title or None)
 
 
 def look(number: int) -> dict[str, Any]:
