@@ -9,10 +9,10 @@ imputer: mean
 methods:
   # Networks run wild far from their training rows, so they keep to the training range, as trees do by nature.
   # Ridge stays free, as the one method here that can follow a trend beyond that range.
-  - {method: adaptive-elm, overrides: &clip [{task: regression, params: {clip: true}}]}
-  - {method: trop-elm, overrides: *clip}
-  - {method: rvfl, overrides: *clip}
-  - {method: kernel-elm, params: {max_rows: 8000}, overrides: *clip}
+  - {method: adaptive-elm, overrides: [{task: regression, params: {clip: true}}]}
+  - {method: trop-elm, params: {clip: true}}
+  - {method: rvfl, params: {clip: true}}
+  - {method: kernel-elm, params: {clip: true, max_rows: 8000}}
   - extra-trees
   - hist-gb-tuned
   - catboost
