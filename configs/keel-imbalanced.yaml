@@ -2,7 +2,7 @@
 name: keel-imbalanced
 datasets: [keel-imbalanced]
 metrics: [gmean, auc]
-tuning: {metric: gmean, budget: 20, search: random}
+tuning: {metric: gmean, budget: 10, search: random}
 methods:
   # These choose their settings in their own way. All weigh the two classes equally.
   - {method: weighted-elm, params: {clip: true}}
