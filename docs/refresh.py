@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from elmbench.analysis.measure import choose_measures, default_measure
+from elmbench.analysis.papers.classifiers import comparable_accuracies, placings, published_accuracies
 from elmbench.analysis.papers.verdicts import UNDECIDED, judge, judge_paper
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
@@ -32,6 +33,7 @@ FIGURES = [
     ("trop", "accuracy-time"),
     ("missing-sweep", "missing-rate"),
     ("robustness", "noise-outliers"),
+    ("uci121", "accuracy-time"),
     *((name, figure) for name in LEADING_METRIC for figure in ("accuracy-time", "critical-difference")),
 ]
 TROP = "trop-elm-2011"
@@ -40,6 +42,16 @@ NEAR_THE_BEST = 1.05
 _BENCHMARKS = runpy.run_path(str(ROOT / "benchmarks" / "common.py"))
 EXTREME, UNTOUCHED = _BENCHMARKS["EXTREME"], _BENCHMARKS["UNTOUCHED"]
 TREES = ["catboost", "hist-gb-tuned", "hist-gb", "extra-trees"]
+#: The sets of uci121 whose tables guided the adaptive ELM's design: through the leaderboards, and through KEEL's sets.
+IN_LEADERBOARDS = [
+    *("abalone", "breast-cancer-wisc", "breast-cancer-wisc-diag", "breast-cancer-wisc-prog", "car"),
+    *("congressional-voting", "ecoli", "glass", "haberman-survival", "heart-cleveland", "hepatitis", "iris", "letter"),
+    *("molec-biol-splice", "pima", "spambase", "statlog-german-credit", "statlog-image", "wine", "wine-quality-red"),
+    "wine-quality-white",
+]
+IN_KEEL = ["led-display", "page-blocks", "statlog-vehicle", "yeast"]
+#: Our methods that are also among the 179 published classifiers.
+PUBLISHED_AS = {"random-forest": "rforest_R", "kernel-elm": "elm_kernel_matlab", "svm": "svm_C"}
 
 
 def baseline(name):
@@ -126,7 +138,57 @@ def leaderboard(run):
     return Table("", f"Test {first.measure.title} on {first.n_datasets} data sets", header, rows, machine_notes(run))
 
 
+def fixed(value, form):
+    return Cell(format(value, form), value)
+
+
+def suite(run):
+    """Each of the suite's metrics: its mean over the data sets, and the mean rank."""
+    found = [standings(run, measure) for measure in choose_measures(run)]
+    header, columns = ["Method"], []
+    for it in found:
+        header += [f"Mean {it.measure.title}", f"Mean rank by {it.measure.title}"]
+        columns += [(it.mean_scores, ".3f"), (it.mean_ranks, ".1f")]
+    rows = [
+        [Cell(run.titles[m]), *(fixed(values[m], form) for values, form in columns), number(found[0].times[m], 2)]
+        for m in found[0].mean_ranks.index
+    ]
+    return Table("", f"{run.name}: {found[0].n_datasets} data sets", [*header, "Fit seconds"], rows, machine_notes(run))
+
+
+def among_published(run):
+    accuracies = comparable_accuracies(run)[["adaptive-elm", "adaptive-elm-light", "kernel-elm"]]
+    left_out = {
+        "All": [],
+        "Not in our leaderboards": IN_LEADERBOARDS,
+        "Nor among the KEEL sets that guided it": IN_LEADERBOARDS + IN_KEEL,
+    }
+    rows = []
+    for label, names in left_out.items():
+        found = placings(accuracies.drop([f"uci_{name}" for name in names]))
+        best = min((it for it in found if it.published), key=lambda it: it.mean_rank)
+        ours = [Cell(f"{it.place} ({it.mean_rank:.1f})") for it in found if not it.published]
+        rows.append([Cell(label), count(best.n_datasets), *ours, Cell(f"{best.method} ({best.mean_rank:.1f})")])
+    header = ["Data sets", "Number", *map(run.titles.get, accuracies), "Best published"]
+    return Table("", "Place among 180 classifiers, with the mean rank in brackets", header, rows)
+
+
+def beside_published(run):
+    ours, theirs = comparable_accuracies(run).mean(), published_accuracies().mean()
+    rows = [
+        [
+            *map(Cell, (run.titles[method], name)),
+            *(fixed(value, ".2f") for value in (ours[method], theirs[name], ours[method] - theirs[name])),
+        ]
+        for method, name in PUBLISHED_AS.items()
+    ]
+    return Table("", "Mean accuracy in percent", ["Method", "Published as", "Ours", "Published", "Difference"], rows)
+
+
 SPECIAL = {
+    "suite": suite,
+    "places": among_published,
+    "beside-published": beside_published,
     "standings": leaderboard,
     "claims": claims,
     "further-claims": further_claims,

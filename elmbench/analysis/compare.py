@@ -16,7 +16,7 @@ from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
 
-#: Tested when no metric is named, beside those that the main table shows.
+#: Tested when neither a flag nor a config names a metric, beside those that the main table shows.
 ALWAYS_TESTED = ("mse", "log_loss", "accuracy")
 
 
@@ -123,7 +123,7 @@ def compare(
     _require_in_each(run, baselines, [METRICS[name] for name in metrics if name in METRICS and not METRICS[name].needs])
     measures = choose_measures(pooled.merged, metrics) if metrics else choose_measures(shown)
     tested = [metric for measure in measures for metric in measure.metrics]
-    if not metrics:
+    if not metrics and not shown.asked_metrics:
         tested = list(dict.fromkeys([*(METRICS[name] for name in ALWAYS_TESTED), *tested]))
     pairings = []
     for metric in tested:

@@ -9,7 +9,7 @@ from elmbench.report.figures.style import new_figure
 def test_labels_cover_no_point_and_no_other_label():
     points = [*map(tuple, np.random.RandomState(0).rand(20, 2)), *[(0.5, 0.5)] * 4]
     axes = new_figure(5).subplots()
-    axes.plot(*np.transpose(points), "o")
+    axes.scatter(*np.transpose(points))
     label_points(axes, points, names := [f"A method called {i}" for i in range(len(points))])
     labels = {text.get_text(): text.get_window_extent() for text in axes.texts if text.get_text()}
     assert sorted(labels) == sorted(names)

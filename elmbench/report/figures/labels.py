@@ -1,6 +1,7 @@
-"""Names beside the points of a scatter plot, placed so that they cover neither a point nor each other."""
+"""Names beside the points of a scatter plot, placed so that they cover no point, line or other name."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -24,6 +25,9 @@ def label_points(axes: Axes, points: Sequence[tuple[float, float]], names: Seque
     unit = figure.dpi / 72
     centres, room = axes.transData.transform(points), axes.get_window_extent()
     taken = [Bbox([centre, centre]).padded(_MARKER_RADIUS * unit) for centre in centres]
+    for line in axes.lines:
+        corners = axes.transData.transform(line.get_path().vertices)
+        taken += [Bbox(np.sort(ends, axis=0)).padded(_MARGIN * unit) for ends in pairwise(corners)]
     # The most crowded points choose first.
     crowding = np.sum(1 / (unit + np.linalg.norm(centres[:, None] - centres, axis=2)), axis=1)
     for i in np.argsort(-crowding, kind="stable"):
