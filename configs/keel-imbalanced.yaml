@@ -11,7 +11,7 @@ methods:
   - {method: adaptive-elm-light, params: {class_weight: balanced}}
   - {method: kernel-elm, params: &weighted {clip: true, class_weight: balanced}}
   - {method: trop-elm, params: *weighted}
-  - {method: svm, params: *weighted}
+  - {method: svm, params: &svm {<<: *weighted, decide: votes}}
   # A leaf of one row has one class, so class weights could not act on it.
   - {method: random-forest, params: {class_weight: balanced, min_samples_leaf: 5}}
   - {method: hist-gb, params: {class_weight: balanced}}

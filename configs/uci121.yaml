@@ -14,7 +14,7 @@ methods:
   - {method: edrvfl, params: {clip: true, normalize: after, tune_layers: 3}}  # as in its authors' code
   - {method: bls, params: {clip: true, max_neurons: 1024}}
   - {method: swim, params: {clip: true, max_neurons: 2048}}
-  - {method: svm, params: {clip: true}}
+  - {method: svm, params: {clip: true, decide: votes}}
   - random-forest
   - hist-gb
   - {method: ridge, params: {clip: true}}

@@ -50,4 +50,4 @@ def test_a_table_of_99_sets_breaks_across_pages():
 def test_a_run_that_names_no_metric_is_judged_as_its_baseline_was(mirror, fitted):
     elmbench.run({"name": "mine", "datasets": ["keel_glass2"], "methods": ["elm"]})
     assert "by the test G-mean" in str(elmbench.compare("mine", "keel-imbalanced"))
-    assert "by the test kappa" in str(elmbench.compare("mine", "keel-imbalanced", metric="kappa")).lower()
+    assert "by the test Cohen's kappa" in str(elmbench.compare("mine", "keel-imbalanced", metric="kappa"))

@@ -6,12 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.svm import SVC, SVR
 
-from elmbench.models.base import Estimator, Regressor, check_count, check_positive
+from elmbench.models.base import Estimator, Regressor, check_choice, check_count, check_positive
+from elmbench.models.inputs import read_inputs
 from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.groups import groups_at
@@ -192,6 +194,9 @@ class SVMClassifier(_Search, TunedClassifier):
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It multiplies the rows' weights.
+    decide : {"probability", "votes"}, default="probability"
+        What `predict` returns: the most probable class, or the one that wins the most of the machines for pairs of
+        classes, as in libsvm. With many classes, "votes" is far more accurate. The probabilities are the same.
 
     Attributes
     ----------
@@ -220,6 +225,19 @@ class SVMClassifier(_Search, TunedClassifier):
 
     _: KW_ONLY
     class_weight: Any = None
+    decide: str = "probability"
+
+    def check_params(self) -> None:
+        super().check_params()
+        check_choice("decide", self.decide, ("probability", "votes"))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The labels (n,), chosen as `decide` says."""
+        if self.decide == "probability":
+            return super().predict(X)
+        inputs = self._held(read_inputs(self, X)[:])
+        [calibrated] = self.model_.calibrated_classifiers_
+        return self.classes_[calibrated.estimator.predict(self.input_scaler_.transform(inputs))]
 
     def _fit(
         self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None

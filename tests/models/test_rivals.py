@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 from sklearn import neural_network
+from sklearn.datasets import make_classification
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteKernel
+from sklearn.svm import SVC
 
-from elmbench import GPRegressor, MLPClassifier, MLPRegressor, RidgeRegressor, SVMRegressor
+from elmbench import GPRegressor, MLPClassifier, MLPRegressor, RidgeRegressor, SVMClassifier, SVMRegressor
 from elmbench.models.search import compass_search, raced
 from elmbench.solvers.rivals.perceptron import Objective
 
@@ -96,3 +98,12 @@ def test_the_mlp_classifier_learns(problem, n_classes):
     X, y = problem(600)
     labels = np.digitize(y, [0, 1.5][: n_classes - 1])
     assert MLPClassifier(restarts=1, random_state=0).fit(X[:200], labels[:200]).score(X[200:], labels[200:]) > 0.85
+
+
+def test_an_svm_that_decides_by_votes_predicts_as_libsvm_does():
+    X, y = make_classification(240, n_features=6, n_informative=5, n_redundant=0, n_classes=8, random_state=0)
+    labels = np.array(list("abcdefgh"))[y]
+    model = SVMClassifier(C=2.0, gamma=0.2, standardize=False, random_state=0).fit(X[:120], labels[:120])
+    expected = SVC(C=2.0, gamma=0.2).fit(X[:120], labels[:120]).predict(X[120:])
+    assert np.mean(model.predict(X[120:]) == expected) < 0.95
+    assert np.mean(model.set_params(decide="votes").predict(X[120:]) == expected) > 0.99

@@ -52,7 +52,7 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
     cheapest = scores.groupby(CASE).fit_seconds.sum().idxmin()
     runner = Runner(name, Options(datasets=[cheapest[0]], repeats=1))
     assert [entry.name for entry in runner.config.datasets] == list(stored.manifest.datasets)
-    fits = [fit for fit in runner.selected if fit.trial.case == Case(*cheapest)]
+    fits = [fit for fit in runner.selected if fit.trial.case == Case(*cheapest) and fit.trial.repeat == 0]
     assert [fit.recipe.name for fit in fits] == list(stored.manifest.methods)
 
     expected = scores.set_index([*CASE, "method"])
