@@ -50,7 +50,7 @@ def _varies(X: Array) -> bool:
 class CatBoostRegressor(_Settings, Regressor):
     """CatBoost's boosted trees with their defaults, on one thread, silent, and leaving no files behind.
 
-    It minimises the squared error. X may hold NaN. It needs the `peers` extra.
+    It minimises the squared error. X may hold NaN. It needs the `catboost` extra.
 
     Parameters
     ----------
@@ -99,7 +99,7 @@ class CatBoostRegressor(_Settings, Regressor):
 class CatBoostClassifier(_Settings, TunedClassifier):
     """CatBoost's boosted trees for classes, with their defaults and on one thread.
 
-    It minimises the log loss. X may hold NaN. It needs the `peers` extra.
+    It minimises the log loss. X may hold NaN. It needs the `catboost` extra.
 
     Parameters
     ----------

@@ -182,7 +182,7 @@ def test_the_report_shows_the_search_and_warns_of_an_edge(table, fitted, cli):
         ({"tune": {"alpha": []}}, {}, "give a list"),
         ({"method": "adaptive-elm", "tune": True}, {}, "no space of its own"),
         ({}, {"metric": "gmean"}, "metric of classification"),
-        ({}, {"metric": ["mae", "mse"]}, "one metric"),
+        ({"tune": True}, {"metric": ["mae", "mse"]}, "one metric"),
         ({}, {"search": "rndom"}, "did you mean 'random'"),
         ({}, {"budget": 0}, "budget"),
     ],
