@@ -50,7 +50,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.installed
-	@$(INSTALL) dev dask optuna parquet xlsx
+	@$(INSTALL) dev dask ets optuna parquet xlsx
 	@touch $@
 
 $(VENV)/.peers: $(VENV)/.installed

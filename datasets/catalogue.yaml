@@ -8,6 +8,8 @@
 #   task          regression unless it says classification
 #   table         the `target` if it is not the last column, the columns to `drop` (identifiers and leaks) and the
 #                 `categorical` ones or `all`, by name or without a `header` by position; the `separator` if no comma
+#   series        how to read it as a series, in the keys of a config
+#   stream        its `start` and `block` as a stream
 #
 # An entry without a file is made by the function of its name in elmbench/data/builtin.py.
 
@@ -78,13 +80,29 @@ mirrors:  # a URL, or a repository pinned to a commit: later releases of Smile d
     repository: xehivs/folk
     commit: 4e6a0512f57aefea03478d93b15779b2b8e180fc
     folder: datasets/
+  aemo:
+    repository: Robinpredict/RVFL-neural-network-based-ensemble-deep-learning-for-short-term-load-forecasting
+    commit: 19d789a3f5d8e44f8a43fc89c4a76333e17b9cff
+    folder: AEMO/
+  ett:
+    repository: zhouhaoyi/ETDataset
+    commit: 1d16c8f4f943005d613b5bc962e9eeb06058cf07
+    folder: ""
+  brownlee:
+    repository: jbrownlee/Datasets
+    commit: d20fcb6402ae34e653d4513b00f39257bb37ed7f
+    folder: ""
+  multiflow:
+    repository: scikit-multiflow/streaming-datasets
+    commit: f1eb9f068c3450233721c3beac6fb0e880e9e7d7
+    folder: ""
 
-# Classification sets with published splits. Each suite is a group and a mirror, and NAME.csv lists its members, with the
-# digests of their `files`. Those are kept under `cache`/{name}/. A report on several members repeats the `caveat`.
+# Data sets with published splits. Each suite is a group and a mirror, and NAME.csv lists its members, with the
+# digests of their `files`. Those are kept under `cache`. A report on several members repeats the `caveat`.
 suites:
   uci121:
     prefix: uci_
-    cache: uci121
+    cache: uci121/{name}
     files: ["{name}_R.dat", conxuntos_kfold.dat]
     scheme: given-splits
     about: One of the UCI sets of a comparison of 179 classifiers, with its four splits of 3:1. The authors standardised the inputs over all rows, and wrote categories as numbers.
@@ -93,13 +111,25 @@ suites:
     caveat: Some sets of uci121 are one table under several targets, so a test across them overstates the evidence a little.
   keel-imbalanced:
     prefix: keel_
-    cache: keel
+    cache: keel/{name}
     files: ["{name}-5-1tst.dat", "{name}-5-2tst.dat", "{name}-5-3tst.dat", "{name}-5-4tst.dat", "{name}-5-5tst.dat"]
     scheme: given-folds
     about: One of KEEL's imbalanced sets of two classes, with its five folds.
     credit: the KEEL repository (Alcalá-Fdez and colleagues, 2011)
     licence: not checked
     caveat: Most sets of keel-imbalanced are cut from five tables, so they are not independent, and a test across them overstates the evidence.
+  aemo:
+    prefix: aemo_
+    cache: series/aemo
+    files: ["{file}"]
+    scheme: last-fifth
+    task: regression
+    # The authors' networks had the last 48 values, and no calendar.
+    series: {target: TOTALDEMAND, time: SETTLEMENTDATE, drop: [REGION, RRP, PERIODTYPE], lags: 48, calendar: false}
+    about: A month of half-hourly electricity demand in one Australian state in 2020. The last fifth is tested.
+    credit: Australian Energy Market Operator; the copy of Gao, Du, Suganthan, Zhou and Yuen (2022)
+    licence: not checked
+    caveat: The sets of aemo are four months of five neighbouring states, so a test across them overstates the evidence.
 
 groups:  # a config may name one in place of its members, so they never change; `incomplete` has real holes
   paper: [abalone, ailerons, elevators, computer, auto_price, cpu, servo, breast_cancer, bank, stocks, boston]
@@ -109,6 +139,7 @@ groups:  # a config may name one in place of its members, so they never change; 
   classification: [iris, wine, wdbc, digits, pima, breast_w, credit_german, hepatitis, heart_cleveland, vote, soybean, sick, glass,
     ecoli, segment, car, haberman, spambase, splice, letter]
   incomplete: [auto_mpg, moneyball, crime, breast_w, hepatitis, heart_cleveland, vote, soybean, sick]
+  streams: [electricity, weather]
 
 datasets:
   abalone: &abalone
@@ -801,3 +832,60 @@ datasets:
     inputs: 64
     credit: E. Alpaydin and C. Kaynak; UCI repository; scikit-learn
     licence: distributed with scikit-learn
+  airline:
+    title: Airline
+    about: Monthly passengers of international airlines, 1949 to 1960. It has a trend and a growing season.
+    rows: 144
+    inputs: 0
+    file: series/airline-passengers.csv
+    sha256: 8cb51be753a718d9be5d76d7e238cc224792754676adc21faa59e954b0201621
+    at: {brownlee: airline-passengers.csv}
+    series: {target: Passengers, time: Month, lags: 13}
+    credit: Box and Jenkins
+    licence: not checked
+  sunspots:
+    title: Sunspots
+    about: Monthly sunspot numbers, 1749 to 1983.
+    rows: 2820
+    inputs: 0
+    file: series/monthly-sunspots.csv
+    sha256: c4ec8cc57d9f6fb6ecdb3e1f37f25b6f4badd5124c55931052b0cd2fc3bc71f3
+    at: {brownlee: monthly-sunspots.csv}
+    series: {target: Sunspots, time: Month, lags: 36, calendar: false}
+    credit: the Zürich observatory
+    licence: not checked
+  etth1:
+    title: ETTh1
+    about: A transformer's hourly oil temperature, with six series of its load.
+    rows: 17420
+    inputs: 6
+    file: series/ETTh1.csv
+    sha256: f18de3ad269cef59bb07b5438d79bb3042d3be49bdeecf01c1cd6d29695ee066
+    at: {ett: ETT-small/ETTh1.csv}
+    series: {target: OT, time: date, lags: 24}
+    credit: Zhou and colleagues (2021)
+    licence: CC BY-ND 4.0
+  electricity:
+    title: Electricity
+    about: Whether the price of electricity in New South Wales is up or down, each half hour.
+    rows: 45312
+    inputs: 6
+    file: streams/elec.csv
+    sha256: cdf901433885f29eca6911f70c0eeafb50d90596c879c30c5b99f5a2e8e734ff
+    at: {multiflow: elec.csv}
+    task: classification
+    stream: {start: 1000, block: 50}
+    credit: Harries (1999)
+    licence: not checked
+  weather:
+    title: Weather
+    about: Whether it rains, day by day.
+    rows: 18159
+    inputs: 8
+    file: streams/weather.csv
+    sha256: 3c38f05bdc5c4cb115f122414c66976e3662c875d96d7199d9e47fc46aff150e
+    at: {multiflow: weather.csv}
+    task: classification
+    stream: {start: 1000, block: 50}
+    credit: Elwell and Polikar (2011)
+    licence: not checked

@@ -33,6 +33,7 @@ from .models.networks.eemelm import EEMELMClassifier as EEMELMClassifier
 from .models.networks.eemelm import EEMELMRegressor as EEMELMRegressor
 from .models.networks.emelm import EMELMClassifier as EMELMClassifier
 from .models.networks.emelm import EMELMRegressor as EMELMRegressor
+from .models.networks.esn import ESNRegressor as ESNRegressor
 from .models.networks.ielm import IELMClassifier as IELMClassifier
 from .models.networks.ielm import IELMRegressor as IELMRegressor
 from .models.networks.rvfl import RVFLClassifier as RVFLClassifier
@@ -41,6 +42,8 @@ from .models.networks.scn import SCNClassifier as SCNClassifier
 from .models.networks.scn import SCNRegressor as SCNRegressor
 from .models.networks.swim import SWIMClassifier as SWIMClassifier
 from .models.networks.swim import SWIMRegressor as SWIMRegressor
+from .models.online import OSELMClassifier as OSELMClassifier
+from .models.online import OSELMRegressor as OSELMRegressor
 from .models.penalized import PenalizedELMRegressor as PenalizedELMRegressor
 from .models.pruned import OPELMRegressor as OPELMRegressor
 from .models.pruned import TROPELMRegressor as TROPELMRegressor
@@ -52,6 +55,7 @@ from .models.svm import SVMClassifier as SVMClassifier
 from .models.svm import SVMRegressor as SVMRegressor
 from .models.weighted import WeightedELMClassifier as WeightedELMClassifier
 from .models.weighted import WeightedKernelELMClassifier as WeightedKernelELMClassifier
+from .training.series_model import SeriesModel as SeriesModel
 from .training.table_model import TableModel as TableModel
 
 __version__: str

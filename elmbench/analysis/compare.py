@@ -92,7 +92,7 @@ class Comparison:
             )
         if untested := dict.fromkeys(p.case.dataset for p in self.pairings if p.verdict == NO_TEST):
             warnings.append(f"the splits of {listed(list(untested))} allow no significance test")
-        if any(p.n_pairs == 1 and p.verdict != NO_TEST for p in self.pairings):
+        if any(p.test.p_value is None and p.verdict != NO_TEST for p in self.pairings):
             warnings.append("a single pair of splits allows no test, and counts as a tie")
         return warnings
 

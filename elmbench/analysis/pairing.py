@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from elmbench.analysis.over_time import joined, sequential_test
 from elmbench.analysis.pooling import contrasts_by_split
 from elmbench.analysis.significance import (
     ALPHA,
@@ -90,6 +91,12 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
             if ours.are_pooled and not np.isnan([ours.values, theirs.values]).any():  # a fold is won by its own scores
                 leads = by_distinct_split(contrasts(ours.values, theirs.values, metric.by_difference), digests)
             test = corrected_t_test(by_split, dataset.test_over_train, dataset.groups)
+            has_test = dataset.test_over_train is not None
+            if dataset.is_sequential:
+                splits = [dataset.splits[repeat] for repeat in ours.repeats.tolist()]
+                traces = joined(ours.traces, splits), joined(theirs.traces, splits)
+                test = sequential_test(*traces, metric, of_means, case.horizon)
+                has_test = test.p_value is not None
             pairing = Pairing(
                 case=case,
                 metric=metric,
@@ -99,7 +106,7 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
                 n_fits=len(ours.repeats),
                 splits_won=int(np.sum(leads > 0 if metric.higher_is_better else leads < 0)),
                 test=test,
-                verdict=NO_TEST if dataset.test_over_train is None else _verdict(test.p_value, test.mean, metric),
+                verdict=_verdict(test.p_value, test.mean, metric) if has_test else NO_TEST,
                 of_means=of_means,
                 time_ratio=float(np.exp(log_ratios(ours.seconds.mean(), theirs.seconds.mean()))),
             )

@@ -82,7 +82,8 @@ def pool(run: StoredRun, baselines: Sequence[StoredRun]) -> Pool:
     # A run that names no metric is judged as its baseline was.
     metrics = next((source.manifest.config.metrics for source in (run, *baselines) if source.asked_metrics), [])
     config = run.manifest.config.model_copy(update={"metrics": metrics})
-    manifest = run.manifest.model_copy(update={"config": config, "methods": methods, "machines": machines})
+    changes = {"config": config, "methods": methods, "machines": machines, "forecasts": {}}
+    manifest = run.manifest.model_copy(update=changes)
     return Pool(
         StoredRun(run.folder, pooled_alike(pd.concat(parts, ignore_index=True)), manifest), own, stored_names, twins
     )
@@ -138,7 +139,8 @@ def _check_comparable(run: StoredRun, baseline: StoredRun) -> None:
         if not (theirs := baseline.manifest.datasets.get(name)):
             continue
         if ours.digest != theirs.digest and ours.scheme == theirs.scheme:
-            raise InputError(f"cannot compare with {baseline.folder_name}: the data of {name} differ")
+            what = "data, or the lags and other inputs," if ours.is_sequential and not ours.block else "data"
+            raise InputError(f"cannot compare with {baseline.folder_name}: the {what} of {name} differ")
         if any(theirs.splits.get(repeat, digest) != digest for repeat, digest in ours.splits.items()):
             raise _refusal(run, baseline, "splits", name)
         for dose, draws in ours.corruptions.items():

@@ -75,6 +75,7 @@ class Fits(NamedTuple):
     seconds: Array
     rounds: Array
     tallies: NDArray[np.object_]
+    traces: NDArray[np.object_]
 
     @property
     def are_pooled(self) -> bool:

@@ -1,6 +1,7 @@
 """Tests of whether two methods differ: within a data set, and across data sets."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -72,9 +73,30 @@ def corrected_t_test(by_split: Array, test_over_train: float | None, n_groups: i
     if pairs < 2 or test_over_train is None:
         return PairedTest(mean)
     error = float(np.sqrt((1 / pairs + test_over_train) * np.var(by_split, ddof=1)))
+    return _t_test(mean, error, min(pairs, n_groups or pairs) - 1)
+
+
+def diebold_mariano(differences: Array, overlap: float = 1.0) -> PairedTest:
+    """The Diebold–Mariano test on the differences of two methods' losses in K consecutive stretches of time.
+
+    A forecast spans `overlap` stretches. The mean's variance is Newey and West's, which allows for dependence across
+    M stretches: √K, or twice the overlap if that is more. It has the small-sample correction of Harvey, Leybourne and
+    Newbold (1997) for that M, and 1.5 K/M degrees of freedom. With K below 3 M there is no test.
+    """
+    mean, n = float(np.mean(differences)), len(differences)
+    reach = ceil(max(2 * overlap, np.sqrt(n)))
+    if n < 3 * reach:
+        return PairedTest(mean)
+    centred = differences - mean
+    products = [(1 - lag / reach) * (centred[lag:] @ centred[: n - lag]) for lag in range(reach)]
+    variance = (2 * sum(products) - products[0]) / n**2
+    correction = (n + 1 - 2 * reach + reach * (reach - 1) / n) / n
+    return _t_test(mean, float(np.sqrt(max(variance, 0) / correction)), 1.5 * n / reach)
+
+
+def _t_test(mean: float, error: float, freedom: float) -> PairedTest:
     if error == 0:
         return PairedTest(mean, mean, mean, float(mean == 0))
-    freedom = min(pairs, n_groups or pairs) - 1
     margin = float(stats.t.ppf(1 - ALPHA / 2, freedom) * error)
     return PairedTest(mean, mean - margin, mean + margin, float(2 * stats.t.sf(abs(mean) / error, freedom)))
 

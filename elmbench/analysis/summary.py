@@ -67,6 +67,7 @@ def fits_by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], 
         fits.fit_seconds,
         fits["round"].where(are_pooled(fits)),
         fits.sums + fits.confusion,
+        fits.trace,
     )
     arrays = [field.to_numpy() for field in fields]
     return {

@@ -16,9 +16,9 @@ from elmbench.config.loader import file_entry, validated
 from elmbench.config.options import Options
 from elmbench.config.schema import method_name
 from elmbench.config.yaml_loader import Source
-from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
+from elmbench.data.lags import check_length, with_lags
 from elmbench.data.task import REGRESSION
 from elmbench.errors import InputError
 from elmbench.experiment.loading import Files
@@ -32,6 +32,7 @@ from elmbench.results.baselines import open_run
 from elmbench.training import model_file
 from elmbench.training.build import Trainer
 from elmbench.training.model import Model
+from elmbench.training.series_model import Horizons, SeriesModel
 from elmbench.training.table_model import TableModel
 
 DEFAULT_METHOD = "adaptive-elm"
@@ -73,7 +74,8 @@ def fit(
     Returns
     -------
     TableModel
-        It predicts from a DataFrame or a file, and `save` writes it to a file.
+        It predicts from a DataFrame or a file, and `save` writes it to a file. With ``lags`` it is a `SeriesModel`,
+        which forecasts.
 
     Raises
     ------
@@ -113,9 +115,13 @@ def fit(
     recipes, *others = resolve_methods(config, source, options.imputer or "mean")
     if others:
         raise InputError("a sweep is several methods, and a model is one; give `params` or `tune`")
-    recipe = recipes.on(dataset, Case(dataset.name))
-    model = _train(recipe, dataset, model_seed(config.seed, dataset, repeat=0))
-    return TableModel(_header(recipe, dataset), model, recipe.plugin if isinstance(recipe.plugin, Plugin) else None)
+    models = {}
+    for case in config.cases(config.datasets[0]):
+        table = with_lags(dataset, case.horizon) if case.horizon else dataset
+        recipe = recipes.on(table, case)
+        models[case.horizon] = _train(recipe, table, model_seed(config.seed, dataset, repeat=0))
+    fitted = Horizons(models, dataset.log_target) if dataset.series else models[0]
+    return _with_header(_header(recipe, dataset), fitted, recipe.plugin if isinstance(recipe.plugin, Plugin) else None)
 
 
 def load_model(path: Place) -> TableModel:
@@ -138,7 +144,11 @@ def load_model(path: Place) -> TableModel:
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"a model file is named by its path, not by a {type(path).__name__}")
-    return TableModel(*model_file.load(Path(path)))
+    return _with_header(*model_file.load(Path(path)))
+
+
+def _with_header(header: model_file.Header, fitted: Model | Horizons, plugin: Plugin | None) -> TableModel:
+    return SeriesModel(header, fitted, plugin) if isinstance(fitted, Horizons) else TableModel(header, fitted, plugin)
 
 
 def opened(model: TableModel | Place) -> TableModel:
@@ -175,6 +185,8 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
     if reason := recipe.method.unavailable():
         raise InputError(reason)
     trainer, rows = Trainer(recipe, dataset, seed), np.arange(len(dataset.y))
+    if dataset.lagged:
+        check_length(dataset, rows)
     users_stream = np.random.get_state()
     try:
         with running(recipe.plugin):
@@ -191,6 +203,9 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
 def _add_intervals(model: Model, trainer: Trainer) -> None:
     """An estimator's own intervals serve, unless the rows are few, in time order, or in groups unknown to it."""
     dataset = trainer.dataset
+    if dataset.lagged:
+        model.margins = trainer.margins(model, np.arange(len(dataset.y)))
+        return
     knows_groups = trainer.recipe.takes_groups or not dataset.groups.size
     is_wide = len(dataset.y) < ROWS_FOR_INTERVALS * model.encoder.scaler.n_used
     if model.has_own_intervals and knows_groups and not dataset.times.size and not is_wide:

@@ -50,7 +50,8 @@ def predict(
     -------
     pandas.DataFrame
         A row for each row of `data`, in its order and with a DataFrame's index: the kept columns, ``prediction``, and
-        either ``lower`` and ``upper`` or a ``p_CLASS`` for each class.
+        either ``lower`` and ``upper`` or a ``p_CLASS`` for each class. The model of a series gives a row for each
+        forecast past the end of `data`.
 
     Raises
     ------
@@ -67,8 +68,9 @@ def predict(
     ['area', 'prediction', 'lower', 'upper']
     """
     kept = as_list(list(keep) if isinstance(keep, tuple) else keep)
-    table = opened(model).tabulate(data, layout_settings(reading), interval, kept)
-    return table.set_axis(data.index) if isinstance(data, pd.DataFrame) else table
+    model = opened(model)
+    table = model.tabulate(data, layout_settings(reading), interval, kept)
+    return table.set_axis(data.index) if isinstance(data, pd.DataFrame) and not model.schema.series else table
 
 
 def explain(

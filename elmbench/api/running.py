@@ -36,6 +36,8 @@ def run(
     time: str | int | None = None,
     test: Place | pd.DataFrame | None = None,
     metric: str | Sequence[str] | None = None,
+    lags: int | None = None,
+    horizons: int | str | Sequence[int] | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
     """Fit a config's methods on its data sets, and write the scores and the report, as `elmbench run` does.
@@ -76,6 +78,10 @@ def run(
         A table of fixed test rows.
     metric : str or list of str, default=None
         The metrics that the report shows, such as "rmse" or "r2". The first ranks the methods.
+    lags : int, default=None
+        Forecast the target from so many of its past values. It needs `time`.
+    horizons : int or list of int, default=None
+        The numbers of steps to forecast ahead; by default 1.
     **reading
         With `data`, how to read it: ``target``, ``task``, ``drop`` and the other settings of a file.
 

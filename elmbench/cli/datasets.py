@@ -44,6 +44,7 @@ def show_dataset(
     log_target: reading.LogTarget = False,
     groups: reading.Groups = None,
     time: reading.Time = None,
+    lags: reading.Lags = None,
     read: reading.Read = None,
 ) -> None:
     """Describe a catalogued data set, or list a file's columns with their roles and problems."""
@@ -51,10 +52,13 @@ def show_dataset(
     from elmbench.data.catalogue import catalogue, find_entry
 
     if name not in catalogue() and (os.path.exists(name) or any(mark in name for mark in "./\\")):
-        _show_file({"path": name, "groups": groups, "time": time} | reading.flag_settings(command))
+        _show_file({"path": name} | reading.flag_settings(command) | reading.structure(command))
         return
     entry = find_entry(name)
     print(f"{entry.title}: {entry.rows} rows, {entry.inputs} inputs\n{entry.about}")
+    for kind, settings in {"series": entry.series, "stream": entry.stream}.items():
+        if settings:
+            print(f"{kind}:", ", ".join(f"{key}={value}" for key, value in settings.items()))
     if entry.codes:
         print("codes:", ", ".join(f"{value}={code}" for value, code in entry.codes.items()))
     if categorical := entry.table.categorical:

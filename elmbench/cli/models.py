@@ -39,6 +39,8 @@ def fit(
     log_target: reading.LogTarget = False,
     groups: reading.Groups = None,
     time: reading.Time = None,
+    lags: reading.Lags = None,
+    horizons: reading.Horizons = None,
     read: reading.Read = None,
 ) -> None:
     """Train one method on all rows of a file, and save the model. That is a pickle: open only models you trust."""
@@ -50,7 +52,7 @@ def fit(
     _check_writable(out, file)
     if os.path.isfile(out) and not is_model_file(out):
         raise InputError(f"--out would replace {out}, which is no model file")
-    settings = reading.flag_settings(command) | {key: command[key] for key in ("groups", "time") if command[key]}
+    settings = reading.flag_settings(command) | reading.structure(command)
     params = {key: parse_value(text, f"--param {key}") for key, text in reading.pairs("--param", param)}
     model = fit_model(file, method=method, from_run=from_run, params=params, imputer=imputer, seed=seed, **settings)
     model.save(out)
@@ -71,7 +73,7 @@ def predict(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="The CSV file [default: standard output].")] = None,
     read: reading.Read = None,
 ) -> None:
-    """Predict each row of a file with a saved model, and write CSV."""
+    """Predict each row of a file with a saved model, or forecast past a series' end, and write CSV."""
     from elmbench.api.predicting import predict as predict_rows
     from elmbench.files import write_atomically
     from elmbench.report.frames import frame_to_csv

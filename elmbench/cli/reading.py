@@ -22,6 +22,12 @@ Groups = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="Keep the rows of each group on one side of a split.")
 ]
 Time = Annotated[str | None, typer.Option(metavar="COLUMN", help="Train on earlier rows, and test on later.")]
+Lags = Annotated[
+    int | None, typer.Option(metavar="N", help="Forecast the target from its last N values; needs --time.")
+]
+Horizons = Annotated[
+    str | None, typer.Option(metavar="1,12", help="The steps to forecast ahead, or a range such as 1-24 [default: 1].")
+]
 Imputer = Annotated[str | None, typer.Option(metavar="KIND", help="mean, knn or iterative, for methods that need one.")]
 Read = Annotated[
     list[str] | None,
@@ -29,8 +35,8 @@ Read = Annotated[
 ]
 
 _FLAGS = ("target", "task", "drop", "dates", "log_target")
-_LISTS = ("categorical", "one_hot", "dates", "missing_values", "skip_lines")
-_NUMBERS = ("header", "skip_lines")
+_LISTS = ("categorical", "one_hot", "dates", "known_ahead", "missing_values", "skip_lines")
+_NUMBERS = ("header", "skip_lines", "lags", "season")
 _ITEM = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
 
@@ -43,6 +49,11 @@ def settings(path: str | None, command: Mapping[str, Any]) -> dict[str, Any] | N
     return None if path is None else {"path": path, **given}
 
 
+def structure(command: Mapping[str, Any]) -> dict[str, Any]:
+    """Its flags on the rows' groups and order."""
+    return {key: command[key] for key in ("groups", "time", "lags", "horizons") if command.get(key) is not None}
+
+
 def flag_settings(command: Mapping[str, Any]) -> dict[str, Any]:
     given: dict[str, Any] = {key: command[key] for key in _FLAGS if command.get(key)}
     for key, text in pairs("--read", command["read"]):
@@ -53,11 +64,11 @@ def flag_settings(command: Mapping[str, Any]) -> dict[str, Any]:
 
 def _values(key: str, text: str) -> list[object]:
     """Lists and mappings may be written as in a config, which is how messages advise them."""
-    if key in ("arrays", "test_arrays"):
+    if key in ("arrays", "test_arrays", "stream"):
         from elmbench.config.yaml_loader import parse_value
 
         return [parse_value(re.sub(r":\s*", ": ", text), f"--read {key}")]
-    if key == "log_target":
+    if key in ("log_target", "differences", "calendar"):
         return [{"true": True, "false": False}.get(text.lower(), text)]
     texts = [text]
     if key in ("missing_values", "skip_lines") and text.startswith("[") and text.endswith("]"):

@@ -52,6 +52,8 @@ def run(
     groups: reading.Groups = None,
     time: reading.Time = None,
     test: Annotated[str | None, typer.Option(metavar="FILE", help="Test on this file's rows.")] = None,
+    lags: reading.Lags = None,
+    horizons: reading.Horizons = None,
     metric: Metric = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")

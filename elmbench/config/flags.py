@@ -9,7 +9,7 @@ from typing import Any
 from elmbench.config.like import PROTOCOL_KEYS, protocol_of, stored_file_settings
 from elmbench.config.loader import ConfigLike, file_entry, read_config, validated
 from elmbench.config.options import Options
-from elmbench.config.schema import Config
+from elmbench.config.schema import Config, DatasetConfig, MethodConfig
 from elmbench.config.yaml_loader import Source
 from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError, unknown
@@ -40,7 +40,8 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
         parsed = parsed.model_copy(update={"seed": options.seed})
     if options.data is not None:
         parsed, folder = _on_file(parsed, options), Path()
-    return _with_folds(_with_structure(parsed, options), options.folds), source, folder
+    parsed = _with_folds(_with_structure(parsed, options), options.folds)
+    return _with_naive_rivals(parsed) if options.data is not None else parsed, source, folder
 
 
 def _metrics(asked: Any, listed: Any) -> list[str]:
@@ -83,18 +84,32 @@ def _on_file(config: Config, options: Options) -> Config:
 
 
 def _with_structure(config: Config, options: Options) -> Config:
-    """`--groups`, `--time` and `--test` apply to each of the config's own files."""
+    """`--groups`, `--time` and `--test` apply to each of the config's own files; `--lags` also to each series."""
     test_path = (
         options.test if options.test is None or options.test in options.frames else os.path.abspath(options.test)
     )
     given = {"groups": options.groups, "time": options.time, "test_path": test_path}
     given = {key: value for key, value in given.items() if value is not None}
-    if not given:
-        return config
-    if not any(entry.path for entry in config.datasets):
+    series = {key: value for key in ("lags", "horizons") if (value := getattr(options, key)) is not None}
+    if given and not any(entry.path for entry in config.datasets):
         raise InputError(f"--{next(iter(given)).removesuffix('_path')} is for a file of your own, so it needs --data")
-    entries = [file_entry(e.model_dump(exclude_defaults=True) | given) if e.path else e for e in config.datasets]
-    return config.model_copy(update={"datasets": entries})
+    if series and not any(entry.path or entry.is_series for entry in config.datasets):
+        raise InputError(f"--{next(iter(series))} is for a series, and this config has none; name a file with --data")
+
+    def changed(entry: DatasetConfig) -> DatasetConfig:
+        changes = given | series if entry.path else series if entry.is_series else {}
+        return file_entry(entry.model_dump(exclude_defaults=True) | changes) if changes else entry
+
+    return config.model_copy(update={"datasets": list(map(changed, config.datasets))})
+
+
+def _with_naive_rivals(config: Config) -> Config:
+    """The config was written for other data, and an error on a series or a stream means little without these."""
+    [entry] = config.datasets
+    names = ["persistence", "seasonal-naive"] if entry.is_series else ["persistence"] if entry.stream else []
+    listed = {name for method in config.methods for name in (method.name, method.method)}
+    added = [MethodConfig(name=name) for name in names if name not in listed]
+    return config.model_copy(update={"methods": [*config.methods, *added]})
 
 
 def _with_folds(config: Config, folds: int | None) -> Config:

@@ -74,7 +74,7 @@ def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
     try:
         return DatasetConfig.model_validate(dict(settings))
     except ValidationError as error:
-        raise _first_fault(error, Source(str(settings.get("path"))), DatasetConfig) from error
+        raise _first_fault(error, Source(str(settings.get("path") or settings.get("name"))), DatasetConfig) from error
 
 
 def layout_settings(settings: Mapping[str, Any]) -> Reading:

@@ -35,6 +35,8 @@ class Options:
     time: str | int | None = None
     test: str | None = None
     metric: str | Sequence[str] | None = None
+    lags: int | None = None
+    horizons: int | str | Sequence[int] | None = None
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any], **converted: Any) -> Self:
@@ -43,7 +45,7 @@ class Options:
         return cls(**given | converted)
 
     def __post_init__(self) -> None:
-        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0), ("folds", 2)):
+        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0), ("folds", 2), ("lags", 1)):
             if (value := getattr(self, name)) is None:
                 continue
             if not isinstance(value, Integral) or int(value) < least:

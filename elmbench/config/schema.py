@@ -22,10 +22,13 @@ from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
 from elmbench.data.corruptions import CORRUPTIONS, MISSING, NOISE, Dose, kinds_along
 from elmbench.data.schemes import named_schemes, scheme_for
-from elmbench.data.tables.settings import Reading, as_list
+from elmbench.data.tables.settings import SERIES_KEYS, Reading, as_list
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 from elmbench.results.metrics import METRICS
+
+_OF_ANY_SERIES = {*SERIES_KEYS, "log_target"} - {"known_ahead"}
+_OF_FILES_ONLY = {*Reading.model_fields, "test_path"} - {"task", *_OF_ANY_SERIES}
 
 
 def _printable(name: str) -> str:
@@ -150,6 +153,18 @@ class Noise(Section):
 Noises = Annotated[list[Noise], BeforeValidator(as_list), Field(min_length=1)]
 
 
+class Stream(Section):
+    """The rows that train first, and those that are then predicted and learnt at a time. True takes the defaults."""
+
+    start: int | None = Field(default=None, ge=2)
+    block: int = Field(default=1, ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand(cls, value: Any) -> Any:
+        return {} if value is True else value
+
+
 class DatasetConfig(Reading, Named):
     """A name from the catalogue, or a user's file at `path` with the settings of `Reading`."""
 
@@ -158,6 +173,21 @@ class DatasetConfig(Reading, Named):
     repeats: int | None = Field(default=None, ge=1, le=100_000)
     missing: Missing | None = None
     noise: Noises | None = None
+    stream: Stream | None = None
+
+    @property
+    def series_settings(self) -> dict[str, Any]:
+        """Those that it gives, and that a series of the catalogue takes too."""
+        return self.model_dump(include=_OF_ANY_SERIES, exclude_defaults=True)
+
+    @property
+    def is_series(self) -> bool:
+        return bool(self.lags if self.path else find_entry(self.name).series)
+
+    @property
+    def resolved_stream(self) -> Stream | None:
+        catalogued = {} if self.path else find_entry(self.name).stream
+        return self.stream or (Stream(**catalogued) if catalogued else None)
 
     @property
     def resolved_task(self) -> Task:
@@ -175,10 +205,12 @@ class DatasetConfig(Reading, Named):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.path is None and (given := self.model_fields_set & ({*Reading.model_fields, "test_path"} - {"task"})):
+        if self.path is None and (given := self.model_fields_set & _OF_FILES_ONLY):
             raise ValueError(f"`{min(given)}` is for a file of your own, which needs a `path`")
         if self.log_target and self.task == CLASSIFICATION:
             raise ValueError("`log_target` is for a target of numbers, not of classes")
+        if self.stream and self.lags:
+            raise ValueError("a data set is a series, with `lags`, or a `stream`, but not both")
         if len(rules := self.splitting_keys) > 1:
             raise ValueError(
                 f"`{rules[0]}` and `{rules[1]}` each decide the splits; keep one, and `drop` a spare column"
@@ -187,7 +219,10 @@ class DatasetConfig(Reading, Named):
 
     @property
     def splitting_keys(self) -> list[str]:
-        return [key for key in ("fold_column", "test_path", "time", "groups") if getattr(self, key) is not None]
+        keys = ["lags", "stream", "fold_column", "test_path"]
+        if not self.lags:  # a series has both, and a stream may have a time
+            keys += ["groups"] if self.stream else ["time", "groups"]
+        return [key for key in keys if getattr(self, key) is not None]
 
     @property
     def has_pairs(self) -> bool:
@@ -322,8 +357,12 @@ class Config(Section):
         """The name of the split scheme of one of the data sets."""
         if entry.has_pairs:
             return "given-folds"
+        if entry.resolved_stream and not entry.is_series:
+            return "stream"
         if not entry.path and not self.splits.folds and (suite := find_entry(entry.name).suite):
             return suite.scheme
+        if entry.is_series:
+            return "series"
         keys = [*entry.splitting_keys, "folds"] if self.splits.folds else entry.splitting_keys
         return scheme_for(keys, self.splits.source)
 
@@ -332,6 +371,10 @@ class Config(Section):
         missing = entry.missing or self.missing
         masks = missing.doses() if missing else [Dose()]
         noises = [dose for noise in entry.noise or self.noise or () for dose in noise.doses(entry.resolved_task)]
+        if entry.is_series:
+            if missing or noises or entry.stream:
+                raise InputError(f"{entry.name} is a series, which takes no `missing`, `noise` or `stream`")
+            return [Case(entry.name, horizon=horizon) for horizon in entry.horizons or [1]]
         return [
             Case(entry.name).along(MISSING, mask).along(NOISE, noise)
             for mask in masks

@@ -6,13 +6,14 @@ from elmbench.data.corruptions import AXES, CORRUPTIONS, NONE, Axis, Dose
 
 
 class Case(NamedTuple):
-    """A data set, and its corruption along each axis. The fields are the columns of scores.csv."""
+    """A data set, its corruption along each axis, and for a series the horizon. These are columns of scores.csv."""
 
     dataset: str
     missing_mechanism: str = NONE
     missing_rate: float = 0.0
     noise_kind: str = NONE
     noise_level: float = 0.0
+    horizon: int = 0
 
     def dose(self, axis: Axis) -> Dose:
         return Dose(getattr(self, axis.kind_column), getattr(self, axis.level_column))

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from io import StringIO
 from typing import Any, Literal
@@ -14,10 +14,12 @@ import yaml
 
 from elmbench.data.builtin import BUILTIN
 from elmbench.data.dataset import Dataset
-from elmbench.data.download import RemoteFile, fetch
+from elmbench.data.download import RemoteFile, cache_folder, fetch
 from elmbench.data.suites import READERS
 from elmbench.data.tables.arff import parse_arff
 from elmbench.data.tables.labels import sorted_labels
+from elmbench.data.tables.load import load_file
+from elmbench.data.tables.settings import Reading
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
@@ -48,6 +50,8 @@ class Suite:
     credit: str
     licence: str
     caveat: str
+    task: Task = CLASSIFICATION
+    series: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,8 @@ class Entry:
     codes: dict[str, float] = field(default_factory=dict)
     task: Task = REGRESSION
     table: TableSpec = field(default_factory=TableSpec)
+    series: dict[str, Any] = field(default_factory=dict)
+    stream: dict[str, int] = field(default_factory=dict)
     suite: Suite | None = None
     #: A suite's member has these after its `file`.
     more_files: tuple[RemoteFile, ...] = ()
@@ -103,14 +109,24 @@ def catalogue() -> dict[str, Entry]:
 
 def _members(suite: Suite) -> Iterator[Entry]:
     for row in csv.DictReader(shipped("datasets", f"{suite.name}.csv").read_text(encoding="ascii").splitlines()):
-        title, names = row["name"], [pattern.format(name=row["name"]) for pattern in suite.files]
+        title, names = row["name"], [pattern.format(**row) for pattern in suite.files]
         first, *more = (
-            RemoteFile(f"{suite.cache}/{title}/{name}", digest, mirror_urls(suite.name, f"{row['folder']}/{name}"))
+            RemoteFile(
+                f"{suite.cache.format(**row)}/{name}", digest, mirror_urls(suite.name, f"{row['folder']}/{name}")
+            )
             for name, digest in zip(names, row["sha256"].split(), strict=True)
         )
         sizes, notes = (int(row["rows"]), int(row["inputs"])), (suite.about, suite.credit, suite.licence)
         yield Entry(
-            suite.prefix + title, title, *sizes, *notes, first, task=CLASSIFICATION, suite=suite, more_files=tuple(more)
+            suite.prefix + title,
+            title,
+            *sizes,
+            *notes,
+            first,
+            task=suite.task,
+            series=suite.series,
+            suite=suite,
+            more_files=tuple(more),
         )
 
 
@@ -130,9 +146,13 @@ def find_entry(name: str) -> Entry:
     return catalogue()[name]
 
 
-def load_dataset(name: str, task: Task | None = None) -> Dataset:
-    """A catalogued data set, downloaded first if need be. `task` replaces the entry's own."""
+def load_dataset(name: str, task: Task | None = None, **series: Any) -> Dataset:
+    """A catalogued data set, downloaded first if need be. `task` and the settings of a `series` replace its own."""
     entry = find_entry(name)
+    if series and not entry.series:
+        raise InputError(f"`{next(iter(series))}` is for a series, and {name} is none")
+    if entry.series and entry.file:
+        return _from_series(entry, entry.file, Reading(task=task, **entry.series | series))
     if entry.suite:
         dataset = _from_suite(entry, entry.suite)
     elif entry.file:
@@ -170,6 +190,13 @@ def _from_file(entry: Entry, file: RemoteFile) -> Dataset:
     ]
     y, classes = _codes(cells[target]) if entry.task == CLASSIFICATION else (_numbers(cells[target]), ())
     return Dataset(entry.name, entry.title, np.column_stack(columns), y, classes, categorical)
+
+
+def _from_series(entry: Entry, file: RemoteFile, reading: Reading) -> Dataset:
+    """It is read as a user's file is."""
+    fetch(file)
+    dataset, _ = load_file(entry.name, cache_folder() / file.path, reading)
+    return replace(dataset, title=entry.title, schema=None)
 
 
 def _from_suite(entry: Entry, suite: Suite) -> Dataset:

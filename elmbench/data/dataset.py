@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from elmbench.data.digest import digest_arrays
+from elmbench.data.dealing import time_blocks
+from elmbench.data.digest import digest_arrays, digest_values
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.solvers.arrays import Array, Fold, Indices
 
 if TYPE_CHECKING:
+    from elmbench.data.lags import Lagged
+    from elmbench.data.tables.kinds import SeriesSchema
     from elmbench.data.tables.schema import Schema
-
-#: Few and long, so that most rows are far from a neighbour in another block.
-_TIME_BLOCKS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,9 @@ class Dataset:
     be `target_encoded`; the `dates` hold days since 1970. A user's file has a `schema`, and may give each row (n,) one
     of the `groups`, or a place among the `times`; else those are empty. Its last `n_from_test_file` rows are fixed test
     rows. `given_splits` came with the data, as training and test rows.
+
+    In a `series`, the `times` count steps, `moments` (n,) are the rows' own times, and each group is one series.
+    Methods meet it as a data set that is `lagged`, one for each horizon.
     """
 
     name: str
@@ -45,6 +48,19 @@ class Dataset:
     given_splits: tuple[Fold, ...] = ()
     #: For a user's file, each row's place (n,) from 0 in that or in the test file.
     places: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    series: "SeriesSchema | None" = None
+    moments: Array = field(default_factory=lambda: np.empty(0))
+    lagged: "Lagged | None" = None
+
+    @property
+    def source(self) -> "Dataset":
+        """As it was read."""
+        return self.lagged.source if self.lagged else self
+
+    @property
+    def overlap(self) -> int:
+        """With how many earlier steps a row's target shares some of its time."""
+        return self.lagged.horizon - 1 if self.lagged else 0
 
     @property
     def own(self) -> bool:
@@ -68,14 +84,14 @@ class Dataset:
         """What splits keep in proportion (n,): the classes, or else nothing."""
         return self.y.astype(np.intp) if self.task == CLASSIFICATION else np.zeros(len(self.y), dtype=np.intp)
 
-    def groups_among(self, rows: Indices) -> Indices | None:
-        """What validation among these rows must keep together: their groups, or else blocks of consecutive times."""
+    def for_validation(self, rows: Indices) -> tuple[Indices, Indices | None]:
+        """Those of these rows to train on, and what validation must keep together: groups, or else blocks of time."""
         if self.groups.size:
-            return self.groups[rows]
+            return rows, self.groups[rows]
         if not self.times.size:
-            return None
-        n_earlier = np.searchsorted(np.sort(self.times[rows]), self.times[rows])
-        return n_earlier * _TIME_BLOCKS // len(rows)
+            return rows, None
+        blocks, kept = time_blocks(self.times[rows], self.overlap)
+        return rows[kept], blocks[kept]
 
     @cached_property
     def row_hashes(self) -> NDArray[np.uint64]:
@@ -90,6 +106,12 @@ class Dataset:
     @cached_property
     def digest(self) -> str:
         """Of the parsed values, since mirrors of one data set differ in their bytes."""
+        if self.lagged:  # the horizon is part of the case
+            return self.source.digest
+        if self.series:
+            settings = self.series.model_dump(exclude={"time", "groups", "horizons"})
+            arrays = digest_arrays(self.X, self.y, self.groups, self.moments, self.times)
+            return digest_values(arrays, settings, self.categorical, self.dates, self.log_target)
         if self.task == REGRESSION and not self.categorical:
             return digest_arrays(self.X, self.y)
         return digest_arrays(self.X, self.y, np.array([len(self.classes), *self.categorical]))

@@ -8,7 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import RandomState
 
-from elmbench.solvers.arrays import Fold, Indices
+from elmbench.solvers.arrays import Fold, Indices, Mask
+
+#: Blocks of time are few and long, so that most rows are far from a neighbour in another block.
+_MOST_BLOCKS, _FEWEST_BLOCKS = 10, 3
+#: Where there are enough rows, a block is this many gaps long.
+_GAPS_IN_BLOCK = 8
 
 
 def deal_rows(strata: Indices, n_folds: int, rng: RandomState) -> Indices:
@@ -36,6 +41,17 @@ def deal_groups(groups: Indices, strata: Indices, shares: Sequence[float], rng: 
         part_of[group] = turn if turn < len(shares) else crowding.argmin()
         filled[part_of[group]] += own
     return part_of[places]
+
+
+def time_blocks(times: Indices, gap: int) -> tuple[Indices, Mask]:
+    """Each row's block of consecutive times (n,), and which rows are over `gap` steps after the block before."""
+    n_blocks = _MOST_BLOCKS
+    if gap:
+        n_blocks = int(np.clip(len(np.unique(times)) // (_GAPS_IN_BLOCK * gap), _FEWEST_BLOCKS, _MOST_BLOCKS))
+    blocks = np.searchsorted(np.sort(times), times) * n_blocks // len(times)
+    ends = np.full(n_blocks + 1, times.min() - gap - 1)
+    np.maximum.at(ends, blocks + 1, times)
+    return blocks, times > np.maximum.accumulate(ends)[blocks] + gap
 
 
 def rolling_origins(times: Indices, n_windows: int, n_first: int) -> list[Fold]:

@@ -1,7 +1,7 @@
 """The ways in which rows are dealt to training and test. A new one is a function and an entry in `SCHEMES`."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import floordiv
 
@@ -18,6 +18,8 @@ from elmbench.solvers.groups import held_out_in_turn
 
 #: With fewer, all splits by groups are one split or its mirror image.
 _MIN_GROUPS = 3
+#: By default a stream starts with a tenth of its rows, but at most so many.
+_STREAM_START = 1000
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Request:
     repeats: int
     train_fraction: float
     folds: int = 1
+    #: A stream's rows that train first, if that is said, and its rows in a block.
+    start: int | None = None
+    block: int = 1
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -46,7 +51,8 @@ class Scheme:
     `test_over_train` takes the numbers of training and test rows, and gives the term by which the corrected
     t-test allows for the splits' overlap, or None if they allow no test. A scheme is chosen by the config's `keys`,
     or if it has none by its name. `round_of` takes a split's number and the number of folds; splits of one round test
-    different rows, and are scored together.
+    different rows, and are scored together. If it `is_sequential`, each test row is predicted from the past alone, and
+    two methods are compared by their errors over time.
     """
 
     title: str
@@ -55,6 +61,7 @@ class Scheme:
     keys: tuple[str, ...] = ()
     extends: bool = True
     round_of: Callable[[int, int], int] | None = None
+    is_sequential: bool = False
 
 
 def _random(request: Request) -> list[Split]:
@@ -105,6 +112,25 @@ def _time(request: Request) -> list[Split]:
     return [Split(dataset, *window) for window in windows]
 
 
+def _last_fifth(request: Request) -> list[Split]:
+    """For each seed, as Gao et al. (2022) test."""
+    order = np.argsort(request.dataset.times)
+    train, test = np.split(order, [len(order) - len(order) // 5])
+    return [Split(request.dataset, train, test)] * request.repeats
+
+
+def _stream(request: Request) -> list[Split]:
+    """For each seed. Without a time, the rows come in the file's order."""
+    dataset, n_rows = request.dataset, len(request.dataset.y)
+    start = request.start or max(2, min(_STREAM_START, n_rows // 10))
+    if start >= n_rows:
+        raise InputError(f"{request.name} has {n_rows} rows, so a stream that starts with {start} has none to test")
+    if not dataset.times.size:
+        dataset = replace(dataset, times=np.arange(n_rows))
+    train, test = np.split(np.argsort(dataset.times, kind="stable"), [start])
+    return [Split(dataset, train, test, block=request.block)] * (request.repeats * request.folds)
+
+
 def _test_file(request: Request) -> list[Split]:
     """One split again and again, so that only the models' seed varies."""
     dataset = request.dataset
@@ -138,6 +164,19 @@ SCHEMES = {
     "given-folds": Scheme(
         "cross-validation on given folds", _given_folds, _by_rows, keys=("fold_column",), round_of=floordiv
     ),
+    "last-fifth": Scheme(
+        "forecasts of the last fifth", _last_fifth, _no_test, keys=("published forecasts",), is_sequential=True
+    ),
+    "series": Scheme(
+        "forecasts from rolling origins",
+        _time,
+        _no_test,
+        keys=("lags",),
+        extends=False,
+        round_of=lambda split, folds: 0,
+        is_sequential=True,
+    ),
+    "stream": Scheme("a stream, predicted and then learnt", _stream, _no_test, keys=("stream",), is_sequential=True),
     "test-file": Scheme("a fixed test file", _test_file, _no_test, keys=("test_path",)),
     "time": Scheme(
         "rolling origins in time", _time, _no_test, keys=("time",), extends=False, round_of=lambda split, folds: 0

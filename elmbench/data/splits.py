@@ -16,18 +16,23 @@ from elmbench.solvers.arrays import Indices, Mask
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """The rows of `dataset` that train and those that test. `origin` tells apart splits that bring their own rows."""
+    """The rows of `dataset` that train and those that test. `origin` tells apart splits that bring their own rows.
+
+    In a stream, the test rows are predicted and then learnt, `block` at a time.
+    """
 
     dataset: Dataset
     train: Indices
     test: Indices
     origin: str = ""
+    block: int = 0
 
     @cached_property
     def digest(self) -> str:
         """With the training rows' groups or times, which decide the folds of `tune`."""
         structure = [values[self.train] for values in (self.dataset.groups, self.dataset.times) if values.size]
-        return self.origin or digest_arrays(self.train, self.test, *structure)
+        blocks = [np.array([self.block])] if self.block else []
+        return self.origin or digest_arrays(self.train, self.test, *structure, *blocks)
 
     @property
     def test_copies(self) -> float:

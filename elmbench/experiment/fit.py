@@ -1,4 +1,4 @@
-"""One fit, as a worker carries it out: build a `Model` of the training rows, predict the test rows and score."""
+"""One fit, as a worker carries it out: build a `Model` of the training rows, walk the test rows and score."""
 
 from numbers import Real
 from time import perf_counter
@@ -6,16 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from elmbench.data.dataset import Dataset
 from elmbench.data.digest import to_json
+from elmbench.data.splits import Split
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.workers.machine import describe_machine
 from elmbench.results.metrics import Predicted, score
 from elmbench.results.tally import sample_text, tally_kind
+from elmbench.results.trace import Trace
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.scaling import Scaler
 from elmbench.training.build import Trainer
-from elmbench.training.model import Model
+from elmbench.training.forecasting import in_own_units
+from elmbench.training.model import Model, stacked
 from elmbench.training.targets import Numbers
 
 
@@ -31,24 +35,43 @@ def carry_out(fit: Fit) -> Result:
 
 def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
     split, dataset = fit.trial.split, fit.trial.damaged(fit.damage)
-    model = Trainer(fit.recipe, dataset, fit.trial.seed, meets_nan=bool(np.isnan(dataset.X).any())).fit(split.train)
-
-    Z = model.encoder.transform(dataset.X[split.test])
-    start = perf_counter()
-    outputs = model.predict_encoded(Z)
-    seconds = {"fit_seconds": model.fit_seconds, "predict_seconds": perf_counter() - start}
-    predictions, probabilities, scores = model.answers_encoded(Z, outputs)
+    meets_nan = bool(np.isnan(dataset.X).any())
+    model = Trainer(fit.recipe, dataset, fit.trial.seed, meets_nan, is_streamed=bool(split.block)).fit(split.train)
+    (predictions, probabilities, scores), seconds = _walk(model, dataset, split)
 
     clean = split.dataset.y.reshape(len(dataset.y), -1)
     training_sd = Scaler.fit(clean[split.train]).scale
     predicted = Predicted(clean[split.test], predictions, training_sd, probabilities, scores, dataset.classes)
+    predicted = in_own_units(predicted, dataset, split.test, split.train)
     values: dict[str, Any] = seconds | score(predicted, dataset.task)
     values |= {metric.key: metric.value(predicted) for metric in fit.own_metrics}
     values[tally_kind(dataset.task)[0]] = str(predicted.tally(dataset.task))
-    if not dataset.classes:
+    if dataset.lagged or split.block:
+        values["trace"] = str(Trace.of(predicted, dataset.task, dataset.times[split.test]))
+    if dataset.lagged:
+        first = dataset.lagged.series_of(split.test) == 0
+        values["sample"] = sample_text(predicted.truth[first], predicted.predictions[first], consecutive=True)
+    elif not dataset.classes:
         values["sample"] = sample_text(predicted.truth, predictions)
-    kept = predictions if probabilities is None else np.hstack([predictions, probabilities])
+    kept = predicted.predictions if probabilities is None else np.hstack([predictions, probabilities])
     return values | _attributes(model), kept
+
+
+def _walk(model: Model, dataset: Dataset, split: Split) -> tuple[list[Any], dict[str, float]]:
+    """Predict the test rows, block by block if the model then learns each. Gives the answers, and the times."""
+    size = split.block if model.learns else len(split.test)
+    answers, updates = [], []
+    for rows in np.split(split.test, range(size, len(split.test), size)):
+        answers.append(model.answer(dataset, rows))
+        if model.learns:
+            start = perf_counter()
+            model.update(dataset.X[rows], dataset.y[rows])
+            updates.append(perf_counter() - start)
+    *parts, predicting = zip(*answers, strict=True)
+    seconds = {"fit_seconds": model.fit_seconds, "predict_seconds": sum(predicting)}
+    if updates:
+        seconds["update_seconds"] = float(np.mean(updates))
+    return list(map(stacked, parts)), seconds
 
 
 def _attributes(model: Model) -> dict[str, Any]:

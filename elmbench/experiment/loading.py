@@ -44,7 +44,7 @@ class Files:
 
     def _read(self, entry: DatasetConfig, infer_task: bool) -> Dataset:
         if entry.path is None:
-            return load_dataset(entry.name, entry.task)
+            return load_dataset(entry.name, entry.task, **entry.series_settings)
         test = None if entry.test_path is None else self._file(entry.test_path)
         load: Any = load_pairs if entry.has_pairs else load_file
         dataset, account = load(entry.name, self._file(entry.path), entry, test, infer_task)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from elmbench.data.case import Case
 from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
+from elmbench.data.lags import at_horizon, with_lags
 from elmbench.data.schemes import SCHEMES, Request, folds_of
 from elmbench.data.splits import Split, with_new_category
 from elmbench.experiment.loading import Files
@@ -106,6 +107,8 @@ class Fit:
             parts.append("groups passed on")
         if dataset.target_encoded or dataset.dates or dataset.log_target:
             parts.append(digest_values(dataset.target_encoded, dataset.dates, dataset.log_target))
+        if self.trial.case.horizon:
+            parts.append(f"horizon {self.trial.case.horizon}")
         return digest_values(
             PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *parts
         )
@@ -147,14 +150,17 @@ def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files
     """Load one data set, and draw its splits and corruptions."""
     load, splits = partial((files or Files()).load, entry), config.splits
     request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
-    scheme = SCHEMES[config.scheme(entry)]
+    if stream := entry.resolved_stream:
+        request = replace(request, start=stream.start, block=stream.block)
+    scheme, lagged = SCHEMES[config.scheme(entry)], cache(with_lags)
     for repeat, split in enumerate(scheme.deal(request)):
         folds = folds_of(config.scheme(entry), split.dataset, splits.folds)
         its_round = scheme.round_of(repeat, folds) if scheme.round_of else None
         seed = model_seed(config.seed, split.dataset, repeat)
         for case in config.cases(entry):
             damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}
-            yield Trial(case, repeat, split, damage, seed, its_round)
+            met = at_horizon(split, lagged(split.dataset, case.horizon)) if case.horizon else split
+            yield Trial(case, repeat, met, damage, seed, its_round)
 
 
 def plan_dataset(

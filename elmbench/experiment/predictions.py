@@ -23,6 +23,7 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
         if (predictions := records.read_predictions(fit.key)) is not None:
             trial = fit.trial
             doses = [f"{dose.kind}{dose.level}" for dose in trial.case.doses]
+            doses += [f"horizon{trial.case.horizon}"] if trial.case.horizon else []
             name = "--".join([file_name(fit.dataset), *doses, file_name(fit.recipe.name), str(trial.repeat)])
             table = _table(trial.split, predictions)
             yield f"predictions/{name}.csv", table.to_csv(index=False, lineterminator="\n")
@@ -30,7 +31,8 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
 
 def _table(split: Split, kept: Array) -> pd.DataFrame:
     predictions, probabilities = np.hsplit(kept, [split.dataset.n_outputs])
-    columns = {"target": split.dataset.y[split.test].reshape(predictions.shape), "prediction": predictions}
+    truth = split.dataset.lagged.truth(split.test) if split.dataset.lagged else split.dataset.y[split.test]
+    columns = {"target": truth.reshape(predictions.shape), "prediction": predictions}
     table = pd.DataFrame({"row": split.dataset.places[split.test] if split.dataset.places.size else split.test})
     for name, values in columns.items():
         for output, column in enumerate(values.T):

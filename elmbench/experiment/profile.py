@@ -1,4 +1,4 @@
-"""What a run of a single data set records of its target, its columns and its predictions."""
+"""What a run of a single data set records of its target, columns and predictions; and any run of its forecasts."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,14 @@ from elmbench.results.manifest import ColumnRecord, Profile
 
 #: A method's sample takes in the rows of further splits until it has this many.
 _ENOUGH_ROWS = 300
+#: Forecasts are kept for the first so many series of a run, and for the second number of their last steps.
+_SHOWN_SERIES, _SHOWN_STEPS = 2, 150
 
 
 def build_profile(fits: Sequence[Fit], results: Sequence[tuple[Fit, Outcome]]) -> Profile | None:
     if len({fit.trial.case for fit in fits}) != 1 or fits[0].trial.damage:
         return None
-    dataset = fits[0].trial.split.dataset
+    dataset = fits[0].trial.split.dataset.source
     first_target = dataset.y.reshape(len(dataset.y), -1)[:, 0]
     samples: dict[str, list[str]] = {}
     for fit, outcome in results:
@@ -30,6 +32,26 @@ def build_profile(fits: Sequence[Fit], results: Sequence[tuple[Fit, Outcome]]) -
         columns=_columns(dataset),
         samples={method: " ".join(pairs) for method, pairs in samples.items()},
     )
+
+
+def last_forecasts(results: Sequence[tuple[Fit, Outcome]]) -> dict[str, dict[int, dict[str, str]]]:
+    """At the shortest and the longest horizon. Of several seeds on one split, the first is taken."""
+    windows: dict[str, dict[int, dict[str, dict[str, str]]]] = {}
+    for fit, outcome in results:
+        if fit.trial.case.horizon and outcome.values.get("sample"):
+            by_method = windows.setdefault(fit.dataset, {}).setdefault(fit.trial.case.horizon, {})
+            by_method.setdefault(fit.recipe.name, {}).setdefault(fit.trial.split.digest, outcome.values["sample"])
+
+    def last(samples: dict[str, str]) -> str:
+        return " ".join(" ".join(samples.values()).split()[-_SHOWN_STEPS:])
+
+    return {
+        name: {
+            horizon: {method: last(samples) for method, samples in by_horizon[horizon].items()}
+            for horizon in (min(by_horizon), max(by_horizon))
+        }
+        for name, by_horizon in list(windows.items())[:_SHOWN_SERIES]
+    }
 
 
 def _columns(dataset: Dataset) -> list[ColumnRecord]:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from elmbench import __version__
 from elmbench.config.schema import Config, Treatment
+from elmbench.data.case import Case
 from elmbench.data.digest import digest_values
 from elmbench.data.schemes import folds_of
 from elmbench.data.task import Task
 from elmbench.experiment.outcome import Outcome
 from elmbench.experiment.plan import Fit, Trial
-from elmbench.experiment.profile import build_profile
+from elmbench.experiment.profile import build_profile, last_forecasts
 from elmbench.methods.recipe import IMPUTER_VERSIONS, NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import Recipes
 from elmbench.results.manifest import (
@@ -75,6 +76,7 @@ def build_manifest(config: Config, methods: Sequence[Recipes], fits: Sequence[Fi
         methods={method.name: _describe_method(method, list(tasks[method.name])) for method in used},
         datasets={name: _describe_dataset(list(members), config) for name, members in trials.items()},
         loo_paths=_loo_paths(results),
+        forecasts=last_forecasts(results),
         own_metrics=_describe_metrics(fits),
         profile=build_profile(fits, results),
     )
@@ -136,7 +138,8 @@ def _describe_estimator(recipe: Recipe) -> EstimatorRecord:
 
 
 def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
-    split, splits = trials[0].split, {trial.repeat: trial.split for trial in trials}
+    split = trials[0].split
+    splits = {trial.repeat: trial.split for trial in sorted(trials, key=lambda trial: -trial.case.horizon)}
     [entry] = [entry for entry in config.datasets if entry.name == trials[0].case.dataset]
     n_train = round(np.mean([len(it.train) for it in splits.values()]))
     first_splits = list(splits.values())[:_SPLITS_FOR_SHARES]
@@ -154,12 +157,13 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         outputs=split.dataset.n_outputs,
         class_counts=split.dataset.class_counts,
         positive_class=split.dataset.classes[1] if len(split.dataset.classes) == 2 else "",
-        rows=len(split.dataset.y),
+        rows=len(split.dataset.source.y),
         n_train=n_train,
         n_test=max(1, round(np.mean([len(it.train) + len(it.test) for it in splits.values()])) - n_train),
         scheme=config.scheme(entry),
         folds=folds_of(config.scheme(entry), split.dataset, config.splits.folds),
         groups=len(np.unique(split.dataset.groups)),
+        block=split.block,
         splits={repeat: it.digest for repeat, it in splits.items()},
         test_copies=round(float(np.mean([it.test_copies for it in first_splits])), 4),
         test_new_categories=round(float(np.mean([it.test_new_categories for it in first_splits])), 4),
@@ -171,6 +175,6 @@ def _loo_paths(results: Results) -> dict[str, dict[str, str]]:
     """The first split's leave-one-out curves, so that their figure can be drawn without the data."""
     paths: dict[str, dict[str, str]] = {}
     for fit, outcome in results:
-        if fit.trial.repeat == 0 and not fit.trial.damage and "loo_path" in outcome.values:
+        if fit.trial.repeat == 0 and fit.trial.case == Case(fit.dataset) and "loo_path" in outcome.values:
             paths.setdefault(fit.dataset, {})[fit.recipe.name] = outcome.values["loo_path"]
     return paths

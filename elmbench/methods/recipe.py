@@ -97,7 +97,7 @@ class Recipe:
         if self.plugin or not self.method.estimator.startswith("elmbench"):
             return self.resolved
         idle = {"copies": self.resolved.get("copies"), "n_jobs": self.resolved.get("n_jobs"), "clip": False, "alpha": 0}
-        idle |= {"effort": "full", "normalize": "before", "tune_layers": 1, "decide": "probability"}
+        idle |= {"effort": "full", "normalize": "before", "tune_layers": 1, "decide": "probability", "forgetting": 1}
         idle |= dict.fromkeys(self.method.added)
         return {key: value for key, value in self.resolved.items() if key not in idle or value != idle[key]}
 

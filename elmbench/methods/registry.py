@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Literal
 
 from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.errors import missing_extra
@@ -17,7 +17,8 @@ class Method:
     `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
     optional dependency, and `preload` a module whose import is not to be timed. Without `centred_target` the
     runner only scales the target. A name that came after the first release `yields_to_plugins`: an installed method
-    may have had it first.
+    may have had it first. A method `needs` a series, or rows in some order. On a series, its `forecaster` reads that
+    in place of the lags.
     """
 
     estimator: str
@@ -35,6 +36,8 @@ class Method:
     added: tuple[str, ...] = ()
     ignores_inputs: bool = False
     yields_to_plugins: bool = False
+    needs: Literal["series", "order"] | None = None
+    forecaster: str | None = None
 
     @property
     def packages(self) -> tuple[str, ...]:
@@ -64,7 +67,7 @@ def _installed(package: str) -> bool:
         return False
 
 
-EXTRAS = {"gp": ("torch", "gpytorch"), "peers": ("catboost",)}
+EXTRAS = {"gp": ("torch", "gpytorch"), "catboost": ("catboost",), "ets": ("statsmodels",)}
 
 
 def _ours(name: str, title: str, about: str, twin: bool = True, **more: Any) -> Method:
@@ -80,6 +83,12 @@ def _rival(name: str, title: str, about: str, cost: float, added: tuple[str, ...
 def _for_classes(name: str, title: str, about: str, cost: float) -> Method:
     classifier = f"elmbench:{name}Classifier"
     return Method(classifier, title, about, classifier, cost=cost, yields_to_plugins=True)
+
+
+def _forecaster(name: str, title: str, about: str, **more: Any) -> Method:
+    reference = f"elmbench.models.forecasters:{name}"
+    method = Method(reference, title, about, ignores_inputs=True, yields_to_plugins=True, needs="series")
+    return replace(method, forecaster=reference, **more)
 
 
 def _theirs(prefix: str, title: str, about: str, **more: Any) -> Method:
@@ -131,6 +140,27 @@ METHODS = {
     "bls": _rival("BLS", "BLS", "broad learning system", 0.3, ("max_neurons",)),
     "scn": _rival("SCN", "SCN", "stochastic configuration network", 1),
     "swim": _rival("SWIM", "SWIM", "neurons sampled from pairs of rows", 0.2, ("max_neurons",)),
+    "os-elm": _rival("OSELM", "OS-ELM", "learns a stream row by row, and can forget", 0.05),
+    "esn": _ours(
+        "ESN", "ESN", "echo state network, for series", twin=False, cost=0.5, yields_to_plugins=True, needs="series"
+    ),
+    "persistence": _forecaster(
+        "Persistence",
+        "Persistence",
+        "the last value of a series, or the last target of a stream",
+        estimator="elmbench.models.forecasters:PersistenceRegressor",
+        classifier="elmbench.models.forecasters:PersistenceClassifier",
+        needs="order",
+    ),
+    "seasonal-naive": _forecaster("SeasonalNaive", "Seasonal naive", "a series' value one season earlier"),
+    "ets": _forecaster(
+        "ETS",
+        "ETS",
+        "exponential smoothing, for series",
+        cost=0.5,
+        extra="ets",
+        preload="statsmodels.tsa.exponential_smoothing.ets",
+    ),
     "svm": _ours(
         "SVM",
         "SVM",
@@ -173,7 +203,7 @@ METHODS = {
         "gradient boosting, with its defaults",
         classifier="elmbench.models.catboost:CatBoostClassifier",
         cost=2,
-        extra="peers",
+        extra="catboost",
         preload="catboost",
         added=("depth", "learning_rate", "l2_leaf_reg", "class_weight"),
     ),
@@ -184,11 +214,6 @@ METHODS = {
         ignores_inputs=True,
         yields_to_plugins=True,
     ),
-}
-
-#: Names that users look for, and what to take instead.
-POINTERS = {
-    "os-elm": "os-elm ends at the very fit of the batch ELM: run `elm`, or call ELMRegressor.partial_fit on each batch"
 }
 
 

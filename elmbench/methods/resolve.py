@@ -17,12 +17,13 @@ from elmbench.config.yaml_loader import Location, Source
 from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import to_text
+from elmbench.data.lags import n_own_inputs
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
 from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
 from elmbench.methods.recipe import Recipe, place_of
-from elmbench.methods.registry import METHODS, POINTERS, Method
+from elmbench.methods.registry import METHODS, Method
 from elmbench.methods.routing import takes_groups
 from elmbench.methods.search import Search, combinations, resolve_searches
 from elmbench.methods.spaces import SPACES
@@ -68,8 +69,7 @@ def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Meth
     if not entry.estimator and key in METHODS and key not in entry_points():
         return METHODS[key], None
     if not (reference := entry.estimator or entry_points().get(key)):
-        message = POINTERS.get(key) or unknown("method", key, [*METHODS, *entry_points()])
-        raise source.error((*location, "method"), message)
+        raise source.error((*location, "method"), unknown("method", key, [*METHODS, *entry_points()]))
     try:
         plugin = find_plugin(reference, source.folder)
     except InputError as error:
@@ -129,6 +129,12 @@ class Recipes:
             index for index, override in enumerate(self.config.overrides) if override.matches(case, dataset.task)
         )
         recipe = self._resolve(dataset.task, matching)
+        if self.method.needs == "series" and not dataset.lagged:
+            raise self.error(f"it forecasts a series, and {dataset.name} is none: that needs `time` and `lags`")
+        if self.method.needs == "order" and not dataset.times.size:
+            raise self.error(f"the rows of {dataset.name} have no order: that needs `time`, `lags` or `stream`")
+        if dataset.lagged and not self._plugin and "n_steps" in recipe.resolved:
+            return replace(recipe, params={"n_steps": n_own_inputs(dataset.lagged.series)} | recipe.params)
         if dataset.task != CLASSIFICATION:
             return recipe
         for label in recipe.weighted_labels:

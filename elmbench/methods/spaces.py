@@ -17,6 +17,8 @@ _GROWN = {"n_neurons": {"int": [5, 500]}, "scale": _SCALE}
 SPACES: dict[str, dict[str, Any]] = {
     "elm": _PLAIN,
     "weighted-elm": _PLAIN,
+    "os-elm": _PLAIN,
+    "esn": {"scale": _SCALE, "spectral_radius": {"range": [0.3, 1.3]}, "leak": {"range": [0.1, 1]}, "alpha": _PENALTY},
     "op-elm": _MIXED_LAYER,
     "trop-elm": _MIXED_LAYER,
     "regularized-elm": _MIXED_LAYER,

@@ -15,6 +15,7 @@ from elmbench.models.inputs import read_groups, read_inputs, read_training, read
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
 from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.networks.readout import LeftOut
+from elmbench.solvers.online import faded
 from elmbench.solvers.ridge import Readout
 from elmbench.solvers.rows import Rows, training_rows
 from elmbench.solvers.scaling import Scaler
@@ -31,6 +32,7 @@ class Estimator(BaseEstimator):
     random_state: Any
     clip = False
     copies = "merge"
+    forgetting = 1.0
     n_jobs: int | None = None
     _min_rows = 1
     _input_bounds: Bounds | None = None
@@ -48,13 +50,14 @@ class Estimator(BaseEstimator):
         check_choice("clip", self.clip, (True, False))
         check_choice("copies", self.copies, ("merge", "keep"))
         check_count("n_jobs", self.n_jobs, others=(None, -1))
+        check_share("forgetting", self.forgetting)
 
     def _rows(
         self, X: Array, Y: Array, sample_weight: ArrayLike | None, least: int = 1, groups: ArrayLike | None = None
     ) -> Rows:
         """The rows to learn from. There must be `least` of them, and copies are kept if it takes that."""
-        weights = read_weights(sample_weight, len(Y))
-        rows = training_rows(X, Y, weights, self.copies == "merge")
+        weights = faded(read_weights(sample_weight, len(Y)), len(Y), self.forgetting)
+        rows = training_rows(X, Y, weights, self.copies == "merge" and len(Y) > 1)
         if len(rows.Y) < least:
             rows = training_rows(X, Y, weights, merge_copies=False)
         if len(rows.Y) < least:
@@ -238,6 +241,11 @@ def check_positive(name: str, value: object) -> None:
     """Require a positive, finite number, or None."""
     if value is not None and not _is_positive(value):
         raise ParameterError(name, f"{name} must be a positive number or None, not {value!r}")
+
+
+def check_share(name: str, value: Any) -> None:
+    if not _is_positive(value) or value > 1:
+        raise ParameterError(name, f"{name} must be a number above 0 and at most 1, not {value!r}")
 
 
 def check_auto_or_positive(name: str, value: object) -> None:

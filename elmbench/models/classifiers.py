@@ -14,6 +14,9 @@ from elmbench.models.multi import MultiELMRegressor
 from elmbench.models.pruned import OPELMRegressor, TROPELMRegressor
 from elmbench.solvers.draw import KERNELS
 
+#: A class that has been seen keeps this much weight, however long ago that was.
+_FAINTEST = 1e-12
+
 
 @dataclass(eq=False, repr=False)
 class ELMClassifier(CalibratedClassifier):
@@ -35,6 +38,9 @@ class ELMClassifier(CalibratedClassifier):
     init : {"paper", "scaled"}, default="paper"
         "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
+    forgetting : float, default=1.0
+        Each row multiplies the weights of all earlier rows by this factor, in `fit` and `partial_fit` alike. 0.999
+        remembers about 1,000 rows. The penalty does not fade.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
     clip : bool, default=False
@@ -83,6 +89,7 @@ class ELMClassifier(CalibratedClassifier):
     alpha: float | str = 0.0
     activation: str = "sigmoid"
     init: str = "paper"
+    forgetting: float = 1.0
     standardize: bool = True
     clip: bool = False
     class_weight: Any = None
@@ -106,9 +113,20 @@ class ELMClassifier(CalibratedClassifier):
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise ValueError(f"classes is not the same as on the first call to partial_fit: {self.classes_}.")
         rows = self._read_training(X, y, sample_weight, reset=False)
+        self._fade(self.forgetting**rows.n_given)
         self.regressor_.partial_fit(*self._twin_arguments(rows))
         self._remember(rows)
         return self
+
+    def _twin_params(self) -> dict[str, Any]:
+        """The rows reach the twin merged and sorted, with weights that have faded here."""
+        return super()._twin_params() | {"forgetting": 1.0}
+
+    def _fade(self, factor: float) -> None:
+        if factor < 1:
+            self.regressor_._fade(factor)
+            self._counts = np.where(self._counts > 0, np.maximum(factor * self._counts, _FAINTEST), 0.0)
+            self._sample_weights = np.maximum(factor * self._weights_of_sample(), _FAINTEST)
 
 
 @dataclass(eq=False, repr=False)

@@ -17,10 +17,14 @@ from elmbench.solvers.design import Design
 from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ELM_ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
+from elmbench.solvers.online import ScaleWatch
 from elmbench.solvers.press.sizing import MAX_NEURONS, best_penalty, fit_best_size
 from elmbench.solvers.ridge import gram_root
-from elmbench.solvers.rows import Rows, weights_at
+from elmbench.solvers.rows import Rows, training_rows, weights_at
 from elmbench.solvers.threads import in_order, threads
+
+#: A first batch of fewer rows tells too little of the inputs' scale.
+_ROWS_FOR_SCALE = 30
 
 
 @dataclass(eq=False, repr=False)
@@ -44,6 +48,9 @@ class ELMRegressor(LeaveOneOutRegressor):
     init : {"paper", "scaled"}, default="paper"
         "paper" draws weights uniformly on (−1, 1) and biases on (0, 1); "scaled" draws them from N(0, 1/d) and N(0, 1)
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
+    forgetting : float, default=1.0
+        Each row multiplies the weights of all earlier rows by this factor, in `fit` and `partial_fit` alike. 0.999
+        remembers about 1,000 rows. The penalty does not fade.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
     clip : bool, default=False
@@ -95,6 +102,7 @@ class ELMRegressor(LeaveOneOutRegressor):
     alpha: float | str = 0.0
     activation: str = "sigmoid"
     init: str = "paper"
+    forgetting: float = 1.0
     standardize: bool = True
     clip: bool = False
     copies: str = "merge"
@@ -104,6 +112,12 @@ class ELMRegressor(LeaveOneOutRegressor):
     layer_: HiddenLayer = field(init=False)
     alpha_ = 0.0
     _streams = True
+    #: `LeastSquares.spread`, where there is no such problem to ask.
+    _spread: tuple[Array, Array] | None = field(default=None, init=False)
+    #: While this is there, the standardisation may still change.
+    _watch: ScaleWatch | None = field(default=None, init=False)
+    #: Whether it may even when some rows are no longer at hand.
+    _restarts_from_sample = False
 
     def check_params(self) -> None:
         super().check_params()
@@ -124,12 +138,44 @@ class ELMRegressor(LeaveOneOutRegressor):
     def partial_fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Take in more rows. The result is that of one `fit` to all rows so far, on the same hidden layer.
 
-        The first batch fixes that layer, and with it the standardisation: let it be typical, or scale the
-        inputs yourself and set `standardize=False`. It is not available where `n_neurons` or `alpha` is "auto".
+        The first batch fixes that layer, and with it the standardisation, so let it be typical. If it has fewer than
+        30 rows, the first 2,500 rows take its place. `OSELMRegressor` needs no typical beginning. It is not available
+        where `n_neurons` or `alpha` is "auto".
         """
         if not hasattr(self, "_problem"):
             return self._start(self._read_training(X, y, sample_weight), more_to_come=True)
         rows = self._read_training(X, y, sample_weight, reset=False)
+        self._fade(self.forgetting**rows.n_given)
+        self._learn(rows)
+        return self
+
+    def _start(self, rows: Rows, more_to_come: bool = False) -> Self:
+        self._watch = ScaleWatch(rows) if self.standardize and self._doubts_scale(rows, more_to_come) else None
+        return super()._start(rows, more_to_come)
+
+    def _doubts_scale(self, first: Rows, more_to_come: bool) -> bool:
+        return more_to_come and first.n_given < _ROWS_FOR_SCALE
+
+    def _fade(self, factor: float) -> None:
+        """Multiply the weights of the rows so far."""
+        if factor < 1:
+            self._problem.fade(factor)
+            if self._watch:
+                self._watch.fade(factor)
+
+    def _learn(self, rows: Rows) -> None:
+        n_seen = self.n_samples_seen_ + rows.n_given
+        if self._watch:
+            self._watch.add(rows)
+            if not (self._watch.is_whole or self._restarts_from_sample):
+                self._watch = None
+        if self._watch and self._watch.is_outdated():
+            super()._start(training_rows(*self._watch.restart(), merge_copies=False), more_to_come=True)
+        else:
+            self._update(rows)
+        self.n_samples_seen_ = n_seen
+
+    def _update(self, rows: Rows) -> None:
         if self._input_bounds:
             self._widen_bounds(rows)
         if not self.input_scaler_.used.all():
@@ -139,8 +185,6 @@ class ELMRegressor(LeaveOneOutRegressor):
         with threads(self.n_jobs):
             self._add(self.layer_, Rows(rows.X, self.target_scaler_.transform(rows.Y), weights))
             self._solve(float(self.alpha or 0.0))
-        self.n_samples_seen_ += rows.n_given
-        return self
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         self.layer_ = self._draw(rows, rng)
@@ -167,7 +211,7 @@ class ELMRegressor(LeaveOneOutRegressor):
         kept = np.arange(len(self.output_weights_))
         self.layer_, self.alpha_, self._total_weight = self.layer_.subset(kept), 0.0, design.n
         root = gram_root(design.gram[kept][:, kept], penalty) / np.where(design.gain[kept], design.gain[kept], 1.0)
-        self._spread: tuple[Array, Array] = design.mean[kept], root
+        self._spread = design.mean[kept], root
 
     def _add(self, neurons: Neurons, rows: Rows) -> None:
         blocks = list(row_blocks(len(rows.Y)))
@@ -177,7 +221,9 @@ class ELMRegressor(LeaveOneOutRegressor):
     def _solve(self, alpha: float) -> None:
         penalty = alpha / self._weight_unit
         self.output_weights_, self.output_bias_ = self._problem.solve(penalty)
-        self.alpha_, self._spread, self._total_weight = alpha, self._problem.spread(penalty), self._problem.total_weight
+        self.alpha_ = alpha
+        self._spread = None
+        self._total_weight = self._problem.total_weight
 
     def _outputs(self, X: Array) -> Array:
         """H (n, k), which `_all_weights` multiply."""
@@ -191,5 +237,5 @@ class ELMRegressor(LeaveOneOutRegressor):
         return self._outputs(X) @ self._all_weights + self.output_bias_
 
     def _readout(self, X: Array) -> tuple[Array, Array, Array]:
-        mean, root = self._spread
+        mean, root = self._spread or self._problem.spread(self.alpha_ / self._weight_unit)
         return self._outputs(X) - mean, root, self._all_weights

@@ -23,6 +23,8 @@ def read_inputs(estimator: BaseEstimator, X: ArrayLike) -> Array:
     check_is_fitted(estimator)
     if isinstance(X, LazyRows):  # a classifier has read them
         return X
+    if _is_plain(X):
+        return _dense(estimator, validate_data(estimator, X, reset=False, skip_check_array=True))
     return _dense(estimator, _validated(estimator, X, reset=False))
 
 
@@ -87,9 +89,13 @@ def check_finite(estimator: BaseEstimator, X: Array) -> None:
 
 def _are_plain(X: Any, y: Any, min_rows: int) -> bool:
     """Whether there is nothing to convert or refuse. scikit-learn's conversions take a tenth of a small fit."""
-    if not all(type(array) is np.ndarray and array.dtype == np.float64 for array in (X, y)):
+    if not _is_plain(X) or type(y) is not np.ndarray or y.dtype != np.float64:
         return False
-    return X.ndim == 2 and X.shape[1] > 0 and y.shape == (len(X),) and len(X) >= min_rows and bool(np.isfinite(y).all())
+    return y.shape == (len(X),) and len(X) >= min_rows and bool(np.isfinite(y).all())
+
+
+def _is_plain(X: Any) -> bool:
+    return type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
 
 
 def _dense(estimator: BaseEstimator, X: Any) -> Array:

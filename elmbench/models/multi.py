@@ -1,6 +1,6 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -114,6 +114,7 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     form: str = "residual"
     pairs_per_neuron: int | None = None
     learn_from: str = "auto"
+    forgetting: float = field(default=1.0, init=False)
 
     # Long blocks, since a pattern that is not kept is learnt again for each block that has it.
     _block_rows = 65_536

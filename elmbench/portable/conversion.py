@@ -38,6 +38,8 @@ def network_of(table_model: TableModel) -> Network:
 
 def _obstacle(table_model: TableModel) -> str | None:
     model, columns = table_model.model, table_model.schema.inputs
+    if table_model.schema.series:
+        return "it forecasts a series"
     if getattr(model.estimator, "effort", None) == "full":
         return 'it is the adaptive ELM with effort="full"'
     if not is_exportable(model.estimator):

@@ -35,6 +35,7 @@ def caveats(run: StoredRun) -> list[str]:
         *_unpooled(run),
         *_absent_classes(run),
         *_related_sets(run),
+        *_in_time(run),
         *tuning_warnings(run),
     ]
 
@@ -70,6 +71,17 @@ def _related_sets(run: StoredRun) -> list[str]:
     entries = [catalogue().get(name) for name, dataset in run.manifest.datasets.items() if not dataset.own]
     counts = Counter(entry.suite.caveat for entry in entries if entry and entry.suite)
     return [caveat for caveat, count in counts.items() if count > 1]
+
+
+def _in_time(run: StoredRun) -> list[str]:
+    notes, datasets = [], run.manifest.datasets.values()
+    if run.fitted_once and not all(dataset.block for dataset in datasets):  # else their titles say so
+        titles = listed([run.titles[method] for method in run.fitted_once])
+        notes.append(f"Fitted once, to the start of each stream, for want of partial_fit: {titles}.")
+    estimators = [ran.estimator for method in run.manifest.methods.values() for ran in method.tasks.values()]
+    if any(dataset.is_sequential for dataset in datasets) and not any(":Persistence" in it for it in estimators):
+        notes.append("On series and streams the last value is often hard to beat; the method `persistence` shows it.")
+    return notes
 
 
 def _duplicates(run: StoredRun) -> list[str]:

@@ -7,8 +7,10 @@ from elmbench.analysis.pairing import Overall, Pairing
 from elmbench.analysis.significance import MIN_DATASETS, as_shown
 from elmbench.report.main_table import MainTable
 from elmbench.report.noise_table import noise_table
+from elmbench.report.protocol import tests_within
 from elmbench.report.published_table import published_table
 from elmbench.report.run_tables import numbered_name, overview
+from elmbench.report.series_tables import series_tables
 from elmbench.report.table import Cell, Table, format_number, number
 
 
@@ -25,7 +27,7 @@ def leading_tables(comparison: Comparison) -> list[Table]:
     tables += [_across(comparison), noise_table(comparison.shown, comparison.measures[0])]
     tables += [overview(comparison.shown, measure, place) for place, measure in enumerate(comparison.measures)]
     tables.append(published_table(comparison.published, comparison.shown.titles))
-    return [table for table in tables if table.rows]
+    return [table for table in (*tables, *series_tables(comparison.shown)) if table.rows]
 
 
 def further_tables(comparison: Comparison) -> list[Table]:
@@ -81,7 +83,8 @@ def _pair_table(comparison: Comparison, overall: Overall, index: int) -> Table:
     notes = [
         "Won: splits with the better score.",
         effect,
-        "p: corrected resampled t-test. A tie means that no difference was detected. Time: ratio of mean fit times.",
+        f"p: {tests_within(comparison.run)}. A tie means that no difference was detected. "
+        "Time: ratio of mean fit times.",
     ]
     header = ["Data set", "Won", _effect(metric.by_difference), "95% interval", "p", "Verdict", "Time"]
     title = f"Test {metric.title}: {titles[overall.method]} against {titles[overall.control]}"

@@ -14,6 +14,7 @@ from elmbench.analysis.summary import distinct_cases, on_shared_splits, summaris
 from elmbench.data.case import Case
 from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.grid import absences, imbalance_notes
+from elmbench.report.protocol import tests_within
 from elmbench.report.run_tables import friedman_note
 from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd, number
 
@@ -139,8 +140,8 @@ class MainTable:
         untested = [found.case for found in self.pairings.values() if found.verdict == verdicts.NO_TEST]
         if len(untested) < len(self.pairings):
             notes.append(
-                f"{BETTER} significantly better and {WORSE} significantly worse than {variant} (corrected resampled "
-                f"t-test, p < 0.05, each by itself). W/T/L: wins, ties and losses of {variant}."
+                f"{BETTER} significantly better and {WORSE} significantly worse than {variant} "
+                f"({tests_within(self.run)}, p < 0.05, each by itself). W/T/L: wins, ties and losses of {variant}."
             )
         if untested:
             datasets = dict.fromkeys(self.run.manifest.datasets[case.dataset].title for case in untested)

@@ -25,6 +25,12 @@ def protocol(run: StoredRun) -> str:
     return "; ".join(parts)
 
 
+def tests_within(run: StoredRun) -> str:
+    """The name of the test that compares two methods on one of its data sets."""
+    names = {False: "corrected resampled t-test", True: "Diebold–Mariano test"}
+    return " or ".join(dict.fromkeys(names[dataset.is_sequential] for dataset in run.manifest.datasets.values()))
+
+
 def machine_notes(run: StoredRun) -> list[str]:
     """Names the methods whose times are not from the kind of machine that made most of the fits."""
     fits = run.scores[(run.scores.status == "ok") & (run.scores.machine != "")]

@@ -14,6 +14,7 @@ from elmbench.data.task import REGRESSION
 from elmbench.report.grid import SPREAD, Grid, imbalance_notes, printed_cell, with_count
 from elmbench.report.noise_table import noise_table
 from elmbench.report.protocol import machine_notes
+from elmbench.report.series_tables import series_tables
 from elmbench.report.table import Cell, Table, count, counted, number
 from elmbench.report.tuned_table import tuning_tables
 from elmbench.results.metrics import METRICS, Metric
@@ -27,6 +28,8 @@ _MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 def run_tables(run: StoredRun) -> list[Table]:
     grid, paper, measure = Grid(run), run.manifest.config.paper, default_measure(run)
     shown = dict.fromkeys([*measure.metrics, METRICS["accuracy"], METRICS["log_loss"]])
+    if run.scores.mase.notna().any():
+        shown[METRICS["mase"]] = None
     scores = [table for table in (_scores(run, metric) for metric in shown) if table.rows]
     extremes = {"median": "median", "worst": "max"}
     robust = Grid(run, REGRESSION).table("mse-robust", "Test MSE of the median and the worst split", "mse", extremes)
@@ -43,7 +46,7 @@ def run_tables(run: StoredRun) -> list[Table]:
         if paper:
             others.append(_beside_paper(grid, paper))
     numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
-    closing = [*tuning_tables(run), noise_table(run, measure), overview(run, measure)]
+    closing = [*tuning_tables(run), *series_tables(run), noise_table(run, measure), overview(run, measure)]
     return [table for table in (*numbered, *others, *closing) if table.rows]
 
 
@@ -51,7 +54,7 @@ def metric_tables(run: StoredRun, measures: Sequence[Measure]) -> list[Table]:
     """What `--metric` asks for."""
     scores = [_scores(run, metric) for measure in measures for metric in measure.metrics]
     overviews = [overview(run, measure, place) for place, measure in enumerate(measures)]
-    others = [_times(Grid(run)), *tuning_tables(run), noise_table(run, measures[0])]
+    others = [_times(Grid(run)), *tuning_tables(run), *series_tables(run), noise_table(run, measures[0])]
     return [table for table in (*scores, *others, *overviews) if table.rows]
 
 

@@ -16,6 +16,7 @@ from elmbench.report.html import failures, provenance, to_html
 from elmbench.report.latex import to_latex
 from elmbench.report.render import to_csv, to_markdown
 from elmbench.report.run_tables import metric_tables, run_tables
+from elmbench.report.series_tables import series_tables
 from elmbench.report.single import is_single, single_tables
 from elmbench.report.table import Table
 from elmbench.report.tuned_table import tuning_tables
@@ -36,7 +37,7 @@ def write_report(
     findings, by_metric = run_findings(run, measures[0]), bool(metrics or run.manifest.config.metrics)
     tables = metric_tables(run, measures) if by_metric else run_tables(run)
     brief = (
-        [table for table in (*single_tables(run, measures), *tuning_tables(run)) if table.rows]
+        [table for table in (*single_tables(run, measures), *tuning_tables(run), *series_tables(run)) if table.rows]
         if is_single(run)
         else []
     )
@@ -87,7 +88,11 @@ def _page(
 
 def _brief_page(run: StoredRun, findings: Findings, tables: list[Table], pictures: list["Picture"]) -> str:
     """Of a single data set. Its other figures would only repeat the first table, so they are left in their files."""
-    shown = [picture for picture in pictures if picture.name.startswith(("predicted-true", "sweep"))]
+    shown = [
+        picture
+        for picture in pictures
+        if picture.name.startswith(("predicted-true", "forecasts", "over-time", "sweep"))
+    ]
     opening = [*tables, *shown, *failures(run)]
     return to_html(f"elmbench run: {run.name}", findings, opening, {}, folded=[provenance(run, "Provenance")])
 

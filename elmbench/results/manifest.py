@@ -99,6 +99,8 @@ class DatasetRecord(BaseModel):
     folds: int = Field(default=1, ge=1)
     #: Their number, if the splits keep groups whole. Format version 2 did not record it.
     groups: int = 0
+    #: A stream's rows between two updates.
+    block: int = 0
     splits: dict[int, str]
     corruptions: dict[str, dict[int, DamageRecord]]
     #: The share of the test rows that have a duplicate among the training rows.
@@ -117,7 +119,13 @@ class DatasetRecord(BaseModel):
     def protocol(self) -> str:
         """How its rows were dealt, in a few words."""
         scheme = SCHEMES[self.scheme]
+        if self.block:
+            return f"{scheme.title} {self.block} row(s) at a time, after {self.n_train}"
         return f"{self.folds}-fold {scheme.title}" if {"folds", "fold_column"} & {*scheme.keys} else scheme.title
+
+    @property
+    def is_sequential(self) -> bool:
+        return SCHEMES[self.scheme].is_sequential
 
     @property
     def has_leaking_copies(self) -> bool:
@@ -179,6 +187,8 @@ class Manifest(BaseModel):
     methods: dict[str, MethodRecord]
     datasets: dict[str, DatasetRecord]
     loo_paths: dict[str, dict[str, str]]
+    #: For a few series, by data set, horizon and method: the last true values and their forecasts, as in `Profile`.
+    forecasts: dict[str, dict[int, dict[str, str]]] = {}
     own_metrics: dict[str, MetricRecord] = {}
     #: Only a run of one data set, without masks or noise, has this.
     profile: Profile | None = None

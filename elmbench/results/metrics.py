@@ -22,7 +22,8 @@ class Predicted:
 
     `training_sd` (q,) is the targets' deviation in training, before any noise. `probabilities` (n, k) has a column
     for each class of the data set, if the classifier gives any. `scores` (n, k) rank the rows for each class where it
-    gives none. `classes` are the data set's labels.
+    gives none. `classes` are the data set's labels. For a series, `naive_errors` (n, 1) is the mean absolute change
+    from one step to the next in training.
     """
 
     truth: Array
@@ -31,6 +32,7 @@ class Predicted:
     probabilities: Array | None = None
     scores: Array | None = None
     classes: tuple[str, ...] = ()
+    naive_errors: Array | None = None
 
     def tally(self, task: Task) -> Sums | Confusion:
         if task == CLASSIFICATION:
@@ -115,6 +117,13 @@ def _smape(predicted: Predicted) -> float:
     return float(np.mean(2 * errors / np.where(sizes > 0, sizes, 1)))
 
 
+def _mase(predicted: Predicted) -> float | None:
+    """Hyndman and Koehler's mean absolute scaled error."""
+    if predicted.naive_errors is None or not (predicted.naive_errors > 0).all():
+        return None
+    return float(np.mean(np.abs(predicted.predictions - predicted.truth) / predicted.naive_errors))
+
+
 def _auc(predicted: Predicted) -> float | None:
     """Each class that the test rows have against the rest, averaged. Of two classes, the second is enough."""
     from sklearn.metrics import roc_auc_score  # here, since reading a stored run should not wait for scikit-learn
@@ -184,6 +193,7 @@ METRICS = {
         _of_counts("specificity", "specificity", agreement.specificity, "a negative test row"),
         _of_counts("kappa", "Cohen's kappa", agreement.kappa, "two classes among the test rows"),
         _of_counts("mcc", "MCC", agreement.mcc, "two classes among the test rows"),
+        Metric("mase", "MASE", REGRESSION, _mase, needs="a series, with `lags`, that varies in training"),
     )
 }
 

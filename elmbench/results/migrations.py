@@ -90,5 +90,5 @@ def _masks(dataset: Json) -> Json:
 #: Each step leads from its version to the next.
 _STEPS: dict[int, Callable[[Json], Json]] = {
     1: _from_version_1,
-    2: dict,  # version 3 only adds tallies, rounds and `profile`, which may be absent
+    2: dict,  # version 3 only adds columns and records that may be absent
 }

@@ -9,10 +9,11 @@ import pandas as pd
 
 from elmbench.data.case import Case
 from elmbench.data.corruptions import AXES, NONE, kinds_along
-from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
+from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.files import csv_text, from_csv_text
 from elmbench.results.metrics import METRICS
 from elmbench.results.tally import tally_kind
+from elmbench.results.trace import Trace
 
 STATUSES = ("ok", "failed", "timeout", "skipped")
 
@@ -27,7 +28,9 @@ _OPTIONAL = ["mse_standardized", "mae", "r2", "accuracy", "log_loss", "n_seconda
 #: Of a tuned method: the settings that it tried, those of them that failed, and its time before the final fit.
 SEARCH = ["n_trials", "n_failed_trials", "tune_seconds"]
 _TALLIES = ["confusion", "sums"]
-COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *CASE, *METRICS, "round", *_TALLIES, *SEARCH]))
+_IN_TIME = ["horizon", "update_seconds", "trace"]
+_CORRUPTED = [column for column in CASE if column not in _IN_TIME]
+COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *_CORRUPTED, *METRICS, "round", *_TALLIES, *SEARCH, *_IN_TIME]))
 
 _TEXT = [
     "dataset",
@@ -38,16 +41,18 @@ _TEXT = [
     "machine",
     "message",
     *_TALLIES,
+    "trace",
 ]
-_TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | {"repeat": "int64"}
+_WHOLE = ["repeat", "horizon"]
+_TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | dict.fromkeys(_WHOLE, "int64")
 
 
 def scores_from(rows: Iterable[Mapping[str, Any]], own: Collection[str] = ()) -> pd.DataFrame:
     """The table of these fits, sorted, with last columns for the user's `own` metrics. An absent number is NaN."""
-    scores = pd.DataFrame(
-        [{"tuned": "", **dict.fromkeys(_TALLIES, ""), **row} for row in rows], columns=[*COLUMNS, *own]
-    ).astype(_TYPES | dict.fromkeys(own, "float64"))
-    scores = scores.round(dict.fromkeys([*SECONDS, "tune_seconds"], 7))
+    absent = {"horizon": 0, **dict.fromkeys(["tuned", "trace", *_TALLIES], "")}
+    scores = pd.DataFrame([{**absent, **row} for row in rows], columns=[*COLUMNS, *own])
+    scores = scores.astype(_TYPES | dict.fromkeys(own, "float64"))
+    scores = scores.round(dict.fromkeys([*SECONDS, "tune_seconds", "update_seconds"], 7))
     return scores.sort_values(KEY, ignore_index=True)
 
 
@@ -71,11 +76,14 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
     for axis in AXES:
         if axis.kind_column not in cells:  # an earlier format, which had no such corruptions
             cells[axis.kind_column], cells[axis.level_column] = NONE, "0"
+    if "horizon" not in cells:
+        cells["horizon"] = "0"
     later = [metric for name, metric in METRICS.items() if metric.of_tally and name not in cells]
     cells = cells.fillna("").reindex(columns=[*COLUMNS, *own], fill_value="")
     scores = pd.DataFrame({column: _parse_column(cells[column]) for column in cells})
     scores = scores.astype(_TYPES | dict.fromkeys(own, "float64"))
-    tallies = {task: _parse_tallies(scores, task) for task in (REGRESSION, CLASSIFICATION)}
+    tallies = {task: _parse_each(scores, *tally_kind(task)) for task in (REGRESSION, CLASSIFICATION)}
+    _parse_each(scores, "trace", Trace)
     for metric in later:  # it came after this run was stored
         values = {place: metric.compute(tally) for place, tally in tallies[metric.task].items()}
         scores[metric.name] = pd.Series(values, dtype="float64")
@@ -93,15 +101,15 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
     return scores
 
 
-def _parse_tallies(scores: pd.DataFrame, task: Task) -> dict[int, Any]:
-    """By the place of each fit that has one."""
-    (column, kind), tallies = tally_kind(task), {}
+def _parse_each(scores: pd.DataFrame, column: str, kind: Any) -> dict[int, Any]:
+    """The tallies or traces in a column, by the place of each fit that has one."""
+    parsed = {}
     for place, text in scores[column][scores[column] != ""].items():
         try:
-            tallies[place] = kind.parse(text)
+            parsed[place] = kind.parse(text)
         except (ValueError, IndexError):
             raise ValueError(f"line {place + 2} has {text!r:.40} for {column}") from None
-    return tallies
+    return parsed
 
 
 def _parse_column(cells: pd.Series) -> list[object]:
@@ -110,7 +118,7 @@ def _parse_column(cells: pd.Series) -> list[object]:
     values: list[object] = []
     for line, cell in enumerate(cells, 2):
         try:
-            values.append(int(cell) if cells.name == "repeat" else float(cell or "nan"))
+            values.append(int(cell) if cells.name in _WHOLE else float(cell or "nan"))
         except ValueError:
             raise ValueError(f"line {line} has {cell!r} for {cells.name}") from None
     return values

@@ -48,15 +48,24 @@ class StoredRun:
         """With the data sets in the config's order."""
         datasets = list(self.manifest.datasets)
         found = case_column(self.scores[CASE].drop_duplicates())
-        return sorted(found, key=lambda case: (datasets.index(case.dataset), case.order))
+        return sorted(found, key=lambda case: (datasets.index(case.dataset), case.horizon, case.order))
 
     @property
     def titles(self) -> dict[str, str]:
         """Each method's title, with its name where two share one. A method that was only ever skipped has none."""
         skipped = set(self.scores.method) - set(self.scores.method[self.scores.status != "skipped"])
         titles = {name: method.title for name, method in self.manifest.methods.items() if name not in skipped}
+        if all(dataset.block for dataset in self.manifest.datasets.values()):
+            titles |= {name: f"{titles[name]}, fitted once" for name in self.fitted_once if name in titles}
         uses = Counter(titles.values())
         return {name: f"{title} ({name})" if uses[title] > 1 else title for name, title in titles.items()}
+
+    @property
+    def fitted_once(self) -> list[str]:
+        """The methods that met a stream, and learnt only its start."""
+        streams = [name for name, dataset in self.manifest.datasets.items() if dataset.block]
+        fits = self.scores[self.scores.dataset.isin(streams) & (self.scores.status == "ok")]
+        return list(fits.method[fits.update_seconds.isna()].unique())
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -70,12 +79,19 @@ class StoredRun:
         known = self.metrics
         return [known[name] for name in map(short_name, self.manifest.config.metrics) if name in known]
 
+    def restricted_to(self, scores: pd.DataFrame) -> "StoredRun":
+        """With these of its scores, and only their methods."""
+        methods = {name: method for name, method in self.manifest.methods.items() if name in set(scores.method)}
+        return StoredRun(self.folder, scores, self.manifest.model_copy(update={"methods": methods}))
+
     def task(self, case: Case) -> Task:
         return self.manifest.datasets[case.dataset].task
 
     def case_title(self, case: Case, kinds: bool = True) -> str:
-        """Such as "Abalone 5% MCAR", or without `kinds` "Abalone 5%"."""
+        """Such as "Airline 12 ahead" and "Abalone 5% MCAR", or without `kinds` "Abalone 5%"."""
         words = [self.manifest.datasets[case.dataset].title]
+        if case.horizon:
+            words.append(f"{case.horizon} ahead")
         for dose in case.doses:
             words.append(f"{100 * dose.level:g}%")
             if kinds:

@@ -90,9 +90,10 @@ def parse_tally(text: str) -> Sums | Confusion:
     return Confusion.parse(text) if ">" in text else Sums.parse(text)
 
 
-def sample_text(truth: Array, predictions: Array) -> str:
-    """An even sample of the first target, as `true>predicted`."""
-    pairs = thinned(np.column_stack([truth[:, 0], predictions[:, 0]]), _SAMPLE_ROWS)
+def sample_text(truth: Array, predictions: Array, consecutive: bool = False) -> str:
+    """An even sample of the first target, or its last rows, as `true>predicted`."""
+    pairs = np.column_stack([truth[:, 0], predictions[:, 0]])
+    pairs = pairs[-_SAMPLE_ROWS:] if consecutive else thinned(pairs, _SAMPLE_ROWS)
     return " ".join(f"{true:.7g}>{said:.7g}" for true, said in pairs.tolist())
 
 

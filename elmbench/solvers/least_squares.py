@@ -1,12 +1,14 @@
 """Minimum-norm or ridge least squares with an intercept, updated a block of rows at a time."""
 
 import numpy as np
-from scipy.linalg import lapack, lstsq, qr
+from scipy.linalg import lapack, lstsq
 
 from elmbench.solvers.arrays import Array
 
 #: The columns in a block of LAPACK's blocked QR factorisation.
 _QR_BLOCK = 32
+#: Up to the first number of rows, an update that uses R's triangle is quicker. The second is its block of columns.
+_FEW_ROWS, _UPDATE_BLOCK = 16, 8
 #: Directions below this share of H's norm, some thousand rounding errors, count as dependent.
 _RANK_TOLERANCE = 1e-12
 
@@ -25,6 +27,10 @@ class LeastSquares:
     def add(self, outputs: Array, Y: Array, weights: Array | None = None) -> None:
         """Take in b rows: Hᵀ of shape (m, b), Y (b, q) and their weights (b,)."""
         width = len(self.R)
+        if len(Y) <= _FEW_ROWS:
+            rows = np.column_stack([np.ones(len(Y)), outputs.T, Y])
+            self.R = _with_rows(self.R, rows if weights is None else rows * np.sqrt(weights)[:, None])
+            return
         stacked = np.empty((width, width + len(Y)))
         stacked[:, :width] = self.R.T
         stacked[0, width:] = 1.0
@@ -34,13 +40,13 @@ class LeastSquares:
             stacked[:, width:] *= np.sqrt(weights)
         self.R = np.triu(lapack.dgeqrt(min(_QR_BLOCK, width), stacked.T, overwrite_a=1)[0][:width])
 
+    def fade(self, factor: float) -> None:
+        """Multiply the weight of every row so far."""
+        self.R *= np.sqrt(factor)
+
     def spread(self, penalty: float = 0.0) -> tuple[Array, Array]:
         """The outputs' means (m,), and R (m, m) with RᵀR = G + λI for the Gram matrix G of the centred outputs."""
-        hidden = slice(1, 1 + self.m)
-        root = self.R[hidden, hidden]
-        if penalty:
-            root = qr(np.vstack([root, np.sqrt(penalty) * np.eye(self.m)]), mode="r")[0][: self.m]
-        return self.R[0, hidden] / self.R[0, 0], root
+        return self.R[0, 1 : 1 + self.m] / self.R[0, 0], self._centred(penalty)[: self.m, : self.m]
 
     @property
     def total_weight(self) -> float:
@@ -55,15 +61,26 @@ class LeastSquares:
     def solve(self, penalty: float = 0.0) -> tuple[Array, Array]:
         """The weights β (m, q) of the centred problem, and the intercepts (q,). Without a ridge penalty, β = H†Y."""
         hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
-        centred, right = self.R[1:, hidden], self.R[1:, targets]
-        if penalty:  # rows that pull each weight towards 0
-            centred = np.vstack([centred, np.sqrt(penalty) * np.eye(self.m)])
-            right = np.vstack([right, np.zeros((self.m, right.shape[1]))])
+        centred, right = np.hsplit(self._centred(penalty), [self.m])
         # Centring leaves noise in proportion to the raw outputs, so they set the cut-off.
         noise, size = _RANK_TOLERANCE * np.linalg.norm(self.R[:, hidden]), np.linalg.norm(centred)
-        if size > noise:
+        if np.sqrt(penalty) > noise:  # no direction is below the cut-off
+            weights = lapack.dtrtrs(centred[: self.m], right[: self.m])[0]
+        elif size > noise:
             weights = lstsq(centred, right, cond=noise / size, lapack_driver="gelsy")[0]
         else:
             weights = np.zeros_like(self.R[hidden, targets])
         means = self.R[0] / self.R[0, 0]
         return weights, means[targets] - means[hidden] @ weights
+
+    def _centred(self, penalty: float) -> Array:
+        """The factor of the centred [H, Y], with a row for each weight that pulls it towards 0."""
+        centred = self.R[1:, 1:]
+        if not penalty:
+            return centred
+        return _with_rows(centred, np.sqrt(penalty) * np.eye(self.m, len(centred), order="F"), n_triangular=self.m)
+
+
+def _with_rows(R: Array, rows: Array, n_triangular: int = 0) -> Array:
+    """The triangular factor of R stacked on further rows, the last of which may be triangular too."""
+    return lapack.dtpqrt(n_triangular, min(_UPDATE_BLOCK, len(R)), R, rows)[0]

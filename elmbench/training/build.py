@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from elmbench.data.dataset import Dataset
 from elmbench.data.task import CLASSIFICATION
 from elmbench.methods.recipe import Recipe
 from elmbench.models.imputer import KNNImputer
+from elmbench.results.metrics import Predicted
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.encoder import Encoder
+from elmbench.training.forecasting import ForecasterModel, in_own_units
 from elmbench.training.margins import Margins
 from elmbench.training.model import Model
 from elmbench.training.targets import Classes, Numbers
@@ -39,6 +42,7 @@ class Trainer:
     dataset: Dataset
     seed: int
     meets_nan: bool = True
+    is_streamed: bool = False
 
     def fit(self, rows: Indices) -> Model:
         """To these rows of the data set, with any tuning."""
@@ -46,29 +50,39 @@ class Trainer:
         with self._seeded():
             if not (space := self.recipe.treatment.tune):
                 return self._build({}).fit(*self._arguments(rows))
-            folds = inner_folds(self.dataset, rows, self.seed)
-            tuner = Tuner(self._build, space, folds, self.recipe.search, self.seed, self.dataset.classes)
+            kept, _ = self.dataset.for_validation(rows)
+
+            def restore(predicted: Predicted, held: Indices) -> Predicted:
+                return in_own_units(predicted, self.dataset, kept[held], kept)
+
+            folds = inner_folds(self.dataset, kept, self.seed)
+            tuner = Tuner(self._build, space, folds, self.recipe.search, self.seed, self.dataset.classes, restore)
             return tuner.fit(*self._arguments(rows))
 
     def margins(self, model: Model, rows: Indices) -> Margins:
         """From the errors of a cross-validation among the `rows` that trained it, with the parameters that it chose."""
-        X, y = self.dataset.X, self.dataset.y
+        y, lagged = self.dataset.y, self.dataset.lagged
         are_independent = not self.dataset.groups.size and not self.dataset.times.size
         errors: list[Any] = []
         with self._seeded():
             for train, held in inner_folds(self.dataset, rows, self.seed):
-                predictions = self._build(model.chosen).fit(*self._arguments(rows[train])).predict(X[rows[held]])
+                fitted = self._build(model.chosen).fit(*self._arguments(rows[train]))
+                predictions = fitted.answer(self.dataset, rows[held]).predictions
                 truth = y[rows[held]].reshape(predictions.shape)
-                errors.append(model.target.transform(predictions) - model.target.transform(truth))
+                scaled = model.target.transform(predictions) - model.target.transform(truth)
+                errors.append(scaled / lagged.spreads(rows[held]) if lagged else scaled)
                 if are_independent and sum(map(len, errors)) >= _ENOUGH_ERRORS:
                     break
         return Margins.fit(np.vstack(errors))
 
     def _arguments(self, rows: Indices) -> tuple[Array, Array, Indices | None]:
-        return self.dataset.X[rows], self.dataset.y[rows], self.dataset.groups_among(rows)
+        kept, groups = self.dataset.for_validation(rows)
+        return self.dataset.X[kept], self.dataset.y[kept], groups
 
     def _build(self, chosen: dict[str, Any]) -> Model:
         dataset, recipe = self.dataset, self.recipe
+        if dataset.lagged and recipe.method.forecaster:
+            return ForecasterModel(resolve_name(recipe.method.forecaster)(), Encoder(), Numbers())
         is_classes = dataset.task == CLASSIFICATION
         return Model(
             recipe.build(self.seed, **chosen),
@@ -76,6 +90,7 @@ class Trainer:
             Classes(len(dataset.classes)) if is_classes else Numbers(dataset.log_target, recipe.method.centred_target),
             self._imputer() if recipe.treatment.imputer and self.meets_nan else None,
             complete_rows_only=recipe.treatment.train_on == "complete",
+            is_streamed=self.is_streamed,
         )
 
     def _imputer(self) -> Any:

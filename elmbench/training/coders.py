@@ -79,17 +79,22 @@ class Calendar:
     """The date as a number, with a sine and a cosine for each of the `periods`, in days. A week adds a weekend flag."""
 
     periods: tuple[float, ...]
+    has_trend: bool = True
 
     @classmethod
-    def fit(cls, days: Array) -> "Calendar":
-        """With the cycles of which training covers most. Less than that only repeats the trend, and bends it later."""
+    def fit(cls, days: Array, step: float = 0.0) -> "Calendar":
+        """With the cycles of which training covers most. Less than that only repeats the trend, and bends it later.
+
+        A series with this `step`, in days, gets only the cycles that it can resolve, and no trend: each of its new
+        dates would lie outside the training range.
+        """
         known = days[~np.isnan(days)]
         span = np.ptp(known) if len(known) else 0.0
-        periods = [period for period in (_DAYS_IN_YEAR, _DAYS_IN_WEEK, 1.0) if span > 0.75 * period]
-        return cls(tuple(period for period in periods if np.ptp(_phase(known, period)) > 1e-6))
+        periods = [period for period in (_DAYS_IN_YEAR, _DAYS_IN_WEEK, 1.0) if span > 0.75 * period > 1.5 * step]
+        return cls(tuple(period for period in periods if np.ptp(_phase(known, period)) > 1e-6), not step)
 
     def __call__(self, days: Array) -> Array:
-        columns = [days]
+        columns = [days if self.has_trend else 0 * days]
         for period in self.periods:
             angle = 2 * np.pi * _phase(days, period)
             # Rounded, since the last digit of a sine depends on the processor, and trees break ties by it.

@@ -7,6 +7,7 @@ import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.copies import originals
 from elmbench.solvers.groups import held_out_in_turn
 from elmbench.solvers.scaling import Scaler
@@ -28,12 +29,15 @@ class Encoder:
     target_encoded: tuple[int, ...] = ()
     dates: tuple[int, ...] = ()
     seed: int = 0
+    #: The days in one step of a series.
+    step: float = 0.0
     coders: dict[int, Coder] = field(init=False, repr=False)
     scaler: Scaler = field(init=False, repr=False)
 
     @classmethod
     def of(cls, dataset: Dataset, seed: int = 0) -> "Encoder":
-        return cls(dataset.categorical, dataset.target_encoded, dataset.dates, seed)
+        step = dataset.lagged.series.clock.days if dataset.lagged and dataset.lagged.series.calendar else 0.0
+        return cls(dataset.categorical, dataset.target_encoded, dataset.dates, seed, step)
 
     def fit(self, X: Array, Y: Array | None = None, groups: Indices | None = None) -> Self:
         self.fit_transform(X, Y, groups)
@@ -46,7 +50,7 @@ class Encoder:
         its duplicates, do not enter its inputs.
         """
         self.coders = {column: OneHot.fit(X[:, column]) for column in {*self.categorical} - {*self.target_encoded}}
-        self.coders |= {column: Calendar.fit(X[:, column]) for column in self.dates}
+        self.coders |= {column: Calendar.fit(X[:, column], self.step) for column in self.dates}
         blocks = {column: coder(X[:, column]) for column, coder in self.coders.items()}
         if self.target_encoded:
             if Y is None:
@@ -60,8 +64,15 @@ class Encoder:
         return self.scaler.transform(numbers)
 
     def transform(self, X: Array) -> Array:
-        blocks = {column: coder(X[:, column]) for column, coder in self.coders.items()}
-        return self.scaler.transform(with_blocks(X, blocks))
+        return self.scaler.transform(self._numbers(X))
+
+    def revive(self, X: Array) -> None:
+        """Stop ignoring the columns that were constant, if they vary in these further training rows."""
+        if not self.scaler.used.all():
+            self.scaler = self.scaler.revived(*Bounds.fit(self._numbers(X)))
+
+    def _numbers(self, X: Array) -> Array:
+        return with_blocks(X, {column: coder(X[:, column]) for column, coder in self.coders.items()})
 
     def _folds(self, X: Array, Y: Array, groups: Indices | None) -> Indices:
         """Each row's fold (n,). Rows that only share their categories and their target are no duplicates."""

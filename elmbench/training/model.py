@@ -5,6 +5,7 @@ drops rows between two steps, and a fit's time must leave the encoding out.
 """
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, NamedTuple, Self
@@ -13,6 +14,7 @@ import numpy as np
 from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
+from elmbench.data.dataset import Dataset
 from elmbench.methods.routing import fit_with_groups
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.encoder import Encoder
@@ -32,6 +34,15 @@ class Effort(NamedTuple):
     tune_seconds: float = 0.0
 
 
+class Answers(NamedTuple):
+    """What `answers_encoded` gives, and the time that the predictions took."""
+
+    predictions: Array
+    probabilities: Array | None
+    scores: Array | None
+    seconds: float
+
+
 @dataclass(eq=False)
 class Model:
     """Rows pass the `encoder`, any `imputer`, and the `estimator`, whose outputs `target` turns into predictions.
@@ -46,6 +57,8 @@ class Model:
     target: Numbers | Classes
     imputer: Any = None
     complete_rows_only: bool = False
+    #: Whether `update` will follow.
+    is_streamed: bool = False
     #: What `tune` chose, and the time of the fit with its imputation and tuning.
     chosen: dict[str, Any] = field(default_factory=dict, init=False)
     fit_seconds: float = field(default=0.0, init=False)
@@ -78,16 +91,36 @@ class Model:
             groups = None if groups is None else groups[complete]
         if targets.ndim == 2 and _has_one_output(self.estimator):
             self.estimator = MultiOutputRegressor(self.estimator)
-        fit_with_groups(self.estimator, self._filled(Z), targets, groups)
-        self.fit_seconds = perf_counter() - start
         if isinstance(self.target, Classes):
             self._classes_seen = np.unique(targets)
+        if self.learns and isinstance(self.target, Classes) and len(np.unique(targets)) < self.target.n_classes:
+            self._classes_seen = np.arange(self.target.n_classes)  # `fit` would rule the later ones out
+            self.estimator.partial_fit(self._filled(Z), targets, classes=self._classes_seen)
+        else:
+            fit_with_groups(self.estimator, self._filled(Z), targets, groups)
+        self.fit_seconds = perf_counter() - start
         return self
+
+    @property
+    def learns(self) -> bool:
+        return self.is_streamed and hasattr(self.estimator, "partial_fit")
 
     def update(self, X: Array, y: Array) -> Self:
         """Take in more rows by the estimator's `partial_fit`. The encoding and the target's scale stay as they are."""
-        self.estimator.partial_fit(self._filled(self.encoder.transform(X)), self.target.transform(y))
+        if self.complete_rows_only:
+            complete = ~np.isnan(X).any(axis=1)
+            X, y = X[complete], y[complete]
+        if len(X):
+            self.encoder.revive(X)
+            self.estimator.partial_fit(self._filled(self.encoder.transform(X)), self.target.transform(y))
         return self
+
+    def answer(self, dataset: Dataset, rows: Indices) -> Answers:
+        Z = self.encoder.transform(dataset.X[rows])
+        start = perf_counter()
+        outputs = self.predict_encoded(Z)
+        seconds = perf_counter() - start
+        return Answers(*self.answers_encoded(Z, outputs), seconds)
 
     def predict(self, X: Array) -> Array:
         """Shape (n, q)."""
@@ -169,6 +202,11 @@ def checked(returned: Any, shape: tuple[int, ...], method: str = "predict") -> A
     if not np.isfinite(array).all():
         raise NotFiniteError(f"{method} returned NaN or infinite values")
     return array.reshape(shape)
+
+
+def stacked(blocks: Sequence[Any]) -> Any:
+    """Blocks of rows as one array, or None if any is None."""
+    return None if any(block is None for block in blocks) else np.concatenate(blocks)
 
 
 def _has_one_output(estimator: Any) -> bool:

@@ -22,7 +22,6 @@ from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.files import write_atomically, write_together
 from elmbench.methods.plugins import Plugin
-from elmbench.training.model import Model
 
 #: A change to the header or to what the pickle holds needs a new number, and a step in `load` from the one before.
 MODEL_FORMAT_VERSION = 1
@@ -44,7 +43,7 @@ class Header(BaseModel):
     table: Schema
 
 
-def save(path: Path, header: Header, model: Model, plugin: Plugin | None) -> None:
+def save(path: Path, header: Header, model: object, plugin: Plugin | None) -> None:
     """A plug-in's source files go into the file, so that it needs nothing beside it."""
     try:
         pickled = cloudpickle.dumps(model)
@@ -56,7 +55,8 @@ def save(path: Path, header: Header, model: Model, plugin: Plugin | None) -> Non
     write_atomically(path, sealed.model_dump_json().encode() + b"\n" + body)
 
 
-def load(path: Path) -> tuple[Header, Model, Plugin | None]:
+def load(path: Path) -> tuple[Header, Any, Plugin | None]:
+    """The second is a `Model`, or for a series its `Horizons`."""
     header, body = _read(path)
     source, pickled = pickle.loads(zlib.decompress(body))
     try:

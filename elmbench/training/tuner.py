@@ -18,7 +18,7 @@ from elmbench.solvers.arrays import Array, Fold, Indices
 from elmbench.solvers.groups import held_out_in_turn
 from elmbench.solvers.losses import log_losses
 from elmbench.solvers.scaling import Scaler
-from elmbench.training.model import Effort, Model, NotFiniteError
+from elmbench.training.model import Effort, Model, NotFiniteError, stacked
 from elmbench.training.targets import Numbers
 
 FOLDS = 5
@@ -38,7 +38,7 @@ class Tuner:
     """Wraps a `Model` as `RidgeCV` wraps `Ridge`: `build` makes one from any parameters of the `space`.
 
     Without a `search`, the space holds only lists, all their combinations are tried, and any error ends the fit.
-    `classes` are the data set's labels.
+    `classes` are the data set's labels. `restore` turns what was predicted for some rows into what a metric scores.
     """
 
     build: Callable[[dict[str, Any]], Model]
@@ -47,6 +47,7 @@ class Tuner:
     search: Search | None = None
     seed: int = 0
     classes: tuple[str, ...] = ()
+    restore: Callable[[Predicted, Indices], Predicted] | None = None
 
     def fit(self, X: Array, y: Array, groups: Indices | None = None) -> Model:
         """The model of the lowest loss on the folds, fitted to all rows. The rows are encoded once for all fits."""
@@ -94,16 +95,13 @@ class Tuner:
     def _metric_loss(self, metric: Metric, validations: Iterable[tuple[Model, Indices]], Z: Array, y: Array) -> float:
         """Of all folds' predictions together, since one fold may hold too few rows of a rare class."""
         Y = y.reshape(len(y), -1)
-        parts = [(Y[held], *model.answers_encoded(Z[held])) for model, held in validations]
-        truth, predictions, probabilities, scores = map(_stacked, zip(*parts, strict=True))
-        value = metric.value(Predicted(truth, predictions, Scaler.fit(Y).scale, probabilities, scores, self.classes))
+        parts = [(held, *model.answers_encoded(Z[held])) for model, held in validations]
+        rows, predictions, probabilities, scores = map(stacked, zip(*parts, strict=True))
+        predicted = Predicted(Y[rows], predictions, Scaler.fit(Y).scale, probabilities, scores, self.classes)
+        value = metric.value(self.restore(predicted, rows) if self.restore else predicted)
         if value is None:
             raise ValueError(f"{metric.title} is undefined on the training rows: it needs {metric.needs}")
         return -value if metric.higher_is_better else value
-
-
-def _stacked(blocks: Sequence[Any]) -> Any:
-    return None if any(block is None for block in blocks) else np.vstack(blocks)
 
 
 def inner_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:
@@ -114,9 +112,10 @@ def inner_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:
             raise ValueError("cross-validation needs two groups among the training rows")
         return held_out_in_turn(deal_groups(dataset.groups[rows], strata, [1 / count] * count, rng))
     if dataset.times.size:
-        if not (windows := rolling_origins(dataset.times[rows], FOLDS, len(rows) // 2)):
+        times = dataset.times[rows]
+        if not (windows := rolling_origins(times, FOLDS, len(rows) // 2)):
             raise ValueError("cross-validation needs two different times among the training rows")
-        return windows
+        return [(train[times[train] < times[held].min() - dataset.overlap], held) for train, held in windows]
     if dataset.task == CLASSIFICATION:
         return held_out_in_turn(deal_rows(strata, FOLDS, rng))
     return list(KFold(min(FOLDS, len(rows)), shuffle=True, random_state=seed).split(rows))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.tables.kinds import Column
+from elmbench.data.tables.series import NOT_FORECASTING, described
 from elmbench.data.tables.survey import Survey
 
 #: A list ends after so many columns, or after the second number of classes.
@@ -35,6 +36,10 @@ def account(name: str, survey: Survey, inputs: list[Column], targets: list[Colum
         lines.append(f"target: {named(survey.targets)}{_classes(targets)}")
     if survey.task_reason:
         lines.append(f"taken as {survey.task}, since {survey.task_reason}; `task` (--task) changes that")
+    if survey.series:
+        lines.append(described(survey.series))
+    elif survey.times.size:
+        lines.append(NOT_FORECASTING)
     many = [position for position, column in survey.inputs.items() if column and survey.is_target_encoded(column)]
     if few := [position for position in text if position not in many]:
         lines.append(f"one-hot encoded: {named(few)}")

@@ -10,6 +10,7 @@ from elmbench.data.tables.kinds import Column, ColumnSchema
 from elmbench.data.tables.labels import spelling
 from elmbench.data.tables.settings import RawTable, Reading
 from elmbench.errors import InputError
+from elmbench.solvers.arrays import Array
 
 #: Two numbers of which either may be the day, and a year.
 _DAY_AND_MONTH = r"(?<![\d:/.-])(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{2,4})(?![\d:])"
@@ -17,6 +18,7 @@ _DAY_AND_MONTH = r"(?<![\d:/.-])(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{2,4})(?![\d:])"
 _NO_SUCH_MONTH = r"\d{4}[-/. ]+(?:1[3-9]|[23]\d)[-/. ]+\d"
 _TIME_ALONE = r"^(?=\d\d?:\d\d(?:[\d:.]*)(?: ?[AaPp][Mm])?$)"
 _OFFSET = r"(?<=:\d\d)(\.\d+)? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)$"
+_OFFSET_PARTS = r":\d\d(?:\.\d+)? ?([-+])(\d\d):?(\d\d)?$"
 _MONTHS = 12
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC")
 _REMEDY = "set `time_format`, as in --read time_format=%d/%m/%Y, or write the dates as 2024-03-31"
@@ -44,6 +46,14 @@ def read_dates(table: RawTable, position: int, reading: Reading, known: ColumnSc
         values = np.append(days.reindex(words.index), np.nan)[codes]
     schema = ColumnSchema(name=table.names[position], position=position, kind="date", date_order=order)
     return Column(values, schema)
+
+
+def utc_offsets(cells: pd.Series, words: pd.Series) -> Array:
+    """How many days (n,) each date is ahead of UTC. It is 0 where none is given."""
+    if cells.dtype.kind == "M" and cells.dt.tz is None:
+        return np.zeros(len(cells))
+    signs, hours, minutes = (part for _, part in words.str.extract(_OFFSET_PARTS).fillna("0").items())
+    return np.where(signs == "-", -1, 1) * (hours.astype(int) / 24 + minutes.astype(int) / 1440).to_numpy()
 
 
 def _settled(

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
+from elmbench.data.clock import Clock
 from elmbench.solvers.arrays import Array, Mask
 
 #: A column with more categories than this is target-encoded, not one-hot encoded.
@@ -57,6 +58,22 @@ class ColumnSchema(BaseModel):
             return np.zeros(len(values), dtype=bool)
         width = self.high - self.low
         return (values < self.low - width) | (values > self.high + width)
+
+
+class SeriesSchema(BaseModel):
+    """How a table is a series. `known_ahead` has places among the inputs. docs/forecasting.md explains the rest."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    time: ColumnSchema
+    clock: Clock
+    groups: ColumnSchema | None
+    lags: int
+    horizons: tuple[int, ...]
+    known_ahead: tuple[int, ...]
+    differences: bool
+    calendar: bool
+    season: int
 
 
 class Column(NamedTuple):

@@ -46,7 +46,7 @@ def load_file(
     dataset = Dataset(
         name,
         name,
-        np.array([column.values for column in inputs]).T,
+        np.array([column.values for column in inputs]).reshape(len(inputs), len(Y)).T,
         Y[:, 0] if Y.shape[1] == 1 else Y,
         classes=targets[0].categories,
         categorical=tuple(place for place, column in enumerate(inputs) if column.categories),
@@ -59,6 +59,8 @@ def load_file(
         n_from_test_file=len(Y) - n_train,
         given_splits=_splits_of(survey.folds),
         places=places,
+        series=survey.series,
+        moments=survey.timeline.moments if survey.timeline else np.empty(0),
     )
     return dataset, account(name, survey, inputs, targets)
 

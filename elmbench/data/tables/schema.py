@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from elmbench.data.tables.cells import plain_name
 from elmbench.data.tables.columns import read_as_known
 from elmbench.data.tables.formats import File, read_table
-from elmbench.data.tables.kinds import Column, ColumnSchema
+from elmbench.data.tables.kinds import Column, ColumnSchema, SeriesSchema
 from elmbench.data.tables.labels import as_classes
 from elmbench.data.tables.libsvm import align_indices
 from elmbench.data.tables.problems import Problems
@@ -46,6 +46,7 @@ class Schema(BaseModel):
     time_format: str | None = None
     delimiter: str = ""
     encoding: str | None = None
+    series: SeriesSchema | None = None
 
     @property
     def _target_columns(self) -> tuple[ColumnSchema, ...]:

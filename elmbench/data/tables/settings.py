@@ -22,6 +22,10 @@ AS_NUMBERS = "number"
 #: The settings that a test file shares with its training file.
 LAYOUT_KEYS = ("delimiter", "decimal", "header", "sheet", "arrays", "encoding")
 
+#: The settings of a series, which all need `lags`.
+SERIES_KEYS = ("lags", "horizons", "known_ahead", "differences", "calendar", "season")
+_MAX_HORIZON = 10_000
+
 #: The number of its line, and its cells.
 Row = tuple[int, list[str]]
 
@@ -66,6 +70,19 @@ def _time_format(form: str) -> str:
     return form
 
 
+def _horizons(value: Any) -> list[int]:
+    """From whole numbers, or from text such as "1,12" or "1-24"."""
+    horizons: set[int] = set()
+    for item in value if isinstance(value, list | tuple | range | np.ndarray) else [value]:
+        for part in str(item).strip("[]").split(","):
+            ends = re.fullmatch(r"\s*([0-9]{1,5})(?:-([0-9]{1,5}))?\s*", part)
+            if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]) <= _MAX_HORIZON:
+                raise ValueError(f"give steps from 1 to {_MAX_HORIZON:,}, such as 1,12 or 1-24, not {part!r:.60}")
+            horizons.update(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
+    return sorted(horizons)
+
+
+Horizons = Annotated[list[int], BeforeValidator(_horizons), Field(min_length=1)]
 Columns = Annotated[list[str | int], BeforeValidator(_columns)]
 OneColumn = Annotated[str | int | None, BeforeValidator(_column)]
 
@@ -80,7 +97,7 @@ class Arrays(BaseModel):
 
 
 class Reading(BaseModel):
-    """docs/own-data.md describes each setting. What is left out is worked out from the file."""
+    """docs/own-data.md and docs/forecasting.md describe the settings. What is left out is worked out from the file."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
@@ -95,6 +112,12 @@ class Reading(BaseModel):
     dates: Columns = []
     time_format: Annotated[str, AfterValidator(_time_format)] | None = None
     log_target: bool = False
+    lags: int | None = Field(default=None, ge=1, le=MAX_COLUMNS)
+    horizons: Horizons | None = None
+    known_ahead: Columns = []
+    differences: bool | None = None
+    calendar: bool | None = None
+    season: int | None = Field(default=None, ge=1)
     missing_values: Annotated[list[str], BeforeValidator(lambda value: list(map(str, as_list(value))))] = []
     delimiter: Literal[",", ";", "|", "tab", "space"] | None = None
     decimal: Literal[".", ","] | None = None

@@ -57,17 +57,11 @@ def read_folds(table: RawTable, position: int, reading: Reading) -> Indices:
 
 def read_times(table: RawTable, position: int, reading: Reading) -> Indices:
     """Each row's place (n,) among the column's different times, which may be numbers or dates."""
-    words, cells = _words(table, position, reading, "time", is_missing), table.cells.iloc[:, position]
-    if cells.dtype.kind == "f":
-        words = _stored_as_numbers(table, position, words, reading)
+    words, cells = time_words(table, position, reading), table.cells.iloc[:, position]
     if cells.dtype.kind in "Mm":
         places = _places(cells)
-    elif (
-        reading.time_format in (None, AS_NUMBERS) and (numbers := _numbers(table, position, words, reading)) is not None
-    ):
+    elif (numbers := time_numbers(table, position, words, reading)) is not None:
         places = _places(numbers)
-        if reading.time_format is None:
-            _refuse_dates_in_digits(table, position, words, places)
     else:
         places = _places(_dates(table, position, words, reading))
     steps = np.sign(np.diff(places))
@@ -78,6 +72,26 @@ def read_times(table: RawTable, position: int, reading: Reading) -> Indices:
             f"{words.iloc[first + 1]!r} shows. They are sorted for the splits; if they were in order, set `time_format`"
         )
     return places
+
+
+def time_words(table: RawTable, position: int, reading: Reading) -> pd.Series:
+    words = _words(table, position, reading, "time", is_missing)
+    return (
+        _stored_as_numbers(table, position, words, reading) if table.cells.dtypes.iloc[position].kind == "f" else words
+    )
+
+
+def time_numbers(table: RawTable, position: int, words: pd.Series, reading: Reading) -> Any:
+    """The times as numbers (n,), or None if they are dates."""
+    cells = table.cells.iloc[:, position]
+    if cells.dtype.kind == "m":
+        return cells.dt.total_seconds()
+    if cells.dtype.kind == "M" or reading.time_format not in (None, AS_NUMBERS):
+        return None
+    numbers = _numbers(table, position, words, reading)
+    if numbers is not None and reading.time_format is None:
+        _refuse_dates_in_digits(table, position, words, _places(numbers))
+    return numbers
 
 
 def _stored_as_numbers(table: RawTable, position: int, words: pd.Series, reading: Reading) -> pd.Series:

@@ -15,7 +15,7 @@ def surprises(schema: Schema, rows: NewRows) -> Iterator[str]:
     yield from rows.table.warnings
     n_rows = len(rows.table.cells)
     far = np.zeros(n_rows, dtype=bool)
-    empty = np.ones(n_rows, dtype=bool)
+    empty = np.full(n_rows, not schema.series)
     far_columns, empty_columns = [], []
     for known, column in zip(schema.inputs, rows.inputs, strict=True):
         if new := column.categories[len(known.categories) :]:

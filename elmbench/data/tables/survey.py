@@ -8,15 +8,17 @@ import numpy as np
 from elmbench.data.tables.columns import read_column
 from elmbench.data.tables.dates import read_dates
 from elmbench.data.tables.formats import File, read_table
-from elmbench.data.tables.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column
+from elmbench.data.tables.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column, ColumnSchema, SeriesSchema
 from elmbench.data.tables.labels import MAX_CATEGORIES, as_classes
 from elmbench.data.tables.names import find, find_all
 from elmbench.data.tables.problems import Problems
 from elmbench.data.tables.schema import Schema, without_missing_targets
+from elmbench.data.tables.series import NOT_FORECASTING, series_faults, series_schema
 from elmbench.data.tables.settings import Expected, Reading
 from elmbench.data.tables.structure import read_folds, read_groups, read_times
 from elmbench.data.tables.suspects import suspects
 from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
+from elmbench.data.tables.timeline import Timeline, read_timeline
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
@@ -35,7 +37,7 @@ class Survey:
     """
 
     def __init__(self, file: File, reading: Reading, infer_task: bool = False, needs_target: bool = True) -> None:
-        infer_task = infer_task and reading.task is None and not reading.log_target
+        infer_task = infer_task and reading.task is None and not reading.log_target and not reading.lags
         self.reading = reading
         self.table = table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
         table.count_rows()
@@ -47,6 +49,9 @@ class Survey:
         self._labels = table.categorical | table.nominal
 
         targets = self._find(reading.target) if reading.target else table.outputs or table.likely_targets
+        if reading.lags and not targets and not reading.target:
+            targets = self._only_values()
+        self.problems.messages += [f"{table.source}: {fault}" for fault in series_faults(reading, len(targets))]
         if needs_target and not targets and not reading.target:
             message = f"{table.source} needs a `target` (--target): a column's name, or its position from 0"
             self.problems.messages.append(message)
@@ -62,11 +67,16 @@ class Survey:
         if len(targets) > 1 and (infer_task or self.task == CLASSIFICATION) and all(self.targets.values()):
             self._join_class_columns()
         others = [position for position in range(len(table.names)) if position not in {*targets, *self.left_out}]
-        if not others:
-            self.problems.messages.append(f"{table.source} has no input column left")
+        if not others and not reading.lags:
+            advice = "" if reading.time is None else f". {NOT_FORECASTING}"
+            self.problems.messages.append(f"{table.source} has no input column left{advice}")
         self.inputs = {position: self._attempt(self._read_input, position) for position in others}
         self.groups = self._read_structure("groups", read_groups)
-        self.times = self._read_structure("time", read_times)
+        self.timeline = self._attempt(self._read_timeline) if reading.lags and "time" in self._structure else None
+        self.times = self.timeline.steps if self.timeline else np.empty(0, dtype=np.intp)
+        if not reading.lags:
+            self.times = self._read_structure("time", read_times)
+        self.series = self._attempt(self._series, self.timeline) if self.timeline else None
         self.folds = self._read_structure("fold_column", read_folds)
         self._note_structure()
 
@@ -88,6 +98,7 @@ class Survey:
             time_format=self.reading.time_format,
             delimiter=self.table.delimiter,
             encoding=self.reading.encoding,
+            series=self.series,
         )
 
     def _attempt(self, step: Callable[..., T], *arguments: object) -> T | None:
@@ -114,6 +125,29 @@ class Survey:
             else:
                 found[key] = position
         return found
+
+    def _only_values(self) -> list[int]:
+        """A series' target goes without saying if no other column could be it."""
+        roles = [*self.reading.drop, *self.reading.known_ahead, self.reading.time, self.reading.groups]
+        taken = {*self._find([column for column in roles if column is not None]), *index_columns(self.table)}
+        others = [position for position in range(len(self.table.names)) if position not in taken]
+        return others if len(others) == 1 else []
+
+    def _read_timeline(self) -> Timeline | None:
+        if "groups" in self._structure and not self.groups.size:  # that problem has been noted
+            return None
+        return read_timeline(self.table, self._structure["time"], self.reading, self.groups)
+
+    def _series(self, timeline: Timeline) -> SeriesSchema:
+        known = self._find(self.reading.known_ahead)
+        for position in set(known) - set(self.inputs):
+            self._conflict(position, "column", "is in `known_ahead`, but is no input")
+        groups = None
+        if "groups" in self._structure:
+            position = self._structure["groups"]
+            groups = ColumnSchema(name=self.table.names[position], position=position, kind="category")
+        places = [place for place, position in enumerate(self.inputs) if position in known]
+        return series_schema(self.reading, timeline, groups, places)
 
     def _left_out(self, targets: list[int]) -> dict[int, str]:
         table = self.table
@@ -189,6 +223,9 @@ class Survey:
         if self.reading.log_target and (negative := column.values < 0).any():
             message = f"{column.values[negative][0]:g} is negative, so `log_target` cannot take its logarithm"
             raise self.table.error(position, self.table.cells.index[negative.argmax()], message)
+        if self.reading.log_target and self.reading.lags and (zero := column.values == 0).any():
+            message = "the series is 0 here, so `log_target` cannot take its logarithm"
+            raise self.table.error(position, self.table.cells.index[zero.argmax()], message)
         return self._within_limit(column)
 
     def _read_input(self, position: int) -> Column:

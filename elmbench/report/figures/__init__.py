@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import matplotlib
 
 from elmbench.analysis.measure import Measure, default_measure
-from elmbench.report.figures import curves, effects, errors, overall, paper, predicted, printed, sweeps
+from elmbench.report.figures import curves, effects, errors, overall, paper, predicted, printed, series, sweeps
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
 
@@ -23,6 +23,9 @@ OF_SCORES = (
     sweeps.sweeps,
     curves.against_missing_rate,
     curves.against_noise,
+    series.forecasts,
+    series.against_horizon,
+    series.over_time,
     errors.per_split,
     predicted.predicted_against_true,
 )

@@ -1,0 +1,13 @@
+# Two streams of classes: 1,000 rows train, then each 50 are predicted and learnt. docs/forecasting.md has the results.
+name: streams
+datasets: [streams]
+splits: {repeats: 3}  # seeds
+metrics: [accuracy, kappa]
+methods:
+  - os-elm
+  - {name: os-elm-forgetting, title: "OS-ELM, forgetting 0.999", method: os-elm, params: {forgetting: 0.999}}
+  - persistence
+  # These have no partial_fit, so they learn only the first 1,000 rows.
+  - adaptive-elm-light
+  - hist-gb
+  - ridge

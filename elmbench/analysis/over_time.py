@@ -1,0 +1,33 @@
+"""Methods' losses over the test times of a series or a stream, and the test that compares them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from elmbench.analysis.significance import PairedTest, diebold_mariano
+from elmbench.results.metrics import Metric
+from elmbench.results.trace import LOSS_OF, Trace
+
+
+def joined(texts: Iterable[str], splits: Iterable[str]) -> Trace:
+    """From one method's fits in order, and their splits' digests. Seeds are averaged, and windows follow each other."""
+    windows: dict[str, list[Trace]] = {}
+    for text, split in zip(texts, splits, strict=True):
+        windows.setdefault(split, []).append(Trace.parse(text))
+    means = [np.mean([trace.losses for trace in seeds], axis=0) for seeds in windows.values()]
+    return Trace(sum(seeds[0].n_times for seeds in windows.values()), np.vstack(means))
+
+
+def sequential_test(ours: Trace, theirs: Trace, metric: Metric, contrast: float, horizon: int) -> PairedTest:
+    """The test of the metric's loss, with the interval moved to the scale of the scores' `contrast`."""
+    if metric.name not in LOSS_OF:
+        return PairedTest(contrast)
+    differences = (ours.losses - theirs.losses)[:, LOSS_OF[metric.name]]
+    test = diebold_mariano(differences, max(horizon, 1) * len(differences) / ours.n_times)
+    if test.low is None or test.high is None:
+        return PairedTest(contrast)
+    # A metric may weigh the rows otherwise than its loss does. Where the two disagree, neither method is ahead.
+    if test.mean * (-contrast if metric.higher_is_better else contrast) <= 0:
+        return PairedTest(contrast, p_value=1.0)
+    low, high = sorted(contrast * bound / test.mean for bound in (test.low, test.high))
+    return PairedTest(contrast, low, high, test.p_value)

@@ -1,0 +1,182 @@
+"""A series as a table: a row for each forecast, whose inputs are what was known at its origin.
+
+The origin is the last step whose value is known, and the target lies `horizon` steps after it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from elmbench.data.dataset import Dataset
+from elmbench.data.splits import Split
+from elmbench.data.tables.kinds import SeriesSchema
+from elmbench.errors import InputError
+from elmbench.solvers.arrays import Array, Indices
+
+#: Training needs this many steps, and the second number of times the horizon, so that it can validate across gaps.
+_FEWEST_STEPS, _FEWEST_HORIZONS = 10, 4
+#: 1.6 GB in double precision.
+_MOST_CELLS = 2 * 10**8
+_LARGEST_LOG = 300.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lagged:
+    """What ties such a table to its `source`. For each of its n rows, `targets` has the source's row that is forecast.
+
+    Methods forecast the `values`, less what is `subtracted` (n,): the value at the origin, or without differences 0.
+    """
+
+    source: Dataset
+    series: SeriesSchema
+    horizon: int
+    targets: Indices
+    subtracted: Array
+
+    def series_of(self, rows: Indices) -> Indices:
+        return series_numbers(self.source)[self.targets[rows]]
+
+    def truth(self, rows: Indices) -> Array:
+        """Shape (b, 1), in the target's units."""
+        return self.source.y[self.targets[rows], None]
+
+    def levels(self, outputs: Array, rows: Indices) -> Array:
+        """From a method's outputs (b, 1) for these rows to the target's units."""
+        sums = outputs + self.subtracted[rows, None]
+        return np.exp(np.minimum(sums, _LARGEST_LOG)) if self.source.log_target else sums
+
+    def history(self, number: int) -> tuple[int, Array]:
+        """The first step of one series, and its `values` from there on, with NaN in any gap."""
+        rows = np.flatnonzero(series_numbers(self.source) == number)
+        steps = self.source.times[rows]
+        history = np.full(np.ptp(steps) + 1, np.nan)
+        history[steps - steps.min()] = values(self.source)[rows]
+        return int(steps.min()), history
+
+    def naive_errors(self, rows: Indices, last_step: int) -> Array:
+        """For each row (b, 1), its series' mean absolute change in one step up to `last_step`. NaN if it has none."""
+        return self._mean_changes(self.source.y, last_step)[self.series_of(rows), None]
+
+    def spreads(self, rows: Indices) -> Array:
+        """Shape (b, 1): what makes the errors of several series alike in size."""
+        if not self.source.groups.size:
+            return np.ones((len(rows), 1))
+        changes = self._mean_changes(values(self.source), self.source.times.max())[self.series_of(rows), None]
+        return np.where(changes > 0, changes, 1.0)
+
+    def _mean_changes(self, of: Array, last_step: int) -> Array:
+        changes = np.abs(of - _at(of, self._rows_before))
+        counted = ~np.isnan(changes) & (self.source.times <= last_step)
+        numbers = series_numbers(self.source)
+        sums, counts = (np.bincount(numbers, np.where(counted, terms, 0.0)) for terms in (changes, 1.0))
+        return sums / np.where(counts > 0, counts, np.nan)
+
+    @cached_property
+    def _rows_before(self) -> Indices:
+        return _earlier(self.source, np.arange(len(self.source.y)), np.array([1]))[:, 0]
+
+
+def values(source: Dataset) -> Array:
+    """The series (n,) as methods see it."""
+    return np.log(source.y) if source.log_target else source.y
+
+
+def series_numbers(source: Dataset) -> Indices:
+    return source.groups if source.groups.size else np.zeros(len(source.y), dtype=np.intp)
+
+
+def with_lags(source: Dataset, horizon: int, targets: Indices | None = None) -> Dataset:
+    """The table that forecasts these rows of a series; by default all that can be, in the order of their times."""
+    series, own = source.series, values(source)
+    assert series is not None
+    targets = _forecastable(source, series, horizon) if targets is None else targets
+    if len(targets) * series.lags * (1 + source.X.shape[1]) > _MOST_CELLS:
+        raise InputError(f"{series.lags} lags make {source.name} too large a table; lower them, or `drop` some columns")
+    window = _earlier(source, targets, horizon + np.arange(series.lags)[::-1])
+    past = _at(own, window)
+    blocks: list[tuple[int | None, Array]] = [(None, np.diff(past) if series.differences and series.lags > 1 else past)]
+    for column, cells in enumerate(source.X.T):
+        # Each lag of a category or a date would become many inputs, so only its last is taken.
+        is_coded = column in source.categorical or column in source.dates
+        blocks.append((column, _at(cells, window[:, -1:] if is_coded or column in series.known_ahead else window)))
+        if column in series.known_ahead:
+            blocks.append((column, cells[targets, None]))
+    columns = [column for column, block in blocks for _ in block.T]
+    calendar = [source.moments[targets, None]] if series.calendar else []
+
+    def places_of(wanted: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(place for place, column in enumerate(columns) if column in wanted)
+
+    subtracted = past[:, -1] if series.differences else np.zeros(len(targets))
+    return Dataset(
+        source.name,
+        source.title,
+        np.hstack([*(block for _, block in blocks), *calendar]),
+        own[targets] - subtracted,
+        categorical=places_of(source.categorical),
+        target_encoded=places_of(source.target_encoded),
+        dates=places_of(source.dates) + ((len(columns),) if calendar else ()),
+        schema=source.schema,
+        times=source.times[targets],
+        places=source.places[targets],
+        lagged=Lagged(source, series, horizon, targets, subtracted),
+    )
+
+
+def n_own_inputs(series: SeriesSchema) -> int:
+    """The first so many columns of such a table come from the target, the oldest first."""
+    return max(1, series.lags - series.differences)
+
+
+def at_horizon(split: Split, table: Dataset) -> Split:
+    """A series' split as rows of a table `with_lags`. No training target lies after the first origin that is tested."""
+    assert table.lagged is not None
+    first_origin = split.dataset.times[split.test].min() - table.lagged.horizon
+    train = np.flatnonzero(table.times <= first_origin)
+    check_length(table, train)
+    test = np.flatnonzero(np.isin(table.lagged.targets, split.test))
+    if not len(test):
+        raise InputError(f"a test window of {table.name} has only gaps to forecast from; lower the repeats (--repeats)")
+    return Split(table, train, test, origin=split.digest)
+
+
+def check_length(table: Dataset, train: Indices) -> None:
+    assert table.lagged is not None
+    horizon, lags = table.lagged.horizon, table.lagged.series.lags
+    found, needed = len(np.unique(table.times[train])), max(_FEWEST_STEPS, _FEWEST_HORIZONS * horizon)
+    if found < needed:
+        raise InputError(
+            f"{table.name} is too short for {lags} lags and the horizon {horizon}: that leaves {found} steps to train "
+            f"on, and {needed} are needed. Lower `lags` or `horizons`"
+        )
+
+
+def _forecastable(source: Dataset, series: SeriesSchema, horizon: int) -> Indices:
+    """The rows whose origin has a value, and whose lags do not reach back before the start of their series."""
+    numbers = series_numbers(source)
+    starts = np.full(numbers.max() + 1, source.times.max())
+    np.minimum.at(starts, numbers, source.times)
+    rows = np.lexsort([numbers, source.times])
+    rows = rows[source.times[rows] - horizon - (series.lags - 1) >= starts[numbers[rows]]]
+    rows = rows[_earlier(source, rows, np.array([horizon]))[:, 0] >= 0]
+    if len(rows) and (short := np.setdiff1d(numbers, numbers[rows])).size:
+        row = source.places[np.argmax(numbers == short[0])]
+        raise InputError(
+            f"{len(short)} series of {source.name} are too short for {series.lags} lags and the horizon {horizon}, "
+            f"such as that of data row {row + 1}. Remove them, or lower `lags` or `horizons`"
+        )
+    return rows
+
+
+def _earlier(source: Dataset, rows: Indices, steps_back: Indices) -> Indices:
+    """For each of the `rows` (b,), the rows (b, k) of its series so many steps earlier; −1 where there is none."""
+    keys = series_numbers(source) * (source.times.max() + steps_back.max() + 1) + source.times
+    order, wanted = np.argsort(keys), keys[rows, None] - steps_back
+    found = order[np.searchsorted(keys[order], wanted)]
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def _at(cells: Array, rows: Indices) -> Array:
+    """With NaN for the row −1."""
+    return np.append(cells, np.nan)[rows]

@@ -1,0 +1,51 @@
+"""A fit's losses over time, for the Diebold–Mariano test and the figure of a stream."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from elmbench.data.task import CLASSIFICATION, Task
+from elmbench.results.metrics import Predicted
+from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.losses import log_losses
+
+#: A fit's test times are cut into at most so many stretches.
+_STRETCHES = 50
+#: For each metric that follows from the mean of a loss, that loss's column.
+LOSS_OF = {"mse": 0, "rmse": 0, "r2": 0, "mse_standardized": 0, "mae": 1, "mase": 1, "accuracy": 0, "log_loss": 1}
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Mean `losses` (k, 2) in k equal stretches of the `n_times` different test times.
+
+    They are the squared and the absolute error; or for classes the mistakes and the log loss, which may be NaN.
+    """
+
+    n_times: int
+    losses: Array
+
+    @classmethod
+    def of(cls, predicted: Predicted, task: Task, times: Indices) -> "Trace":
+        distinct, places = np.unique(times, return_inverse=True)
+        stretches = places * min(_STRETCHES, len(distinct)) // len(distinct)
+        sums = [np.bincount(stretches, losses) for losses in _row_losses(predicted, task)]
+        return cls(len(distinct), np.column_stack(sums) / np.bincount(stretches)[:, None])
+
+    @classmethod
+    def parse(cls, text: str) -> "Trace":
+        n_times, *losses = text.replace(":", " ").split()
+        return cls(int(n_times), np.array(losses, dtype=np.float64).reshape(-1, 2))
+
+    def __str__(self) -> str:
+        return " ".join([str(self.n_times), *(f"{first:.5g}:{second:.5g}" for first, second in self.losses)])
+
+
+def _row_losses(predicted: Predicted, task: Task) -> tuple[Array, Array]:
+    errors = predicted.predictions - predicted.truth
+    if task != CLASSIFICATION:
+        return np.mean(errors**2, axis=1), np.mean(np.abs(errors), axis=1)
+    mistakes, probabilities = (errors[:, 0] != 0).astype(np.float64), predicted.probabilities
+    if probabilities is None:
+        return mistakes, np.full(len(errors), np.nan)
+    return mistakes, log_losses(probabilities, np.arange(probabilities.shape[1]), predicted.truth[:, 0])
