@@ -10,6 +10,7 @@ from missing import missing
 from rivals import peers, rivals
 from scale import neurons, predicting, reading, rows, runner, wide
 from speed import adaptive, solvers
+from streams import online, stream_memory
 from threadpoolctl import threadpool_limits
 
 from elmbench.experiment.workers.machine import describe_machine
@@ -50,6 +51,11 @@ SECTIONS = {
     imputer: (
         "Our KNN imputer, with a quarter of the values missing",
         ["Rows × columns", "Seconds", "Time ÷ scikit-learn's", "Peak MB", "Memory ÷ scikit-learn's"],
+    ),
+    online: ("OS-ELM with 100 neurons predicts and learns one row", ["Target", "Milliseconds", "Time ÷ pyoselm's"]),
+    stream_memory: (
+        "OS-ELM learns a million rows",
+        ["Target", "Peak MB in the first 100,000", "Peak in the last 100,000 ÷ that"],
     ),
     reading: ("Reading a CSV file of 1,000,000 × 20", ["Reader", "Seconds", "Time ÷ pandas's"]),
     predicting: ("Predicting a CSV file of 1,000,000 × 20", ["Command", "Seconds", "Time ÷ pandas's"]),

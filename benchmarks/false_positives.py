@@ -1,14 +1,17 @@
-"""How often each t-test calls one of two equally good methods better, under each split scheme that has a test."""
+"""How often each test calls one of two equally good methods better: under each split scheme, and on series."""
 
 import numpy as np
 from common import fixed, publish
+from scipy.signal import lfilter
 
+from elmbench.analysis.over_time import sequential_test
 from elmbench.analysis.pooling import Round
 from elmbench.analysis.significance import ALPHA, by_distinct_split, corrected_t_test, log_ratios
 from elmbench.data.dataset import Dataset
 from elmbench.data.schemes import SCHEMES, Request
-from elmbench.results.metrics import METRICS
+from elmbench.results.metrics import METRICS, Predicted
 from elmbench.results.tally import Sums
+from elmbench.results.trace import Trace
 
 N_ROWS = 150
 #: A scheme, its folds, its repeats and the number of groups.
@@ -22,6 +25,8 @@ PROTOCOLS = {
     **{f"{n} folds of {n} groups": ("group-folds", n, 1, n) for n in (4, 3)},
     **{f"2 folds of {n} groups, five times": ("group-folds", 2, 5, n) for n in (5, 4, 3)},
 }
+#: The test times of a series, the horizon, and the autocorrelation of the errors one step ahead.
+SERIES = [(30, 1, 0), (30, 1, 0.5), (100, 1, 0.5), (100, 12, 0), (300, 1, 0), (300, 1, 0.9), (300, 12, 0.5), (3000, 24, 0.9)]
 
 
 def sample(rng, n_groups):
@@ -59,6 +64,18 @@ def false_positive_rates(studies, scheme="random", folds=1, repeats=10, n_groups
     return dict(zip(("corrected", "plain"), np.mean(found, axis=0), strict=True))
 
 
+def forecast_rates(studies, n_times, horizon, correlation):
+    """The test as `compare` does it, and the plain t-test on the differences of the squared errors."""
+    rng, found, times = np.random.RandomState(0), [], np.arange(n_times)
+    for _ in range(studies):
+        errors = lfilter(np.ones(horizon), [1, -correlation], rng.standard_normal((2, n_times + 100)))[:, 100:, None]
+        traces = [Trace.of(Predicted(0 * side, side, np.ones(1)), "regression", times) for side in errors]
+        squares = errors[:, :, 0] ** 2
+        ours = sequential_test(*traces, METRICS["mse"], float(log_ratios(*squares.mean(axis=1))), horizon)
+        found.append([test.p_value < ALPHA for test in (ours, corrected_t_test(squares[0] - squares[1], 0))])
+    return np.mean(found, axis=0)
+
+
 def main():
     rows = [
         [name, *(fixed(rate, ".1%") for rate in false_positive_rates(4000, *protocol).values())]
@@ -66,6 +83,9 @@ def main():
     ]
     title = f"False positives in 4,000 studies at a nominal {ALPHA:.0%}"
     publish("false-positives", title, ["Scheme", "Corrected t-test", "Plain t-test"], rows)
+    rows = [[*map(str, series), *(fixed(rate, ".1%") for rate in forecast_rates(4000, *series))] for series in SERIES]
+    header = ["Test values", "Steps ahead", "Errors' autocorrelation", "Diebold–Mariano test", "Plain t-test"]
+    publish("false-positives-series", title, header, rows)
 
 
 if __name__ == "__main__":

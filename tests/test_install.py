@@ -124,7 +124,7 @@ def test_a_failed_extra_is_mentioned_each_time_and_retried_later(script, pip, ca
     [
         ("run", ""),
         ("reproduce-tables", "--optional gp"),
-        ("test", "dev dask optuna parquet xlsx --optional gp --optional catboost --optional fast"),
+        ("test", "dev dask ets optuna parquet xlsx --optional gp --optional catboost --optional fast"),
         ("bench", "peers --optional gp --optional fast"),
     ],
 )

@@ -20,7 +20,8 @@ _WEEKS_IN_YEAR = 52
 class Clock(BaseModel):
     """One step of the series is `step` of the `unit`.
 
-    A moment is a number, or a date as days since 1970 by the local clock. `offsets` are that clock's lead on UTC, in days.
+    A moment is a number, or a date as days since 1970 by the local clock. `offsets` are that clock's lead on UTC,
+    in days.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")

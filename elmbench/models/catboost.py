@@ -36,7 +36,7 @@ class _Settings(TakesNaN, Estimator):
         try:
             import catboost
         except ModuleNotFoundError as error:
-            raise ImportError(missing_extra("CatBoost", "peers")) from error
+            raise ImportError(missing_extra("CatBoost", "catboost")) from error
         settings = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
         given = {name: getattr(self, name) for name in ("iterations", "depth", "learning_rate", "l2_leaf_reg")}
         return getattr(catboost, kind)(random_seed=rng.randint(SEED_LIMIT), **given, **settings)

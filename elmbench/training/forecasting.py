@@ -14,7 +14,7 @@ from elmbench.training.model import Answers, Model, checked
 
 
 class ForecasterModel(Model):
-    """For an `estimator` of `models.forecasters`. It is fitted to each series up to the first origin that is asked for."""
+    """For an `estimator` of `models.forecasters`. It is fitted to each series up to its first origin."""
 
     def fit(self, X: Array, y: Array, groups: Any = None) -> Self:
         self.target.fit(y)

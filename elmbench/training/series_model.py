@@ -61,14 +61,15 @@ class SeriesModel(TableModel):
 
     def __repr__(self) -> str:
         steps = ", ".join(map(str, self._horizons.models))
-        return f"<{self.method} for {self.schema.targets[0].label!r}, {steps} step(s) ahead, fitted to {self.header.rows} rows>"
+        target = self.schema.targets[0].label
+        return f"<{self.method} for {target!r}, {steps} step(s) ahead, fitted to {self.header.rows} rows>"
 
     def save(self, path: Place) -> None:
         """Write the model file, which `elmbench.load_model` and `elmbench predict` open."""
         model_file.save(Path(path), self.header, self._horizons, self.plugin)
 
     def forecast(self, data: Any, level: float | None = None) -> pd.DataFrame:
-        """A row for each forecast: any group, its time, `horizon` and `prediction`; with a `level`, `lower` and `upper`."""
+        """A row for each forecast: any group, time, `horizon`, `prediction`; with a `level`, `lower` and `upper`."""
         return self.tabulate(data, Reading(), level, ())
 
     def predict(self, data: Any) -> NDArray[Any]:

@@ -77,11 +77,6 @@ def test_best_needs_only_a_file_and_its_target(cli, problem):
     assert "lead" in result.stdout.splitlines()[0]
 
 
-def test_os_elm_points_to_partial_fit():
-    with pytest.raises(InputError, match="partial_fit"):
-        Runner({"datasets": ["sines"], "methods": ["os-elm"]}, Options())
-
-
 def test_an_installed_method_keeps_a_name_that_was_built_in_later(write, monkeypatch, request):
     ridge = "sklearn.linear_model:Ridge"
     write("site/demo-1.dist-info/METADATA", "Name: demo\nVersion: 1")

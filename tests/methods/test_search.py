@@ -66,7 +66,7 @@ def test_edges():
 def test_each_space_suits_its_method():
     """Planning checks the ends of each range."""
     for task, dataset in {"regression": "sines", "classification": "iris"}.items():
-        names = [name for name in SPACES if METHODS[name].does(task)]
+        names = [name for name in SPACES if METHODS[name].does(task) and not METHODS[name].needs]
         config = {"datasets": [dataset], "methods": [{"method": name, "tune": True} for name in names]}
         for name, fit in zip(names, Runner(config, Options(repeats=1)).selected, strict=True):
             assert set(SPACES[name]) - set(fit.recipe.treatment.tune) <= ({"epsilon"} if dataset == "iris" else set())

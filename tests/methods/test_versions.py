@@ -10,6 +10,7 @@ from elmbench.methods.registry import METHODS, latest_versions
 
 DATASETS = {"regression": "friedman1", "classification": "iris"}
 #: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
+#: A forecaster has its MSE on the series `airline`.
 SCORES = {
     ("elm", 1): [6.4726, 0.48674],
     ("elm-no-intercept", 1): [65.538],
@@ -42,11 +43,16 @@ SCORES = {
     ("swim", 1): [4.2806, 0.12585],
     ("hist-gb-tuned", 1): [3.3779, 0.14849],
     ("dummy", 1): [25.572, 1.0991],
+    ("os-elm", 1): [0],
+    ("esn", 1): [0],
+    ("persistence", 1): [0],
+    ("seasonal-naive", 1): [0],
+    ("ets", 1): [0],
 }
 #: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
 IMPUTED = {("mean", 1): 3564.48, ("knn", 2): 3248.92, ("iterative", 1): 3301.64}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
-LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "ets": 0.02}
 
 
 def first_scores(config):
@@ -54,10 +60,13 @@ def first_scores(config):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_a_method_gives_the_scores_of_its_version(name):
+def test_a_method_gives_the_scores_of_its_version(name, request):
     if obstacle := METHODS[name].unavailable():
         pytest.skip(obstacle)
     datasets = [dataset for task, dataset in DATASETS.items() if METHODS[name].does(task)]
+    if METHODS[name].needs:
+        request.getfixturevalue("mirror")
+        datasets = ["airline"]
     found = [
         scores.get("mse") or scores["log_loss"] for scores in first_scores({"datasets": datasets, "methods": [name]})
     ]

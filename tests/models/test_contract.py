@@ -34,6 +34,7 @@ QUICK = {
     "bls": {"n_groups": 2, "group_size": 5, "n_enhancement": 20, "scale": 2.5},
     "scn": {"n_neurons": 8, "n_candidates": 20},
     "swim": {"n_neurons": 30},
+    "esn": {"n_neurons": 20, "scale": 0.3, "spectral_radius": 0.9, "leak": 0.5},
 }
 #: The checks that an estimator cannot pass, with the reason.
 RULED_OUT = {
@@ -45,7 +46,11 @@ RULED_OUT = {
 }
 
 #: The ELM without an intercept explains a printed row by its very faults, so it promises nothing.
-OURS = [name for name, method in METHODS.items() if method.estimator.startswith("elmbench") and method.centred_target]
+OURS = [
+    name
+    for name, method in METHODS.items()
+    if method.estimator.startswith("elmbench") and method.centred_target and not method.forecaster
+]
 CLASSES = {name: dict.fromkeys(filter(None, (METHODS[name].estimator, METHODS[name].classifier))) for name in OURS}
 
 

@@ -24,7 +24,7 @@ from elmbench.results.stored import read_run
 
 CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
-LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02}
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "ets": 0.05}
 
 
 SHIPPED = sorted(path.name for path in shipped("results", "baselines").iterdir())
@@ -61,7 +61,7 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
         assert fit.trial.split.digest == stored.manifest.datasets[fit.dataset].splits[0]
         if not fit.recipe.method.unavailable():
             values, row = carry_out(fit)[0].values, expected.loc[(*cheapest, fit.recipe.name)]
-            metric = "mse" if "mse" in values else "log_loss"
+            metric = next(name for name in ("mse", "log_loss", "accuracy") if values.get(name) is not None)
             assert values[metric] == pytest.approx(row[metric], rel=LOOSE.get(fit.recipe.name, 2e-3)), fit.recipe.name
 
 

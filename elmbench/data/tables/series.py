@@ -7,13 +7,15 @@ from elmbench.data.tables.settings import SERIES_KEYS, Reading
 from elmbench.data.tables.timeline import Timeline
 from elmbench.data.task import CLASSIFICATION
 
-NOT_FORECASTING = "`time` alone only orders the splits, and is not forecasting: to forecast the target from its past, give `lags` (--lags)"
+NOT_FORECASTING = (
+    "`time` alone only orders the splits, and is not forecasting: to forecast from past values, give `lags` (--lags)"
+)
 
 
 def series_faults(reading: Reading, n_targets: int) -> Iterator[str]:
     if not reading.lags:
         if given := [key for key in SERIES_KEYS if getattr(reading, key) not in (None, [])]:
-            yield f"`{given[0]}` is for a series, which needs `lags` (--lags): the number of past values to forecast from"
+            yield f"`{given[0]}` is for a series, which needs `lags` (--lags): how many past values to use"
         return
     if reading.time is None:
         yield "a series needs a `time` (--time): a column of dates, or one that counts the steps"

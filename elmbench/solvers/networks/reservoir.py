@@ -13,8 +13,8 @@ from elmbench.solvers.layer import ACTIVATIONS
 class Reservoir:
     """m neurons that read the first `n_steps` of d inputs in turn, from the state s = 0.
 
-    With the input x, s becomes (1 − `leak`)·s + `leak`·tanh(`recurrent` s + `incoming` (x, 1)). The shapes are (m, m) and
-    (m, 2). Its outputs are the d inputs and the last state.
+    With the input x, s becomes (1 − `leak`)·s + `leak`·tanh(`recurrent` s + `incoming` (x, 1)). The shapes are (m, m)
+    and (m, 2). Its outputs are the d inputs and the last state.
     """
 
     recurrent: Array

@@ -1,0 +1,80 @@
+"""`fit` and `predict` on a series."""
+
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import elmbench
+from elmbench.errors import InputError
+
+WEEK = np.array([0.0, 5, 9, 4, 1, -8, -11])
+
+
+def sales(n=150, noise=0.3, seed=0):
+    steps = np.arange(n)
+    values = 100 + 0.5 * steps + WEEK[steps % 7] + np.random.RandomState(seed).normal(0, noise, n)
+    return pd.DataFrame({"day": pd.date_range("2024-01-01", periods=n), "sales": values})
+
+
+@pytest.mark.parametrize("method", ["adaptive-elm-light", "ridge", "ets"])
+def test_a_saved_model_forecasts_past_the_end_with_intervals(cli, method):
+    if method == "ets":
+        pytest.importorskip("statsmodels")
+    table = sales(160)
+    table[:140].to_csv("old.csv", index=False)
+    table[:150].to_csv("new.csv", index=False)
+    fitted = cli("fit", "old.csv", "--time", "day", "--lags", "8", "--horizons", "1,5", "--method", method, "--out", "m")
+    assert fitted.returncode == 0, fitted.stderr
+    result = cli("predict", "m", "new.csv", "--interval", "0.9")
+    found = pd.read_csv(StringIO(result.stdout))
+    assert found[["day", "horizon"]].to_numpy().tolist() == [["2024-05-30", 1], ["2024-06-03", 5]]
+    np.testing.assert_allclose(found.prediction, table.sales[[150, 154]], atol=1.5)
+    assert (found.upper - found.prediction).between(0.3, 3).all()
+    np.testing.assert_allclose(elmbench.load_model("m").predict(table[:150]), found.prediction)
+
+
+def test_intervals_cover_and_widen_with_the_horizon():
+    walk = pd.DataFrame({"t": range(1500), "y": np.random.RandomState(0).standard_normal(1500).cumsum()})
+    model = elmbench.fit(walk, time="t", lags=3, horizons=[1, 4], method="ridge")
+    lower, upper = model.predict_interval(walk)
+    np.testing.assert_allclose((upper - lower) / 2, [1.645, 2 * 1.645], rtol=0.12)
+
+
+def test_each_series_has_its_own_end_and_its_own_width():
+    small, large = sales(150), sales(140, seed=1).assign(sales=lambda table: 100 * table.sales)
+    table = pd.concat([small.assign(shop="007"), large.assign(shop="=big")])
+    found = elmbench.fit(table, time="day", groups="shop", lags=8, method="seasonal-naive").forecast(table, 0.9)
+    assert found.shop.tolist() == ["007", "=big"]
+    assert found.day.tolist() == [pd.Timestamp("2024-05-30"), pd.Timestamp("2024-05-20")]
+    assert found.prediction.tolist() == pytest.approx([small.sales[143], large.sales[133]])
+    widths = found.upper - found.lower
+    assert widths[1] / widths[0] == pytest.approx(100, rel=0.1)
+
+
+def test_what_is_known_ahead_comes_from_rows_with_an_empty_target():
+    offer = np.random.RandomState(0).randint(2, size=151)
+    table = sales(151).assign(offer=offer, sales=lambda table: 100 + 30 * offer + table.sales / 100)
+    model = elmbench.fit(table[:150], time="day", lags=2, known_ahead="offer", method="ridge")
+    for planned in (0, 1):
+        table.loc[150, ["offer", "sales"]] = planned, np.nan
+        assert model.predict(table) == pytest.approx([101.7 + 30 * planned], abs=0.5)
+    with pytest.raises(InputError, match="needs a row for 2024-05-30"):
+        model.predict(table[:150])
+
+
+def test_what_cannot_be_forecast_gets_a_message(cli):
+    table = sales()
+    model = elmbench.fit(table, time="day", lags=8, method="trop-elm")
+    with pytest.raises(InputError, match="has 5 value.*the last 8"):
+        model.predict(table[:5])
+    with pytest.raises(InputError, match="steps of 1 day"):
+        model.predict(table.assign(day=pd.date_range("2024-01-01", periods=150, freq="h")))
+    with pytest.raises(InputError, match="too short"):
+        elmbench.fit(table[:12], time="day", lags=8, method="ridge")
+    model.save("m")
+    table.to_csv("t.csv", index=False)
+    for words in (["export", "m", "--format", "c", "--out", "m.c"], ["explain", "m", "t.csv"]):
+        result = cli(*words)
+        assert (result.returncode, "forecasts a series" in result.stderr) == (2, True)
