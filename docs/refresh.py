@@ -34,6 +34,7 @@ FIGURES = [
     ("missing-sweep", "missing-rate"),
     ("robustness", "noise-outliers"),
     ("uci121", "accuracy-time"),
+    ("streams", "over-time"),
     *((name, figure) for name in LEADING_METRIC for figure in ("accuracy-time", "critical-difference")),
 ]
 TROP = "trop-elm-2011"
@@ -185,7 +186,35 @@ def beside_published(run):
     return Table("", "Mean accuracy in percent", ["Method", "Published as", "Ours", "Published", "Difference"], rows)
 
 
+def by_horizon(run):
+    """Geometric means over the series."""
+    header, columns = ["Method"], []
+    for horizon, fits in run.scores.groupby("horizon"):
+        rmse = fits.pivot_table("rmse", "dataset", "method")
+        header += [f"RMSE ÷ persistence's, {horizon} ahead"]
+        columns += [rmse.div(rmse.persistence, axis=0).apply(geometric_mean)]
+    seconds = run.scores.groupby("method").fit_seconds.apply(geometric_mean)
+    rows = [
+        [Cell(run.titles[m]), *(fixed(ratios[m], ".3f") for ratios in columns), number(seconds[m], 2)]
+        for m in columns[0].sort_values().index
+    ]
+    return Table("", f"Geometric means over the {len(rmse)} series", [*header, "Fit seconds"], rows)
+
+
+def on_streams(run):
+    means = run.scores.pivot_table("accuracy", "method", "dataset")
+    updates = 1000 * run.scores.groupby("method").update_seconds.mean().dropna()
+    rows = [
+        [Cell(title), *(fixed(v, ".1%") for v in means.loc[m]), number(updates[m], 2) if m in updates else Cell("")]
+        for m, title in run.titles.items()
+    ]
+    streams = [run.manifest.datasets[name].title for name in means]
+    return Table("", "Accuracy, mean of three seeds", ["Method", *streams, "Milliseconds to learn a block"], rows)
+
+
 SPECIAL = {
+    "horizons": by_horizon,
+    "accuracies": on_streams,
     "suite": suite,
     "places": among_published,
     "beside-published": beside_published,
