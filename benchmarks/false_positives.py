@@ -26,7 +26,16 @@ PROTOCOLS = {
     **{f"2 folds of {n} groups, five times": ("group-folds", 2, 5, n) for n in (5, 4, 3)},
 }
 #: The test times of a series, the horizon, and the autocorrelation of the errors one step ahead.
-SERIES = [(30, 1, 0), (30, 1, 0.5), (100, 1, 0.5), (100, 12, 0), (300, 1, 0), (300, 1, 0.9), (300, 12, 0.5), (3000, 24, 0.9)]
+SERIES = [
+    (30, 1, 0),
+    (30, 1, 0.5),
+    (100, 1, 0.5),
+    (100, 12, 0),
+    (300, 1, 0),
+    (300, 1, 0.9),
+    (300, 12, 0.5),
+    (3000, 24, 0.9),
+]
 
 
 def sample(rng, n_groups):

@@ -25,7 +25,8 @@ def splits_of(table, repeats=3, **settings):
     pd.DataFrame(table).to_csv("s.csv", index=False)
     entry = {"path": "s.csv", "time": "t", "target": "y", "lags": 3} | settings
     return [
-        fit.trial for fit in Runner({"datasets": [entry], "methods": ["persistence"]}, Options(repeats=repeats)).selected
+        fit.trial
+        for fit in Runner({"datasets": [entry], "methods": ["persistence"]}, Options(repeats=repeats)).selected
     ]
 
 

@@ -74,7 +74,9 @@ def test_no_value_after_an_origin_moves_its_forecast(method):
 
 
 @pytest.mark.parametrize("settings", [{}, {"differences": False}, {"log_target": True}])
-@pytest.mark.parametrize(("method", "horizon", "back"), [("persistence", 3, 3), ("seasonal-naive", 3, 7), ("seasonal-naive", 8, 14)])
+@pytest.mark.parametrize(
+    ("method", "horizon", "back"), [("persistence", 3, 3), ("seasonal-naive", 3, 7), ("seasonal-naive", 8, 14)]
+)
 def test_the_naive_forecasts_and_their_scores_are_exact(method, horizon, back, settings):
     table = seasonal()
     found, scores = forecasts(table, method, horizons=horizon, **settings)

@@ -45,7 +45,9 @@ def test_each_block_is_predicted_before_it_is_learnt_in_the_order_of_time(fitted
     run({"t": steps, "x": steps / 7, "y": np.sin(steps)}, [Spy()], time="t")
     blocks = [(what, size) for size in (20, 20, 10) for what in ("predict", "learn")]
     assert [(what, len(rows)) for what, rows in CALLS] == [("fit", 100), *blocks]
-    predicted, learnt = (np.concatenate([rows for what, rows in CALLS if what == kind]) for kind in ("predict", "learn"))
+    predicted, learnt = (
+        np.concatenate([rows for what, rows in CALLS if what == kind]) for kind in ("predict", "learn")
+    )
     np.testing.assert_array_equal(predicted, learnt)
     assert (np.diff(np.append(CALLS[0][1], learnt)) > 0).all()
 
@@ -55,7 +57,9 @@ def test_the_last_label_has_the_delay_of_every_other_method(block, fitted):
     table = flipping(300)
     scores = run(table, ["persistence"], task="classification", stream={"start": 100, "block": block})
     tested = np.arange(100, 300)
-    assert scores.accuracy.item() == pytest.approx(np.mean(table["y"][tested] == table["y"][tested // block * block - 1]))
+    assert scores.accuracy.item() == pytest.approx(
+        np.mean(table["y"][tested] == table["y"][tested // block * block - 1])
+    )
 
 
 @pytest.mark.figures

@@ -24,7 +24,9 @@ def streamed(model, X, y, block, **more):
 @pytest.mark.parametrize("forgetting", [1.0, 0.95])
 def test_updates_end_at_ridge_with_faded_rows_and_an_unfaded_penalty(problem, block, forgetting):
     X, y = problem(160)
-    model = streamed(OSELMRegressor(15, alpha=0.3, forgetting=forgetting, standardize=False, random_state=0), X, y, block)
+    model = streamed(
+        OSELMRegressor(15, alpha=0.3, forgetting=forgetting, standardize=False, random_state=0), X, y, block
+    )
     H = model.layer_.outputs(X).T
     slow = Ridge(0.3).fit(H, y, sample_weight=forgetting ** np.arange(160)[::-1])
     np.testing.assert_allclose(model.predict(X), slow.predict(H), atol=1e-8)
@@ -67,7 +69,9 @@ def test_the_model_does_not_grow(problem):
 def test_the_sample_stands_for_all_rows(problem):
     X, y = problem(20_000)
     X[:, 0] += np.linspace(0, 10, len(X))
-    blocks = [training_rows(X[rows], y[rows, None], None, merge_copies=False) for rows in np.split(np.arange(20_000), 20)]
+    blocks = [
+        training_rows(X[rows], y[rows, None], None, merge_copies=False) for rows in np.split(np.arange(20_000), 20)
+    ]
     watch = ScaleWatch(blocks[0])
     for rows in blocks[1:]:
         watch.add(rows)
@@ -78,7 +82,10 @@ def test_the_sample_stands_for_all_rows(problem):
 
 def test_the_reservoir_follows_its_equation():
     rng = np.random.RandomState(0)
-    X, reservoir = rng.standard_normal((3, 6)), Reservoir.draw(8, 6, n_steps=5, radius=0.9, leak=0.4, scale=0.5, rng=rng)
+    X, reservoir = (
+        rng.standard_normal((3, 6)),
+        Reservoir.draw(8, 6, n_steps=5, radius=0.9, leak=0.4, scale=0.5, rng=rng),
+    )
     assert np.abs(np.linalg.eigvals(reservoir.recurrent)).max() == pytest.approx(0.9)
     for row, outputs in zip(X, reservoir.outputs(X).T, strict=True):
         state = np.zeros(8)

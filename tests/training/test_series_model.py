@@ -25,7 +25,9 @@ def test_a_saved_model_forecasts_past_the_end_with_intervals(cli, method):
     table = sales(160)
     table[:140].to_csv("old.csv", index=False)
     table[:150].to_csv("new.csv", index=False)
-    fitted = cli("fit", "old.csv", "--time", "day", "--lags", "8", "--horizons", "1,5", "--method", method, "--out", "m")
+    fitted = cli(
+        "fit", "old.csv", "--time", "day", "--lags", "8", "--horizons", "1,5", "--method", method, "--out", "m"
+    )
     assert fitted.returncode == 0, fitted.stderr
     result = cli("predict", "m", "new.csv", "--interval", "0.9")
     found = pd.read_csv(StringIO(result.stdout))
@@ -67,7 +69,7 @@ def test_what_is_known_ahead_comes_from_rows_with_an_empty_target():
 def test_what_cannot_be_forecast_gets_a_message(cli):
     table = sales()
     model = elmbench.fit(table, time="day", lags=8, method="trop-elm")
-    with pytest.raises(InputError, match="has 5 value.*the last 8"):
+    with pytest.raises(InputError, match=r"has 5 value.*the last 8"):
         model.predict(table[:5])
     with pytest.raises(InputError, match="steps of 1 day"):
         model.predict(table.assign(day=pd.date_range("2024-01-01", periods=150, freq="h")))
