@@ -7,7 +7,7 @@ methods:
   - trop-elm
   - {name: trop-gcv, title: TROP-ELM by GCV, method: trop-elm, params: {criterion: gcv}}
   - {name: lasso, title: Lasso, method: penalized-elm, params: {penalty: lasso}}
-  - {name: ridge-elm, title: Ridge, method: penalized-elm, params: {penalty: ridge}}
+  - {name: ridge-elm, title: Ridge ELM, method: penalized-elm, params: {penalty: ridge}}
   - {name: elastic-net, title: Elastic net, method: penalized-elm, params: {penalty: elastic-net}}
   - {name: cap, title: CAP, method: penalized-elm, params: {penalty: cap}}
   - {name: berhu, title: Reverse Huber, method: penalized-elm, params: {penalty: berhu}}

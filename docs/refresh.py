@@ -12,12 +12,12 @@ import numpy as np
 
 from elmbench.analysis.measure import choose_measures, default_measure
 from elmbench.analysis.papers.classifiers import comparable_accuracies, placings, published_accuracies
+from elmbench.analysis.papers.published import ratios_to_printed
 from elmbench.analysis.papers.verdicts import UNDECIDED, judge, judge_paper
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
 from elmbench.report.audit_tables import spread_table, verdicts_table
 from elmbench.report.figures import draw_figures
-from elmbench.report.grid import Grid
 from elmbench.report.protocol import machine_notes
 from elmbench.report.render import to_markdown
 from elmbench.report.run_tables import run_tables
@@ -31,7 +31,7 @@ LEADING_METRIC = {"leaderboard": "mse", "leaderboard-classification": "log_loss"
 FIGURES = [
     ("trop", "against-printed"),
     ("trop", "accuracy-time"),
-    ("missing-sweep", "missing-rate"),
+    ("missing-sweep", "missing-rate-mean"),
     ("robustness", "noise-outliers"),
     ("uci121", "accuracy-time"),
     ("streams", "over-time"),
@@ -72,6 +72,17 @@ def further_claims(run):
     return Table("", f"Claims, judged from the baseline {run.name}", ["Claim", "Verdict", "Evidence"], rows)
 
 
+def paper_ratios(run):
+    ratios, titles = ratios_to_printed(run, TROP), run.titles
+    rows = [
+        [Cell(titles[method]), *(number(found[case]) if case in found else Cell() for case in run.cases)]
+        for method in titles
+        if (found := ratios.get(method))
+    ]
+    header = ["Method", *map(run.case_title, run.cases)]
+    return Table("", "Our mean test MSE ÷ the paper's", header, rows, ["Empty where the paper has a misprint."])
+
+
 def over_the_best(run):
     return np.exp(standings(run, default_measure(run)).gaps)
 
@@ -82,7 +93,7 @@ def by_mechanism(run):
         relative = over_the_best(replace(run, scores=run.scores[run.scores.missing_mechanism == mechanism]))
         rows.append([Cell(mechanism.upper()), *(number(geometric_mean(relative[method])) for method in titles)])
     return Table(
-        "", "MSE over the best method's, geometric mean over data sets and rates", ["Mechanism", *titles.values()], rows
+        "", "MSE ÷ the best method's, geometric mean over data sets and rates", ["Mechanism", *titles.values()], rows
     )
 
 
@@ -222,7 +233,7 @@ SPECIAL = {
     "claims": claims,
     "further-claims": further_claims,
     "spread": lambda run: spread_table(run, TROP, "mse"),
-    "means": lambda run: Grid(run).table("", "Mean test MSE", "mse", {"": "mean"}),
+    "ratios": paper_ratios,
     "mechanisms": by_mechanism,
     "rivals": against_best_rival,
     "trees": against_best_trees,

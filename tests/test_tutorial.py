@@ -32,7 +32,7 @@ def render_only(names, monkeypatch):
 def test_five_commands_lead_to_a_pdf(mirror, cli, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     shutil.copytree(ROOT / "examples" / "tutorial", ".", dirs_exist_ok=True)
-    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8").partition("## From Matlab")[0]
     commands = [shlex.split(line) for line in re.findall(r"(?m)^elmbench (.*)", text.replace("\\\n", ""))]
     assert len(commands) <= 5
     files = [Path(file) for file in re.findall(r"`(\S+/\S+\.(?:tex|pdf))`", text)]

@@ -171,6 +171,8 @@ def _about_machines(merged: StoredRun) -> list[str]:
         found = dict.fromkeys(" + ".join(value) if isinstance(value, list) else str(value) for value in values)
         if len(found) > 1:
             differences.append(f"{key}: {' and '.join(found)}")
+    if merged.timed_by_user:
+        return [f"the times of {listed(merged.timed_by_user)} are the user's own, so time ratios are rough"]
     if not differences:
         return []
     return [f"the times come from different machines ({'; '.join(differences)}), so time ratios are rough"]

@@ -108,7 +108,7 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
                 test=test,
                 verdict=_verdict(test.p_value, test.mean, metric) if has_test else NO_TEST,
                 of_means=of_means,
-                time_ratio=float(np.exp(log_ratios(ours.seconds.mean(), theirs.seconds.mean()))),
+                time_ratio=_time_ratio(ours.seconds.mean(), theirs.seconds.mean()),
             )
             pairings.append(pairing)
     return pairings
@@ -147,6 +147,11 @@ def across_datasets(run: StoredRun, pairings: Sequence[Pairing]) -> list[Overall
         )
         overall.append(result)
     return overall
+
+
+def _time_ratio(ours: float, theirs: float) -> float:
+    """NaN if a method was not timed."""
+    return np.nan if np.isnan([ours, theirs]).any() else float(np.exp(log_ratios(ours, theirs)))
 
 
 def _verdict(p_value: float | None, direction: float, metric: Metric) -> str:

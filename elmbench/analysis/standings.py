@@ -78,8 +78,8 @@ class Standings:
 
     @property
     def times(self) -> pd.Series:
-        """The geometric mean of each method's mean seconds for one fit."""
-        return np.exp(np.log(self.seconds.clip(lower=_SHORTEST_SECONDS)).mean())
+        """The geometric mean of each method's mean seconds for one fit; NaN if it lacks any."""
+        return np.exp(np.log(self.seconds.clip(lower=_SHORTEST_SECONDS)).mean(skipna=False))
 
 
 def standings(run: StoredRun, measure: Measure) -> Standings | None:
@@ -98,7 +98,7 @@ def standings(run: StoredRun, measure: Measure) -> Standings | None:
         best = means.max() if metric.higher_is_better else means.min()
         all_means.append(means)
         gaps.append(np.abs(contrasts(means, best, metric.by_difference)))
-    seconds = [[times[case, method]["mean"] for method in methods] for case in cases]
+    seconds = [[times.get((case, method), {}).get("mean", np.nan) for method in methods] for case in cases]
     return Standings(
         measure, *(pd.DataFrame(rows, list(cases.values()), methods) for rows in (gaps, all_means, seconds))
     )

@@ -36,13 +36,13 @@ def show(items: Iterable["Findings | Table | str"]) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
+def progress_bar(unit: str = "fits") -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal; in a log, a line at each tenth."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = ("fits", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (unit, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
     task = bar.add_task("")
 
@@ -51,7 +51,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
             bar.start()
             bar.update(task, completed=done, total=total)
         elif done and 10 * done // total > 10 * (done - 1) // total:
-            notify(f"{done}/{total} fits")
+            notify(f"{done}/{total} {unit}")
 
     try:
         yield update

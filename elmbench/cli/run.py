@@ -87,7 +87,7 @@ def run(
     shown, closing = write_report(finished.run, runner.folder), f"scores, tables and report.html are in {runner.folder}"
     show(shown)
     notify(closing)
-    if _report_failures(finished.scores):
+    if report_failures(finished.scores):
         raise typer.Exit(1)
     if repeatable and runner.is_self_contained:
         replay.remember(runner.folder, command, [*runner.notices_when_finished(finished), closing], shown)
@@ -100,7 +100,7 @@ def _describe(runner: "Runner") -> None:
     print("methods:", ", ".join(dict.fromkeys(fit.recipe.name for fit in runner.selected)))
 
 
-def _report_failures(scores: "pd.DataFrame") -> bool:
+def report_failures(scores: "pd.DataFrame") -> bool:
     failed = scores[scores.status.isin(["failed", "timeout"])]
     for (method, status), fits in failed.groupby(["method", "status"]):
         first = fits.iloc[0]

@@ -37,13 +37,21 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
     split, dataset = fit.trial.split, fit.trial.damaged(fit.damage)
     meets_nan = bool(np.isnan(dataset.X).any())
     model = Trainer(fit.recipe, dataset, fit.trial.seed, meets_nan, is_streamed=bool(split.block)).fit(split.train)
-    (predictions, probabilities, scores), seconds = _walk(model, dataset, split)
+    answers, seconds = _walk(model, dataset, split)
+    values, kept = scored(fit, *answers)
+    return seconds | values | _attributes(model), kept
 
-    clean = split.dataset.y.reshape(len(dataset.y), -1)
+
+def scored(
+    fit: Fit, predictions: Array, probabilities: Array | None, scores: Array | None
+) -> tuple[dict[str, Any], Array]:
+    """The fit's columns of scores.csv that follow from these answers for its test rows, and the answers to keep."""
+    split, dataset = fit.trial.split, fit.trial.split.dataset
+    clean = dataset.y.reshape(len(dataset.y), -1)
     training_sd = Scaler.fit(clean[split.train]).scale
     predicted = Predicted(clean[split.test], predictions, training_sd, probabilities, scores, dataset.classes)
     predicted = in_own_units(predicted, dataset, split.test, split.train)
-    values: dict[str, Any] = seconds | score(predicted, dataset.task)
+    values: dict[str, Any] = dict(score(predicted, dataset.task))
     values |= {metric.key: metric.value(predicted) for metric in fit.own_metrics}
     values[tally_kind(dataset.task)[0]] = str(predicted.tally(dataset.task))
     if dataset.lagged or split.block:
@@ -54,7 +62,7 @@ def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:
     elif not dataset.classes:
         values["sample"] = sample_text(predicted.truth, predictions)
     kept = predicted.predictions if probabilities is None else np.hstack([predictions, probabilities])
-    return values | _attributes(model), kept
+    return values, kept
 
 
 def _walk(model: Model, dataset: Dataset, split: Split) -> tuple[list[Any], dict[str, float]]:

@@ -15,12 +15,14 @@ from elmbench.data.digest import derive_seed, digest_values
 from elmbench.data.lags import at_horizon, with_lags
 from elmbench.data.schemes import SCHEMES, Request, folds_of
 from elmbench.data.splits import Split, with_new_category
+from elmbench.errors import InputError, unknown
 from elmbench.experiment.loading import Files
 from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.own_metrics import OwnMetric
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
+from elmbench.results.manifest import is_imbalanced
 from elmbench.solvers.copies import has_equal_rows
 from elmbench.solvers.scaling import Scaler
 
@@ -174,6 +176,29 @@ def plan_dataset(
     trials = plan_trials(config, entry, repeats, files)
     own = tuple(metric for metric in own_metrics if metric.task == entry.resolved_task)
     return [Fit(trial, method.on(trial.split.dataset, trial.case), own) for trial in trials for method in methods]
+
+
+def choose(kind: str, chosen: str | Sequence[str] | None, known: list[str], grouped: dict[str, list[str]]) -> list[str]:
+    """The name of a group stands for those of its members that are `known`."""
+    if chosen is None:
+        return known
+    if isinstance(chosen, str):
+        chosen = [chosen] if chosen in known else [name.strip() for name in chosen.split(",") if name.strip()]
+    names = []
+    for name in chosen or [""]:
+        members = [name] if name in known else [member for member in grouped.get(name, ()) if member in known]
+        if not members:
+            raise InputError("in this config, " + unknown(kind, name, known))
+        names += members
+    return names
+
+
+def with_metrics_for(config: Config, fits: Sequence[Fit]) -> Config:
+    """A config without `metrics` takes its `metrics_if_imbalanced` if any of the data sets is."""
+    datasets = {fit.trial.split.dataset for fit in fits}
+    if config.metrics or not any(is_imbalanced(dataset.class_counts) for dataset in datasets):
+        return config
+    return config.model_copy(update={"metrics": config.metrics_if_imbalanced})
 
 
 def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:

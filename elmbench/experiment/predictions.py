@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from elmbench.data.case import Case
 from elmbench.data.splits import Split
 from elmbench.data.task import CLASSIFICATION
 from elmbench.experiment.plan import Fit
@@ -18,13 +19,17 @@ def write_predictions(folder: Path, fits: Sequence[Fit], records: Records) -> No
     write_derived(folder, "predictions", _files(fits, records))
 
 
+def case_name(case: Case) -> str:
+    """For a file, such as "abalone--mcar0.05"."""
+    words = [file_name(case.dataset), *(f"{dose.kind}{dose.level}" for dose in case.doses)]
+    return "--".join([*words, f"horizon{case.horizon}"] if case.horizon else words)
+
+
 def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
     for fit in fits:
         if (predictions := records.read_predictions(fit.key)) is not None:
             trial = fit.trial
-            doses = [f"{dose.kind}{dose.level}" for dose in trial.case.doses]
-            doses += [f"horizon{trial.case.horizon}"] if trial.case.horizon else []
-            name = "--".join([file_name(fit.dataset), *doses, file_name(fit.recipe.name), str(trial.repeat)])
+            name = f"{case_name(trial.case)}--{file_name(fit.recipe.name)}--{trial.repeat}"
             table = _table(trial.split, predictions)
             yield f"predictions/{name}.csv", table.to_csv(index=False, lineterminator="\n")
 

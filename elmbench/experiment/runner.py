@@ -17,10 +17,10 @@ from elmbench.config.options import Options
 from elmbench.data.catalogue import groups
 from elmbench.data.digest import digest_values
 from elmbench.data.schemes import SCHEMES, folds_of
-from elmbench.errors import InputError, unknown
+from elmbench.errors import InputError
 from elmbench.experiment.loading import Files
 from elmbench.experiment.outcome import Outcome, Result
-from elmbench.experiment.plan import Fit, check_holes, plan_dataset
+from elmbench.experiment.plan import Fit, check_holes, choose, plan_dataset, with_metrics_for
 from elmbench.experiment.predictions import write_predictions
 from elmbench.experiment.records import Records
 from elmbench.experiment.summary import build_manifest, build_scores
@@ -30,7 +30,6 @@ from elmbench.files import file_name
 from elmbench.methods.own_metrics import resolve_metrics
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import RUNS
-from elmbench.results.manifest import is_imbalanced
 from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest
 from elmbench.results.tally import tally_kind
 
@@ -65,9 +64,9 @@ class Runner:
         if options.data is not None and options.methods is None:
             self._leave_out_unsuited()
 
-        datasets = _choose("data set", options.datasets, [entry.name for entry in self.config.datasets], groups())
+        datasets = choose("data set", options.datasets, [entry.name for entry in self.config.datasets], groups())
         names = list(dict.fromkeys(name for method in self.methods for name in (method.config.name, method.name)))
-        chosen = _choose("method", options.methods, names, {})
+        chosen = choose("method", options.methods, names, {})
         methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]
         own = {entry.name: entry.repeats or self.config.splits.repeats for entry in self.config.datasets}
         repeats = {name: options.repeats or own[name] for name in datasets}
@@ -82,10 +81,7 @@ class Runner:
             if entry.name in repeats and entry.name in loaded
         }
         self.selected = [fit for fit in self._plan if fit.among(splits, methods)]
-        if not self.config.metrics and any(
-            is_imbalanced(it.class_counts) for it in {fit.trial.split.dataset for fit in self._plan}
-        ):
-            self.config = self.config.model_copy(update={"metrics": self.config.metrics_if_imbalanced})
+        self.config = with_metrics_for(self.config, self._plan)
         check_holes(self.selected, self.methods)
         self._stored = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
         #: What the summary shows. A fit that is to run again is not among these until it has.
@@ -241,23 +237,6 @@ def _notices(run: StoredRun) -> Iterator[str]:
             yield f"{name}: {dataset.test_copies:.0%} of the test rows have a duplicate in training"
         if share := dataset.test_new_categories:
             yield f"{name}: {100 * share:.3g}% of the test rows have a new category, which their training rows lack"
-
-
-def _choose(
-    kind: str, chosen: str | Sequence[str] | None, known: list[str], grouped: dict[str, list[str]]
-) -> list[str]:
-    """The name of a group stands for those of its members that are `known`."""
-    if chosen is None:
-        return known
-    if isinstance(chosen, str):
-        chosen = [chosen] if chosen in known else [name.strip() for name in chosen.split(",") if name.strip()]
-    names = []
-    for name in chosen or [""]:
-        members = [name] if name in known else [member for member in grouped.get(name, ()) if member in known]
-        if not members:
-            raise InputError("in this config, " + unknown(kind, name, known))
-        names += members
-    return names
 
 
 @contextmanager

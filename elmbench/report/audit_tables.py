@@ -68,14 +68,14 @@ def verdicts_table(paper: str, judgements: list[Judgement]) -> Table:
     rows = [
         [Cell(it.claim.says), Cell(str(it)), Cell(it.evidence), Cell(in_own_tables(paper, it.claim))] for it in judged
     ]
-    notes = ["Own tables: the paper's figures under the same rule, but untested."]
+    notes = ["Last column: the same rule applied to the paper's own tables, without a significance test."]
     if any(it.claim.over == "mean" for it in judged):
         notes.append("Its ratios are as printed, or with the misprints mended.")
     if any(it.has_range for it in judged):
-        notes.append("Ours are medians, with the range, over experiments of ten splits.")
+        notes.append("Ours are the median, and in brackets the range, of repeats of the experiment.")
     if rest := len(judgements) - len(judged):
         notes.append(f"{counted(rest, 'other claim')} {UNDECIDED} from this run.")
-    header = ["Claim", "Verdict", "Evidence", "Own tables"]
+    header = ["Claim", "Verdict", "Evidence", "In the paper"]
     return Table(f"audit-{paper}-claims", f"{facts['short']}: claims", header, rows, [*notes, facts["caveat"]], stubs=4)
 
 

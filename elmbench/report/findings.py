@@ -145,10 +145,14 @@ def _named(titles: list[str]) -> str:
 
 def _cost(run: StoredRun, found: Standings, method: str, other: str) -> str:
     times, titles = found.times, run.titles
+    if untimed := [titles[it] for it in (method, other) if np.isnan(times[it])]:
+        return f"There is no time for {_named(untimed)}."
     ratio = format_number(times[method] / times[other], 2)
     sentence = f"A fit takes {_duration(times[method])}, {ratio} times as long as one of {titles[other]}"
     if (fastest := times.idxmin()) not in (method, other):
         sentence += f"; the fastest method, {titles[fastest]}, takes {_duration(times[fastest])}"
+    if own := [titles[it] for it in (method, other, fastest) if it in run.timed_by_user]:
+        sentence += f" ({own[0]} was timed by the user)"
     return f"{sentence}."
 
 

@@ -33,9 +33,14 @@ def tests_within(run: StoredRun) -> str:
 
 def machine_notes(run: StoredRun) -> list[str]:
     """Names the methods whose times are not from the kind of machine that made most of the fits."""
-    fits = run.scores[(run.scores.status == "ok") & (run.scores.machine != "")]
-    if fits.machine.nunique() < 2:
-        return []
-    others = set(fits.method[fits.machine != fits.machine.mode()[0]])
-    titles = [title for method, title in run.titles.items() if method in others]
-    return [f"Timed on another kind of machine, in all or some fits: {listed(titles)}."]
+    fits = run.scores[(run.scores.status == "ok") & run.scores.machine.isin(run.manifest.machines)]
+    others = set(fits.method[fits.machine != fits.machine.mode()[0]]) if len(fits) else set()
+    groups = {
+        "Timed on another kind of machine, in all or some fits": others,
+        "Times are the user's own, measured outside elmbench": set(run.timed_by_user),
+    }
+    return [
+        f"{words}: {listed([title for method, title in run.titles.items() if method in methods])}."
+        for words, methods in groups.items()
+        if methods
+    ]

@@ -158,8 +158,8 @@ def _sizes(grid: Grid) -> Table:
 
 def _time_notes(run: StoredRun) -> list[str]:
     processors = sorted({str(machine.get("cpu")) for machine in run.manifest.machines.values()})
-    thread = f"One thread of {' or '.join(processors)}" if processors else "One thread"
-    notes = [f"{thread}, tuning included.", *machine_notes(run)]
+    notes = [f"One thread of {' or '.join(processors)}, tuning included."] if processors else []
+    notes += machine_notes(run)
     limits: dict[tuple[str, int], list[str]] = {}
     for name, title in run.titles.items():
         params = {key: value for ran in run.manifest.methods[name].tasks.values() for key, value in ran.params.items()}

@@ -14,6 +14,8 @@ FORMAT_VERSION = 3
 IMBALANCE = 3
 #: A run says so if more than this share of the test rows have a duplicate in training.
 TOLERATED_COPIES = 0.05
+#: The `machine` of a fit that the user ran and timed outside elmbench. Its times may be absent.
+OWN_MACHINE = "user"
 
 
 def is_imbalanced(class_counts: list[int]) -> bool:

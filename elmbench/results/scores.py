@@ -11,6 +11,7 @@ from elmbench.data.case import Case
 from elmbench.data.corruptions import AXES, NONE, kinds_along
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.files import csv_text, from_csv_text
+from elmbench.results.manifest import OWN_MACHINE
 from elmbench.results.metrics import METRICS
 from elmbench.results.tally import tally_kind
 from elmbench.results.trace import Trace
@@ -88,6 +89,7 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
         values = {place: metric.compute(tally) for place, tally in tallies[metric.task].items()}
         scores[metric.name] = pd.Series(values, dtype="float64")
     needed = scores[SECONDS].assign(score=scores.mse.fillna(scores.accuracy))
+    needed.loc[scores.machine == OWN_MACHINE, SECONDS] = scores[SECONDS].fillna(0)
     faults = {
         "has an unknown status": ~scores.status.isin(STATUSES),
         "repeats an earlier fit": scores.duplicated(KEY),

@@ -13,7 +13,7 @@ from elmbench.data.digest import to_json
 from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.files import write_together
-from elmbench.results.manifest import FORMAT_VERSION, Manifest
+from elmbench.results.manifest import FORMAT_VERSION, OWN_MACHINE, Manifest
 from elmbench.results.metrics import METRICS, Metric, own_metric, short_name
 from elmbench.results.migrations import migrate, with_rmse
 from elmbench.results.scores import CASE, case_column, format_scores, parse_scores
@@ -66,6 +66,11 @@ class StoredRun:
         streams = [name for name, dataset in self.manifest.datasets.items() if dataset.block]
         fits = self.scores[self.scores.dataset.isin(streams) & (self.scores.status == "ok")]
         return list(fits.method[fits.update_seconds.isna()].unique())
+
+    @property
+    def timed_by_user(self) -> list[str]:
+        """The methods that ran outside elmbench."""
+        return list(self.scores.method[self.scores.machine == OWN_MACHINE].unique())
 
     @property
     def metrics(self) -> dict[str, Metric]:

@@ -59,6 +59,14 @@ class Trainer:
             tuner = Tuner(self._build, space, folds, self.recipe.search, self.seed, self.dataset.classes, restore)
             return tuner.fit(*self._arguments(rows))
 
+    def inputs(self, rows: Indices, test: Indices) -> tuple[Array, Array]:
+        """The training and the test inputs as the estimator would get them. It is not fitted."""
+        model = self._build({})
+        with self._seeded():
+            Z, _ = model.encode_training(*self._arguments(rows))
+            model.fit_imputer(Z)
+            return model.filled(Z), model.filled(model.encoder.transform(self.dataset.X[test]))
+
     def margins(self, model: Model, rows: Indices) -> Margins:
         """From the errors of a cross-validation among the `rows` that trained it, with the parameters that it chose."""
         y, lagged = self.dataset.y, self.dataset.lagged

@@ -78,11 +78,14 @@ class Model:
         averaged = self.target.columns(targets) if self.encoder.target_encoded else None
         return self.encoder.fit_transform(X, averaged, groups), targets
 
-    def fit_encoded(self, Z: Array, targets: Any, groups: Indices | None = None) -> Self:
-        start = perf_counter()
+    def fit_imputer(self, Z: Array) -> None:
         if self.imputer is not None:
             self._trained_with_nan = bool(np.isnan(Z).any())
             self.imputer.fit(Z)
+
+    def fit_encoded(self, Z: Array, targets: Any, groups: Indices | None = None) -> Self:
+        start = perf_counter()
+        self.fit_imputer(Z)
         if self.complete_rows_only:
             complete = ~np.isnan(Z).any(axis=1)
             if complete.sum() < 2:
@@ -95,9 +98,9 @@ class Model:
             self._classes_seen = np.unique(targets)
         if self.learns and isinstance(self.target, Classes) and len(np.unique(targets)) < self.target.n_classes:
             self._classes_seen = np.arange(self.target.n_classes)  # `fit` would rule the later ones out
-            self.estimator.partial_fit(self._filled(Z), targets, classes=self._classes_seen)
+            self.estimator.partial_fit(self.filled(Z), targets, classes=self._classes_seen)
         else:
-            fit_with_groups(self.estimator, self._filled(Z), targets, groups)
+            fit_with_groups(self.estimator, self.filled(Z), targets, groups)
         self.fit_seconds = perf_counter() - start
         return self
 
@@ -112,7 +115,7 @@ class Model:
             X, y = X[complete], y[complete]
         if len(X):
             self.encoder.revive(X)
-            self.estimator.partial_fit(self._filled(self.encoder.transform(X)), self.target.transform(y))
+            self.estimator.partial_fit(self.filled(self.encoder.transform(X)), self.target.transform(y))
         return self
 
     def answer(self, dataset: Dataset, rows: Indices) -> Answers:
@@ -127,7 +130,7 @@ class Model:
         return self.target.inverse(self.predict_encoded(self.encoder.transform(X)))
 
     def predict_encoded(self, Z: Array) -> Array:
-        return checked(self.estimator.predict(self._filled(Z)), (len(Z), self.target.n_outputs))
+        return checked(self.estimator.predict(self.filled(Z)), (len(Z), self.target.n_outputs))
 
     @property
     def has_probabilities(self) -> bool:
@@ -141,7 +144,7 @@ class Model:
         if not isinstance(self.target, Classes):
             raise ValueError("Only a classifier has probabilities.")
         seen = self._estimator_classes()
-        returned = self.estimator.predict_proba(self._filled(Z))
+        returned = self.estimator.predict_proba(self.filled(Z))
         probabilities = np.zeros((len(Z), self.target.n_classes))
         probabilities[:, seen] = checked(returned, (len(Z), len(seen)), "predict_proba")
         return probabilities
@@ -151,7 +154,7 @@ class Model:
         if not isinstance(self.target, Classes) or not hasattr(self.estimator, "decision_function"):
             return None
         seen = self._estimator_classes()
-        returned = np.asarray(self.estimator.decision_function(self._filled(Z)), dtype=np.float64).reshape(len(Z), -1)
+        returned = np.asarray(self.estimator.decision_function(self.filled(Z)), dtype=np.float64).reshape(len(Z), -1)
         if returned.shape[1] == 1:
             returned = np.hstack([-returned, returned])
         are_of_pairs = len(seen) > 2 and getattr(self.estimator, "decision_function_shape", None) == "ovo"
@@ -180,7 +183,7 @@ class Model:
             outputs, margin = self.predict_encoded(Z), self.margins.at(level)
             bounds = outputs - margin, outputs + margin
         else:
-            bounds = self.estimator.predict_interval(self._filled(Z), level=level)
+            bounds = self.estimator.predict_interval(self.filled(Z), level=level)
         lower, upper = (np.reshape(bound, (len(Z), -1)) for bound in bounds)
         return self.target.inverse(lower), np.where(np.isinf(upper), np.inf, self.target.inverse(upper))
 
@@ -188,7 +191,7 @@ class Model:
         """The class of each column of the estimator's probabilities or scores."""
         return np.asarray(getattr(self.estimator, "classes_", self._classes_seen), dtype=np.intp)
 
-    def _filled(self, Z: Array) -> Array:
+    def filled(self, Z: Array) -> Array:
         if self.imputer is not None and (self._trained_with_nan or np.isnan(Z).any()):
             return self.imputer.transform(Z)
         return Z

@@ -1,10 +1,11 @@
 """The variables of a Matlab file."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
 from io import BytesIO
 from math import prod
-from typing import Any
+from typing import Any, TypeVar
 
 from scipy import io
 
@@ -13,6 +14,8 @@ from elmbench.data.tables.matrices import Variable, names_x_and_y, table_of
 from elmbench.data.tables.settings import RawTable, Reading
 from elmbench.errors import InputError
 
+T = TypeVar("T")
+
 #: Matlab's classes whose size its header does not bound.
 _NESTED = ("struct", "object", "function", "opaque", "unknown")
 #: The process that reads Matlab files ends after so long without one.
@@ -20,9 +23,25 @@ _IDLE_SECONDS = 5
 
 
 def read_matlab(content: bytes, source: str, reading: Reading) -> RawTable:
-    """In another process, since one wrong byte can crash SciPy's reader."""
+    return _in_helper(_read, content, source, reading)
+
+
+def read_variables(content: bytes, source: str, names: Sequence[str]) -> dict[str, Any]:
+    """Those of these variables that the file has."""
     try:
-        return _helper_process().submit(_read, content, source, reading).result()
+        return _in_helper(_named, content, source, names)
+    except InputError:
+        raise
+    except Exception as error:  # SciPy reports damage with exceptions of many kinds
+        raise ValueError(f"it is not a readable Matlab file: {error}") from error
+
+
+def _in_helper(read: Callable[..., T], content: bytes, source: str, wanted: object) -> T:
+    """In another process, since one wrong byte can crash SciPy's reader."""
+    if content.startswith(b"MATLAB 7.3"):
+        raise InputError(f"{source} is a Matlab file of version 7.3; save it with the option -v7")
+    try:
+        return _helper_process().submit(read, content, source, wanted).result()
     except BrokenProcessPool as error:
         _helper_process.cache_clear()
         raise ValueError("it is damaged") from error
@@ -35,9 +54,11 @@ def _helper_process() -> Any:
     return ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env={"PYTHONFAULTHANDLER": "", "PYTHONWARNINGS": "ignore"})
 
 
+def _named(content: bytes, source: str, names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name, value in io.loadmat(BytesIO(content), variable_names=names).items() if name in names}
+
+
 def _read(content: bytes, source: str, reading: Reading) -> RawTable:
-    if content.startswith(b"MATLAB 7.3"):
-        raise InputError(f"{source} is a Matlab file of version 7.3; save it with the option -v7")
     # SciPy cannot list a file that holds a table or another object, but it can list the other variables one by one.
     is_version_4 = io.matlab.matfile_version(BytesIO(content))[0] == 0
     parts = [("", BytesIO(content))] if is_version_4 else io.matlab.varmats_from_mat(BytesIO(content))

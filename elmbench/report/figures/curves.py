@@ -43,7 +43,19 @@ def against_missing_rate(run: StoredRun, measure: Measure, palette: Palette) -> 
     mechanisms = sum(map(bool, by_kind.values()))
     figure = _figure(list(found.items()), mechanisms if mechanisms > 1 else 3, measure, palette)
     caption = f"Test {measure.title} against the share of input cells that are missing."
-    return [Drawing("missing-rate", caption + _cut_note(len(found)), figure)]
+    drawings = [Drawing("missing-rate", caption + _cut_note(len(found)), figure)]
+    means = {
+        CORRUPTIONS[kind].title: overall
+        for kind, curves in by_kind.items()
+        if len(curves) > 1 and (overall := _overall(run, measure, curves))
+    }
+    if means:
+        relation = "minus" if measure.by_difference else "÷"
+        figure = _figure(list(means.items()), len(means), measure, palette, "Share of missing inputs")
+        figure.supylabel(f"Test score {relation} the best at the lowest rate", fontsize=9)
+        caption += f" Each data set's score {relation} its best at the lowest rate, averaged over the data sets."
+        drawings.insert(0, Drawing("missing-rate-mean", caption, figure))
+    return drawings
 
 
 def against_noise(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
@@ -55,7 +67,7 @@ def against_noise(run: StoredRun, measure: Measure, palette: Palette) -> list[Dr
         shown = [(shortened(run.case_title(case), 24), curves) for case, curves in found.items()]
         caption = f"Test {measure.title} against the level of {corruption.title}: {corruption.level_title.lower()}."
         if len(found) > 1 and (overall := _overall(run, measure, found)):
-            relation = "less" if measure.by_difference else "over"
+            relation = "minus" if measure.by_difference else "÷"
             shown.insert(0, (f"All, {relation} the best at first", overall))
             caption += f" The first panel averages the others, each {relation} its best score at the lowest level."
         figure = _figure(shown, 4 if len(shown) > 9 else 3, measure, palette, corruption.level_title)
@@ -104,7 +116,9 @@ def _figure(
     shown = shown[:MAX_PANELS]
     methods = list(dict.fromkeys(method for _, curves in shown for method in curves))
     columns = min(columns, len(shown))
-    figure = new_figure(-(-len(shown) // columns) * (1.6 if columns > 2 else 2.6) + 0.6 + 0.07 * len(methods))
+    figure = new_figure(
+        -(-len(shown) // columns) * (1.6 if len(shown) > columns > 2 else 2.6) + 0.6 + 0.07 * len(methods)
+    )
     grid = panels(figure, len(shown), columns)
     for axes, (title, curves) in zip(grid, shown, strict=True):
         _draw(axes, curves, measure, palette)

@@ -1,0 +1,119 @@
+"""The fits that a folder of splits stands for, and the manifest by which they are planned again."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from elmbench.config.flags import configure
+from elmbench.config.loader import ConfigLike, validated
+from elmbench.config.options import Options
+from elmbench.config.schema import Config, MethodConfig
+from elmbench.config.yaml_loader import Source
+from elmbench.data.catalogue import groups
+from elmbench.data.digest import digest_values
+from elmbench.errors import InputError
+from elmbench.experiment.loading import Files
+from elmbench.experiment.plan import Fit, choose, plan_dataset, with_metrics_for
+from elmbench.experiment.predictions import case_name
+from elmbench.methods.own_metrics import resolve_metrics
+from elmbench.methods.resolve import Recipes, resolve_methods
+
+#: A change to the folder's layout needs a new number, and `read_index` must go on reading the earlier ones.
+SPLITS_FORMAT_VERSION = 1
+INDEX = "manifest.json"
+#: The plan needs a method in the user's place. This one takes any task and missing values, and is never fitted.
+_STAND_IN = "dummy"
+_NOT_OF_THE_PROTOCOL = {"methods", "tuning", "paper"}
+
+
+class SplitRecord(BaseModel):
+    """`digest` covers the data, the rows dealt, the mask and the noise. `files` has each file's SHA-256."""
+
+    digest: str
+    files: dict[str, str]
+
+
+class Index(BaseModel):
+    """The folder's manifest. The paths in `config` start from `config_folder`, and that from the manifest's."""
+
+    splits_format_version: int = SPLITS_FORMAT_VERSION
+    config: dict[str, Any]
+    config_folder: str
+    splits: dict[str, SplitRecord]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`fits` go by the names of their files."""
+
+    config: Config
+    folder: Path
+    method: Recipes
+    fits: dict[str, Fit]
+
+    def index(self, out: Path, files: dict[str, dict[str, str]]) -> Index:
+        return Index(
+            config=self.config.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_OF_THE_PROTOCOL),
+            config_folder=Path(os.path.relpath(self.folder.resolve(), out.resolve())).as_posix(),
+            splits={name: SplitRecord(digest=rows_digest(fit), files=files[name]) for name, fit in self.fits.items()},
+        )
+
+
+def rows_digest(fit: Fit) -> str:
+    split = fit.trial.split
+    return digest_values(split.dataset.digest, split.digest, *(damage.digest for damage in fit.damage))
+
+
+def plan_splits(config: ConfigLike, options: Options) -> Plan:
+    """Of a config, whose own methods play no part, or of "baseline:NAME"."""
+    if isinstance(config, str) and config.startswith("baseline:"):
+        config, options = {"name": config.removeprefix("baseline:")}, replace(options, like=config)
+    stand_in = {"name": "the method outside", "method": _STAND_IN}
+    parsed, source, _ = configure(config, replace(options, estimators=[stand_in]))
+    names = choose("data set", options.datasets, [entry.name for entry in parsed.datasets], groups())
+    entries = [
+        entry.model_copy(update={"repeats": options.repeats or entry.repeats or parsed.splits.repeats})
+        for entry in parsed.datasets
+        if entry.name in names
+    ]
+    for entry in entries:
+        if entry.resolved_stream:
+            raise InputError(f"{entry.name} is a stream, whose method must be told each test target; write a plug-in")
+    changes = {"datasets": entries, "imputer": options.imputer or parsed.imputer, "paper": None, "tuning": None}
+    return _plan(parsed.model_copy(update=changes), source, stand_in["name"])
+
+
+def plan_again(folder: Path, index: Index, name: str) -> Plan:
+    """For the user's method of this name."""
+    source = Source(str(folder / INDEX), Path(os.path.normpath(folder.resolve() / index.config_folder)))
+    content = index.config | {"name": name, "methods": [{"name": name, "method": _STAND_IN}]}
+    return _plan(validated(content, source), source, name)
+
+
+def read_index(folder: Path) -> Index:
+    try:
+        index = Index.model_validate_json((folder / INDEX).read_bytes())
+    except OSError as error:
+        raise InputError(f"{folder} is no folder of `elmbench splits`: cannot read its {INDEX}") from error
+    except ValidationError as error:
+        raise InputError(f"{folder / INDEX} is damaged, or `elmbench splits` did not write it") from error
+    if index.splits_format_version > SPLITS_FORMAT_VERSION:
+        raise InputError(f"a later release of elmbench wrote {folder}: upgrade this one")
+    return index
+
+
+def _plan(config: Config, source: Source, name: str) -> Plan:
+    files = Files(source.folder)
+    stand_in = MethodConfig(name=name, method=_STAND_IN, imputer=config.imputer)
+    config = files.with_inferred_tasks(config).model_copy(update={"methods": [stand_in]})
+    [method], own_metrics = resolve_methods(config, source), resolve_metrics(config, source)
+    fits = [
+        fit
+        for entry in config.datasets
+        for fit in plan_dataset(config, entry, [method], entry.repeats or 1, files, own_metrics)
+    ]
+    named = {f"{case_name(fit.trial.case)}--{fit.trial.repeat}": fit for fit in fits}
+    return Plan(with_metrics_for(config, fits), source.folder, method, named)

@@ -1,0 +1,183 @@
+"""From a folder's predictions to an ordinary run."""
+
+import logging
+import os
+import re
+from hashlib import file_digest
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from elmbench.data.digest import digest_arrays, digest_values
+from elmbench.errors import InputError, listed
+from elmbench.exchange.plan import Index, Plan, plan_again, read_index, rows_digest
+from elmbench.exchange.saved import read_saved
+from elmbench.exchange.splits import unscaled_target
+from elmbench.experiment.fit import scored
+from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.plan import Fit
+from elmbench.experiment.summary import build_manifest, build_scores
+from elmbench.results.manifest import OWN_MACHINE, Entry, EstimatorRecord, Manifest
+from elmbench.results.stored import StoredRun, read_manifest
+from elmbench.solvers.arrays import Array
+
+log = logging.getLogger("elmbench")
+
+#: What a manifest gives as the estimator of such a run.
+FROM_FILES = "predictions in files"
+#: Probabilities that were saved with few digits may miss a sum of 1 by this much.
+_ROUNDED_SUM = 1e-3
+
+
+class Saved(NamedTuple):
+    """One fit's predictions (n, q) as metrics take them, any scores (n, k), and its seconds or NaN."""
+
+    predictions: Array
+    scores: Array | None
+    seconds: float
+
+
+def score_folder(folder: Path, predictions: str | os.PathLike[str], name: str, out: Path) -> StoredRun:
+    """Write the run to `out`. A faulty file fails its fit, and a missing one leaves the run unfinished."""
+    index = read_index(folder)
+    plan = plan_again(folder, index, name)
+    _check_splits(folder, index, plan)
+    _check_out(out)
+    saved: dict[Fit, Saved] = {}
+    outcomes: dict[Fit, Outcome] = {}
+    for stem, paths in _prediction_files(folder / predictions, plan).items():
+        try:
+            saved[plan.fits[stem]] = _read(paths, plan.fits[stem])
+        except ValueError as error:
+            outcomes[plan.fits[stem]] = Outcome("failed", message=f"{paths[0].name}: {error}"[:500])
+    # Decided for all files at once, since a linear model's outputs look like probabilities in some splits.
+    are_probabilities = all(_are_probabilities(it.scores) for it in saved.values() if it.scores is not None)
+    outcomes |= {fit: _outcome(fit, it, are_probabilities) for fit, it in saved.items()}
+
+    fits = list(plan.fits.values())
+    results = [(fit, outcomes[fit]) for fit in fits if fit in outcomes]
+    version = digest_values(*(digest_arrays(it.predictions) for it in saved.values()))
+    manifest = _from_files(build_manifest(plan.config, [plan.method], fits, results), name, version)
+    run = StoredRun(out, build_scores(results, fits), manifest)
+    run.write()
+    return run
+
+
+def _check_splits(folder: Path, index: Index, plan: Plan) -> None:
+    """A split's file may have been deleted, but not changed."""
+    remedy = "Write the splits again, and predict those"
+    for name in dict.fromkeys([*index.splits, *plan.fits]):
+        if (
+            name not in plan.fits
+            or name not in index.splits
+            or index.splits[name].digest != rows_digest(plan.fits[name])
+        ):
+            raise InputError(f"the data or the split behind {name} no longer match the manifest of {folder}. {remedy}")
+        for file, digest in index.splits[name].files.items():
+            if os.path.isfile(path := folder / "splits" / file) and _sha256(path) != digest:
+                raise InputError(f"{path} no longer matches the manifest. {remedy}")
+
+
+def _sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _check_out(out: Path) -> None:
+    if not os.path.exists(out / "manifest.json"):
+        return
+    try:
+        methods = read_manifest(out).methods.values()
+        is_earlier_score = all(ran.estimator == FROM_FILES for method in methods for ran in method.tasks.values())
+    except InputError:
+        is_earlier_score = False
+    if not is_earlier_score:
+        raise InputError(f"{out} holds files that `elmbench score` did not write; choose another --out")
+
+
+def _prediction_files(folder: Path, plan: Plan) -> dict[str, list[Path]]:
+    """By the name of their split, in the plan's order."""
+    found: dict[str, list[Path]] = {}
+    for path in sorted(folder.glob("[!.]*")):
+        if path.suffix.lower() in (".mat", ".csv"):
+            found.setdefault(path.stem, []).append(path)
+    strays = [stem for stem in found if stem not in plan.fits]
+    for stem in strays:
+        # Random splits have equally many test rows, so nothing else would show that all files are off by one.
+        if (first := re.sub(r"--\d+$", "--0", stem)) in plan.fits and first not in found:
+            raise InputError(f"there is no split {stem}, and no prediction for {first}: the splits count from 0")
+    if len(strays) == len(found):
+        raise InputError(f"{folder} has no predictions, such as {next(iter(plan.fits))}.mat or .csv")
+    if strays:
+        log.warning("left out, as no split has their name: %s", listed([found[stem][0].name for stem in strays]))
+    return {name: found[name] for name in plan.fits if name in found}
+
+
+def _read(paths: list[Path], fit: Fit) -> Saved:
+    if len(paths) > 1:
+        raise ValueError(f"{paths[1].name} is for the same split; remove one of them")
+    split, dataset = fit.trial.split, fit.trial.damaged(fit.damage)
+    n_rows, n_classes = len(split.test), len(dataset.classes)
+    found = read_saved(paths[0], n_rows, dataset.n_outputs)
+    if "y_pred" not in found:
+        raise ValueError("it has no y_pred")
+    predictions = _shaped("y_pred", found["y_pred"], n_rows, dataset.n_outputs)
+    seconds = found.get("fit_seconds", np.empty(0)).ravel()
+    if seconds.size > 1 or not ((seconds >= 0) & np.isfinite(seconds)).all():
+        raise ValueError("fit_seconds must be one number, 0 or more")
+    scores = None
+    if n_classes:
+        if (wrong := predictions[~np.isin(predictions, np.arange(1, n_classes + 1))]).size:
+            raise ValueError(f"y_pred has the unknown class {wrong[0]:g}; the classes count from 1 to {n_classes}")
+        predictions = predictions - 1
+        scores = _scores(found["scores"], n_rows, n_classes) if np.size(found.get("scores", ())) else None
+    else:
+        predictions = unscaled_target(dataset, dataset.y[dataset.for_validation(split.train)[0]]).inverse(predictions)
+    return Saved(predictions, scores, float(seconds[0]) if seconds.size else np.nan)
+
+
+def _scores(values: Array, n_rows: int, n_classes: int) -> Array:
+    if n_classes == 2 and values.size == n_rows:  # those of the second class
+        second = _shaped("scores", values, n_rows, 1)
+        return np.hstack([-second, second])
+    return _shaped("scores", values, n_rows, n_classes)
+
+
+def _shaped(name: str, values: Array, n_rows: int, n_columns: int) -> Array:
+    if values.shape == (n_columns, n_rows) != (n_rows, n_columns):
+        values = values.T
+    if values.shape != (n_rows, n_columns):
+        size = " × ".join(map(str, values.shape))
+        raise ValueError(f"{name} is {size}, but must be {n_rows} × {n_columns}, with a row for each test row")
+    if not (is_finite := np.isfinite(values).all(axis=1)).all():
+        raise ValueError(f"{name} is NaN, infinite or empty in row {is_finite.argmin() + 1}")
+    return values
+
+
+def _are_probabilities(scores: Array) -> bool:
+    return bool((scores >= 0).all() and (np.abs(scores.sum(axis=1) - 1) <= _ROUNDED_SUM).all())
+
+
+def _outcome(fit: Fit, saved: Saved, are_probabilities: bool) -> Outcome:
+    probabilities, scores = (saved.scores, None) if are_probabilities else (None, saved.scores)
+    try:
+        with np.errstate(over="raise"):
+            values, _ = scored(fit, saved.predictions, probabilities, scores)
+    except Exception as error:  # a user's own metric may raise anything
+        return Outcome("failed", message=f"{type(error).__name__}: {error}"[:500])
+    return Outcome("ok", values | {"fit_seconds": saved.seconds, "machine": OWN_MACHINE})
+
+
+def _from_files(manifest: Manifest, name: str, version: str) -> Manifest:
+    """In place of what it says of the plan's stand-in."""
+    method = manifest.methods[name]
+    tasks = dict.fromkeys(method.tasks, EstimatorRecord(estimator=FROM_FILES, version=version, params={}))
+    changes = {
+        "methods": {name: method.model_copy(update={"title": name, "tasks": tasks})},
+        "config": manifest.config.model_copy(update={"methods": [Entry(name=name)]}),
+    }
+    return manifest.model_copy(update=changes)

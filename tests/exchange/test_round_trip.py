@@ -1,0 +1,199 @@
+"""Splits go out as files, and predictions come back as a run."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.io import loadmat, savemat
+from sklearn.linear_model import LogisticRegression, Ridge
+
+import elmbench
+from elmbench.results.stored import read_run
+
+ROOT = Path(__file__).parents[2]
+SERIES = {"name": "s", "path": "s.csv", "target": "y", "time": "t", "lags": 4, "horizons": [1, 3]}
+OWN = {"name": "own", "path": "s.csv", "target": "y"}
+CONFIGS = {
+    "numbers": {"datasets": ["sines"]},
+    "classes": {"datasets": ["iris"]},
+    "masks": {"datasets": ["diabetes"], "missing": {"rates": [0.1, 0.3]}, "imputer": "knn"},
+    "noise": {"datasets": ["sines"], "noise": {"kind": "outliers", "levels": 0.1}},
+    "series": {"datasets": [SERIES]},
+    "logged series": {"datasets": [SERIES | {"log_target": True}]},
+    "logged, with categories": {"datasets": [OWN | {"log_target": True}]},
+    "two targets": {"datasets": [OWN | {"target": ["y", "t"]}]},
+    "folds": {"datasets": ["iris"], "splits": {"folds": 3, "repeats": 1}},
+}
+
+
+def write_config(content):
+    steps = np.arange(120)
+    y = 20 + 0.1 * steps + np.sin(steps) + np.random.RandomState(0).normal(size=120)
+    pd.DataFrame({"t": steps, "kind": np.array(list("abc"))[steps % 3], "y": y}).to_csv("s.csv", index=False)
+    Path("c.yaml").write_text(json.dumps({"splits": {"repeats": 2}} | content))
+    return "c.yaml"
+
+
+def predict_all(folder="out", **more):
+    for path in Path(folder, "splits").glob("*.mat"):
+        split = loadmat(path)
+        if "n_classes" in split:
+            model = LogisticRegression().fit(split["X_train"], split["y_train"].ravel())
+            more["scores"] = model.predict_proba(split["X_test"])
+        else:
+            model = Ridge().fit(split["X_train"], split["y_train"])
+        savemat(Path(folder, "predictions", path.name), {"y_pred": model.predict(split["X_test"]), **more})
+
+
+@pytest.fixture
+def predicted(cli):
+    def prepare(kind="numbers", **more):
+        assert cli("splits", write_config(CONFIGS[kind]), "--out", "out").returncode == 0
+        predict_all(**more)
+
+    return prepare
+
+
+@pytest.fixture
+def score(cli):
+    return lambda: cli("score", "out", "--name", "mine")
+
+
+def scores():
+    return read_run(Path("results/runs/mine")).scores
+
+
+@pytest.mark.parametrize("kind", CONFIGS)
+def test_files_and_a_plugin_give_the_same_scores(kind, predicted, score):
+    predicted(kind)
+    result = score()
+    assert result.returncode == 0, result.stderr
+    estimator = LogisticRegression() if CONFIGS[kind]["datasets"] == ["iris"] else Ridge()
+    plugged = elmbench.run("c.yaml", methods={"mine": estimator}, out="plugged")
+    columns = ["missing_rate", "horizon", "repeat", "round", "mse", "mae", "mase", "accuracy", "log_loss", "auc"]
+    assert (plugged.status == "ok").all()
+    np.testing.assert_allclose(scores()[columns], plugged[columns], rtol=1e-9)
+
+
+def test_csv_holds_what_mat_does_and_neither_has_test_targets(cli):
+    config = write_config({"datasets": ["iris"], "missing": {"rates": 0.2}})
+    assert "2 splits to mat: about 1 MB" in cli("splits", config, "--out", "mat").stderr
+    cli("splits", config, "--out", "csv", "--format", "csv")
+    matrices = {key: value for key, value in loadmat("mat/splits/iris--mcar0.2--1.mat").items() if key[0] != "_"}
+    assert set(matrices) == {"X_train", "y_train", "X_test", "seed", "n_classes"}
+    assert np.isnan(matrices["X_test"]).any()
+    assert set(matrices["y_train"].ravel()) == {1, 2, 3}
+    for name, matrix in matrices.items():
+        text = np.loadtxt(f"csv/splits/iris--mcar0.2--1.{name}.csv", delimiter=",", ndmin=2)
+        np.testing.assert_array_equal(text, matrix)
+
+
+@pytest.mark.figures
+@pytest.mark.parametrize("timing", [{}, {"fit_seconds": 0.25}])
+def test_the_run_serves_as_any_other(timing, predicted, score, cli):
+    predicted(**timing)
+    elmbench.run("c.yaml", methods={"ridge": Ridge(10)}, out="rival")
+    assert score().returncode == 0
+    np.testing.assert_array_equal(scores().fit_seconds, [timing.get("fit_seconds", np.nan)] * 2)
+    compared = cli("compare", "mine", "--baseline", "rival", "--against", "all")
+    assert compared.returncode == 0, compared.stderr
+    assert "the times of mine are the user's own" in compared.stderr
+    assert ("There is no time for mine" in " ".join(compared.stdout.split())) == (not timing)
+    assert cli("baseline", "save", "mine", "kept").returncode == 0
+    assert "user's own" in cli("report", "baseline:kept").stdout or not timing
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ({"y_pred": np.ones(49)}, "y_pred is 1 × 49, but must be 50 × 1"),
+        ({"y_pred": np.zeros(50)}, "the unknown class 0; the classes count from 1 to 3"),
+        ({"y_pred": np.r_[1, np.nan, np.ones(48)]}, "NaN, infinite or empty in row 2"),
+        ({"y_pred": np.ones(50), "scores": np.ones((50, 2))}, "scores is 50 × 2, but must be 50 × 3"),
+        ({"y_pred": np.ones(50), "fit_seconds": -1}, "fit_seconds must be one number"),
+        ({"y_pred": "setosa"}, "y_pred must be a matrix of real numbers"),
+        ({"predictions": np.ones(50)}, "it has no y_pred"),
+    ],
+)
+def test_a_faulty_file_fails_its_fit_only(saved, message, predicted, score):
+    predicted("classes")
+    savemat("out/predictions/iris--1.mat", saved)
+    result = score()
+    assert (result.returncode, scores().status.tolist()) == (1, ["ok", "failed"])
+    assert re.search(f"iris--1.mat: .*{message}", result.stderr)
+
+
+def test_a_missing_file_makes_an_unfinished_run(predicted, score):
+    predicted()
+    score()
+    Path("out/predictions/sines--1.mat").unlink()
+    result = score()
+    assert (result.returncode, len(scores())) == (1, 1)
+    assert "unfinished" in result.stdout + result.stderr
+
+
+def test_scores_are_probabilities_only_if_they_are_in_every_file(predicted, score):
+    predicted("classes")
+    saved = loadmat("out/predictions/iris--1.mat")
+    savemat("out/predictions/iris--1.mat", {"y_pred": saved["y_pred"], "scores": saved["scores"] - 0.1})
+    score()
+    assert scores().log_loss.isna().all()
+    assert (scores().auc > 0.9).all()
+
+
+def test_what_would_be_scored_wrongly_is_refused(predicted, score, cli):
+    predicted("series")
+    assert "not an empty folder" in cli("splits", "c.yaml", "--out", "out").stderr
+    elmbench.run("c.yaml", methods={"ridge": Ridge()}, out="rival")
+    assert "choose another --out" in cli("score", "out", "--name", "mine", "--out", "rival").stderr
+
+    Path("out/predictions/s--horizon1--0.mat").rename("out/predictions/s--horizon1--2.mat")
+    assert "the splits count from 0" in score().stderr
+    shutil.copy("out/splits/s--horizon3--0.mat", "out/splits/s--horizon3--1.mat")
+    assert "s--horizon3--1.mat no longer matches the manifest" in score().stderr
+    table = pd.read_csv("s.csv")
+    table.assign(y=table.y + 1).to_csv("s.csv", index=False)
+    assert "behind s--horizon1--0 no longer match the manifest" in score().stderr
+    assert not Path("results/runs/mine").exists()
+
+
+def test_a_stream_is_refused(cli):
+    result = cli("splits", write_config({"datasets": [OWN | {"stream": True}]}), "--out", "out")
+    assert (result.returncode, "is a stream" in result.stderr, Path("out").exists()) == (2, True, False)
+
+
+def in_octave(commands):
+    if not shutil.which("octave-cli"):
+        pytest.skip("needs Octave")
+    return subprocess.run(["octave-cli", "--norc", "--eval", commands], check=True, capture_output=True).stdout.decode()
+
+
+def test_the_tutorial_ends_beside_the_stored_rivals(mirror, cli):
+    shutil.copytree(ROOT / "examples" / "matlab", ".", dirs_exist_ok=True)
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8").partition("## From Matlab")[2]
+    for program, *words in map(shlex.split, re.findall(r"(?m)^(?:elmbench|octave) .*", text)):
+        if program == "octave":
+            assert "4 fitted, 0 done before" in in_octave(words[-1])
+            continue
+        result = cli(*words, *(["--datasets", "servo,boston", "--repeats", "2"] if words[0] == "splits" else []))
+        assert result.returncode == 0, result.stderr
+    assert re.search("my-elm.*TROP-ELM", Path("main/tables/main.md").read_text(encoding="utf-8"))
+
+
+def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score):
+    cli("splits", write_config(CONFIGS["classes"]), "--out", "out", "--format", "csv")
+    shutil.copy(ROOT / "examples" / "matlab" / "ridge_elm.m", ".")
+    printed = in_octave(
+        "addpath out; elmbench_run(@(a, b, c) error('no')); elmbench_run(@ridge_elm);"
+        "delete('out/predictions/iris--0.mat'); elmbench_run(@ridge_elm)"
+    )
+    assert re.findall(r"(\d) fitted, (\d) done before, (\d) failed", printed) == [*map(tuple, ["002", "200", "110"])]
+    assert score().returncode == 0
+    assert (scores()[["accuracy", "auc"]] > 0.85).all(axis=None)
+    assert (scores().fit_seconds > 0).all()

@@ -1,0 +1,87 @@
+"""However predictions were saved, they read the same."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.io import savemat
+
+from elmbench.exchange.saved import read_saved
+
+VALUES = {
+    "decimals": [1.5, -2.25, 3.0, 1e-7, 1234.125],
+    "positive": [1.5, 2.25, 7.0, 0.5, 12.125],
+    "classes": [1, 2, 2, 1, 3],
+    "counting": [1, 2, 3, 4, 5],
+    "from zero": [0, 1, 0, 0, 1],
+}
+
+
+def lines(form, header="", decimal=".", encoding="utf-8", end="\n"):
+    def save(y, path):
+        rows = [form.format(k=k, y=repr(value).replace(".", decimal)) for k, value in enumerate(y.tolist(), 1)]
+        path.write_bytes((header + end.join(rows) + end).encode(encoding))
+
+    return save
+
+
+WRITERS = {
+    "series.csv": lambda y, path: pd.Series(y).to_csv(path),
+    "series-no-index.csv": lambda y, path: pd.Series(y).to_csv(path, index=False),
+    "series-no-header.csv": lambda y, path: pd.Series(y).to_csv(path, header=False),
+    "named.csv": lambda y, path: pd.DataFrame({"other": 7, "y_pred": y}).to_csv(path),
+    "frame-row.csv": lambda y, path: pd.DataFrame([y]).to_csv(path),
+    "frame-row-no-index.csv": lambda y, path: pd.DataFrame([y]).to_csv(path, index=False),
+    "german.csv": lambda y, path: pd.Series(y, name="y_pred").to_csv(path, sep=";", decimal=","),
+    "german-row.csv": lambda y, path: pd.DataFrame([y]).to_csv(path, sep=";", decimal=",", index=False, header=False),
+    "numpy.csv": lambda y, path: np.savetxt(path, y),
+    "numpy-row.csv": lambda y, path: np.savetxt(path, [y]),
+    "comma-row.csv": lambda y, path: np.savetxt(path, [y], delimiter=","),
+    "r.csv": lines('"{k}",{y}', '"","x"\n'),
+    "excel.csv": lines("{y}", "My prediction\r\n", encoding="utf-8-sig", end="\r\n"),
+    "excel-commas.csv": lines("{y}", decimal=",", end="\r\n"),
+    "excel-commas-header.csv": lines("{y}", "Vorhersage\n", decimal=","),
+    "calc-commas.csv": lines('"{y}"', decimal=","),
+    "utf-16.csv": lines("{y}", "y_pred\n", encoding="utf-16"),
+    "row.mat": lambda y, path: savemat(path, {"y_pred": y}),
+    "column.mat": lambda y, path: savemat(path, {"y_pred": y[:, None], "notes": "text"}, do_compression=True),
+}
+
+
+@pytest.mark.parametrize("kind", VALUES)
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_layout_gives_the_values(name, kind):
+    WRITERS[name](np.array(VALUES[kind]), Path(name))
+    assert read_saved(Path(name), 5, 1)["y_pred"].ravel().tolist() == VALUES[kind]
+
+
+def test_a_table_has_scores_and_a_time():
+    table = pd.DataFrame({"y_pred": [2, 1, 1], "scores_1": [0.25, 1, 0.5], "scores_2": [0.75, 0, 0.5]})
+    table.assign(fit_seconds=[1.5, None, None]).to_csv("p.csv")
+    found = read_saved(Path("p.csv"), 3, 1)
+    assert np.hstack([found["y_pred"], found["scores"]]).tolist() == table.to_numpy().tolist()
+    assert found["fit_seconds"].tolist() == [1.5]
+
+
+def test_score_columns_go_by_their_numbers():
+    table = pd.DataFrame({f"scores_{k}": [k] * 20 for k in range(1, 12)}).sort_index(axis=1).assign(y_pred=1)
+    table.to_csv("p.csv", index=False)
+    assert read_saved(Path("p.csv"), 20, 1)["scores"][0].tolist() == list(range(1, 12))
+
+
+def test_all_of_octaves_formats():
+    if not shutil.which("octave-cli"):
+        pytest.skip("needs Octave")
+    commands = """
+        y_pred = [1 2 2 1 3]; scores = reshape(1:15, 5, 3) / 8; fit_seconds = 0.5;
+        save text.mat y_pred scores fit_seconds; save -v6 six.mat y_pred; csvwrite('row.csv', y_pred);
+        save -ascii ascii.csv y_pred; y_pred = int32(y_pred'); save int.mat y_pred; save -v7 seven.mat y_pred;
+        y_pred = single(y_pred); save single.mat y_pred; csvwrite('column.csv', y_pred);
+    """
+    subprocess.run(["octave-cli", "--norc", "--eval", commands], check=True, capture_output=True)
+    found = {path.name: read_saved(path, 5, 1) for path in Path().glob("*.*")}
+    assert [saved["y_pred"].ravel().tolist() for saved in found.values()] == [VALUES["classes"]] * 8
+    assert found["text.mat"]["scores"][0].tolist() == [1 / 8, 6 / 8, 11 / 8]
