@@ -84,14 +84,14 @@ def diebold_mariano(differences: Array, overlap: float = 1.0) -> PairedTest:
     Newbold (1997) for that M, and 1.5 K/M degrees of freedom. With K below 3 M there is no test.
     """
     mean, n = float(np.mean(differences)), len(differences)
-    reach = ceil(max(2 * overlap, np.sqrt(n)))
+    reach = ceil(max(2 * overlap, n**0.5))
     if n < 3 * reach:
         return PairedTest(mean)
     centred = differences - mean
     products = [(1 - lag / reach) * (centred[lag:] @ centred[: n - lag]) for lag in range(reach)]
     variance = (2 * sum(products) - products[0]) / n**2
     correction = (n + 1 - 2 * reach + reach * (reach - 1) / n) / n
-    return _t_test(mean, float(np.sqrt(max(variance, 0) / correction)), 1.5 * n / reach)
+    return _t_test(mean, float(np.sqrt(max(float(variance), 0.0) / correction)), 1.5 * n / reach)
 
 
 def _t_test(mean: float, error: float, freedom: float) -> PairedTest:

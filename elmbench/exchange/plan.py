@@ -70,7 +70,8 @@ def rows_digest(fit: Fit) -> str:
 def plan_splits(config: ConfigLike, options: Options) -> Plan:
     """Of a config, whose own methods play no part, or of "baseline:NAME"."""
     if isinstance(config, str) and config.startswith("baseline:"):
-        config, options = {"name": config.removeprefix("baseline:")}, replace(options, like=config)
+        options = replace(options, like=config)
+        config = {"name": config.removeprefix("baseline:")}
     stand_in = {"name": "the method outside", "method": _STAND_IN}
     parsed, source, _ = configure(config, replace(options, estimators=[stand_in]))
     names = choose("data set", options.datasets, [entry.name for entry in parsed.datasets], groups())

@@ -202,8 +202,8 @@ class OSELMClassifier(Classifier):
             raise ValueError(f"classes is not the same as on the first call to partial_fit: {self.classes_}.")
         rows = self._read_more(X, y, sample_weight)
         factor = self.forgetting**rows.n_given
-        self._counts = factor * self._counts + self._class_sizes(rows)
-        self._losses = factor * self._losses + _losses(self.regressor_._predictions(rows.X), rows)
+        self._counts: Array = factor * self._counts + self._class_sizes(rows)
+        self._losses: Array = factor * self._losses + _losses(self.regressor_._predictions(rows.X), rows)
         self.regressor_._fade(factor)
         self.regressor_._learn(rows._replace(Y=self._indicators(rows)))
         return self
@@ -221,7 +221,7 @@ class OSELMClassifier(Classifier):
         self.regressor_ = self._regressor().fit(*arguments)
         self.n_neurons_ = self.regressor_.n_neurons_
         self._counts = self._class_sizes(rows)
-        self._losses: Array = np.zeros(len(_SHARPNESS))
+        self._losses = np.zeros(len(_SHARPNESS))
         if len(rows.Y) >= _ROWS_FOR_SHARPNESS:
             self._losses = _losses(self.regressor_.loo_predict(*arguments), rows)
         return self

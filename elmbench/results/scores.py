@@ -88,8 +88,8 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
     for metric in later:  # it came after this run was stored
         values = {place: metric.compute(tally) for place, tally in tallies[metric.task].items()}
         scores[metric.name] = pd.Series(values, dtype="float64")
-    needed = scores[SECONDS].assign(score=scores.mse.fillna(scores.accuracy))
-    needed.loc[scores.machine == OWN_MACHINE, SECONDS] = scores[SECONDS].fillna(0)
+    seconds = scores[SECONDS].fillna(0).where(scores.machine == OWN_MACHINE, scores[SECONDS], axis=0)
+    needed = seconds.assign(score=scores.mse.fillna(scores.accuracy))
     faults = {
         "has an unknown status": ~scores.status.isin(STATUSES),
         "repeats an earlier fit": scores.duplicated(KEY),

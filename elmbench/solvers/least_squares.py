@@ -22,7 +22,7 @@ class LeastSquares:
 
     def __init__(self, m: int, q: int) -> None:
         self.m = m
-        self.R = np.zeros((1 + m + q, 1 + m + q), order="F")
+        self.R: Array = np.zeros((1 + m + q, 1 + m + q), order="F")
 
     def add(self, outputs: Array, Y: Array, weights: Array | None = None) -> None:
         """Take in b rows: Hᵀ of shape (m, b), Y (b, q) and their weights (b,)."""

@@ -83,15 +83,15 @@ def test_the_step_is_found_and_continued(frequency, step, season):
 def test_a_gap_is_named_and_stays_a_gap(how, caplog):
     table = pd.DataFrame({"t": np.arange(12), "y": np.arange(12.0) + 0.5})
     table = table.drop(index=5) if how == "no row" else table.assign(y=table.y.mask(table.t == 5))
-    dataset, account = read(table, differences=False)
-    assert "in 1 gap(s), the first after '4'" in str(account)
+    dataset, _ = read(table, differences=False)
+    assert "in 1 gap(s), the first after '4'" in caplog.text
     lagged = with_lags(dataset, 1)
     assert lagged.times.tolist() == [3, 4, 7, 8, 9, 10, 11]
     np.testing.assert_array_equal(lagged.X[2], [4.5, np.nan, 6.5])
 
 
 @pytest.mark.parametrize("start", ["2024-03-30", "2024-10-26"])
-def test_a_change_of_the_clock_is_named(start):
+def test_a_change_of_the_clock_is_named(start, caplog):
     times = pd.date_range(start, periods=60, freq="h", tz="Europe/Berlin")
     dataset, account = read({"t": times, "y": np.arange(60.0) ** 2})
     assert dataset.times.tolist() == list(range(60))
@@ -99,7 +99,8 @@ def test_a_change_of_the_clock_is_named(start):
 
     local = {"t": times.tz_localize(None), "y": np.arange(60.0) ** 2}
     if start.startswith("2024-03"):
-        assert "If the clocks went forward" in str(read(local)[1])
+        read(local)
+        assert "If the clocks went forward" in caplog.text
     else:
         with pytest.raises(InputError, match="is repeated; if the clocks went back"):
             read(local)

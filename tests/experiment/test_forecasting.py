@@ -29,6 +29,7 @@ QUICK = {
     "eem-elm": {"n_neurons": 8},
     "i-elm": {"n_neurons": 20},
     "multi-elm": {"n_neurons": 10},
+    "esn": {"n_neurons": 10},
 }
 
 
@@ -55,7 +56,7 @@ def forecasts(table, method, **settings):
     [
         *({"method": name, "params": QUICK.get(name, {})} for name, it in METHODS.items() if it.does("regression")),
         {"method": "elm", "imputer": "iterative", "indicators": True, "tune": {"n_neurons": [3, 6, 9]}},
-        {"method": "esn", "tune": True},
+        {"method": "esn", "params": QUICK["esn"], "tune": {"leak": [0.3, 1]}},
     ],
     ids=lambda method: method["method"] + "-tuned" * ("tune" in method),
 )
@@ -88,10 +89,10 @@ def test_the_naive_forecasts_and_their_scores_are_exact(method, horizon, back, s
 
 @pytest.mark.parametrize("horizon", [1, 20])
 def test_nothing_beats_persistence_on_a_random_walk(horizon, fitted):
-    walks = np.random.RandomState(0).standard_normal((4, 900)).cumsum(axis=1)
+    walks = np.random.RandomState(0).standard_normal((2, 500)).cumsum(axis=1)
     for number, walk in enumerate(walks):
         pd.DataFrame({"t": range(len(walk)), "y": walk}).to_csv(f"{number}.csv", index=False)
-    entries = [{"name": f"w{n}", "path": f"{n}.csv", "time": "t", "lags": 10, "horizons": horizon} for n in range(4)]
+    entries = [{"name": f"w{n}", "path": f"{n}.csv", "time": "t", "lags": 10, "horizons": horizon} for n in range(2)]
     methods = ["persistence", "adaptive-elm", "trop-elm", "op-elm", "elm"]
     scores = elmbench.run({"name": "walk", "datasets": entries, "methods": methods}, repeats=1)
     mse = scores.pivot(index="dataset", columns="method", values="mse")

@@ -77,7 +77,8 @@ def _extended(history: Dataset, labels: pd.Series | None) -> tuple[Dataset, Indi
     series, numbers = history.series, series_numbers(history)
     assert series is not None
     rows_at = {key: row for row, key in enumerate(zip(numbers.tolist(), history.times.tolist(), strict=True))}
-    added, targets = [], []
+    added: list[tuple[int, int, float]] = []
+    targets = []
     for number in range(numbers.max() + 1):
         name = history.name if labels is None else f"the series {labels.iloc[number]!r} of {history.name}"
         known = np.flatnonzero((numbers == number) & ~np.isnan(history.y))

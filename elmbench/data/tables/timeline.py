@@ -38,7 +38,7 @@ def read_timeline(
     words = time_words(table, position, reading)
     offsets = None
     if (numbers := time_numbers(table, position, words, reading)) is not None:
-        moments = np.asarray(numbers, dtype=np.float64)
+        moments: Array = np.asarray(numbers, dtype=np.float64)
         column = ColumnSchema(name=table.names[position], position=position)
     else:
         moments, column = read_dates(table, position, reading, known[0] if known else None)
