@@ -1,4 +1,4 @@
-# Randomized networks beside modern rivals on 34 regression sets. CatBoost needs the `peers` extra, the GP `gp`.
+# Randomized networks beside modern rivals on 34 regression sets. CatBoost needs the `catboost` extra, the GP `gp`.
 name: leaderboard
 splits: {repeats: 5}
 datasets:
@@ -20,23 +20,26 @@ datasets:
 imputer: mean
 methods:
   - adaptive-elm
-  - trop-elm
-  - op-elm
-  - elm
-  - {method: kernel-elm, params: {max_rows: 8000}}  # its time grows with the cube of the rows
-  - i-elm
-  - em-elm
-  - eem-elm
-  - cs-elm
-  - rvfl
-  - edrvfl
-  - bls
-  - scn
-  - swim
-  - {method: gp, params: {max_rows: 8000}}
+  - adaptive-elm-light
+  # The adaptive ELM guards against far rows by itself, and trees need no guard. All others get `clip`.
+  - {method: trop-elm, params: &clipped {clip: true}}
+  - {method: op-elm, params: *clipped}
+  - {method: elm, params: *clipped}
+  - {method: regularized-elm, params: {clip: true, n_neurons: 1024, weighted: false, init: scaled}}
+  - {method: kernel-elm, params: {clip: true, max_rows: 8000}}  # its time grows with the cube of the rows
+  - {method: i-elm, params: {clip: true, max_neurons: 1024}}
+  - {method: em-elm, params: *clipped}
+  - {method: eem-elm, params: *clipped}
+  - {method: cs-elm, params: *clipped}
+  - {method: rvfl, params: {clip: true, max_neurons: 1024}}
+  - {method: edrvfl, params: *clipped}
+  - {method: bls, params: {clip: true, max_neurons: 1024}}
+  - {method: scn, params: *clipped}
+  - {method: swim, params: {clip: true, max_neurons: 2048}}
+  - {method: gp, params: {clip: true, max_rows: 8000}}
   - extra-trees
   - hist-gb
   - hist-gb-tuned
   - catboost
-  - ridge
+  - {method: ridge, params: *clipped}
   - dummy
