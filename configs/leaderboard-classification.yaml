@@ -1,4 +1,4 @@
-# Randomized networks beside modern rivals on 20 classification sets. CatBoost needs the `peers` extra.
+# Randomized networks beside modern rivals on 20 classification sets. CatBoost needs the `catboost` extra.
 name: leaderboard-classification
 splits: {repeats: 10}
 datasets:
@@ -14,24 +14,27 @@ datasets:
 imputer: mean
 methods:
   - adaptive-elm
-  - trop-elm
-  - op-elm
-  - elm
-  - {method: kernel-elm, params: {max_rows: 8000}}  # its time grows with the cube of the rows
-  - i-elm
-  - em-elm
-  - eem-elm
-  - cs-elm
-  - rvfl
-  - edrvfl
-  - bls
-  - scn
-  - swim
-  - svm
-  - mlp
+  - adaptive-elm-light
+  # The adaptive ELM guards against far rows by itself, and trees need no guard. All others get `clip`.
+  - {method: trop-elm, params: &clipped {clip: true}}
+  - {method: op-elm, params: *clipped}
+  - {method: elm, params: *clipped}
+  - {method: regularized-elm, params: {clip: true, n_neurons: 1024}}
+  - {method: kernel-elm, params: {clip: true, max_rows: 8000}}  # its time grows with the cube of the rows
+  - {method: i-elm, params: {clip: true, max_neurons: 1024}}
+  - {method: em-elm, params: *clipped}
+  - {method: eem-elm, params: *clipped}
+  - {method: cs-elm, params: *clipped}
+  - {method: rvfl, params: {clip: true, max_neurons: 1024}}
+  - {method: edrvfl, params: {clip: true, normalize: after, tune_layers: 3}}  # as in its authors' code
+  - {method: bls, params: {clip: true, max_neurons: 1024}}
+  - {method: scn, params: *clipped}
+  - {method: swim, params: {clip: true, max_neurons: 2048}}
+  - {method: svm, params: {clip: true, decide: votes}}
+  - {method: mlp, params: *clipped}
   - extra-trees
   - hist-gb
   - hist-gb-tuned
   - catboost
-  - ridge
+  - {method: ridge, params: *clipped}
   - dummy
