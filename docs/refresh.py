@@ -102,7 +102,7 @@ def by_role_in_the_design(run, title, relative, shown):
 
 def against_best_rival(run):
     relative = over_the_best(run)
-    relative = relative.div(relative.drop(columns="adaptive-elm").min(axis=1), axis=0)
+    relative = relative.div(relative.drop(columns=["adaptive-elm", "adaptive-elm-light"]).min(axis=1), axis=0)
     shown = ["adaptive-elm", "catboost", "gp", "hist-gb-tuned", "edrvfl", "extra-trees"]
     return by_role_in_the_design(run, "Test MSE ÷ the best rival's", relative, shown)
 

@@ -36,4 +36,5 @@ def missing_extra(subject: str, extra: str) -> str:
 
 
 def listed(items: Sequence[str], most: int = 12) -> str:
-    return ", ".join([*items[:most], "..."] if len(items) > most else items)
+    separator = "; " if any(", " in item for item in items) else ", "
+    return separator.join([*items[:most], "..."] if len(items) > most else items)
