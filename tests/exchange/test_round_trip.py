@@ -106,7 +106,7 @@ def test_the_run_serves_as_any_other(timing, predicted, score, cli):
     assert "the times of mine are the user's own" in compared.stderr
     assert ("There is no time for mine" in " ".join(compared.stdout.split())) == (not timing)
     assert cli("baseline", "save", "mine", "kept").returncode == 0
-    assert "user's own" in cli("report", "baseline:kept").stdout or not timing
+    assert "user's own" in " ".join(cli("report", "baseline:kept").stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -43,11 +43,11 @@ SCORES = {
     ("swim", 1): [4.2806, 0.12585],
     ("hist-gb-tuned", 1): [3.3779, 0.14849],
     ("dummy", 1): [25.572, 1.0991],
-    ("os-elm", 1): [0],
-    ("esn", 1): [0],
-    ("persistence", 1): [0],
-    ("seasonal-naive", 1): [0],
-    ("ets", 1): [0],
+    ("os-elm", 1): [7.0009, 0.10292],
+    ("esn", 1): [221.25],
+    ("persistence", 1): [2307.96],
+    ("seasonal-naive", 1): [1751.73],
+    ("ets", 1): [467.23],
 }
 #: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
 IMPUTED = {("mean", 1): 3564.48, ("knn", 2): 3248.92, ("iterative", 1): 3301.64}
