@@ -255,7 +255,7 @@ if __name__ == "__main__":
     (ROOT / "docs" / "figures").mkdir(exist_ok=True)
     for name in dict(FIGURES):
         run = baseline(name)
-        [measure] = choose_measures(run, [LEADING_METRIC[name]] if name in LEADING_METRIC else [])
+        measure, *_ = choose_measures(run, [LEADING_METRIC[name]] if name in LEADING_METRIC else [])
         for picture in draw_figures(run, measure):
             if (name, picture.name) in FIGURES:
                 (ROOT / "docs" / "figures" / f"{name}-{picture.name}.png").write_bytes(picture.png)

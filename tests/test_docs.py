@@ -101,3 +101,5 @@ def test_the_wheel_runs_in_an_empty_folder(tmp_path):
     ).stdout.split()
     assert Path(folder).is_relative_to(tmp_path.resolve() / "site")
     assert status == "ok"
+    subprocess.run([sys.executable, "-m", "elmbench", "examples"], cwd="site", check=True, capture_output=True)
+    assert Path("site/examples/sales.csv").read_bytes() == (ROOT / "examples" / "sales.csv").read_bytes()

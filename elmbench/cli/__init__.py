@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from elmbench import __version__
-from elmbench.cli import baseline, datasets, exchange, methods, models, results, run
+from elmbench.cli import baseline, datasets, examples, exchange, methods, models, results, run
 from elmbench.cli.output import NoticeHandler, notify
 from elmbench.errors import InputError
 
@@ -27,6 +27,7 @@ app.command()(exchange.splits)
 app.command()(exchange.score)
 app.add_typer(baseline.app, name="baseline")
 app.command()(methods.methods)
+app.command()(examples.examples)
 app.add_typer(datasets.app, name="datasets")
 
 

@@ -54,13 +54,16 @@ def _from_csv(text: str, n_rows: int, n_outputs: int) -> dict[str, Array]:
     if not lines:
         raise ValueError("it is empty")
     cells, decimal = _split(lines, n_outputs)
+    with_commas = [cell for row in cells for cell in row if "," in cell]
+    if with_commas and ";" not in text and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in with_commas):
+        raise ValueError(f"the comma in {with_commas[0]} may mark decimals or thousands; save it with decimal points")
     if len(cells) < n_rows and len(cells) < len(cells[0]):  # saved as a row
         cells = [list(column) for column in zip(*_rectangle(cells), strict=True)]
     cells = _rectangle(cells)
     # pandas numbers the columns that have no name.
     is_numbered = len(cells) == n_rows + 1 and _counts(cells[0][not cells[0][0] :], 0)
     has_header = is_numbered or any(_is_name(cell, decimal) for cell in cells[0])
-    names = cells.pop(0) if has_header else [""] * len(cells[0])
+    names = [re.sub(r"\W+", "_", name.lower()) for name in cells.pop(0)] if has_header else [""] * len(cells[0])
     first = [row[0] for row in cells]
     if len(names) > n_outputs and not names[0].startswith(VARIABLES) and (_counts(first, 0) or _counts(first, 1)):
         names, cells = names[1:], [row[1:] for row in cells]

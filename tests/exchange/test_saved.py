@@ -60,10 +60,16 @@ def test_every_layout_gives_the_values(name, kind):
 
 def test_a_table_has_scores_and_a_time():
     table = pd.DataFrame({"y_pred": [2, 1, 1], "scores_1": [0.25, 1, 0.5], "scores_2": [0.75, 0, 0.5]})
-    table.assign(fit_seconds=[1.5, None, None]).to_csv("p.csv")
+    table.assign(**{"Fit seconds": [1.5, None, None]}).to_csv("p.csv")
     found = read_saved(Path("p.csv"), 3, 1)
     assert np.hstack([found["y_pred"], found["scores"]]).tolist() == table.to_numpy().tolist()
     assert found["fit_seconds"].tolist() == [1.5]
+
+
+def test_commas_that_may_mark_thousands_are_refused():
+    Path("p.csv").write_text('"1,146"\n870\n"12,500"\n')
+    with pytest.raises(ValueError, match="decimals or thousands"):
+        read_saved(Path("p.csv"), 3, 1)
 
 
 def test_score_columns_go_by_their_numbers():
