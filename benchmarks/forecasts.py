@@ -41,7 +41,7 @@ def coverage():
             cells = (fixed(share, ".0%") for share in (found.mean(), found.min(), found.max()))
             rows.append([recipes.method.title, str(horizon), *cells])
     header = ["Method", "Steps ahead", "Mean of the 20 series", "Lowest", "Highest"]
-    publish("coverage", f"Test values of aemo within the {LEVEL:.0%} intervals", header, rows)
+    publish("forecast-coverage", f"Test values of aemo within the {LEVEL:.0%} intervals", header, rows)
 
 
 def walks():

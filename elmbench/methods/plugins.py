@@ -13,7 +13,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from elmbench import __version__
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
 from elmbench.methods.registry import METHODS, latest_versions
@@ -163,7 +162,8 @@ def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
 def own_versions(builds_on_ours: bool = True) -> object:
     """For a plug-in that may build on our estimators, a change in theirs is a change in its results."""
     raised = {name: version for name, version in latest_versions().items() if version > 1}
-    return __version__, raised if builds_on_ours else {}
+    # The first release had its own number here. It stays, so that stored fits outlive an upgrade.
+    return "0.1.0", raised if builds_on_ours else {}
 
 
 def _is_installed(module: ModuleType | None) -> bool:

@@ -3,6 +3,7 @@
 from elmbench.data.corruptions import CORRUPTIONS
 from elmbench.errors import listed
 from elmbench.report.table import counted
+from elmbench.results.manifest import OWN_MACHINE
 from elmbench.results.stored import StoredRun
 
 
@@ -33,7 +34,7 @@ def tests_within(run: StoredRun) -> str:
 
 def machine_notes(run: StoredRun) -> list[str]:
     """Names the methods whose times are not from the kind of machine that made most of the fits."""
-    fits = run.scores[(run.scores.status == "ok") & run.scores.machine.isin(run.manifest.machines)]
+    fits = run.scores[(run.scores.status == "ok") & ~run.scores.machine.isin(["", OWN_MACHINE])]
     others = set(fits.method[fits.machine != fits.machine.mode()[0]]) if len(fits) else set()
     groups = {
         "Timed on another kind of machine, in all or some fits": others,

@@ -37,14 +37,14 @@ def mine():
 
 
 def test_the_main_table_equals_one_worked_out_from_the_csv_files(mine):
-    rivals = ["catboost", "svm", "elm", "trop-elm"]
+    rivals = ["catboost", "svm", "mlp", "elm-no-intercept"]
     fits = pd.concat([mine, stored_scores("trop"), stored_scores("leaderboard").query("method == 'catboost'")])
     rmse = np.sqrt(fits.pivot(index=["dataset", "repeat"], columns="method", values="mse")[["mine", *rivals]].dropna())
     comparison = compare(
         open_run("mine"), [open_run("trop"), open_run("leaderboard")], [], [",".join(rivals)], ["rmse"]
     )
     table = MainTable(comparison, comparison.measures[0]).scores("main")
-    assert table.header == ["Data set", "Splits", "Mine", "CatBoost", "SVM", "ELM", "TROP-ELM"]
+    assert table.header == ["Data set", "Splits", "Mine", "CatBoost", "SVM", "MLP", "ELM, no intercept (inferred)"]
 
     marks = []
     for name, (_, splits, *cells) in zip(open_run("trop").manifest.datasets, table.rows[:-3], strict=True):

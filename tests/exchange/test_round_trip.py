@@ -94,8 +94,7 @@ def test_csv_holds_what_mat_does_and_neither_has_test_targets(cli):
         np.testing.assert_array_equal(text, matrix)
 
 
-@pytest.mark.figures
-@pytest.mark.parametrize("timing", [{}, {"fit_seconds": 0.25}])
+@pytest.mark.parametrize("timing", [pytest.param({}, marks=pytest.mark.figures), {"fit_seconds": 0.25}])
 def test_the_run_serves_as_any_other(timing, predicted, score, cli):
     predicted(**timing)
     elmbench.run("c.yaml", methods={"ridge": Ridge(10)}, out="rival")

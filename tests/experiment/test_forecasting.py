@@ -113,7 +113,7 @@ def test_a_column_that_is_known_ahead_helps():
 
 
 @pytest.mark.figures
-def test_flags_make_a_run_of_any_config_a_forecast(cli):
+def test_flags_make_a_run_of_any_config_a_forecast(cli, monkeypatch):
     seasonal(200)[["t", "y"]].to_csv("s.csv", index=False)
     Path("c.yaml").write_text("datasets: [sines]\nsplits: {repeats: 2}\nmethods: [ridge]")
     result = cli("run", "c.yaml", "--data", "s.csv", "--time", "t", "--lags", "8", "--horizons", "1,3", "--out", "out")
@@ -122,10 +122,11 @@ def test_flags_make_a_run_of_any_config_a_forecast(cli):
     assert set(pd.read_csv("out/scores.csv").method) == {"ridge", "persistence", "seasonal-naive"}
     assert {"forecasts", "horizons"} <= {path.stem for path in Path("out/figures").iterdir()}
 
+    monkeypatch.setattr("elmbench.report.figures.draw_figures", lambda *_, **__: [])
     found = elmbench.compare("out", methods=["ridge", "persistence"], metric="mase")
     assert found.comparisons[["horizon", "verdict"]].to_numpy().tolist() == [[1, "better"], [3, "better"]]
     assert found.overall.n_datasets.tolist() == [1]
-    assert "Diebold–Mariano" in str(found)
+    assert "Diebold–Mariano" in cli("compare", "out", "--methods", "ridge,persistence").stdout
 
 
 def test_other_lags_cannot_be_compared(fitted):

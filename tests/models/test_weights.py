@@ -24,6 +24,8 @@ def test_a_weight_of_zero_drops_the_row(elm, task, outputs):
 def test_each_row_twice_is_each_row_once(elm, task, outputs):
     X, y = task(elm, 80)
     expected = outputs(clone(elm).fit(X, y), X + 0.1)
+    if isinstance(alpha := elm.get_params().get("alpha"), float):  # a given penalty is set against the summed loss
+        elm.set_params(alpha=2 * alpha)
     np.testing.assert_allclose(outputs(elm.fit(np.repeat(X, 2, axis=0), np.repeat(y, 2)), X + 0.1), expected, atol=1e-6)
 
 
