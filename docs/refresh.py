@@ -6,6 +6,7 @@ A table stands between `<!-- BASELINE TABLE -->` and `<!-- end -->`. The benchma
 import re
 import runpy
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,7 @@ IN_KEEL = ["led-display", "page-blocks", "statlog-vehicle", "yeast"]
 PUBLISHED_AS = {"random-forest": "rforest_R", "kernel-elm": "elm_kernel_matlab", "svm": "svm_C"}
 
 
+@cache
 def baseline(name):
     return read_run(ROOT / "results" / "baselines" / name)
 

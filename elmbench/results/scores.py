@@ -116,11 +116,12 @@ def _parse_each(scores: pd.DataFrame, column: str, kind: Any) -> dict[int, Any]:
 
 def _parse_column(cells: pd.Series) -> list[object]:
     if cells.name in _TEXT:
-        return [from_csv_text(cell) for cell in cells]
+        return [from_csv_text(cell) for cell in cells.tolist()]
     values: list[object] = []
-    for line, cell in enumerate(cells, 2):
+    is_whole = cells.name in _WHOLE
+    for line, cell in enumerate(cells.tolist(), 2):
         try:
-            values.append(int(cell) if cells.name in _WHOLE else float(cell or "nan"))
+            values.append(int(cell) if is_whole else float(cell or "nan"))
         except ValueError:
             raise ValueError(f"line {line} has {cell!r} for {cells.name}") from None
     return values
