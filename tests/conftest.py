@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -90,6 +91,19 @@ def command():
     return lambda *words: subprocess.run(
         [sys.executable, "-m", "elmbench", *words], capture_output=True, text=True, timeout=240, check=False
     )
+
+
+@pytest.fixture
+def in_octave():
+    """Runs commands and gives what they print. Without Octave, the test is skipped from there on."""
+
+    def run(commands):
+        if not shutil.which("octave-cli"):
+            pytest.skip("needs Octave")
+        words = ["octave-cli", "--norc", "--eval", commands]
+        return subprocess.run(words, check=True, capture_output=True).stdout.decode()
+
+    return run
 
 
 @pytest.fixture

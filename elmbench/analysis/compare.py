@@ -164,6 +164,8 @@ def _require_in_each(run: StoredRun, baselines: Sequence[StoredRun], metrics: li
 
 
 def _about_machines(merged: StoredRun) -> list[str]:
+    if merged.timed_by_user:
+        return [f"the times of {listed(merged.timed_by_user)} are the user's own, so time ratios are rough"]
     machines = list(merged.manifest.machines.values())
     differences = []
     for key in dict.fromkeys(key for machine in machines for key in machine):
@@ -171,8 +173,6 @@ def _about_machines(merged: StoredRun) -> list[str]:
         found = dict.fromkeys(" + ".join(value) if isinstance(value, list) else str(value) for value in values)
         if len(found) > 1:
             differences.append(f"{key}: {' and '.join(found)}")
-    if merged.timed_by_user:
-        return [f"the times of {listed(merged.timed_by_user)} are the user's own, so time ratios are rough"]
     if not differences:
         return []
     return [f"the times come from different machines ({'; '.join(differences)}), so time ratios are rough"]

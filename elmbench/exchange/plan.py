@@ -83,7 +83,7 @@ def plan_splits(config: ConfigLike, options: Options) -> Plan:
     for entry in entries:
         if entry.resolved_stream:
             raise InputError(f"{entry.name} is a stream, whose method must be told each test target; write a plug-in")
-    changes = {"datasets": entries, "imputer": options.imputer or parsed.imputer, "paper": None, "tuning": None}
+    changes = {"datasets": entries, "imputer": options.imputer or parsed.imputer}
     return _plan(parsed.model_copy(update=changes), source, stand_in["name"])
 
 

@@ -15,7 +15,7 @@ from elmbench.exchange.plan import Index, Plan, plan_again, read_index, rows_dig
 from elmbench.exchange.saved import read_saved
 from elmbench.exchange.splits import unscaled_target
 from elmbench.experiment.fit import scored
-from elmbench.experiment.outcome import Outcome
+from elmbench.experiment.outcome import Outcome, failure_message
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.summary import build_manifest, build_scores
 from elmbench.results.manifest import OWN_MACHINE, Entry, EstimatorRecord, Manifest
@@ -168,7 +168,7 @@ def _outcome(fit: Fit, saved: Saved, are_probabilities: bool) -> Outcome:
         with np.errstate(over="raise"):
             values, _ = scored(fit, saved.predictions, probabilities, scores)
     except Exception as error:  # a user's own metric may raise anything
-        return Outcome("failed", message=f"{type(error).__name__}: {error}"[:500])
+        return Outcome("failed", message=failure_message(error))
     return Outcome("ok", values | {"fit_seconds": saved.seconds, "machine": OWN_MACHINE})
 
 

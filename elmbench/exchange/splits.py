@@ -29,7 +29,7 @@ DRIVER = "elmbench_run.m"
 _BYTES_OF_A_NUMBER = {"mat": 8, "csv": 20}
 
 
-def write_splits(plan: Plan, out: Path, form: str, progress: Callable[[int, int], None] | None = None) -> None:
+def write_splits(plan: Plan, out: Path, form: str, progress: Callable[[int, int], None]) -> None:
     """The manifest comes last, so an interrupted folder is never scored."""
     if form not in _BYTES_OF_A_NUMBER:
         raise InputError(unknown("format", form, _BYTES_OF_A_NUMBER))
@@ -43,8 +43,7 @@ def write_splits(plan: Plan, out: Path, form: str, progress: Callable[[int, int]
         files = dict(_files(name, variables(fit), form))
         write_together({out / "splits" / file: content for file, content in files.items()})
         digests[name] = {file: sha256(content).hexdigest() for file, content in files.items()}
-        if progress:
-            progress(done, len(plan.fits))
+        progress(done, len(plan.fits))
     write_atomically(out / DRIVER, (package_files(__package__) / DRIVER).read_bytes())
     write_atomically(out / "README.md", _readme(plan, form))
     (out / "predictions").mkdir()

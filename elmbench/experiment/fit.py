@@ -9,7 +9,7 @@ import numpy as np
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import to_json
 from elmbench.data.splits import Split
-from elmbench.experiment.outcome import Outcome, Result
+from elmbench.experiment.outcome import Outcome, Result, failure_message
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.workers.machine import describe_machine
 from elmbench.results.metrics import Predicted, score
@@ -29,8 +29,7 @@ def carry_out(fit: Fit) -> Result:
         values, predictions = _measure(fit)
         return Outcome("ok", values, machine=describe_machine()), predictions
     except (Exception, SystemExit) as error:
-        message = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
-        return Outcome("failed", message=message[:500], machine=describe_machine()), None
+        return Outcome("failed", message=failure_message(error), machine=describe_machine()), None
 
 
 def _measure(fit: Fit) -> tuple[dict[str, Any], Array]:

@@ -16,5 +16,10 @@ class Outcome:
     machine: dict[str, Any] = field(default_factory=dict)
 
 
+def failure_message(error: BaseException) -> str:
+    """One line for scores.csv."""
+    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")[:500]
+
+
 #: An outcome and the test predictions (n, q), which a classifier's probabilities follow as further columns.
 Result = tuple[Outcome, Array | None]

@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -167,13 +166,7 @@ def test_a_stream_is_refused(cli):
     assert (result.returncode, "is a stream" in result.stderr, Path("out").exists()) == (2, True, False)
 
 
-def in_octave(commands):
-    if not shutil.which("octave-cli"):
-        pytest.skip("needs Octave")
-    return subprocess.run(["octave-cli", "--norc", "--eval", commands], check=True, capture_output=True).stdout.decode()
-
-
-def test_the_tutorial_ends_beside_the_stored_rivals(mirror, cli):
+def test_the_tutorial_ends_beside_the_stored_rivals(mirror, cli, in_octave):
     shutil.copytree(ROOT / "examples" / "matlab", ".", dirs_exist_ok=True)
     text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8").partition("## From Matlab")[2]
     for program, *words in map(shlex.split, re.findall(r"(?m)^(?:elmbench|octave) .*", text)):
@@ -185,7 +178,7 @@ def test_the_tutorial_ends_beside_the_stored_rivals(mirror, cli):
     assert re.search("my-elm.*TROP-ELM", Path("main/tables/main.md").read_text(encoding="utf-8"))
 
 
-def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score):
+def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score, in_octave):
     cli("splits", write_config(CONFIGS["classes"]), "--out", "out", "--format", "csv")
     shutil.copy(ROOT / "examples" / "matlab" / "ridge_elm.m", ".")
     printed = in_octave(

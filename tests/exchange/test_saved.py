@@ -1,7 +1,5 @@
 """However predictions were saved, they read the same."""
 
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -78,16 +76,14 @@ def test_score_columns_go_by_their_numbers():
     assert read_saved(Path("p.csv"), 20, 1)["scores"][0].tolist() == list(range(1, 12))
 
 
-def test_all_of_octaves_formats():
-    if not shutil.which("octave-cli"):
-        pytest.skip("needs Octave")
+def test_all_of_octaves_formats(in_octave):
     commands = """
         y_pred = [1 2 2 1 3]; scores = reshape(1:15, 5, 3) / 8; fit_seconds = 0.5;
         save text.mat y_pred scores fit_seconds; save -v6 six.mat y_pred; csvwrite('row.csv', y_pred);
         save -ascii ascii.csv y_pred; y_pred = int32(y_pred'); save int.mat y_pred; save -v7 seven.mat y_pred;
         y_pred = single(y_pred); save single.mat y_pred; csvwrite('column.csv', y_pred);
     """
-    subprocess.run(["octave-cli", "--norc", "--eval", commands], check=True, capture_output=True)
+    in_octave(commands)
     found = {path.name: read_saved(path, 5, 1) for path in Path().glob("*.*")}
     assert [saved["y_pred"].ravel().tolist() for saved in found.values()] == [VALUES["classes"]] * 8
     assert found["text.mat"]["scores"][0].tolist() == [1 / 8, 6 / 8, 11 / 8]

@@ -83,19 +83,13 @@ def in_c(model, X, n_outputs):
     return outputs
 
 
-def in_octave(commands):
-    if not shutil.which("octave-cli"):
-        pytest.skip("needs Octave")
-    return subprocess.run(["octave-cli", "--norc", "--eval", commands], check=True, capture_output=True).stdout.decode()
-
-
 @pytest.mark.parametrize("name", MODELS)
 def test_c_matches_python(name):
     X, expected, unit = trial(model := trained(name))
     np.testing.assert_allclose(in_c(model, X, expected.shape[1]) / unit, expected / unit, rtol=0, atol=1e-9)
 
 
-def test_matlab_matches_python():
+def test_matlab_matches_python(in_octave):
     trials, names = [], list(MODELS)
     for place, name in enumerate(names):
         trials.append(trial(model := trained(name)))
@@ -124,7 +118,7 @@ def test_an_infinite_input_gives_no_number():
     assert np.isnan(in_c(model, X[:2], 1)).ravel().tolist() == [True, False]
 
 
-def test_names_stay_text():
+def test_names_stay_text(in_octave):
     names = ["*/ int x; /*", "σ in µm\\", "two\nlines??/", "'); exit; %", "温度 \u202e/*/???"]
     rows = pd.DataFrame(np.random.RandomState(0).standard_normal((50, 5)), columns=names)
     rows[names[1]] = np.take(["*/ a", "Δ"], np.arange(50) % 2)

@@ -27,7 +27,8 @@ def accuracy_against_time(run: StoredRun, measure: Measure, palette: Palette) ->
     # Over many data sets, ranks keep the good methods apart and no single set can rule them.
     by_rank = found.goes_by_median
     heights = found.mean_ranks if by_rank else found.shortfalls
-    points = {method: (found.times[method], height) for method, height in heights.items() if found.times[method] > 0}
+    times = found.times.dropna()
+    points = {method: (times[method], height) for method, height in heights.items() if method in times}
     if not points:  # no method was timed
         return []
     figure = new_figure(max(3.6, 0.2 * len(points) + 0.5))
