@@ -4,7 +4,7 @@ import numpy as np
 from common import fixed, publish
 from scipy.signal import lfilter
 
-from elmbench.analysis.over_time import sequential_test
+from elmbench.analysis.over_time import joined, sequential_test
 from elmbench.analysis.pooling import Round
 from elmbench.analysis.significance import ALPHA, by_distinct_split, corrected_t_test, log_ratios
 from elmbench.data.dataset import Dataset
@@ -34,8 +34,11 @@ SERIES = [
     (300, 1, 0),
     (300, 1, 0.9),
     (300, 12, 0.5),
+    (500, 1, 0.97),
     (3000, 24, 0.9),
 ]
+#: As by default.
+WINDOWS = 10
 
 
 def sample(rng, n_groups):
@@ -73,12 +76,19 @@ def false_positive_rates(studies, scheme="random", folds=1, repeats=10, n_groups
     return dict(zip(("corrected", "plain"), np.mean(found, axis=0), strict=True))
 
 
+def in_windows(errors):
+    """The trace of these errors (n, 1), stored window by window and joined."""
+    windows = np.array_split(errors, WINDOWS)
+    traces = [Trace.of(Predicted(0 * it, it, np.ones(1)), "regression", np.arange(len(it))) for it in windows]
+    return joined(map(str, traces), map(str, range(WINDOWS)))
+
+
 def forecast_rates(studies, n_times, horizon, correlation):
     """The test as `compare` does it, and the plain t-test on the differences of the squared errors."""
-    rng, found, times = np.random.RandomState(0), [], np.arange(n_times)
+    rng, found = np.random.RandomState(0), []
     for _ in range(studies):
         errors = lfilter(np.ones(horizon), [1, -correlation], rng.standard_normal((2, n_times + 100)))[:, 100:, None]
-        traces = [Trace.of(Predicted(0 * side, side, np.ones(1)), "regression", times) for side in errors]
+        traces = map(in_windows, errors)
         squares = errors[:, :, 0] ** 2
         ours = sequential_test(*traces, METRICS["mse"], float(log_ratios(*squares.mean(axis=1))), horizon)
         found.append([test.p_value < ALPHA for test in (ours, corrected_t_test(squares[0] - squares[1], 0))])

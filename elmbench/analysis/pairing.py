@@ -95,7 +95,7 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
             if dataset.is_sequential:
                 splits = [dataset.splits[repeat] for repeat in ours.repeats.tolist()]
                 traces = joined(ours.traces, splits), joined(theirs.traces, splits)
-                test = sequential_test(*traces, metric, of_means, case.horizon)
+                test = sequential_test(*traces, metric, of_means, max(case.horizon, dataset.block))
                 has_test = test.p_value is not None
             pairing = Pairing(
                 case=case,

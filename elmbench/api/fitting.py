@@ -120,7 +120,7 @@ def fit(
         table = with_lags(dataset, case.horizon) if case.horizon else dataset
         recipe = recipes.on(table, case)
         models[case.horizon] = _train(recipe, table, model_seed(config.seed, dataset, repeat=0))
-    fitted = Horizons(models, dataset.log_target) if dataset.series else models[0]
+    fitted = Horizons.of(models, dataset) if dataset.series else models[0]
     return _with_header(_header(recipe, dataset), fitted, recipe.plugin if isinstance(recipe.plugin, Plugin) else None)
 
 

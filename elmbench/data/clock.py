@@ -46,14 +46,19 @@ class Clock(BaseModel):
             return np.busday_count(np.datetime64("1970-01-01"), _days(moments)).astype(np.float64)
         return moments
 
-    def after(self, moment: float, n_steps: int) -> float:
-        count = n_steps * self.step
+    def after(self, moments: Array, n_steps: int) -> float:
+        """The moment so many steps after the last of a series' `moments`."""
+        moment, count = float(moments.max()), n_steps * self.step
         if self.unit == "weekday":
             return float(np.busday_offset(_days(moment), round(count), roll="backward").astype(np.float64)) + moment % 1
         if self.unit == "month":
-            date = self.shown(np.array([moment]))[0]
-            months = pd.offsets.MonthEnd(round(count)) if date.is_month_end else pd.DateOffset(months=round(count))
-            return float((date + months - pd.Timestamp(0)) / pd.Timedelta(days=1))
+            dates = self.shown(moments)
+            last = dates.max()
+            day = last.day
+            if last.is_month_end:  # a short month may hide the series' day
+                day = 31 if dates.is_month_end.all() else int(dates.day.max())
+            later = last + pd.DateOffset(months=round(count), day=day)
+            return float((later - pd.Timestamp(0)) / pd.Timedelta(days=1))
         return moment + (count / SECONDS_IN_DAY if self.unit == "second" else count)
 
     def shown(self, moments: Array) -> Any:

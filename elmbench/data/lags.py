@@ -37,6 +37,11 @@ class Lagged:
     def series_of(self, rows: Indices) -> Indices:
         return series_numbers(self.source)[self.targets[rows]]
 
+    @property
+    def shown_series(self) -> int:
+        """For the figures: the first of those that end last."""
+        return int(series_numbers(self.source)[self.source.times == self.source.times.max()].min())
+
     def truth(self, rows: Indices) -> Array:
         """Shape (b, 1), in the target's units."""
         return self.source.y[self.targets[rows], None]

@@ -1,5 +1,6 @@
 """The ways in which rows are dealt to training and test. A new one is a function and an entry in `SCHEMES`."""
 
+import logging
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,10 +12,12 @@ from elmbench.data.authors import REPEATS, authors_split
 from elmbench.data.dataset import Dataset
 from elmbench.data.dealing import deal_groups, deal_rows, rolling_origins
 from elmbench.data.digest import derive_seed
-from elmbench.data.splits import Split, draw_split, share_of
+from elmbench.data.splits import Split, draw_split, end_of_time, share_of
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
 from elmbench.solvers.groups import held_out_in_turn
+
+log = logging.getLogger("elmbench")
 
 #: With fewer, all splits by groups are one split or its mirror image.
 _MIN_GROUPS = 3
@@ -112,6 +115,20 @@ def _time(request: Request) -> list[Split]:
     return [Split(dataset, *window) for window in windows]
 
 
+def _series(request: Request) -> list[Split]:
+    splits, dataset = _time(request), request.dataset
+    if dataset.groups.size:
+        tested = dataset.groups[np.concatenate([split.test for split in splits])]
+        if (untested := ~np.isin(dataset.groups, tested)).any():
+            log.warning(
+                "%d series of %s end before the test period and only train, such as that of data row %d",
+                len(np.unique(dataset.groups[untested])),
+                request.name,
+                dataset.places[untested].min() + 1,
+            )
+    return splits
+
+
 def _last_fifth(request: Request) -> list[Split]:
     """For each seed, as Gao et al. (2022) test."""
     order = np.argsort(request.dataset.times)
@@ -122,12 +139,26 @@ def _last_fifth(request: Request) -> list[Split]:
 def _stream(request: Request) -> list[Split]:
     """For each seed. Without a time, the rows come in the file's order."""
     dataset, n_rows = request.dataset, len(request.dataset.y)
-    start = request.start or max(2, min(_STREAM_START, n_rows // 10))
-    if start >= n_rows:
-        raise InputError(f"{request.name} has {n_rows} rows, so a stream that starts with {start} has none to test")
     if not dataset.times.size:
         dataset = replace(dataset, times=np.arange(n_rows))
-    train, test = np.split(np.argsort(dataset.times, kind="stable"), [start])
+    order = np.argsort(dataset.times, kind="stable")
+    start = request.start or max(2, min(_STREAM_START, n_rows // 10))
+    if start >= n_rows or (start := end_of_time(dataset.times[order], start)) == n_rows:
+        raise InputError(f"{request.name} has {n_rows} rows, so a stream that starts with {start} has none to test")
+    train, test = np.split(order, [start])
+    if dataset.log_target and dataset.y[train].min() > 0 == dataset.y[test].min():
+        raise InputError(
+            f"{request.name} has a target of 0 after its first {start} rows, which set the logarithm's offset. "
+            "Raise the stream's `start`, or leave out `log_target`"
+        )
+    if dataset.classes and not np.ptp(dataset.y[train]):
+        log.warning(
+            "the first %d rows of %s are all of the class %r, so most methods without partial_fit will fail. "
+            "Are the rows sorted by class? If not, raise the stream's `start`",
+            start,
+            request.name,
+            dataset.classes[int(dataset.y[train[0]])],
+        )
     return [Split(dataset, train, test, block=request.block)] * (request.repeats * request.folds)
 
 
@@ -169,7 +200,7 @@ SCHEMES = {
     ),
     "series": Scheme(
         "forecasts from rolling origins",
-        _time,
+        _series,
         _no_test,
         keys=("lags",),
         extends=False,

@@ -18,7 +18,7 @@ from elmbench.solvers.arrays import Indices, Mask
 class Split:
     """The rows of `dataset` that train and those that test. `origin` tells apart splits that bring their own rows.
 
-    In a stream, the test rows are predicted and then learnt, `block` at a time.
+    In a stream, the test rows are predicted and then learnt, at least `block` at a time.
     """
 
     dataset: Dataset
@@ -32,7 +32,20 @@ class Split:
         """With the training rows' groups or times, which decide the folds of `tune`."""
         structure = [values[self.train] for values in (self.dataset.groups, self.dataset.times) if values.size]
         blocks = [np.array([self.block])] if self.block else []
+        if self.block and self._has_equal_test_times:
+            blocks.append(self.dataset.times[self.test])
         return self.origin or digest_arrays(self.train, self.test, *structure, *blocks)
+
+    @property
+    def _has_equal_test_times(self) -> bool:
+        return not np.diff(self.dataset.times[self.test]).all()
+
+    def blocks(self) -> list[Indices]:
+        """A stream's test rows. Those of one time stay together, lest one give away the others' targets."""
+        times, ends = self.dataset.times[self.test], [0]
+        while ends[-1] + self.block < len(times):
+            ends.append(end_of_time(times, ends[-1] + self.block))
+        return [rows for rows in np.split(self.test, ends[1:]) if len(rows)]
 
     @property
     def test_copies(self) -> float:
@@ -53,6 +66,11 @@ def with_new_category(dataset: Dataset, split: Split, columns: Iterable[int]) ->
         codes = dataset.X[split.test, column]
         found |= ~np.isin(codes, dataset.X[split.train, column]) & ~np.isnan(codes)
     return found
+
+
+def end_of_time(times: Indices, n_rows: int) -> int:
+    """The number of rows, `n_rows` or more, after which the sorted `times` next change or end."""
+    return int(np.searchsorted(times, times[n_rows - 1], side="right"))
 
 
 def share_of(total: int, fraction: float) -> int:

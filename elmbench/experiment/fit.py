@@ -54,9 +54,10 @@ def scored(
     values |= {metric.key: metric.value(predicted) for metric in fit.own_metrics}
     values[tally_kind(dataset.task)[0]] = str(predicted.tally(dataset.task))
     if dataset.lagged or split.block:
-        values["trace"] = str(Trace.of(predicted, dataset.task, dataset.times[split.test]))
+        has_groups = bool(dataset.source.groups.size)
+        values["trace"] = str(Trace.of(predicted, dataset.task, dataset.times[split.test], has_groups))
     if dataset.lagged:
-        first = dataset.lagged.series_of(split.test) == 0
+        first = dataset.lagged.series_of(split.test) == dataset.lagged.shown_series
         values["sample"] = sample_text(predicted.truth[first], predicted.predictions[first], consecutive=True)
     elif not dataset.classes:
         values["sample"] = sample_text(predicted.truth, predictions)
@@ -66,9 +67,8 @@ def scored(
 
 def _walk(model: Model, dataset: Dataset, split: Split) -> tuple[list[Any], dict[str, float]]:
     """Predict the test rows, block by block if the model then learns each. Gives the answers, and the times."""
-    size = split.block if model.learns else len(split.test)
     answers, updates = [], []
-    for rows in np.split(split.test, range(size, len(split.test), size)):
+    for rows in split.blocks() if model.learns else [split.test]:
         answers.append(model.answer(dataset, rows))
         if model.learns:
             start = perf_counter()

@@ -22,7 +22,7 @@ def build_profile(fits: Sequence[Fit], results: Sequence[tuple[Fit, Outcome]]) -
     first_target = dataset.y.reshape(len(dataset.y), -1)[:, 0]
     samples: dict[str, list[str]] = {}
     for fit, outcome in results:
-        if "sample" in outcome.values and len(pairs := samples.setdefault(fit.recipe.name, [])) < _ENOUGH_ROWS:
+        if outcome.values.get("sample") and len(pairs := samples.setdefault(fit.recipe.name, [])) < _ENOUGH_ROWS:
             pairs += outcome.values["sample"].split()
     return Profile(
         targets=[str(column.label) for column in dataset.schema.targets] if dataset.schema else [],

@@ -48,7 +48,9 @@ class Classifier(ClassifierMixin, Estimator):
         if reset:
             self.classes_ = np.unique(labels if classes is None else classes)
             if len(self.classes_) < 2:
-                raise ValueError(f"A classifier needs two classes or more, and y has one class: {self.classes_[0]!r}.")
+                raise ValueError(
+                    f"A classifier needs two classes or more, and y has one class: {self.classes_.tolist()[0]!r}."
+                )
         if (unknown := np.setdiff1d(labels, self.classes_)).size:
             raise ValueError(f"y has the label {unknown[0]!r}, which is not in classes.")
         places = np.searchsorted(self.classes_, labels).astype(np.float64)

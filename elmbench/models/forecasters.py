@@ -1,7 +1,7 @@
 """Rivals for series and streams: persistence, the seasonal naive forecast and exponential smoothing.
 
 A forecaster reads a series y (n,) itself, with NaN in its gaps. `predict(y, horizon)[t]` is its forecast of
-y[t + horizon], and depends on no value after y[t].
+y[t + horizon], and depends on no value after y[t]. With fewer than `steps_needed(season)` it cannot see the season.
 """
 
 import warnings
@@ -43,6 +43,9 @@ class PersistenceClassifier(ClassifierMixin, _LastTarget):
 class Persistence:
     """The value at the origin."""
 
+    def steps_needed(self, season: int) -> int:
+        return 1
+
     def fit(self, y: Array, season: int) -> Self:
         return self
 
@@ -52,6 +55,9 @@ class Persistence:
 
 class SeasonalNaive:
     """The last known value at the target's place in the season, or if there is none the value at the origin."""
+
+    def steps_needed(self, season: int) -> int:
+        return season
 
     def fit(self, y: Array, season: int) -> Self:
         self.season_ = season
@@ -69,10 +75,13 @@ class ETS:
     The smoothing weights are fitted once. The states then follow each new value. A gap repeats the value before it.
     """
 
+    def steps_needed(self, season: int) -> int:
+        return season + max(season, _VALUES_FOR_LEVEL)
+
     def fit(self, y: Array, season: int) -> Self:
         y = _filled(y)
         seasons: list[str | None] = [None]
-        if season > 1 and len(y) >= season + max(season, _VALUES_FOR_LEVEL):
+        if season > 1 and len(y) >= self.steps_needed(season):
             seasons += ["add", "mul"] if y.min() > 0 else ["add"]
         self.season_ = season
         self.scale_ = float(np.abs(np.diff(y)).mean()) or 1.0

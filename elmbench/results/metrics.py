@@ -193,7 +193,7 @@ METRICS = {
         _of_counts("specificity", "specificity", agreement.specificity, "a negative test row"),
         _of_counts("kappa", "Cohen's kappa", agreement.kappa, "two classes among the test rows"),
         _of_counts("mcc", "MCC", agreement.mcc, "two classes among the test rows"),
-        Metric("mase", "MASE", REGRESSION, _mase, needs="a series, with `lags`, that varies in training"),
+        Metric("mase", "MASE", REGRESSION, _mase, needs="`lags`, and training values that vary in every tested series"),
     )
 }
 

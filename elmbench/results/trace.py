@@ -10,9 +10,9 @@ from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.losses import log_losses
 
 #: A fit's test times are cut into at most so many stretches.
-_STRETCHES = 50
+STRETCHES = 50
 #: For each metric that follows from the mean of a loss, that loss's column.
-LOSS_OF = {"mse": 0, "rmse": 0, "r2": 0, "mse_standardized": 0, "mae": 1, "mase": 1, "accuracy": 0, "log_loss": 1}
+LOSS_OF = {"mse": 0, "rmse": 0, "r2": 0, "mse_standardized": 0, "mae": 1, "mase": -1, "accuracy": 0, "log_loss": 1}
 
 
 @dataclass(frozen=True)
@@ -20,25 +20,30 @@ class Trace:
     """Mean `losses` (k, 2) in k equal stretches of the `n_times` different test times.
 
     They are the squared and the absolute error; or for classes the mistakes and the log loss, which may be NaN.
+    Several series of different sizes have the MASE's scaled error as a third.
     """
 
     n_times: int
     losses: Array
 
     @classmethod
-    def of(cls, predicted: Predicted, task: Task, times: Indices) -> "Trace":
+    def of(cls, predicted: Predicted, task: Task, times: Indices, has_groups: bool = False) -> "Trace":
         distinct, places = np.unique(times, return_inverse=True)
-        stretches = places * min(_STRETCHES, len(distinct)) // len(distinct)
-        sums = [np.bincount(stretches, losses) for losses in _row_losses(predicted, task)]
+        stretches = places * min(STRETCHES, len(distinct)) // len(distinct)
+        by_row = list(_row_losses(predicted, task))
+        if has_groups and predicted.naive_errors is not None:
+            by_row.append(by_row[1] / np.where(predicted.naive_errors > 0, predicted.naive_errors, np.nan)[:, 0])
+        sums = [np.bincount(stretches, losses) for losses in by_row]
         return cls(len(distinct), np.column_stack(sums) / np.bincount(stretches)[:, None])
 
     @classmethod
     def parse(cls, text: str) -> "Trace":
-        n_times, *losses = text.replace(":", " ").split()
-        return cls(int(n_times), np.array(losses, dtype=np.float64).reshape(-1, 2))
+        n_times, *losses = text.split()
+        width = max(2, losses[0].count(":") + 1)
+        return cls(int(n_times), np.array(":".join(losses).split(":"), dtype=np.float64).reshape(len(losses), width))
 
     def __str__(self) -> str:
-        return " ".join([str(self.n_times), *(f"{first:.5g}:{second:.5g}" for first, second in self.losses)])
+        return " ".join([str(self.n_times), *(":".join(f"{loss:.5g}" for loss in row) for row in self.losses)])
 
 
 def _row_losses(predicted: Predicted, task: Task) -> tuple[Array, Array]:

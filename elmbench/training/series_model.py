@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.lags import with_lags
+from elmbench.data.lags import series_numbers, with_lags
 from elmbench.data.tables.formats import as_file
 from elmbench.data.tables.future import Future, read_future
 from elmbench.data.tables.schema import NewRows
@@ -22,19 +22,29 @@ from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
 from elmbench.solvers.arrays import Array
 from elmbench.training import model_file
+from elmbench.training.forecasting import ForecasterModel
 from elmbench.training.model import Model
 from elmbench.training.table_model import TableModel
 from elmbench.training.targets import Numbers
 
 log = logging.getLogger("elmbench")
 
+#: With several series, each one's interval is scaled by its mean change, which so many steps give to about 15%.
+_STEPS_FOR_SPREAD = 30
+
 
 @dataclass(frozen=True)
 class Horizons:
-    """What the model file holds: the `models` by their horizons."""
+    """What the model file holds: the `models` by their horizons, and the steps of the `shortest` training series."""
 
     models: dict[int, Model]
     log_target: bool
+    shortest: int
+
+    @classmethod
+    def of(cls, models: dict[int, Model], dataset: Dataset) -> "Horizons":
+        steps = pd.Series(dataset.times).groupby(series_numbers(dataset))
+        return cls(models, dataset.log_target, int((steps.max() - steps.min()).min()) + 1)
 
 
 class SeriesModel(TableModel):
@@ -91,7 +101,7 @@ class SeriesModel(TableModel):
             raise InputError("forecasts lie past the end of the file, so there are no columns to keep")
         if level is not None:
             self._check_level(level)
-        future = read_future(self.schema, self._horizons.log_target, as_file(data), reading)
+        future = read_future(self.schema, self._horizons.log_target, as_file(data), reading, self._steps_needed(level))
         # The target may leave its training range, since methods see its changes.
         for surprise in surprises(self.schema, replace(future.rows, inputs=future.rows.inputs[:-1])):
             log.warning("%s", surprise)
@@ -102,6 +112,15 @@ class SeriesModel(TableModel):
         names = ["prediction"] if level is None else ["prediction", "lower", "upper"]
         forecasts = pd.DataFrame(np.stack(parts, axis=1).reshape(-1, len(names)), columns=names)
         return pd.concat([*self._labelled(future), forecasts], axis=1)
+
+    def _steps_needed(self, level: float | None) -> int:
+        """Beyond the lags, never more than training had."""
+        series, model = self.schema.series, next(iter(self._horizons.models.values()))
+        assert series is not None
+        wanted = model.estimator.steps_needed(series.season) if isinstance(model, ForecasterModel) else 0
+        if level is not None and series.groups:
+            wanted = max(wanted, _STEPS_FOR_SPREAD)
+        return max(series.lags, min(wanted, self._horizons.shortest))
 
     def _labelled(self, future: Future) -> list[pd.Series]:
         series = self.schema.series

@@ -39,3 +39,13 @@ def test_seeds_are_averaged_and_windows_follow_each_other():
 
     found = joined([trace(1, -2), trace(3, 4), trace(5)], ["first", "first", "second"])
     assert (found.n_times, found.losses.tolist()) == (3, [[5, 2], [10, 3], [25, 5]])
+
+
+def test_windows_join_into_the_trace_of_their_whole_period():
+    def trace(errors):
+        return Trace.of(Predicted(0 * errors, errors, np.ones(1)), "regression", np.arange(len(errors)))
+
+    errors = np.random.RandomState(0).standard_normal((1000, 1))
+    found = joined([str(trace(window)) for window in np.split(errors, [100, 300, 500])], "abcd")
+    assert found.n_times == 1000
+    np.testing.assert_allclose(found.losses, trace(errors).losses, rtol=1e-4)

@@ -76,7 +76,7 @@ def test_the_step_is_found_and_continued(frequency, step, season):
     dataset, _ = read({"t": times[:40], "y": np.arange(40.0) ** 2})
     clock = dataset.series.clock
     assert (str(clock), dataset.series.season, dataset.times.tolist()) == (step, season, list(range(40)))
-    assert clock.shown(np.array([clock.after(dataset.moments[-1], 3)]))[0] == times[-1]
+    assert clock.shown(np.array([clock.after(dataset.moments, 3)]))[0] == times[-1]
 
 
 @pytest.mark.parametrize("how", ["no row", "no value"])

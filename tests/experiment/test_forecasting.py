@@ -142,3 +142,26 @@ def test_other_lags_cannot_be_compared(fitted):
 def test_a_forecaster_is_refused_on_a_plain_table(method, message):
     with pytest.raises(InputError, match=message):
         Runner({"datasets": ["sines"], "methods": [method]}, Options()).selected  # noqa: B018
+
+
+def run_on_several(series):
+    tables = [pd.DataFrame({"s": name, "t": np.arange(len(y)), "y": y}) for name, y in series.items()]
+    pd.concat(tables).to_csv("s.csv", index=False)
+    entry = {"path": "s.csv", "time": "t", "target": "y", "groups": "s", "lags": 1, "season": 7}
+    elmbench.run({"name": "s", "datasets": [entry], "methods": ["seasonal-naive", "persistence"]}, repeats=2)
+
+
+def test_the_mase_of_several_series_is_tested_on_the_scaled_errors(fitted):
+    rng = np.random.RandomState(0)
+    week = np.resize([0, 5, 9, 4, 1, -8, -11], 300) + rng.normal(0, 0.1, 300)
+    run_on_several({"large walk": 1000 * rng.standard_normal(300).cumsum(), **dict.fromkeys("abcdef", week)})
+    found = elmbench.compare("s", against="persistence", metric="mae,mase").comparisons
+    assert dict(zip(found.metric, found.verdict, strict=True)) == {"mae": "worse", "mase": "better"}
+
+
+@pytest.mark.figures
+def test_a_series_that_ends_before_the_test_period_is_named(fitted, caplog):
+    rng = np.random.RandomState(0)
+    run_on_several({"early": rng.standard_normal(40), "whole": rng.standard_normal(150)})
+    assert "1 series of s end before the test period and only train, such as that of data row 1" in caplog.text
+    assert list(Path("results/runs/s/figures").glob("forecasts*.png"))

@@ -84,3 +84,28 @@ def test_a_class_and_a_column_may_first_appear_after_the_start(fitted):
 def test_a_stream_needs_rows_after_its_start():
     with pytest.raises(InputError, match="none to test"):
         run(flipping(80), ["os-elm"], task="classification")
+
+
+def test_rows_of_one_time_are_predicted_together(fitted):
+    CALLS.clear()
+    days = np.repeat(np.arange(9), [4, 4, 1, 1, 1, 5, 1, 3, 2])
+    run({"t": days, "x": np.arange(22) / 7, "y": np.sin(days)}, [Spy()], time="t", stream={"start": 5, "block": 2})
+    assert [len(rows) for what, rows in CALLS if what != "learn"] == [8, 2, 6, 4, 2]
+
+
+def test_a_late_zero_under_a_logarithm_is_refused():
+    x = np.random.RandomState(0).standard_normal(200)
+    with pytest.raises(InputError, match="a target of 0 after its first 100 rows"):
+        run({"x": x, "y": np.where(np.arange(200) == 150, 0, np.exp(x))}, ["os-elm"], log_target=True)
+
+
+def test_a_stream_sorted_by_class_draws_a_warning(fitted, caplog):
+    run(pd.DataFrame(flipping(300)).sort_values("y"), ["persistence"], task="classification")
+    assert "all of the class 'down'" in caplog.text
+
+
+@pytest.mark.parametrize(("block", "is_tested"), [(20, True), (100, False)])
+def test_few_blocks_allow_no_test(block, is_tested, fitted):
+    run(flipping(500), ["os-elm", "persistence"], task="classification", stream={"start": 100, "block": block})
+    verdicts = elmbench.compare("s", metric="accuracy").comparisons.verdict
+    assert (verdicts != "no test").tolist() == [is_tested]

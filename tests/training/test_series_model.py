@@ -66,6 +66,51 @@ def test_what_is_known_ahead_comes_from_rows_with_an_empty_target():
         model.predict(table[:150])
 
 
+def test_every_column_that_is_known_ahead_is_needed():
+    rng = np.random.RandomState(0)
+    table = sales(151).assign(offer=rng.randint(2, size=151), price=rng.uniform(size=151))
+    model = elmbench.fit(table[:150], time="day", lags=2, known_ahead=["offer", "price"], method="ridge")
+    table.loc[150, ["price", "sales"]] = np.nan
+    with pytest.raises(InputError, match=r"a value for 'price'$"):
+        model.predict(table)
+
+
+def test_empty_targets_before_the_end_draw_a_warning(caplog):
+    table = sales()
+    model = elmbench.fit(table, time="day", lags=8, method="ridge")
+    table.loc[[146, 147, 149], "sales"] = np.nan
+    model.predict(table)
+    assert "2 row(s) before the last value have no target" in caplog.text
+
+
+@pytest.mark.parametrize(("method", "needed"), [("seasonal-naive", 7), ("ets", 17)])
+def test_a_history_that_would_hide_the_season_is_refused(method, needed):
+    if method == "ets":
+        pytest.importorskip("statsmodels")
+    table = sales(40)
+    model = elmbench.fit(table, time="day", lags=2, method=method)
+    assert model.predict(table.tail(needed)) == pytest.approx(model.predict(table), abs=2)
+    with pytest.raises(InputError, match=f"needs the last {needed}"):
+        model.predict(table.tail(needed - 1))
+
+
+@pytest.mark.parametrize(("n_short", "needed"), [(100, 30), (20, 20)])
+def test_the_width_of_one_of_several_series_needs_its_history(n_short, needed):
+    table = pd.concat([sales(100).assign(shop="a"), sales(100).tail(n_short).assign(shop="b")])
+    model = elmbench.fit(table, time="day", groups="shop", lags=2, method="ridge")
+    assert len(model.forecast(table, 0.9)) == len(model.forecast(table.groupby("shop").tail(2))) == 2
+    with pytest.raises(InputError, match=f"needs the last {needed}"):
+        model.forecast(table.groupby("shop").tail(needed - 1), 0.9)
+
+
+@pytest.mark.parametrize(("day", "expected"), [(28, "2019-03-28"), (30, "2019-03-30"), (31, "2019-03-31")])
+def test_february_does_not_move_a_monthly_series_day(day, expected):
+    months = [pd.Timestamp("2016-01-01") + pd.DateOffset(months=k, day=day) for k in range(38)]
+    table = sales(38).assign(day=months)
+    found = elmbench.fit(table, time="day", lags=2, method="persistence").forecast(table)
+    assert found.day.item() == pd.Timestamp(expected)
+
+
 def test_what_cannot_be_forecast_gets_a_message(cli):
     table = sales()
     model = elmbench.fit(table, time="day", lags=8, method="trop-elm")

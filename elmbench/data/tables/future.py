@@ -14,7 +14,7 @@ from elmbench.data.tables.schema import NewRows, Schema
 from elmbench.data.tables.settings import RawTable, Reading
 from elmbench.data.tables.structure import read_groups
 from elmbench.data.tables.timeline import read_timeline
-from elmbench.errors import InputError
+from elmbench.errors import InputError, listed
 from elmbench.solvers.arrays import Indices
 
 
@@ -31,8 +31,8 @@ class Future:
     rows: NewRows
 
 
-def read_future(schema: Schema, log_target: bool, file: File, reading: Reading) -> Future:
-    """Each series ends at its last row with a target. Later rows give what is known ahead."""
+def read_future(schema: Schema, log_target: bool, file: File, reading: Reading, n_steps: int) -> Future:
+    """Each series ends at its last row with a target, and must span `n_steps`. Later rows give what is known ahead."""
     series = schema.series
     assert series is not None
     named = [column.name for column in (series.groups, series.time if schema.time_format else None) if column]
@@ -65,14 +65,26 @@ def read_future(schema: Schema, log_target: bool, file: File, reading: Reading) 
         series=series,
         moments=timeline.moments,
     )
-    return Future(*_extended(history, labels), labels, rows)
+    _warn_of_empty_targets(table, history)
+    return Future(*_extended(history, schema, labels, n_steps), labels, rows)
+
+
+def _warn_of_empty_targets(table: RawTable, history: Dataset) -> None:
+    numbers, is_empty = series_numbers(history), np.isnan(history.y)
+    origins = np.full(numbers.max() + 1, -1)
+    np.maximum.at(origins, numbers[~is_empty], history.times[~is_empty])
+    if (in_gap := is_empty & (history.times < origins[numbers])).any():
+        table.warnings.append(
+            f"{in_gap.sum()} row(s) before the last value have no target, first {table.unit} "
+            f"{table.cells.index[in_gap.argmax()]}. They count as missing values"
+        )
 
 
 def _place(table: RawTable, column: ColumnSchema) -> int:
     return find(table, column.name if column.name and any(table.names) else column.position)
 
 
-def _extended(history: Dataset, labels: pd.Series | None) -> tuple[Dataset, Indices]:
+def _extended(history: Dataset, schema: Schema, labels: pd.Series | None, n_steps: int) -> tuple[Dataset, Indices]:
     """With a row of missing values for each forecast that the file has no row for; and `Future.targets`."""
     series, numbers = history.series, series_numbers(history)
     assert series is not None
@@ -82,17 +94,16 @@ def _extended(history: Dataset, labels: pd.Series | None) -> tuple[Dataset, Indi
     for number in range(numbers.max() + 1):
         name = history.name if labels is None else f"the series {labels.iloc[number]!r} of {history.name}"
         known = np.flatnonzero((numbers == number) & ~np.isnan(history.y))
-        if not len(known) or np.ptp(history.times[known]) + 1 < series.lags:
-            raise InputError(f"{name} has {len(known)} value(s), and this model forecasts from the last {series.lags}")
+        if not len(known) or np.ptp(history.times[known]) + 1 < n_steps:
+            raise InputError(f"{name} has {len(known)} value(s), and this forecast needs the last {n_steps}")
         origin = known[history.times[known].argmax()]
         for horizon in series.horizons:
-            step, moment = history.times[origin] + horizon, series.clock.after(history.moments[origin], horizon)
+            step, moment = history.times[origin] + horizon, series.clock.after(history.moments[known], horizon)
             row = rows_at.get((number, step))
-            if series.known_ahead and (row is None or np.isnan(history.X[row, series.known_ahead]).all()):
+            if lacking := [place for place in series.known_ahead if row is None or np.isnan(history.X[row, place])]:
+                columns = listed([repr(schema.inputs[place].label) for place in lacking])
                 when = series.clock.shown(np.array([moment]))[0]
-                raise InputError(
-                    f"{name} needs a row for {when} with the columns of `known_ahead`, and an empty target"
-                )
+                raise InputError(f"{name} needs a row for {when} with an empty target, and a value for {columns}")
             if row is None:
                 row = len(history.y) + len(added)
                 added.append((number, step, moment))
