@@ -73,6 +73,8 @@ class Precedent:
     def method_entry(self, name: str) -> dict[str, Any]:
         """A config's entry for one of its methods, with the values of its sweep and the overrides that applied."""
         record = self.run.manifest.methods[name]
+        if record.ran_outside:
+            raise InputError(f"{name} ran outside elmbench, which has only its scores; name another method")
         stem = record.sweep.name if record.sweep else name
         [stored] = [entry.model_dump() for entry in self.run.manifest.config.methods if entry.name == stem]
         if ":" not in stored.get("estimator", ":"):

@@ -35,7 +35,11 @@ for k = 1:numel(names)
     % Under another name first, so that an interruption leaves no half of a file.
     draft = fullfile(out, 'draft.tmp');
     save('-v7', draft, '-struct', 'result');
-    movefile(draft, file);
+    if exist('OCTAVE_VERSION', 'builtin')
+        rename(draft, file);  % its movefile takes brackets in a path for a pattern
+    else
+        movefile(draft, file);
+    end
     n_fitted = n_fitted + 1;
     fprintf('%d/%d %s\n', k, numel(names), name);
 end
@@ -48,7 +52,7 @@ if exist([stem '.mat'], 'file')
     return
 end
 split = struct();
-for variable = {'X_train', 'y_train', 'X_test', 'seed', 'n_classes', 'groups_train'}
+for variable = {'X_train', 'y_train', 'X_test', 'seed', 'split_id', 'n_classes', 'groups_train'}
     file = [stem '.' variable{1} '.csv'];
     if exist(file, 'file')
         split.(variable{1}) = load('-ascii', file);
@@ -58,10 +62,10 @@ end
 
 function result = fit_split(method, split)
 inputs = {split.X_train, split.y_train, split.X_test};
-if nargin(method) >= 4
+if declared(nargin(method)) >= 4
     inputs{4} = split;
 end
-has_scores = isfield(split, 'n_classes') && nargout(method) >= 2;
+has_scores = isfield(split, 'n_classes') && declared(nargout(method)) >= 2;
 rng(split.seed);
 start = tic;
 if has_scores
@@ -70,4 +74,10 @@ else
     result.y_pred = method(inputs{:});
 end
 result.fit_seconds = toc(start);
+result.split_id = split.split_id;
+end
+
+function n = declared(count)
+% The count is negative if the last argument is varargin or varargout.
+n = abs(count) - (count < 0);
 end

@@ -13,7 +13,7 @@ from elmbench.config.options import Options
 from elmbench.config.schema import Config, MethodConfig
 from elmbench.config.yaml_loader import Source
 from elmbench.data.catalogue import groups
-from elmbench.data.digest import digest_values
+from elmbench.data.digest import derive_seed, digest_values
 from elmbench.errors import InputError
 from elmbench.experiment.loading import Files
 from elmbench.experiment.plan import Fit, choose, plan_dataset, with_metrics_for
@@ -36,10 +36,13 @@ class SplitRecord(BaseModel):
     files: dict[str, str]
 
 
-class Index(BaseModel):
+class _Version(BaseModel):
+    splits_format_version: int = SPLITS_FORMAT_VERSION
+
+
+class Index(_Version):
     """The folder's manifest. The paths in `config` start from `config_folder`, and that from the manifest's."""
 
-    splits_format_version: int = SPLITS_FORMAT_VERSION
     config: dict[str, Any]
     config_folder: str
     splits: dict[str, SplitRecord]
@@ -65,6 +68,11 @@ class Plan:
 def rows_digest(fit: Fit) -> str:
     split = fit.trial.split
     return digest_values(split.dataset.digest, split.digest, *(damage.digest for damage in fit.damage))
+
+
+def split_id(fit: Fit) -> int:
+    """Ties predictions to their split. It is short enough for a spreadsheet to keep."""
+    return derive_seed("split id", rows_digest(fit), fit.trial.case.horizon, fit.recipe.treatment.imputer)
 
 
 def plan_splits(config: ConfigLike, options: Options) -> Plan:
@@ -96,14 +104,14 @@ def plan_again(folder: Path, index: Index, name: str) -> Plan:
 
 def read_index(folder: Path) -> Index:
     try:
-        index = Index.model_validate_json((folder / INDEX).read_bytes())
+        content = (folder / INDEX).read_bytes()
+        if _Version.model_validate_json(content).splits_format_version > SPLITS_FORMAT_VERSION:
+            raise InputError(f"a later release of elmbench wrote {folder}: upgrade this one")
+        return Index.model_validate_json(content)
     except OSError as error:
         raise InputError(f"{folder} is no folder of `elmbench splits`: cannot read its {INDEX}") from error
     except ValidationError as error:
         raise InputError(f"{folder / INDEX} is damaged, or `elmbench splits` did not write it") from error
-    if index.splits_format_version > SPLITS_FORMAT_VERSION:
-        raise InputError(f"a later release of elmbench wrote {folder}: upgrade this one")
-    return index
 
 
 def _plan(config: Config, source: Source, name: str) -> Plan:

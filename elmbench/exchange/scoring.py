@@ -11,30 +11,33 @@ import numpy as np
 
 from elmbench.data.digest import digest_arrays, digest_values
 from elmbench.errors import InputError, listed
-from elmbench.exchange.plan import Index, Plan, plan_again, read_index, rows_digest
+from elmbench.exchange.plan import Index, Plan, plan_again, read_index, rows_digest, split_id
 from elmbench.exchange.saved import read_saved
 from elmbench.exchange.splits import unscaled_target
 from elmbench.experiment.fit import scored
 from elmbench.experiment.outcome import Outcome, failure_message
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.summary import build_manifest, build_scores
-from elmbench.results.manifest import OWN_MACHINE, Entry, EstimatorRecord, Manifest
+from elmbench.results.baselines import is_baseline
+from elmbench.results.manifest import FROM_FILES, OWN_MACHINE, Entry, EstimatorRecord, Manifest
 from elmbench.results.stored import StoredRun, read_manifest
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 
 log = logging.getLogger("elmbench")
 
-#: What a manifest gives as the estimator of such a run.
-FROM_FILES = "predictions in files"
 #: Probabilities that were saved with few digits may miss a sum of 1 by this much.
 _ROUNDED_SUM = 1e-3
 
 
 class Saved(NamedTuple):
-    """One fit's predictions (n, q) as metrics take them, any scores (n, k), and its seconds or NaN."""
+    """One fit's predictions (n, q) as metrics take them, and its seconds or NaN.
+
+    Any `scores` have a column for each of the `scored_classes`, which may be only those that training had.
+    """
 
     predictions: Array
     scores: Array | None
+    scored_classes: Indices
     seconds: float
 
 
@@ -43,7 +46,7 @@ def score_folder(folder: Path, predictions: str | os.PathLike[str], name: str, o
     index = read_index(folder)
     plan = plan_again(folder, index, name)
     _check_splits(folder, index, plan)
-    _check_out(out)
+    _check_out(out, plan)
     saved: dict[Fit, Saved] = {}
     outcomes: dict[Fit, Outcome] = {}
     for stem, paths in _prediction_files(folder / predictions, plan).items():
@@ -87,16 +90,17 @@ def _sha256(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
-def _check_out(out: Path) -> None:
+def _check_out(out: Path, plan: Plan) -> None:
     if not os.path.exists(out / "manifest.json"):
         return
     try:
-        methods = read_manifest(out).methods.values()
-        is_earlier_score = all(ran.estimator == FROM_FILES for method in methods for ran in method.tasks.values())
+        earlier = read_manifest(out)
     except InputError:
-        is_earlier_score = False
-    if not is_earlier_score:
+        earlier = None
+    if not earlier or is_baseline(out) or not all(method.ran_outside for method in earlier.methods.values()):
         raise InputError(f"{out} holds files that `elmbench score` did not write; choose another --out")
+    if lost := [name for name in earlier.datasets if name not in {fit.dataset for fit in plan.fits.values()}]:
+        raise InputError(f"{out} holds the scores of {listed(lost)}, which these splits lack; choose another --out")
 
 
 def _prediction_files(folder: Path, plan: Plan) -> dict[str, list[Path]]:
@@ -125,30 +129,41 @@ def _read(paths: list[Path], fit: Fit) -> Saved:
     found = read_saved(paths[0], n_rows, dataset.n_outputs)
     if "y_pred" not in found:
         raise ValueError("it has no y_pred")
+    if (found.get("split_id", np.empty(0)) != split_id(fit)).any():
+        raise ValueError("its split_id is that of another split; delete the file, and predict this split")
     predictions = _shaped("y_pred", found["y_pred"], n_rows, dataset.n_outputs)
     seconds = found.get("fit_seconds", np.empty(0)).ravel()
     if seconds.size > 1 or not ((seconds >= 0) & np.isfinite(seconds)).all():
         raise ValueError("fit_seconds must be one number, 0 or more")
-    scores = None
+    scores, scored_classes = None, np.arange(n_classes)
+    training_targets = dataset.y[dataset.for_validation(split.train)[0]]
     if n_classes:
         if (wrong := predictions[~np.isin(predictions, np.arange(1, n_classes + 1))]).size:
             raise ValueError(f"y_pred has the unknown class {wrong[0]:g}; the classes count from 1 to {n_classes}")
         predictions = predictions - 1
-        scores = _scores(found["scores"], n_rows, n_classes) if np.size(found.get("scores", ())) else None
+        if np.size(found.get("scores", ())):
+            if found["scores"].size != n_rows * n_classes:
+                scored_classes = np.unique(training_targets).astype(np.intp)
+            scores = _scores(found["scores"], predictions[:, 0], scored_classes)
     else:
-        predictions = unscaled_target(dataset, dataset.y[dataset.for_validation(split.train)[0]]).inverse(predictions)
-    return Saved(predictions, scores, float(seconds[0]) if seconds.size else np.nan)
+        predictions = unscaled_target(dataset, training_targets).inverse(predictions)
+    return Saved(predictions, scores, scored_classes, float(seconds[0]) if seconds.size else np.nan)
 
 
-def _scores(values: Array, n_rows: int, n_classes: int) -> Array:
-    if n_classes == 2 and values.size == n_rows:  # those of the second class
-        second = _shaped("scores", values, n_rows, 1)
-        return np.hstack([-second, second])
-    return _shaped("scores", values, n_rows, n_classes)
+def _scores(values: Array, predicted: Array, classes: Indices) -> Array:
+    """Of two classes, one column is that of the second."""
+    if len(classes) != 2 or values.size != len(predicted):
+        return _shaped("scores", values, len(predicted), len(classes))
+    second = _shaped("scores", values, len(predicted), 1)
+    is_second = predicted == classes[1]
+    if is_second.any() and not is_second.all() and second[is_second].mean() < second[~is_second].mean():
+        raise ValueError("a single column of scores must be the second class's, and this one is higher for the first")
+    return np.hstack([-second, second])
 
 
 def _shaped(name: str, values: Array, n_rows: int, n_columns: int) -> Array:
-    if values.shape == (n_columns, n_rows) != (n_rows, n_columns):
+    # No other matrix is turned, since a square one would pass unturned and be scored wrongly.
+    if values.shape == (n_columns, n_rows) and 1 in values.shape:
         values = values.T
     if values.shape != (n_rows, n_columns):
         size = " × ".join(map(str, values.shape))
@@ -163,7 +178,12 @@ def _are_probabilities(scores: Array) -> bool:
 
 
 def _outcome(fit: Fit, saved: Saved, are_probabilities: bool) -> Outcome:
-    probabilities, scores = (saved.scores, None) if are_probabilities else (None, saved.scores)
+    probabilities = scores = None
+    if saved.scores is not None:
+        shape = len(saved.scores), len(fit.trial.split.dataset.classes)
+        filled = np.full(shape, 0.0 if are_probabilities else saved.scores.min())  # as for a built-in method
+        filled[:, saved.scored_classes] = saved.scores
+        probabilities, scores = (filled, None) if are_probabilities else (None, filled)
     try:
         with np.errstate(over="raise"):
             values, _ = scored(fit, saved.predictions, probabilities, scores)

@@ -15,7 +15,7 @@ from scipy.io import savemat
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError, unknown
-from elmbench.exchange.plan import INDEX, Plan
+from elmbench.exchange.plan import INDEX, Plan, split_id
 from elmbench.experiment.plan import Fit
 from elmbench.files import write_atomically, write_together
 from elmbench.solvers.arrays import Array
@@ -57,7 +57,12 @@ def variables(fit: Fit) -> dict[str, Array]:
     trainer = Trainer(fit.recipe, dataset, fit.trial.seed, meets_nan=bool(np.isnan(dataset.X).any()))
     X_train, X_test = trainer.inputs(split.train, split.test)
     Y = dataset.y[train].reshape(len(train), -1)
-    found: dict[str, Any] = {"X_train": X_train, "X_test": X_test, "seed": [[fit.trial.seed]]}
+    found: dict[str, Any] = {
+        "X_train": X_train,
+        "X_test": X_test,
+        "seed": [[fit.trial.seed]],
+        "split_id": [[split_id(fit)]],
+    }
     if dataset.classes:
         found |= {"y_train": Y + 1, "n_classes": [[len(dataset.classes)]]}
     else:

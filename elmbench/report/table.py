@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 #: Marks of a rival that is significantly better, or worse, than the variant.
@@ -62,6 +62,10 @@ class Table:
     def is_prose(self) -> bool:
         """All stubs: sentences that wrap, rather than numbers that move to another panel."""
         return self.stubs == len(self.header)
+
+    def with_notes(self, more: Sequence[str]) -> "Table":
+        for_print = self.for_print and self.for_print.with_notes(more)
+        return replace(self, notes=[*self.notes, *more], for_print=for_print)
 
     def upright(self) -> "Table":
         """A table with a column for each of many data sets, turned so that they are its rows."""

@@ -1,6 +1,6 @@
 """Write what is derived from scores into a folder: `tables/`, `figures/` and `report.html`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,7 +61,10 @@ def write_report(
         usual = run_tables(run) if by_metric else []
         written = {table.name: table for table in (*usual, *verdicts, *tables, *brief, *audit)}
         write_derived(
-            folder, "report", report_files(list(written.values()), pictures, html, booktabs, run.folder_name), stamp
+            folder,
+            "report",
+            report_files(_for_files(written.values(), run), pictures, html, booktabs, run.folder_name),
+            stamp,
         )
     if len(run.cases) > _MOST_CASES_ON_TERMINAL:
         tables = [table for table in tables if len(table.header) < len(run.cases) > len(table.rows)]
@@ -115,8 +118,15 @@ def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = Fals
     html = to_html(
         f"elmbench: {run.name} {rivals}", comparison_findings(comparison), main, sections, comparison.warnings
     )
-    files = report_files([*leading, *further], pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
+    tables = _for_files([*leading, *further], run, *comparison.baselines)
+    files = report_files(tables, pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
     write_derived(folder, "report", files)
+
+
+def _for_files(tables: Iterable[Table], *sources: StoredRun) -> list[Table]:
+    """A table's file is read without the report's warnings, so it says itself that fits are missing."""
+    notices = dict.fromkeys(source.unfinished_notice for source in sources if source.unfinished)
+    return [table.with_notes([f"Note that {notice}." for notice in notices]) for table in tables]
 
 
 def _main_figure(pictures: Sequence["Picture"], preferred: str) -> tuple[list["Picture"], list["Picture"]]:

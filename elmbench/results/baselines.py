@@ -21,7 +21,9 @@ def _stored_in(folder: Path) -> dict[str, Path]:
 
 
 def _is_stored(folder: Path) -> bool:
-    return os.path.exists(folder / "manifest.json") or os.path.exists(folder / "scores.csv")
+    """A folder of `elmbench splits` has a manifest too."""
+    has_manifest = os.path.exists(folder / "manifest.json") and not os.path.isdir(folder / "splits")
+    return has_manifest or os.path.exists(folder / "scores.csv")
 
 
 def baselines() -> dict[str, Path]:
@@ -63,10 +65,13 @@ def open_baselines(references: Sequence[str]) -> list[StoredRun]:
     return list({run.folder.resolve(): run for run in opened}.values())
 
 
+def is_baseline(folder: Path) -> bool:
+    return is_shipped(folder) or folder.resolve().parent == BASELINES.resolve()
+
+
 def output_folder(run: StoredRun) -> Path:
     """Where to write what is derived from a run: its own folder, unless it is a baseline, which stays as it is."""
-    is_baseline = is_shipped(run.folder) or run.folder.resolve().parent == BASELINES.resolve()
-    return Path("results", "reports", run.folder_name) if is_baseline else run.folder
+    return Path("results", "reports", run.folder_name) if is_baseline(run.folder) else run.folder
 
 
 def save_baseline(run: StoredRun, name: str, force: bool) -> Path:

@@ -16,6 +16,8 @@ IMBALANCE = 3
 TOLERATED_COPIES = 0.05
 #: The `machine` of a fit that the user ran and timed outside elmbench. Its times may be absent.
 OWN_MACHINE = "user"
+#: What a manifest gives as the estimator of a method that ran outside elmbench.
+FROM_FILES = "predictions in files"
 
 
 def is_imbalanced(class_counts: list[int]) -> bool:
@@ -72,6 +74,11 @@ class MethodRecord(BaseModel):
     def is_bound(self) -> bool:
         """Whether it is spared the mask. It then shows what is lost to the mask, and is no rival."""
         return bool(self.setup.get("unmasked"))
+
+    @property
+    def ran_outside(self) -> bool:
+        """Whether `elmbench score` read its predictions from files."""
+        return all(ran.estimator == FROM_FILES for ran in self.tasks.values())
 
 
 class DamageRecord(BaseModel):

@@ -85,7 +85,7 @@ def test_csv_holds_what_mat_does_and_neither_has_test_targets(cli):
     assert "2 splits to mat: about 1 MB" in cli("splits", config, "--out", "mat").stderr
     cli("splits", config, "--out", "csv", "--format", "csv")
     matrices = {key: value for key, value in loadmat("mat/splits/iris--mcar0.2--1.mat").items() if key[0] != "_"}
-    assert set(matrices) == {"X_train", "y_train", "X_test", "seed", "n_classes"}
+    assert set(matrices) == {"X_train", "y_train", "X_test", "seed", "split_id", "n_classes"}
     assert np.isnan(matrices["X_test"]).any()
     assert set(matrices["y_train"].ravel()) == {1, 2, 3}
     for name, matrix in matrices.items():
@@ -114,6 +114,8 @@ def test_the_run_serves_as_any_other(timing, predicted, score, cli):
         ({"y_pred": np.zeros(50)}, "the unknown class 0; the classes count from 1 to 3"),
         ({"y_pred": np.r_[1, np.nan, np.ones(48)]}, "NaN, infinite or empty in row 2"),
         ({"y_pred": np.ones(50), "scores": np.ones((50, 2))}, "scores is 50 × 2, but must be 50 × 3"),
+        ({"y_pred": np.ones(50), "scores": np.ones((3, 50))}, "scores is 3 × 50, but must be 50 × 3"),
+        ({"y_pred": np.ones(50), "split_id": 7}, "its split_id is that of another split"),
         ({"y_pred": np.ones(50), "fit_seconds": -1}, "fit_seconds must be one number"),
         ({"y_pred": "setosa"}, "y_pred must be a matrix of real numbers"),
         ({"predictions": np.ones(50)}, "it has no y_pred"),
@@ -127,13 +129,64 @@ def test_a_faulty_file_fails_its_fit_only(saved, message, predicted, score):
     assert re.search(f"iris--1.mat: .*{message}", result.stderr)
 
 
-def test_a_missing_file_makes_an_unfinished_run(predicted, score):
+def test_a_missing_file_makes_an_unfinished_run(predicted, score, cli):
     predicted()
     score()
     Path("out/predictions/sines--1.mat").unlink()
     result = score()
     assert (result.returncode, len(scores())) == (1, 1)
     assert "unfinished" in result.stdout + result.stderr
+    elmbench.run("c.yaml", methods={"ridge": Ridge()}, out="rival")
+    cli("compare", "mine", "--baseline", "rival", "--against", "all", "--out", "both")
+    tables = [*Path("both/tables").glob("main.[mt]*"), *Path("results/runs/mine/tables").glob("mse.[mt]*")]
+    assert ["is unfinished" in path.read_text(encoding="utf-8") for path in tables] == [True] * 4
+
+
+def test_the_split_id_tells_apart_seeds_and_imputers(cli):
+    ids = set()
+    for k, change in enumerate([{}, {"seed": 1}, {"imputer": "mean"}]):
+        cli("splits", write_config(CONFIGS["masks"] | change), "--out", f"s{k}")
+        ids |= {loadmat(path)["split_id"].item() for path in Path(f"s{k}/splits").iterdir()}
+    assert len(ids) == 12
+
+
+def test_scores_may_leave_out_a_class_that_training_lacks(cli, score):
+    rng, groups = np.random.RandomState(0), np.arange(60) % 4
+    y = np.where(groups == 0, 1, 2 * rng.randint(2, size=60))
+    pd.DataFrame({"g": groups, "x": y + rng.normal(size=60), "y": np.array(list("abc"))[y]}).to_csv(
+        "g.csv", index=False
+    )
+    entry = {"path": "g.csv", "target": "y", "groups": "g", "task": "classification"}
+    cli("splits", write_config({"datasets": [entry], "splits": {"folds": 4, "repeats": 1}}), "--out", "out")
+    predict_all()
+    assert score().returncode == 0
+    plugged = elmbench.run("c.yaml", methods={"mine": LogisticRegression()}, out="plugged")
+    np.testing.assert_allclose(scores()[["accuracy", "log_loss"]], plugged[["accuracy", "log_loss"]], rtol=1e-9)
+
+
+def test_a_single_column_of_scores_is_the_second_classes(cli, score):
+    cli("splits", write_config({"datasets": ["wdbc"]}), "--out", "out")
+    predict_all()
+    for column, path in enumerate(sorted(Path("out/predictions").iterdir())):
+        saved = loadmat(path)
+        savemat(path, {"y_pred": saved["y_pred"], "scores": saved["scores"][:, column]})
+    assert "must be the second class's" in score().stderr
+    assert scores().status.tolist() == ["failed", "ok"]
+    assert scores().auc[1] > 0.9
+
+
+def test_a_scored_run_is_neither_mistaken_nor_overwritten(predicted, score, cli):
+    predicted()
+    assert cli("score", "out", "--name", "out").returncode == 0
+    assert cli("baseline", "save", "out", "kept").returncode == 0
+    assert "choose another --out" in cli("score", "out", "--name", "b", "--out", "results/baselines/kept").stderr
+    cli("splits", write_config(CONFIGS["classes"]), "--out", "other")
+    predict_all("other")
+    assert "holds the scores of sines" in cli("score", "other", "--name", "out").stderr
+    cli("score", "out", "--name", "rvfl")
+    assert "rvfl ran outside elmbench" in cli("fit", "s.csv", "--from", "rvfl", "--out", "m").stderr
+    Path("out/manifest.json").write_text('{"splits_format_version": 2}')
+    assert "upgrade" in score().stderr
 
 
 def test_scores_are_probabilities_only_if_they_are_in_every_file(predicted, score):
@@ -179,13 +232,18 @@ def test_the_tutorial_ends_beside_the_stored_rivals(mirror, cli, in_octave):
 
 
 def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score, in_octave):
-    cli("splits", write_config(CONFIGS["classes"]), "--out", "out", "--format", "csv")
+    cli("splits", write_config(CONFIGS["classes"]), "--out", "out [2]", "--format", "csv")
+    Path("f.m").write_text(
+        "function [y, s, varargout] = f(a, b, c, split, varargin)\n [y, s] = ridge_elm(a, b, c, split);\nend\n"
+    )
     shutil.copy(ROOT / "examples" / "matlab" / "ridge_elm.m", ".")
     printed = in_octave(
-        "addpath out; elmbench_run(@(a, b, c) error('no')); elmbench_run(@ridge_elm);"
-        "delete('out/predictions/iris--0.mat'); elmbench_run(@ridge_elm)"
+        "addpath('out [2]'); elmbench_run(@(a, b, c) error('no')); elmbench_run(@ridge_elm);"
+        "unlink('out [2]/predictions/iris--0.mat'); elmbench_run(@f)"
     )
     assert re.findall(r"(\d) fitted, (\d) done before, (\d) failed", printed) == [*map(tuple, ["002", "200", "110"])]
+    Path("out [2]").rename("out")
+    assert "split_id" in loadmat("out/predictions/iris--0.mat")
     assert score().returncode == 0
     assert (scores()[["accuracy", "auc"]] > 0.85).all(axis=None)
     assert (scores().fit_seconds > 0).all()

@@ -64,10 +64,34 @@ def test_a_table_has_scores_and_a_time():
     assert found["fit_seconds"].tolist() == [1.5]
 
 
-def test_commas_that_may_mark_thousands_are_refused():
-    Path("p.csv").write_text('"1,146"\n870\n"12,500"\n')
-    with pytest.raises(ValueError, match="decimals or thousands"):
-        read_saved(Path("p.csv"), 3, 1)
+@pytest.mark.parametrize(
+    ("text", "n_rows", "message"),
+    [
+        ('"1,146"\n870\n"12,500"', 3, "decimals or thousands"),
+        ("1,05", 1, "decimals or follow a row number"),
+        ("0,5\n1,7", 2, "decimals or follow a row number"),
+        (",y_pred\n2,1.5\n0,2.5\n1,3.5", 3, "row numbers are out of order"),
+        ("y_pred,scores_1\n1,0.9\n2,0.2", 2, "scores_1 alone"),
+    ],
+)
+def test_what_could_be_misread_is_refused(text, n_rows, message):
+    Path("p.csv").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        read_saved(Path("p.csv"), n_rows, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [("3,05", [3.05]), ("y_pred\n1,05", [1.05]), (",0\n0,2", [2]), ('"1,146.5"\n870\n"1,200"', [1146.5, 870, 1200])],
+)
+def test_commas_whose_meaning_is_clear(text, values):
+    Path("p.csv").write_text(text)
+    assert read_saved(Path("p.csv"), len(values), 1)["y_pred"].ravel().tolist() == values
+
+
+def test_outputs_go_by_their_numbers():
+    Path("p.csv").write_text("y_pred_2,y_pred_1\n5.5,1.5\n6.5,2.5\n7.5,3.5")
+    assert read_saved(Path("p.csv"), 3, 2)["y_pred"][0].tolist() == [1.5, 5.5]
 
 
 def test_score_columns_go_by_their_numbers():
