@@ -23,7 +23,7 @@ def main():
         rows.append(
             [find_entry(name).title, *(fixed(ratio, ".4f") for ratio in (op.max(), trop.min(), trop.max())), within]
         )
-    header = ["Data set", "OP-ELM, worst", "TROP-ELM, best", "TROP-ELM, worst", "Splits at most 1.01"]
+    header = ["Data set", "OP-ELM, worst", "TROP-ELM, best", "TROP-ELM, worst", "Splits with a ratio ≤ 1.01"]
     publish("agreement", "The fast solver's PRESS ÷ the reference solver's", header, rows)
 
 

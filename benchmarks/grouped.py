@@ -36,7 +36,7 @@ def specimens(rng, sizes):
 
 
 def trial(kind, draw_sizes, seed):
-    """Without groups and with them: the MSE on new groups divided by that with one row a group, and the coverage."""
+    """Without groups and with them: the MSE on new groups divided by that with one row per group, and the coverage."""
     rng = np.random.RandomState(seed)
     (X, y, group), (X_new, y_new, _) = specimens(rng, draw_sizes(rng, N_GROUPS)), specimens(rng, np.ones(N_NEW, int))
     first = np.unique(group, return_index=True)[1]
@@ -57,7 +57,7 @@ def groups():
         rows.append([title, *(geometric_mean(column[:, 0]) for column in columns)])
     rows.append(["Its 90% intervals cover", *(fixed(column[:, 1].mean(), ".1%") for column in columns)])
     header = ["Model", "3 rows, groups not given", *SIZES]
-    publish("groups", "MSE on new groups ÷ the same model's MSE with one row a group", header, rows)
+    publish("groups", "MSE on new groups ÷ the same model's MSE with one row per group", header, rows)
 
 
 def group_costs():

@@ -70,7 +70,9 @@ def copies():
         found = np.array([[with_copies(kind, how, COPIED[name], seed) for seed in SEEDS] for how, name in columns])
         rows.append([title, *map(geometric_mean, found[:, :, 0])])
     rows.append(["Its 90% intervals cover", *(fixed(share, ".1%") for share in found[:, :, 1].mean(axis=1))])
-    publish("copies", "MSE with duplicates ÷ MSE with each row once", ["Model", *COPIED, "Twice, with keep"], rows)
+    publish(
+        "copies", "MSE with duplicates ÷ MSE with each row once", ["Model", *COPIED, 'Twice, with copies="keep"'], rows
+    )
 
 
 def recurring(spread, seed):
@@ -87,7 +89,7 @@ def recurring(spread, seed):
 
 
 def noisy_duplicates():
-    kinds = {"a smooth function of the inputs": 0, "also its own": 2}
+    kinds = {"a smooth function of the inputs": 0, "that, plus a random effect of the row": 2}
     rows = [[kind, *np.mean([recurring(spread, seed) for seed in SEEDS], axis=0)] for kind, spread in kinds.items()]
     header = ["A row's class probability is", "Default", "Without the counts", 'Without them, copies="keep"']
     publish("noisy_duplicates", "The adaptive classifier's test log loss, where 300 distinct rows recur", header, rows)
@@ -131,7 +133,7 @@ def clip():
         [init, *(np.median([over_printed({"init": init, "clip": on}, seed) for seed in SEEDS]) for on in (False, True))]
         for init in ("paper", "scaled")
     ]
-    publish("clip", "TROP-ELM's MSE ÷ the paper's, median of ten seeds", ["init", "As it is", "With clip"], rows)
+    publish("clip", "TROP-ELM's MSE ÷ the paper's, median of ten seeds", ["init", "Without clip", "With clip"], rows)
 
 
 def encodings():

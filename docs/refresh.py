@@ -175,7 +175,7 @@ def among_published(run):
     left_out = {
         "All": [],
         "Not in our leaderboards": IN_LEADERBOARDS,
-        "Nor among the KEEL sets that guided it": IN_LEADERBOARDS + IN_KEEL,
+        "In neither those nor the KEEL sets that guided the design": IN_LEADERBOARDS + IN_KEEL,
     }
     rows = []
     for label, names in left_out.items():

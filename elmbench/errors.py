@@ -1,4 +1,4 @@
-"""Errors that users can mend, and the wording they share."""
+"""Errors that users can fix, and the wording they share."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches

@@ -170,9 +170,8 @@ def _about_machines(merged: StoredRun) -> list[str]:
     differences = []
     for key in dict.fromkeys(key for machine in machines for key in machine):
         values = (machine.get(key) for machine in machines)
-        found = dict.fromkeys(" + ".join(value) if isinstance(value, list) else str(value) for value in values)
-        if len(found) > 1:
-            differences.append(f"{key}: {' and '.join(found)}")
+        if len(found := dict.fromkeys(map(str, values))) > 1:
+            differences.append("other linear algebra libraries" if key == "blas" else f"{key}: {' and '.join(found)}")
     if not differences:
         return []
     return [f"the times come from different machines ({'; '.join(differences)}), so time ratios are rough"]

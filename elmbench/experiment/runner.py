@@ -107,7 +107,7 @@ class Runner:
 
     def _tally(self, n_pending: int) -> str:
         stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
-        return f"{self.config.name}: {n_pending} fits to run, {len(stored)} already stored"
+        return f"{self.config.name}: {n_pending} {'fit' if n_pending == 1 else 'fits'} to run, {len(stored)} already stored"
 
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""

@@ -124,7 +124,7 @@ class Recipes:
     def on(self, dataset: Dataset, case: Case) -> Recipe:
         """The recipe for one case of a data set. Of several matching overrides the later wins."""
         if not self.suits(dataset.task):
-            raise self.error(f"it does no {dataset.task}, which is the task of {dataset.name}")
+            raise self.error(f"it cannot do {dataset.task}, which is the task of {dataset.name}")
         matching = tuple(
             index for index, override in enumerate(self.config.overrides) if override.matches(case, dataset.task)
         )

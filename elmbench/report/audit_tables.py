@@ -70,7 +70,7 @@ def verdicts_table(paper: str, judgements: list[Judgement]) -> Table:
     ]
     notes = ["Last column: the same rule applied to the paper's own tables, without a significance test."]
     if any(it.claim.over == "mean" for it in judged):
-        notes.append("Its ratios are as printed, or with the misprints mended.")
+        notes.append("Its ratios are as printed, or with the misprints corrected.")
     if any(it.has_range for it in judged):
         notes.append("Ours are the median, and in brackets the range, of repeats of the experiment.")
     if rest := len(judgements) - len(judged):
@@ -108,7 +108,7 @@ def spread_table(run: StoredRun, paper: str, quantity: str) -> Table:
             last = method
     notes = ["Within: the range holds a value that rounds to the paper's."]
     if any(cell.misprint for key, cell in cells.items() if key in spreads):
-        notes.append("? marks a misprint, which is judged as mended or not at all.")
+        notes.append("? marks a misprint, which is judged as corrected or not at all.")
     header = ["Method", "Data set", "Paper", "Median", "Lowest", "Highest", "Within"]
     title = f"{about(paper)['short']}: {_QUANTITIES[quantity]}, over experiments of ten splits"
     return Table(f"audit-{paper}-{quantity.replace('_', '-')}-spread", title, header, rows, notes, stubs=2)

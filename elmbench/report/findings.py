@@ -9,7 +9,14 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.pairing import BETTER, NO_TEST, TIE, WORSE, Overall, Pairing, across_datasets, pair_up
 from elmbench.analysis.standings import Standings, standings
-from elmbench.analysis.summary import distinct_cases, measured_methods, on_shared_splits, same_table_notices, summarise
+from elmbench.analysis.summary import (
+    distinct_cases,
+    has_score,
+    measured_methods,
+    on_shared_splits,
+    same_table_notices,
+    summarise,
+)
 from elmbench.report.caveats import caveats
 from elmbench.report.grid import imbalance_notes
 from elmbench.report.published_table import published_findings
@@ -47,8 +54,9 @@ def run_findings(run: StoredRun, measure: Measure) -> Findings:
 
 def comparison_findings(comparison: Comparison) -> Findings:
     """About the variant, beside the best of its rivals."""
-    run, variant, measure = comparison.shown, comparison.lineup.variant, comparison.measures[0]
-    found, sentences = standings(run, measure), []
+    run, variant = comparison.shown, comparison.lineup.variant
+    measure, sentences = _first_with_scores(comparison)
+    found = standings(run, measure)
     ranked = list(found.mean_ranks.index) if found else []
     best_rival = next((method for method in ranked if method != variant), "")
     if found and variant in ranked:
@@ -62,6 +70,18 @@ def comparison_findings(comparison: Comparison) -> Findings:
         sentences.append(_cost(run, found, variant, best_rival))
     sentences += published_findings(comparison.published, run.titles)
     return Findings([*sentences, *imbalance_notes(run, measure), *caveats(run), *_faults(comparison.run)])
+
+
+def _first_with_scores(comparison: Comparison) -> tuple[Measure, list[str]]:
+    """The first measure that the variant has, and a sentence on each that it lacks before that."""
+    run, variant, sentences = comparison.shown, comparison.lineup.variant, []
+    fits = run.scores[(run.scores.method == variant) & (run.scores.status == "ok")]
+    for measure in comparison.measures:
+        lacking = [metric for metric in measure.metrics if not has_score(fits, metric.name).any()]
+        if fits.empty or len(lacking) < len(measure.metrics):
+            return measure, sentences
+        sentences.append(f"{run.titles[variant]} has no {measure.title}, which needs {lacking[0].needs}.")
+    return comparison.measures[0], sentences
 
 
 def _place(run: StoredRun, found: Standings, method: str) -> str:
@@ -85,7 +105,7 @@ def _gap(run: StoredRun, found: Standings, method: str, other: str) -> str:
     behind = float(found.typical(found.gaps[method] - found.gaps[other]))
     average = " on average" if len(found.gaps) > 1 else ""
     if found.goes_by_median:
-        average = " in the median"
+        average = ", on the median data set,"
     if behind == 0:
         return f"Its {measure.title} equals that of {rival}."
     if measure.by_difference:
@@ -125,19 +145,22 @@ def _significance(
     distinct = distinct_cases(run, (pairing.case for pairing in against))
     against = [pairing for pairing in against if pairing.case in distinct]
     verdicts = [pairing.verdict for pairing in against if pairing.verdict != NO_TEST]
-    won = f"{sum(p.splits_won for p in against)} of {counted(sum(p.n_pairs for p in against), 'split')}"
-    opening = f"Against {titles[closest]} it wins {won}"
+    has_levels = len({pairing.case.dataset for pairing in against}) < len(against)
+    pairs = counted(sum(pairing.n_pairs for pairing in against), "paired fit" if has_levels else "split")
+    opening = f"Against {titles[closest]} it wins {sum(pairing.splits_won for pairing in against)} of {pairs}"
     if all(pairing.test.p_value is None for pairing in against):
-        return [f"{opening}, which allows no significance test."]
+        return [f"{opening}; the splits allow no significance test."]
     if len(against) == 1:
         outcome = {BETTER: "significantly better", WORSE: "significantly worse", TIE: "not significantly different"}
         return [f"{opening}, and is {outcome[verdicts[0]]} (p = {format_number(against[0].test.p_value or 0, 2)})."]
-    cases = counted(len(verdicts), "data set" if len({p.case.dataset for p in against}) == len(against) else "case")
+    cases = counted(len(verdicts), "case" if has_levels else "data set")
     tally = f"significantly better on {verdicts.count(BETTER)} and worse on {verdicts.count(WORSE)} of {cases}"
     return [f"{opening}, and is {tally}; the data sets are too few for a test across them."]
 
 
 def _named(titles: list[str]) -> str:
+    if len(titles) > 1:
+        titles = [f"“{title}”" if ", " in title else title for title in titles]
     if len(titles) > _NAMED_AT_MOST:
         titles = [*titles[: _NAMED_AT_MOST - 1], f"{len(titles) - _NAMED_AT_MOST + 1} more"]
     return f"{', '.join(titles[:-1])} and {titles[-1]}" if len(titles) > 1 else titles[0]
@@ -181,4 +204,6 @@ def _faults(run: StoredRun) -> list[str]:
     sentences = [f"{_named(parts)}."] if parts else []
     if run.unfinished:
         sentences.append(f"The run is unfinished: {run.unfinished} of its fits never ended.")
+    if len(run.scores) and (run.scores.status == "skipped").all():
+        sentences.append(f"Nothing was fitted: {run.scores.message.iloc[0]}.")
     return sentences or ["No fit failed."]

@@ -31,13 +31,13 @@ claims:
     reason: an eleventh experiment of our own lies within the range of ten only 9 times in 11
   - {<<: *row, says: TROP-ELM has the errors in Table 2, method: trop-elm}
   - {<<: *row, says: ELM has the errors in Table 2, method: elm}
-  - {<<: *row, says: So has ELM without an intercept, method: elm-no-intercept}
+  - {<<: *row, says: ELM without an intercept has the errors in Table 2, method: elm-no-intercept}
   - says: TROP-ELM's MSE is 27% below OP-ELM's
     method: trop-elm
     against: op-elm
     over: mean
     at_most: 0.73
-  - says: Its deviation is 52% below OP-ELM's
+  - says: Its standard deviation is 52% below OP-ELM's
     method: trop-elm
     against: op-elm
     statistic: std
@@ -116,7 +116,7 @@ claims:
     noise_kind: irrelevant
     noise_level: 1
     over: most
-  - says: The weighted ELM resists outliers better than plain ELM
+  - says: The regularized ELM resists outliers better than plain ELM
     method: regularized-elm
     against: elm
     measure: growth

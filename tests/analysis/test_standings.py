@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import RidgeClassifier
 
 import elmbench
 from elmbench.analysis.measure import Measure, choose_measures, default_measure
@@ -120,3 +121,10 @@ def test_over_many_data_sets_no_single_one_rules_the_distance_from_the_best():
 
     assert shortfall(15) == pytest.approx(1.1)
     assert shortfall(2) == pytest.approx(1100**0.5)
+
+
+def test_a_variant_that_lacks_the_first_metric_is_summed_up_by_the_next(fitted):
+    elmbench.run({"name": "c", "datasets": ["iris"], "methods": [RidgeClassifier(), "elm"]}, repeats=2)
+    summary = str(elmbench.compare("c", against="elm", metric="log_loss,accuracy"))
+    assert "has no log loss, which needs a classifier with predict_proba" in summary
+    assert "by the test accuracy" in summary

@@ -86,7 +86,7 @@ def test_a_finished_run_is_shown_again_without_planning_until_anything_changes(c
     assert again.stderr.splitlines() == ["c: 0 fits to run, 4 already stored", first.stderr.splitlines()[-1]]
 
     next(Path("results/runs/c/fits").glob("*.json")).write_text("{")
-    assert "1 fits to run" in cli("run", "c.yaml").stderr
+    assert "1 fit to run" in cli("run", "c.yaml").stderr
     Path("results/runs/c/report.html").unlink()
     assert cli("run", "c.yaml").returncode == 0
     assert Path("results/runs/c/report.html").exists()

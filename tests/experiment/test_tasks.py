@@ -54,7 +54,7 @@ def test_compare_knows_that_accuracy_is_better_when_higher(cli):
 
 
 def test_a_method_must_suit_the_task(fitted):
-    with pytest.raises(InputError, match="penalized-elm: it does no classification, which is the task of iris"):
+    with pytest.raises(InputError, match="penalized-elm: it cannot do classification, which is the task of iris"):
         elmbench.run({"datasets": ["sines", "iris"], "methods": ["elm", "penalized-elm"]})
     assert not fitted
 

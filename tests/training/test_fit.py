@@ -173,7 +173,7 @@ def test_the_header_is_json_and_a_cut_or_newer_file_is_refused(plant, roles):
         ("fit t.csv --target output --out notes.txt", "no model file"),
         ("fit t.csv --target output --out m --method rigde", "did you mean 'ridge'"),
         ("fit t.csv --target output --out m --method elm --param neurons=3", "did you mean 'n_neurons'"),
-        ("fit t.csv --target grade --out m --method penalized-elm", "does no classification"),
+        ("fit t.csv --target grade --out m --method penalized-elm", "cannot do classification"),
         ("fit --from baseline:trop --out m", "ran on no file of yours"),
     ],
 )

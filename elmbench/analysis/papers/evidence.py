@@ -72,7 +72,7 @@ def _by_splits(run: StoredRun, claim: Claim) -> dict[Case, Observed]:
 def in_own_tables(paper: str, claim: Claim) -> str:
     """What the printed tables say of a claim that compares two methods; empty if they say nothing.
 
-    A mean ratio is given as printed, or with the misprints mended. The tables allow no test, so any gain counts.
+    A mean ratio is given as printed, or with the misprints corrected. The tables allow no test, so any gain counts.
     """
     as_printed, credible = (_printed_ratios(paper, claim, mend) for mend in (False, True))
     if not as_printed:

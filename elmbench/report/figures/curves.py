@@ -68,7 +68,7 @@ def against_noise(run: StoredRun, measure: Measure, palette: Palette) -> list[Dr
         caption = f"Test {measure.title} against the level of {corruption.title}: {corruption.level_title.lower()}."
         if len(found) > 1 and (overall := _overall(run, measure, found)):
             relation = "minus" if measure.by_difference else "÷"
-            shown.insert(0, (f"All, {relation} the best at first", overall))
+            shown.insert(0, ("Relative mean of all", overall))
             caption += f" The first panel averages the others, each {relation} its best score at the lowest level."
         figure = _figure(shown, 4 if len(shown) > 9 else 3, measure, palette, corruption.level_title)
         drawings.append(Drawing(f"noise-{kind}", caption + _cut_note(len(shown)), figure))
