@@ -85,4 +85,4 @@ def _is_recorded(run: StoredRun, metric: Metric) -> bool:
     """By every successful fit of its task; by any, if it is not always defined."""
     datasets = [name for name, dataset in run.manifest.datasets.items() if dataset.task == metric.task]
     recorded = has_score(run.scores[(run.scores.status == "ok") & run.scores.dataset.isin(datasets)], metric.name)
-    return bool(recorded.empty or (recorded.any() if metric.needs else recorded.all()))
+    return bool(not recorded.size or (recorded.any() if metric.needs else recorded.all()))

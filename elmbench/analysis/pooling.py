@@ -7,6 +7,7 @@ score; so spreads and tests work on pseudo-values as they do on the scores of se
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 from elmbench.analysis.significance import contrasts
 from elmbench.results.metrics import Metric
 from elmbench.results.tally import parse_tally
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Indices, Mask
 
 
 class Round(NamedTuple):
@@ -56,15 +57,16 @@ class _Total:
         return _Total(self.n + other.n, self.total + other.total)
 
 
-def are_pooled(scores: pd.DataFrame) -> pd.Series:
+def are_pooled(scores: pd.DataFrame) -> Mask:
     """Which fits belong to a round and have a tally. Those of an earlier format version have neither."""
-    return scores["round"].notna() & ((scores.sums != "") | (scores.confusion != ""))
+    in_round = ~np.isnan(scores["round"].to_numpy())
+    return in_round & ((scores.sums != "") | (scores.confusion != "")).to_numpy() if in_round.any() else in_round
 
 
 def pooled_alike(scores: pd.DataFrame) -> pd.DataFrame:
     """Where some of a data set's fits cannot be scored together, none are, so that the methods stay comparable."""
     mixed = scores.dataset[(scores.status == "ok") & ~are_pooled(scores)]
-    return scores.assign(round=scores["round"].mask(scores.dataset.isin(mixed)))
+    return scores.assign(round=scores["round"].mask(scores.dataset.isin(mixed))) if len(mixed) else scores
 
 
 class Fits(NamedTuple):
@@ -103,13 +105,18 @@ def contrasts_by_split(ours: Fits, theirs: Fits, metric: Metric) -> tuple[Array,
     return by_split, float(contrasts(means[0], means[1], metric.by_difference))
 
 
+@lru_cache(2**14)  # each table, ranking and pair of methods asks again
+def _round_of_tallies(texts: tuple[str, ...], score: Callable[[Any], float | None]) -> Round:
+    return Round.of(list(map(parse_tally, texts)), score)
+
+
 def _rounds(fits: Fits, metric: Metric | None) -> list[Round]:
     rounds = []
     for folds in (fits.rounds == number for number in np.unique(fits.rounds)):
-        tallies = [parse_tally(text) for text in fits.tallies[folds]]
         if metric and metric.of_tally:
-            rounds.append(Round.of(tallies, metric.compute))
+            rounds.append(_round_of_tallies(tuple(fits.tallies[folds]), metric.compute))
         else:
+            tallies = map(parse_tally, fits.tallies[folds])
             totals = [_Total(it.n, it.n * value) for it, value in zip(tallies, fits.values[folds], strict=True)]
             rounds.append(Round.of(totals, lambda summed: summed.total / summed.n))
     return rounds

@@ -1,6 +1,9 @@
 """Statistics over the splits of a run."""
 
+from collections import Counter
 from collections.abc import Iterable
+from math import fsum, hypot, sqrt
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -14,27 +17,56 @@ from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE, COLUMNS
 from elmbench.results.stored import StoredRun
 from elmbench.results.tally import tally_kind
+from elmbench.solvers.arrays import Mask
 
 Summary = dict[tuple[Case, str], dict[str, float]]
 
+#: Dividing by a power of two is exact, and keeps the sum of huge scores finite.
+_HEADROOM = 2.0**32
+#: A deviation below this share of the mean is rounding.
+_ROUNDING = 1e-13
 
-def has_score(scores: pd.DataFrame, column: str) -> pd.Series:
+
+def has_score(scores: pd.DataFrame, column: str) -> Mask:
     """Which fits count towards `column`. A fold that is too small for a metric of tallies still does, in its round."""
-    names = scores["metric"] if column == "score" else pd.Series(column, scores.index)
-    in_round = pd.Series(False, scores.index)
-    for name in names[scores["round"].notna()].unique():
-        if name in METRICS and METRICS[name].of_tally:
-            in_round |= (names == name) & scores["round"].notna() & (scores[tally_kind(METRICS[name].task)[0]] != "")
-    counts = (scores.status == "ok") & (scores[column].notna() | in_round)
-    if scores["round"].notna().any():  # a few folds, such as the only one with two classes, cannot stand for the rest
-        done = scores[scores.status == "ok"]
-        share = counts[done.index].groupby([done[key] for key in (*CASE, "method", "round")]).transform("mean")
-        counts &= ~(share < 0.5).reindex(scores.index, fill_value=False)
+    is_ok, rounds = (scores.status == "ok").to_numpy(), scores["round"].to_numpy()
+    counts, in_round = is_ok & scores[column].notna().to_numpy(), is_ok & ~np.isnan(rounds)
+    if counts[in_round].all():
+        return counts
+    names = scores["metric"].to_numpy() if column == "score" else np.full(len(scores), column)
+    for metric in (METRICS[name] for name in set(names[in_round]) if name in METRICS):
+        if metric.of_tally:
+            counts |= in_round & (names == metric.name) & (scores[tally_kind(metric.task)[0]] != "").to_numpy()
+    for rows in _rows_by(scores, [*CASE, "method", "round"], in_round).values():
+        if counts[rows].mean() < 0.5:  # a few folds, such as the only one with two classes, cannot stand for the rest
+            counts[rows] = False
     return counts
 
 
-def _groups(scores: pd.DataFrame, column: str) -> Any:
-    return scores[scores.status == "ok"].dropna(subset=column).set_index("repeat").groupby([*CASE, "method"])[column]
+def _rows_by(scores: pd.DataFrame, columns: list[str], chosen: Mask) -> dict[tuple[Any, ...], list[int]]:
+    """The places of the `chosen` rows for each key, in the keys' order.
+
+    A report groups hundreds of times, and pandas takes milliseconds to group by so many columns, however few the rows.
+    """
+    keys = list(zip(*(scores[column].tolist() for column in columns), strict=True))
+    found: dict[tuple[Any, ...], list[int]] = {}
+    for row in np.flatnonzero(chosen).tolist():
+        found.setdefault(keys[row], []).append(row)
+    return dict(sorted(found.items()))
+
+
+def _rows_by_method(scores: pd.DataFrame, chosen: Mask) -> dict[tuple[Case, str], list[int]]:
+    return {(Case(*key[:-1]), key[-1]): rows for key, rows in _rows_by(scores, [*CASE, "method"], chosen).items()}
+
+
+def _rows_with_value(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], list[int]]:
+    return _rows_by_method(scores, (scores.status == "ok").to_numpy() & scores[column].notna().to_numpy())
+
+
+def _moments(values: list[float]) -> dict[str, float]:
+    mean = fsum(value / _HEADROOM for value in values) / len(values) * _HEADROOM
+    deviation = hypot(*(value - mean for value in values)) / sqrt(len(values) - 1) if len(values) > 1 else np.nan
+    return {"mean": mean, "std": 0.0 if deviation < _ROUNDING * abs(mean) else deviation, "count": len(values)}
 
 
 def summarise(scores: pd.DataFrame, column: str) -> Summary:
@@ -42,43 +74,44 @@ def summarise(scores: pd.DataFrame, column: str) -> Summary:
 
     A metric's mean and std score the folds of a round together.
     """
-    table = _groups(scores, column).agg(["mean", "std", "median", "min", "max", "count"])
-    summary = {(Case(*key[:-1]), key[-1]): row for key, row in table.to_dict("index").items()}
+    summary, every = {}, scores[column].tolist()
+    for key, rows in _rows_with_value(scores, column).items():
+        values = [every[row] for row in rows]
+        summary[key] = _moments(values) | {"median": median(values), "min": min(values), "max": max(values)}
     is_metric = column in METRICS or column not in COLUMNS
     if not is_metric or not are_pooled(scores).any():
         return summary
     counted = fits_by_repeat(pooled_alike(scores), column)
     summary = {key: row for key, row in summary.items() if key in counted}
-    names = dict(zip(scores.dataset, scores["metric"], strict=True)) if column == "score" else {}
+    names = dict(zip(scores.dataset.tolist(), scores["metric"].tolist(), strict=True)) if column == "score" else {}
     for key, fits in counted.items():
-        values = pd.Series(values_by_split(fits, METRICS.get(names.get(key[0].dataset, column))))
-        if not values.hasnans:
-            pooled = {"mean": values.mean(), "std": values.std(), "count": len(values)}
-            summary[key] = summary.get(key, dict.fromkeys(table.columns, np.nan)) | pooled
+        pooled = values_by_split(fits, METRICS.get(names.get(key[0].dataset, column)))
+        if not np.isnan(pooled).any():
+            summary[key] = summary.get(key, dict.fromkeys(["median", "min", "max"], np.nan)) | _moments(pooled.tolist())
     return summary
 
 
 def fits_by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], Fits]:
     """For each case and method, the fits that count towards `column`."""
-    fits = scores[has_score(scores, column)].sort_values("repeat", kind="stable")
-    fields = (
-        fits.repeat,
-        fits[column],
-        fits.fit_seconds,
-        fits["round"].where(are_pooled(fits)),
-        fits.sums + fits.confusion,
-        fits.trace,
+    every = Fits(
+        scores.repeat.to_numpy(),
+        scores[column].to_numpy(),
+        scores.fit_seconds.to_numpy(),
+        np.where(are_pooled(scores), scores["round"], np.nan),
+        (scores.sums + scores.confusion).to_numpy(),
+        scores.trace.to_numpy(),
     )
-    arrays = [field.to_numpy() for field in fields]
-    return {
-        (Case(*key[:-1]), key[-1]): Fits._make(array[rows] for array in arrays)
-        for key, rows in fits.groupby([*CASE, "method"]).indices.items()
-    }
+    found = {}
+    for key, rows in _rows_by_method(scores, has_score(scores, column)).items():
+        in_order = np.array(sorted(rows, key=every.repeats.__getitem__))
+        found[key] = Fits._make(field[in_order] for field in every)
+    return found
 
 
 def by_repeat(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str], pd.Series]:
     """For each case and method, the values of the fits that are ok, indexed by repeat."""
-    return {(Case(*key[:-1]), key[-1]): values for key, values in _groups(scores, column)}
+    values = scores.set_index("repeat")[column]
+    return {key: values.iloc[rows] for key, rows in _rows_with_value(scores, column).items()}
 
 
 def on_shared_splits(scores: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -86,9 +119,11 @@ def on_shared_splits(scores: pd.DataFrame, column: str) -> pd.DataFrame:
 
     Means over different splits cannot be compared.
     """
-    done = scores[has_score(scores, column)]
-    in_case = done.groupby(CASE).method.transform("nunique")
-    return done[done.groupby([*CASE, "repeat"]).method.transform("size") == in_case]
+    done = has_score(scores, column)
+    n_methods = Counter(case for case, _ in _rows_by_method(scores, done))
+    for (*case, _), rows in _rows_by(scores, [*CASE, "repeat"], done).items():
+        done[rows] = len(rows) == n_methods[Case(*case)]
+    return scores if done.all() else scores[done]
 
 
 def geometric_mean(values: ArrayLike) -> float:

@@ -212,7 +212,7 @@ def _from_suite(entry: Entry, suite: Suite) -> Dataset:
 
 def _numbers(cells: pd.Series) -> Array:
     """By Python's own parser, so that the digest does not depend on the version of pandas."""
-    return np.array([float(cell) for cell in cells.fillna("nan")])
+    return np.array([float(cell) for cell in cells.fillna("nan").tolist()])
 
 
 def _codes(cells: pd.Series) -> tuple[Array, tuple[str, ...]]:

@@ -107,7 +107,8 @@ class Runner:
 
     def _tally(self, n_pending: int) -> str:
         stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
-        return f"{self.config.name}: {n_pending} {'fit' if n_pending == 1 else 'fits'} to run, {len(stored)} already stored"
+        fits = "fit" if n_pending == 1 else "fits"
+        return f"{self.config.name}: {n_pending} {fits} to run, {len(stored)} already stored"
 
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""

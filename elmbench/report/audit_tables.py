@@ -5,7 +5,7 @@ from itertools import product
 
 from elmbench.analysis.papers.evidence import in_own_tables
 from elmbench.analysis.papers.gaps import Gap, gaps
-from elmbench.analysis.papers.published import PAPERS, about, printed
+from elmbench.analysis.papers.published import PAPERS, about, paper_cases, printed
 from elmbench.analysis.papers.spread import PAPER_SPLITS, cell_spreads
 from elmbench.analysis.papers.verdicts import UNDECIDED, Judgement, judge_paper
 from elmbench.report.grid import printed_cell, with_count
@@ -27,7 +27,8 @@ _SPREAD_QUANTITIES = {"mse": ("mse", "mean"), "mse_std": ("mse", "std"), "n_neur
 
 def audited_papers(run: StoredRun) -> list[str]:
     """The papers of whose cells the run has at least one."""
-    return [paper for paper in PAPERS if "mse" in gaps(run, paper)]
+    candidates = [paper for paper in PAPERS if set(paper_cases(paper)) & set(run.cases)]
+    return [paper for paper in candidates if "mse" in gaps(run, paper)]
 
 
 def cell_tables(run: StoredRun, paper: str) -> list[Table]:

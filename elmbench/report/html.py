@@ -2,14 +2,22 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 
 from elmbench.data.digest import to_json
 from elmbench.report.findings import Findings
 from elmbench.report.table import Cell, Table
 from elmbench.results.stored import StoredRun
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, trim_blocks=True)
+    environment.filters["base64"] = lambda content: b64encode(content).decode()
+    return environment.from_string((files("elmbench.report") / "report.html.jinja").read_text(encoding="utf-8"))
 
 
 def to_html(
@@ -24,11 +32,8 @@ def to_html(
 
     The `folded` tables come last, and open on a click.
     """
-    environment = Environment(autoescape=True, trim_blocks=True)
-    environment.filters["base64"] = lambda content: b64encode(content).decode()
-    template = environment.from_string((files("elmbench.report") / "report.html.jinja").read_text(encoding="utf-8"))
     filled = {heading: items for heading, items in sections.items() if items}
-    return template.render(
+    return _template().render(
         title=title, findings=findings, opening=opening, warnings=warnings, sections=filled, folded=folded
     )
 

@@ -5,6 +5,7 @@ pylatexenc knows more characters, but writes commands that those fonts lack, and
 
 import re
 import unicodedata
+from functools import cache
 
 _COMMANDS = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -66,6 +67,7 @@ def printed_width(text: str) -> float:
     return sum(map(_character_width, text.replace(" ± ", " ±")))
 
 
+@cache
 def _character_width(char: str) -> float:
     if _character(char).startswith("{[}U+"):
         return printed_width(f"[U+{ord(char):04X}]")

@@ -45,8 +45,7 @@ def run_tables(run: StoredRun) -> list[Table]:
         others = [*scores[1:], robust, _masks(grid, None)]
         if paper:
             others.append(_beside_paper(grid, paper))
-    if paper:
-        numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
+    numbered = [replace(table, title=f"Table {index}. {table.title}") for index, table in enumerate(numbered, 1)]
     closing = [*tuning_tables(run), *series_tables(run), noise_table(run, measure), overview(run, measure)]
     return [table for table in (*numbered, *others, *closing) if table.rows]
 

@@ -59,7 +59,9 @@ def scores_from(rows: Iterable[Mapping[str, Any]], own: Collection[str] = ()) ->
 
 def case_column(scores: pd.DataFrame) -> pd.Series:
     """Each row's `Case`."""
-    return pd.Series(list(map(Case._make, scores[CASE].itertuples(index=False))), scores.index, dtype=object)
+    return pd.Series(
+        list(map(Case._make, zip(*(scores[key].tolist() for key in CASE), strict=True))), scores.index, dtype=object
+    )
 
 
 def format_scores(scores: pd.DataFrame) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +17,7 @@ from elmbench.files import write_together
 from elmbench.results.manifest import FORMAT_VERSION, OWN_MACHINE, Manifest
 from elmbench.results.metrics import METRICS, Metric, own_metric, short_name
 from elmbench.results.migrations import migrate, with_rmse
-from elmbench.results.scores import CASE, case_column, format_scores, parse_scores
+from elmbench.results.scores import case_column, format_scores, parse_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +44,14 @@ class StoredRun:
     def unfinished_notice(self) -> str:
         return f"the run {self.folder_name} is unfinished: {self.unfinished} of its fits never ended"
 
-    @property
+    @cached_property
     def cases(self) -> list[Case]:
         """With the data sets in the config's order."""
         datasets = list(self.manifest.datasets)
-        found = case_column(self.scores[CASE].drop_duplicates())
+        found = dict.fromkeys(case_column(self.scores))
         return sorted(found, key=lambda case: (datasets.index(case.dataset), case.horizon, case.order))
 
-    @property
+    @cached_property
     def titles(self) -> dict[str, str]:
         """Each method's title, with its name where two share one. A method that was only ever skipped has none."""
         skipped = set(self.scores.method) - set(self.scores.method[self.scores.status != "skipped"])

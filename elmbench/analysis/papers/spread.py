@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.analysis.papers.published import Printed, about, on_papers_data
+from elmbench.analysis.summary import by_repeat
 from elmbench.data.case import Case
 from elmbench.files import shipped
 from elmbench.results.scores import CASE, KEY
@@ -37,23 +38,24 @@ class Spread(NamedTuple):
 
 def by_experiment(scores: pd.DataFrame, column: str, statistic: str) -> dict[tuple[Case, str], list[float]]:
     """For each case and method, the statistic in each whole experiment; with fewer than two, over all its splits."""
-    done = scores[scores.status == "ok"].dropna(subset=column).sort_values("repeat", kind="stable")
     found = {}
-    for key, values in done.groupby([*CASE, "method"])[column]:
-        count = len(values) // PAPER_SPLITS
-        blocks = values.to_numpy()[: count * PAPER_SPLITS].reshape(count, -1) if count > 1 else values.to_numpy()[None]
+    for key, series in by_repeat(scores, column).items():
+        values, count = series.sort_index().to_numpy(), len(series) // PAPER_SPLITS
+        blocks = values[: count * PAPER_SPLITS].reshape(count, -1) if count > 1 else values[None]
         if blocks.shape[1] > 1:
-            found[Case(*key[:-1]), key[-1]] = list(blocks.std(1, ddof=1) if statistic == "std" else blocks.mean(1))
+            found[key] = list(blocks.std(1, ddof=1) if statistic == "std" else blocks.mean(1))
     return found
 
 
 def extended(run: StoredRun, paper: str, methods: Collection[str]) -> StoredRun:
     """The paper's stored experiments if the run's scores of these methods are their beginning, else the run."""
-    if not (stored := _stored_experiments(paper)):
+    if not (stored := _stored_experiments(paper)) or not set(methods) <= set(stored.manifest.methods):
         return run
-    ours = run.scores[(run.scores.status == "ok") & run.scores.method.isin(methods)]
-    both = ours.merge(stored.scores, "left", on=KEY, suffixes=("", "_stored"))
-    if set(ours.method) != set(methods) or np.isclose(both.mse, both.mse_stored, _SAME_SCORE, 0).mean() < _SAME_FITS:
+    ours = run.scores.loc[(run.scores.status == "ok") & run.scores.method.isin(methods), [*KEY, "mse"]]
+    if set(ours.method) != set(methods):
+        return run
+    both = ours.merge(stored.scores[[*KEY, "mse"]], "left", on=KEY, suffixes=("", "_stored"))
+    if np.isclose(both.mse, both.mse_stored, _SAME_SCORE, 0).mean() < _SAME_FITS:
         return run
     fitted = ours[[*CASE, "method"]].drop_duplicates()
     return replace(stored, scores=stored.scores.merge(fitted))
