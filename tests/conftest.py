@@ -1,6 +1,8 @@
 import gc
+import logging
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -11,6 +13,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
+from elmbench.cli import main
+from elmbench.data import catalogue
 from elmbench.experiment import runner
 from elmbench.experiment.fit import carry_out
 
@@ -23,6 +27,13 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)
 
 MIRROR = Path(os.environ.get("ELMBENCH_MIRROR") or "no-mirror").resolve()
+#: The catalogue's files as tables, since many tests read the same large ones.
+PARSED = {}
+
+
+def pytest_collection_finish():
+    """What the imports made stays to the end, so no collection of garbage need search it, not even the last."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):
@@ -59,6 +70,15 @@ def mirror(monkeypatch):
     if not (MIRROR / "abalone.arff").exists():
         pytest.skip("needs the real data: set ELMBENCH_MIRROR to a folder that holds it")
     monkeypatch.setenv("ELMBENCH_MIRROR", str(MIRROR))
+    parse = catalogue._cells
+
+    def parse_once(file, spec):
+        catalogue.fetch(file)
+        if (key := repr((file, spec))) not in PARSED:
+            PARSED[key] = parse(file, spec)
+        return PARSED[key].copy()
+
+    monkeypatch.setattr(catalogue, "_cells", parse_once)
 
 
 @pytest.fixture
@@ -107,18 +127,20 @@ def in_octave():
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys, fitted):
-    """Runs elmbench in this process."""
-    import logging
-    import signal
+def cli(cli_with_workers, fitted):
+    """Runs elmbench in this process, its fits too."""
+    return cli_with_workers
 
-    from elmbench.cli import main
+
+@pytest.fixture
+def cli_with_workers(monkeypatch, capfd):
+    """Runs elmbench in this process, and its fits in real workers."""
 
     def call(*words):
         monkeypatch.setattr(sys, "argv", ["elmbench", *words])
         with pytest.raises(SystemExit) as ended:
             main()
-        return subprocess.CompletedProcess(words, ended.value.code, *capsys.readouterr())
+        return subprocess.CompletedProcess(words, ended.value.code, *capfd.readouterr())
 
     handler = signal.getsignal(signal.SIGTERM)
     yield call

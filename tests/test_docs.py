@@ -62,7 +62,7 @@ def test_the_own_data_examples_need_no_download():
     assert not any(map(NEEDS_DOWNLOAD.search, blocks))
 
 
-def test_a_metric_a_split_scheme_and_a_corruption_are_one_entry_each(write):
+def test_a_metric_a_split_scheme_and_a_corruption_are_one_entry_each(write, command):
     """Adds the entries that CONTRIBUTING.md shows to a copy of the package, and runs a config that uses all three."""
     for folder in ("elmbench", "configs", "datasets", "results/published"):
         shutil.copytree(ROOT / folder, folder)
@@ -74,7 +74,7 @@ def test_a_metric_a_split_scheme_and_a_corruption_are_one_entry_each(write):
         Path(path).write_text(source[:start] + function + source[start:end] + entry + source[end:], encoding="utf-8")
     config = "datasets: [sines]\nsplits: {source: bootstrap, repeats: 2}\nmissing: {mechanism: first-input, rates: 0.2}"
     write("c.yaml", f"{config}\nmethods: [hist-gb]")
-    result = subprocess.run([sys.executable, "-m", "elmbench", "run", "c.yaml"], capture_output=True, text=True)
+    result = command("run", "c.yaml", "--jobs", "1")
     assert result.returncode == 0, result.stderr
     assert "Sines 20% first input" in result.stdout
     scores = pd.read_csv("results/runs/c/scores.csv")

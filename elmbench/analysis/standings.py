@@ -74,7 +74,7 @@ class Standings:
             return "Gap to the best"
         if any(metric.higher_is_better for metric in self.measure.metrics):
             return "Factor behind the best"
-        return "Error ÷ the best"
+        return "Error over the best"  # users' scripts read it as a column of overview.csv
 
     @property
     def times(self) -> pd.Series:

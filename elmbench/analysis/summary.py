@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from math import fsum, hypot, sqrt
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -21,8 +19,7 @@ from elmbench.solvers.arrays import Mask
 
 Summary = dict[tuple[Case, str], dict[str, float]]
 
-#: Dividing by a power of two is exact, and keeps the sum of huge scores finite.
-_HEADROOM = 2.0**32
+_STATISTICS = ("mean", "std", "median", "min", "max", "count")
 #: A deviation below this share of the mean is rounding.
 _ROUNDING = 1e-13
 
@@ -63,10 +60,13 @@ def _rows_with_value(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str]
     return _rows_by_method(scores, (scores.status == "ok").to_numpy() & scores[column].notna().to_numpy())
 
 
-def _moments(values: list[float]) -> dict[str, float]:
-    mean = fsum(value / _HEADROOM for value in values) / len(values) * _HEADROOM
-    deviation = hypot(*(value - mean for value in values)) / sqrt(len(values) - 1) if len(values) > 1 else np.nan
-    return {"mean": mean, "std": 0.0 if deviation < _ROUNDING * abs(mean) else deviation, "count": len(values)}
+def _statistics(scores: pd.DataFrame, column: str) -> Summary:
+    groups, numbers = _rows_with_value(scores, column), np.full(len(scores), np.nan)
+    for number, rows in enumerate(groups.values()):
+        numbers[rows] = number
+    grouped = scores[column].groupby(numbers)
+    by_statistic = [getattr(grouped, name)().tolist() for name in _STATISTICS]
+    return {key: dict(zip(_STATISTICS, row, strict=True)) for key, *row in zip(groups, *by_statistic, strict=True)}
 
 
 def summarise(scores: pd.DataFrame, column: str) -> Summary:
@@ -74,20 +74,25 @@ def summarise(scores: pd.DataFrame, column: str) -> Summary:
 
     A metric's mean and std score the folds of a round together.
     """
-    summary, every = {}, scores[column].tolist()
-    for key, rows in _rows_with_value(scores, column).items():
-        values = [every[row] for row in rows]
-        summary[key] = _moments(values) | {"median": median(values), "min": min(values), "max": max(values)}
+    summary = _statistics(scores, column)
     is_metric = column in METRICS or column not in COLUMNS
-    if not is_metric or not are_pooled(scores).any():
-        return summary
+    if is_metric and are_pooled(scores).any():
+        summary = _with_rounds(summary, scores, column)
+    for row in summary.values():
+        if row["std"] < _ROUNDING * abs(row["mean"]):
+            row["std"] = 0.0
+    return summary
+
+
+def _with_rounds(by_fit: Summary, scores: pd.DataFrame, column: str) -> Summary:
     counted = fits_by_repeat(pooled_alike(scores), column)
-    summary = {key: row for key, row in summary.items() if key in counted}
+    summary = {key: row for key, row in by_fit.items() if key in counted}
     names = dict(zip(scores.dataset.tolist(), scores["metric"].tolist(), strict=True)) if column == "score" else {}
     for key, fits in counted.items():
-        pooled = values_by_split(fits, METRICS.get(names.get(key[0].dataset, column)))
-        if not np.isnan(pooled).any():
-            summary[key] = summary.get(key, dict.fromkeys(["median", "min", "max"], np.nan)) | _moments(pooled.tolist())
+        values = pd.Series(values_by_split(fits, METRICS.get(names.get(key[0].dataset, column))))
+        if not values.hasnans:
+            pooled = {"mean": values.mean(), "std": values.std(), "count": len(values)}
+            summary[key] = summary.get(key, dict.fromkeys(_STATISTICS, np.nan)) | pooled
     return summary
 
 

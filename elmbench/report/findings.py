@@ -11,7 +11,6 @@ from elmbench.analysis.pairing import BETTER, NO_TEST, TIE, WORSE, Overall, Pair
 from elmbench.analysis.standings import Standings, standings
 from elmbench.analysis.summary import (
     distinct_cases,
-    has_score,
     measured_methods,
     on_shared_splits,
     same_table_notices,
@@ -55,33 +54,33 @@ def run_findings(run: StoredRun, measure: Measure) -> Findings:
 def comparison_findings(comparison: Comparison) -> Findings:
     """About the variant, beside the best of its rivals."""
     run, variant = comparison.shown, comparison.lineup.variant
-    measure, sentences = _first_with_scores(comparison)
-    found = standings(run, measure)
+    measure, found, sentences = _first_ranking(comparison)
     ranked = list(found.mean_ranks.index) if found else []
     best_rival = next((method for method in ranked if method != variant), "")
-    if found and variant in ranked:
+    if found:
         sentences += [_place(run, found, variant), _gap(run, found, variant, best_rival)]
     pairings = [p for p in comparison.pairings if p.method == variant and p.metric in measure.metrics]
     overall = [o for o in comparison.overall if o.method == variant and o.metric in measure.metrics]
     if controls := [pairing.control for pairing in pairings]:
         closest = best_rival if best_rival in controls else controls[0]
         sentences += _significance(comparison.pool.merged, variant, closest, pairings, overall)
-    if found and variant in ranked:
+    if found:
         sentences.append(_cost(run, found, variant, best_rival))
     sentences += published_findings(comparison.published, run.titles)
     return Findings([*sentences, *imbalance_notes(run, measure), *caveats(run), *_faults(comparison.run)])
 
 
-def _first_with_scores(comparison: Comparison) -> tuple[Measure, list[str]]:
-    """The first measure that the variant has, and a sentence on each that it lacks before that."""
-    run, variant, sentences = comparison.shown, comparison.lineup.variant, []
-    fits = run.scores[(run.scores.method == variant) & (run.scores.status == "ok")]
+def _first_ranking(comparison: Comparison) -> tuple[Measure, Standings | None, list[str]]:
+    """By the first measure that ranks the variant, with a sentence on each earlier one that a method lacks."""
+    sentences = []
     for measure in comparison.measures:
-        lacking = [metric for metric in measure.metrics if not has_score(fits, metric.name).any()]
-        if fits.empty or len(lacking) < len(measure.metrics):
-            return measure, sentences
-        sentences.append(f"{run.titles[variant]} has no {measure.title}, which needs {lacking[0].needs}.")
-    return comparison.measures[0], sentences
+        found = standings(comparison.shown, measure)
+        if found and comparison.lineup.variant in found.mean_ranks:
+            return measure, found, sentences
+        if needs := measure.metrics[0].needs:
+            title = comparison.pool.merged.titles.get(comparison.lineup.variant, comparison.lineup.variant)
+            sentences.append(f"{title} cannot be ranked by the {measure.title}, for which each method needs {needs}.")
+    return comparison.measures[0], None, sentences
 
 
 def _place(run: StoredRun, found: Standings, method: str) -> str:

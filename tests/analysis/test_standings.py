@@ -126,5 +126,5 @@ def test_over_many_data_sets_no_single_one_rules_the_distance_from_the_best():
 def test_a_variant_that_lacks_the_first_metric_is_summed_up_by_the_next(fitted):
     elmbench.run({"name": "c", "datasets": ["iris"], "methods": [RidgeClassifier(), "elm"]}, repeats=2)
     summary = str(elmbench.compare("c", against="elm", metric="log_loss,accuracy"))
-    assert "has no log loss, which needs a classifier with predict_proba" in summary
+    assert "cannot be ranked by the log loss, for which each method needs a classifier with predict_proba" in summary
     assert "by the test accuracy" in summary

@@ -19,7 +19,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_quick_writes_every_table(command):
-    result = command("run", "quick", "--repeats", "1", "--datasets", "sines")
+    result = command("run", "quick", "--repeats", "1", "--datasets", "sines", "--jobs", "1")
     assert result.returncode == 0, result.stderr
     assert "Test scores on Sines" in result.stdout
     assert "fits" not in result.stdout

@@ -74,9 +74,11 @@ def gone(process):
         return True
 
 
-def test_each_fault_costs_one_fit(study, command):
+def test_each_fault_costs_one_fit(study, cli_with_workers):
     reasons = {"segfault": "SIGSEGV", "exit": "exit code 7", "memory": "MemoryError", "nan": "NaN", "shape": "shape"}
-    result = command("run", study(f"sweep: {{fault: [{', '.join(reasons)}]}}"), "--repeats", "1")
+    result = cli_with_workers(
+        "run", study(f"sweep: {{fault: [{', '.join(reasons)}]}}"), "--repeats", "1", "--jobs", "1"
+    )
     scores = read_run(Path("results/runs/c")).scores.set_index("method")
     assert (result.returncode, scores.status["elm"]) == (1, "ok")
     for fault, reason in reasons.items():
@@ -84,9 +86,9 @@ def test_each_fault_costs_one_fit(study, command):
         assert reason in scores.message[f"f[fault={fault}]"]
 
 
-def test_fits_that_never_end_are_stopped_one_after_the_other(study, command):
+def test_fits_that_never_end_are_stopped_one_after_the_other(study, cli_with_workers):
     config = study("sweep: {fault: [hang, flood]}")
-    result = command("run", config, "--methods", "f", "--repeats", "1", "--timeout", "1", "--jobs", "1")
+    result = cli_with_workers("run", config, "--methods", "f", "--repeats", "1", "--timeout", "1", "--jobs", "1")
     scores = read_run(Path("results/runs/c")).scores
     assert (result.returncode, scores.status.tolist()) == (1, ["timeout", "timeout"])
     assert set(scores.message) == {"stopped after 1 seconds"}

@@ -35,7 +35,7 @@ def test_workers_order_and_subsets_change_no_score():
     whole = elmbench.run(CONFIG, jobs=1)
     turned = elmbench.run(CONFIG | {"datasets": ["diabetes", "sines"], "methods": ["trop-elm", "elm"]}, jobs=2, out="b")
     pd.testing.assert_frame_equal(whole[SCORES], turned[SCORES], check_exact=True)
-    alone = elmbench.run(CONFIG, datasets=["sines"], methods=["trop-elm"], out="c")
+    alone = elmbench.run(CONFIG, datasets=["sines"], methods=["trop-elm"], jobs=1, out="c")
     assert alone.mse.tolist() == whole.query("dataset == 'sines' and method == 'trop-elm'").mse.tolist()
     assert [machine["threads"] for machine in read_run(FOLDER).manifest.machines.values()] == [1]
 

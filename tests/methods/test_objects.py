@@ -94,7 +94,7 @@ class Locked(Ridge):
         (lambda: elmbench.run(SINES, methods=[3]), "fit and predict"),
         (lambda: elmbench.run(SINES, methods=[Ridge(), Ridge(2)]), "twice"),
         (lambda: elmbench.run(SINES, methods=[Ridge(alpha=-1)]), "alpha"),
-        (lambda: elmbench.run(SINES, methods=[LogisticRegression()]), "no regression"),
+        (lambda: elmbench.run(SINES, methods=[LogisticRegression()]), "cannot do regression"),
         (lambda: elmbench.run(SINES, methods=[Locked()]), "cannot be sent"),
         (lambda: elmbench.run("quick", data=np.ones((9, 2)), target=0), "ndarray"),
         (lambda: elmbench.run("quick", data=pd.DataFrame({"a": range(9)}), target="b"), "column 'b'"),

@@ -1,5 +1,6 @@
 """What each of our registered estimators promises."""
 
+from itertools import product
 from pkgutil import resolve_name
 
 import numpy as np
@@ -13,6 +14,8 @@ from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
 from elmbench.methods.registry import METHODS
+from elmbench.models import boosting
+from elmbench.solvers.adaptive import finish, metric, odds
 
 #: Shorter searches for the slow rivals; the code paths are the same.
 QUICK = {
@@ -73,6 +76,16 @@ def either(request):
     return build(*request.param)
 
 
+@pytest.fixture
+def _shorter_searches(monkeypatch):
+    """As `QUICK`, for what no argument sets. Each estimator is fitted some 150 times."""
+    for module, name in product((finish, odds), ("_ON_TARGET", "_ON_ERRORS")):
+        monkeypatch.setattr(module, name, getattr(module, name)._replace(rounds=3))
+    monkeypatch.setattr(metric, "_ROUNDS", 1)
+    monkeypatch.setattr(boosting, "_STAGES", ({"min_samples_leaf": (5,), "max_features": (0.3, 1.0)},))
+
+
+@pytest.mark.usefixtures("_shorter_searches")
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learn_checks(either):
     check_estimator(either, expected_failed_checks=RULED_OUT.get(type(either).__name__))

@@ -24,6 +24,8 @@ def blas_threads():
 def test_any_number_of_jobs_gives_the_same_result(elm, task, outputs):
     X, y = task(elm, 1100)
     X[::9, 1] = np.nan if elm.__sklearn_tags__().input_tags.allow_nan else 0
+    if "tune_rows" in elm.get_params():
+        elm.set_params(tune_rows=200)
     one, three = (clone(elm).set_params(n_jobs=count).fit(X, y) for count in (None, 3))
     np.testing.assert_array_equal(outputs(one, X), outputs(three, X))
 
