@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from elmbench.cli import main
 from elmbench.data import catalogue
 from elmbench.experiment import runner
 from elmbench.experiment.fit import carry_out
+from elmbench.results import stored
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -50,6 +52,15 @@ def _offline(tmp_path_factory):
         patch.setenv("OMP_NUM_THREADS", "1")
         patch.setenv("COLUMNS", "80")
         patch.delenv("ELMBENCH_MIRROR", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _equal_scores_are_parsed_once():
+    """Many tests open the same large baselines."""
+    parse = cache(stored.parse_scores)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stored, "parse_scores", lambda text, own: parse(text, tuple(own)).copy())
         yield
 
 

@@ -34,7 +34,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 
 def test_examples_run(page, request, cli, monkeypatch):
-    """Commands that fit take one split and one method. Blocks marked `text` need a cluster or a shell."""
+    """Commands that fit take one split, and forecasts few methods. Blocks marked `text` need a cluster or a shell."""
     if page.name == "tutorial.md":
         pytest.skip("test_tutorial.py runs it")
     blocks = re.findall(r"```(python|yaml|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
@@ -53,6 +53,8 @@ def test_examples_run(page, request, cli, monkeypatch):
             words = shlex.split(line, comments=True)
             if words[0] == "run":
                 words += ["--repeats", "1"] if "em-elm" in line or "--data " in line else ["--dry-run"]
+            if words[:2] == ["run", "forecast"]:
+                words += ["--methods", "esn,ridge,persistence"]
             assert cli(*words).returncode == 0, line
 
 

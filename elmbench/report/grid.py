@@ -12,7 +12,7 @@ from elmbench.data.task import Task
 from elmbench.errors import listed
 from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.table import Cell, Table, mean_and_sd, number
-from elmbench.results.scores import CASE
+from elmbench.results.scores import case_column
 from elmbench.results.stored import StoredRun
 
 #: The statistics of a table of scores, by their labels.
@@ -27,9 +27,12 @@ def printed_cell(cell: Printed | None) -> Cell:
 
 def absences(run: StoredRun) -> Callable[[Case, str], str]:
     """Says why a case and method have no figure."""
-    first = run.scores.groupby([*CASE, "method"]).status.first().replace({"ok": "n/a"})
-    statuses = {(Case(*key[:-1]), key[-1]): status for key, status in first.items()}
-    return lambda case, method: str(statuses.get((case, method), "not run"))
+    statuses: dict[tuple[Case, str], str] = {}
+    for case, method, status in zip(
+        case_column(run.scores), run.scores.method.tolist(), run.scores.status.tolist(), strict=True
+    ):
+        statuses.setdefault((case, method), "n/a" if status == "ok" else status)
+    return lambda case, method: statuses.get((case, method), "not run")
 
 
 def imbalance_notes(run: StoredRun, measure: Measure) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from io import StringIO
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -51,10 +52,15 @@ _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | dict.
 def scores_from(rows: Iterable[Mapping[str, Any]], own: Collection[str] = ()) -> pd.DataFrame:
     """The table of these fits, sorted, with last columns for the user's `own` metrics. An absent number is NaN."""
     absent = {"horizon": 0, **dict.fromkeys(["tuned", "trace", *_TALLIES], "")}
-    scores = pd.DataFrame([{**absent, **row} for row in rows], columns=[*COLUMNS, *own])
-    scores = scores.astype(_TYPES | dict.fromkeys(own, "float64"))
-    scores = scores.round(dict.fromkeys([*SECONDS, "tune_seconds", "update_seconds"], 7))
-    return scores.sort_values(KEY, ignore_index=True)
+    fits = sorted(({**absent, **row} for row in rows), key=itemgetter(*KEY))
+    scores = _typed({column: [fit.get(column) for fit in fits] for column in (*COLUMNS, *own)})
+    return scores.assign(**{column: scores[column].round(7) for column in (*SECONDS, "tune_seconds", "update_seconds")})
+
+
+def _typed(columns: Mapping[str, list[Any]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {name: pd.Series(values, dtype=_TYPES.get(name, "float64")) for name, values in columns.items()}
+    )
 
 
 def case_column(scores: pd.DataFrame) -> pd.Series:
@@ -73,7 +79,7 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
     """The inverse of `format_scores`. Raises `ValueError`, naming the fault, for a damaged file."""
     if text and "," not in text.partition("\n")[0]:
         raise ValueError("its columns are not separated by commas, as when a spreadsheet has saved it again")
-    cells = pd.read_csv(StringIO(text), dtype=str, keep_default_na=False)
+    cells = pd.read_csv(StringIO(text), dtype=object, keep_default_na=False)
     if absent := [column for column in (*_REQUIRED, *own) if column not in cells]:
         raise ValueError(f"it has no column {absent[0]!r}")
     for axis in AXES:
@@ -83,8 +89,7 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
         cells["horizon"] = "0"
     later = [metric for name, metric in METRICS.items() if metric.of_tally and name not in cells]
     cells = cells.fillna("").reindex(columns=[*COLUMNS, *own], fill_value="")
-    scores = pd.DataFrame({column: _parse_column(cells[column]) for column in cells})
-    scores = scores.astype(_TYPES | dict.fromkeys(own, "float64"))
+    scores = _typed({column: _parse_column(cells[column]) for column in cells})
     tallies = {task: _parse_each(scores, *tally_kind(task)) for task in (REGRESSION, CLASSIFICATION)}
     _parse_each(scores, "trace", Trace)
     for metric in later:  # it came after this run was stored

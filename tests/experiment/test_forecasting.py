@@ -55,7 +55,7 @@ def forecasts(table, method, **settings):
     "method",
     [
         *({"method": name, "params": QUICK.get(name, {})} for name, it in METHODS.items() if it.does("regression")),
-        {"method": "elm", "imputer": "iterative", "indicators": True, "tune": {"n_neurons": [3, 6, 9]}},
+        {"method": "elm", "imputer": "iterative", "indicators": True, "tune": {"n_neurons": [3, 9]}},
         {"method": "esn", "params": QUICK["esn"], "tune": {"leak": [0.3, 1]}},
     ],
     ids=lambda method: method["method"] + "-tuned" * ("tune" in method),

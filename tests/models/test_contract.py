@@ -82,6 +82,7 @@ def _shorter_searches(monkeypatch):
     for module, name in product((finish, odds), ("_ON_TARGET", "_ON_ERRORS")):
         monkeypatch.setattr(module, name, getattr(module, name)._replace(rounds=3))
     monkeypatch.setattr(metric, "_ROUNDS", 1)
+    monkeypatch.setattr(metric, "_SEARCH_NEURONS", 30)
     monkeypatch.setattr(boosting, "_STAGES", ({"min_samples_leaf": (5,), "max_features": (0.3, 1.0)},))
 
 

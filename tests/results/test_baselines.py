@@ -11,6 +11,7 @@ from elmbench.config.loader import load_config
 from elmbench.config.options import Options
 from elmbench.data.case import Case
 from elmbench.data.catalogue import find_entry
+from elmbench.data.digest import to_json
 from elmbench.errors import InputError
 from elmbench.experiment.fit import carry_out
 from elmbench.experiment.plan import plan_trials
@@ -20,11 +21,12 @@ from elmbench.methods.recipe import IMPUTER_VERSIONS
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import open_run
 from elmbench.results.scores import CASE
-from elmbench.results.stored import read_run
+from elmbench.results.stored import read_manifest, read_run
 
 CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
 LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "ets": 0.05}
+SLOW_SECONDS = 1.5
 
 
 SHIPPED = sorted(path.name for path in shipped("results", "baselines").iterdir())
@@ -43,7 +45,7 @@ def test_a_shipped_baseline_has_the_current_version_of_each_method(name):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_baseline_still_matches_the_code(mirror, name):
-    """Refits each method's cheapest cell."""
+    """Refits each method's cheapest cell. Where that is slow, the leaderboards' cells stand for it."""
     stored = read_run(shipped("results", "baselines", name))
     assert set(stored.scores.status) == {"ok"}
     scores = stored.scores[stored.scores.repeat == 0]
@@ -56,11 +58,20 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
     assert [fit.recipe.name for fit in fits] == list(stored.manifest.methods)
 
     expected = scores.set_index([*CASE, "method"])
+    on_the_leaderboard = read_manifest(shipped("results", "baselines", "leaderboard")).methods
     for fit in fits:
         assert not fit.trial.traits(fit.damage).has_new_category
         assert fit.trial.split.digest == stored.manifest.datasets[fit.dataset].splits[0]
-        if not fit.recipe.method.unavailable():
-            values, row = carry_out(fit)[0].values, expected.loc[(*cheapest, fit.recipe.name)]
+        row = expected.loc[(*cheapest, fit.recipe.name)]
+        if (
+            row.fit_seconds > SLOW_SECONDS
+            and fit.recipe.name in on_the_leaderboard
+            and not name.startswith("leaderboard")
+        ):
+            ran = stored.manifest.methods[fit.recipe.name].tasks[fit.recipe.task]
+            assert ran.params == json.loads(to_json(fit.recipe.resolved))
+        elif not fit.recipe.method.unavailable():
+            values = carry_out(fit)[0].values
             metric = next(name for name in ("mse", "log_loss", "accuracy") if values.get(name) is not None)
             assert values[metric] == pytest.approx(row[metric], rel=LOOSE.get(fit.recipe.name, 2e-3)), fit.recipe.name
 
@@ -123,10 +134,11 @@ def test_a_damaged_or_newer_run_gets_a_clear_message(file, damage, message):
         open_run("copy")
 
 
-def test_reading_a_stored_run_imports_no_planner_plug_in_or_model():
+def test_reading_a_stored_run_imports_no_planner_plug_in_or_model(fitted):
+    elmbench.run(CONFIG | {"methods": ["elm", "trop-elm"]})
     script = (
         "import sys; from elmbench.cli import app\n"
-        "for words in ('report multi', 'audit trop', 'compare trop --baseline penalties --format json'):\n"
+        "for words in ('report mine --out r', 'audit multi', 'compare trop --baseline penalties --format json'):\n"
         "    app(words.split(), standalone_mode=False)\n"
         "print(*sys.modules)"
     )
