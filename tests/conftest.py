@@ -1,3 +1,5 @@
+"""Fixtures import elmbench themselves, so that the process which only deals out the tests need not wait for it."""
+
 import gc
 import logging
 import os
@@ -13,12 +15,6 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
-
-from elmbench.cli import main
-from elmbench.data import catalogue
-from elmbench.experiment import runner
-from elmbench.experiment.fit import carry_out
-from elmbench.results import stored
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -58,6 +54,8 @@ def _offline(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def _equal_scores_are_parsed_once():
     """Many tests open the same large baselines."""
+    from elmbench.results import stored
+
     parse = cache(stored.parse_scores)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stored, "parse_scores", lambda text, own: parse(text, tuple(own)).copy())
@@ -78,6 +76,8 @@ def _figures_only_where_tested(request, monkeypatch):
 
 @pytest.fixture
 def mirror(monkeypatch):
+    from elmbench.data import catalogue
+
     if not (MIRROR / "abalone.arff").exists():
         pytest.skip("needs the real data: set ELMBENCH_MIRROR to a folder that holds it")
     monkeypatch.setenv("ELMBENCH_MIRROR", str(MIRROR))
@@ -95,6 +95,9 @@ def mirror(monkeypatch):
 @pytest.fixture
 def fitted(monkeypatch):
     """Runs fits in this process, which saves starting workers, and lists them."""
+    from elmbench.experiment import runner
+    from elmbench.experiment.fit import carry_out
+
     fits = []
 
     def run_here(planned, *options):
@@ -146,6 +149,7 @@ def cli(cli_with_workers, fitted):
 @pytest.fixture
 def cli_with_workers(monkeypatch, capfd):
     """Runs elmbench in this process, and its fits in real workers."""
+    from elmbench.cli import main
 
     def call(*words):
         monkeypatch.setattr(sys, "argv", ["elmbench", *words])

@@ -17,6 +17,8 @@ from elmbench.experiment.runner import Runner
 
 ROOT = Path(__file__).parents[1]
 NEEDS_DOWNLOAD = re.compile(r"run (trop|multi|leaderboard|penalties)\b|em-elm|abalone|fetch")
+#: These pages repeat a run that another page makes in full.
+FEWER_METHODS = ("README.md", "predicting.md")
 REFRESH = runpy.run_path(str(ROOT / "docs" / "refresh.py"))
 
 
@@ -34,7 +36,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 
 def test_examples_run(page, request, cli, monkeypatch):
-    """Commands that fit take one split, and forecasts few methods. Blocks marked `text` need a cluster or a shell."""
+    """Commands that fit take one split. Blocks marked `text` need a cluster or a shell."""
     if page.name == "tutorial.md":
         pytest.skip("test_tutorial.py runs it")
     blocks = re.findall(r"```(python|yaml|sh)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
@@ -53,8 +55,8 @@ def test_examples_run(page, request, cli, monkeypatch):
             words = shlex.split(line, comments=True)
             if words[0] == "run":
                 words += ["--repeats", "1"] if "em-elm" in line or "--data " in line else ["--dry-run"]
-            if words[:2] == ["run", "forecast"]:
-                words += ["--methods", "esn,ridge,persistence"]
+            if words[0] == "run" and page.name in FEWER_METHODS and words[1] in ("best", "forecast"):
+                words += ["--methods", "trop-elm,ridge"]
             assert cli(*words).returncode == 0, line
 
 

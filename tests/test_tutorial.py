@@ -1,4 +1,4 @@
-"""The tutorial's commands, on two splits, lead to a PDF in one column and in two."""
+"""The tutorial's commands, on few splits, lead to a PDF in one column and in two."""
 
 import re
 import shlex
@@ -38,7 +38,8 @@ def test_five_commands_lead_to_a_pdf(mirror, cli, monkeypatch):
     files = [Path(file) for file in re.findall(r"`(\S+/\S+\.(?:tex|pdf))`", text)]
     render_only({file.stem for file in files}, monkeypatch)
     for words in commands:
-        result = cli(*words, *(["--repeats", "2"] if words[0] == "run" else []))
+        repeats = "2" if words is commands[0] else "1"  # only the main table shows a spread
+        result = cli(*words, *(["--repeats", repeats] if words[0] == "run" else []))
         assert result.returncode == 0, result.stderr
     assert all(file.stat().st_size for file in files)
     header, *rows = [

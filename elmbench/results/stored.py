@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import pandas as pd
@@ -143,8 +143,9 @@ def read_run(folder: Path) -> StoredRun:
         scores = parse_scores(text, manifest.own_metrics)
         if len(scores) != manifest.n_scores:
             raise ValueError(f"it has {len(scores)} rows, and the manifest counts {manifest.n_scores}")
-        for case, method, repeat in zip(case_column(scores), scores.method, scores.repeat, strict=True):
-            if method not in manifest.methods or not _is_listed(manifest, case, repeat):
+        is_listed = cache(partial(_is_listed, manifest))
+        for case, method, repeat in zip(case_column(scores), scores.method.tolist(), scores.repeat, strict=True):
+            if method not in manifest.methods or not is_listed(case, repeat):
                 raise ValueError(f"the manifest does not list repeat {repeat} of {method} on {case.dataset}")
     except ValueError as error:
         raise _damaged(path, str(error).strip()) from error

@@ -45,7 +45,13 @@ FAULTY = """
         def predict(self, X):
             return np.full(len(X) + (self.fault == "shape"), np.nan if self.fault == "nan" else self.seed % 97 / 97)
 """
-ELMBENCH = [sys.executable, "-m", "elmbench"]
+#: The command, without the seconds that it spends on figures.
+ELMBENCH = [
+    sys.executable,
+    "-c",
+    "import sys, types, elmbench.cli;"
+    "sys.modules['elmbench.report.figures'] = types.SimpleNamespace(draw_figures=lambda *_: []); elmbench.cli.main()",
+]
 
 
 @pytest.fixture
@@ -210,7 +216,7 @@ def cluster(tmp_path):
 
 def test_a_cluster_gives_the_local_scores_though_a_worker_dies(study, write, cluster, fitted):
     address, worker, survivor = cluster
-    config = study("params: {seconds: 0.2}")
+    config = study("params: {seconds: 0.1}")
     expected = elmbench.run(config, out="local")
     run = subprocess.Popen([*ELMBENCH, "run", config, "--scheduler", address], stdout=subprocess.DEVNULL)
     wait_for(records)

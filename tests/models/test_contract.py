@@ -14,7 +14,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
 from elmbench.methods.registry import METHODS
-from elmbench.models import boosting
+from elmbench.models import boosting, mlp, penalized
 from elmbench.solvers.adaptive import finish, metric, odds
 
 #: Shorter searches for the slow rivals; the code paths are the same.
@@ -81,6 +81,8 @@ def _shorter_searches(monkeypatch):
     """As `QUICK`, for what no argument sets. Each estimator is fitted some 150 times."""
     for module, name in product((finish, odds), ("_ON_TARGET", "_ON_ERRORS")):
         monkeypatch.setattr(module, name, getattr(module, name)._replace(rounds=3))
+    monkeypatch.setattr(penalized, "_ALPHAS", penalized._ALPHAS[::4])
+    monkeypatch.setattr(mlp, "_SIZES", (10,))
     monkeypatch.setattr(metric, "_ROUNDS", 1)
     monkeypatch.setattr(metric, "_SEARCH_NEURONS", 30)
     monkeypatch.setattr(boosting, "_STAGES", ({"min_samples_leaf": (5,), "max_features": (0.3, 1.0)},))
@@ -92,6 +94,7 @@ def test_scikit_learn_checks(either):
     check_estimator(either, expected_failed_checks=RULED_OUT.get(type(either).__name__))
 
 
+@pytest.mark.usefixtures("_shorter_searches")
 def test_pipelines_searches_and_data_frames(either, problem):
     X, y = problem(60)
     frame, target = (
