@@ -13,8 +13,8 @@ from sklearn.metrics import log_loss
 
 import elmbench
 from elmbench.analysis.summary import geometric_mean
+from elmbench.config.datasets import DatasetConfig
 from elmbench.config.loader import load_config
-from elmbench.config.schema import DatasetConfig
 from elmbench.data.catalogue import find_entry
 from elmbench.experiment.plan import plan_trials
 

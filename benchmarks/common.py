@@ -7,8 +7,8 @@ from time import perf_counter
 import numpy as np
 
 from elmbench.cli.output import show
+from elmbench.config.datasets import DatasetConfig
 from elmbench.config.loader import load_config
-from elmbench.config.schema import DatasetConfig
 from elmbench.experiment.plan import plan_trials
 from elmbench.report.render import to_markdown
 from elmbench.report.table import Cell, Table, number

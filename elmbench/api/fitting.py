@@ -13,8 +13,8 @@ from elmbench import __version__
 from elmbench.api.arguments import path_of
 from elmbench.api.winner import Precedent
 from elmbench.config.loader import file_entry, validated
+from elmbench.config.methods import method_name
 from elmbench.config.options import Options
-from elmbench.config.schema import method_name
 from elmbench.config.yaml_loader import Source
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays

@@ -7,8 +7,8 @@ import pandas as pd
 
 from elmbench.api.arguments import path_of
 from elmbench.config.loader import ConfigLike
+from elmbench.config.methods import method_name
 from elmbench.config.options import Options
-from elmbench.config.schema import method_name
 from elmbench.errors import ArgumentError
 from elmbench.experiment.runner import Runner
 from elmbench.files import Place

@@ -10,7 +10,7 @@ from typing import Any
 from elmbench.analysis.measure import choose_measures
 from elmbench.analysis.standings import leader
 from elmbench.config.like import stored_file_entry
-from elmbench.config.schema import MethodConfig
+from elmbench.config.methods import MethodConfig
 from elmbench.data.case import Case
 from elmbench.data.tables.settings import Reading, as_list
 from elmbench.errors import InputError

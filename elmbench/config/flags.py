@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from elmbench.config.datasets import DatasetConfig
 from elmbench.config.like import PROTOCOL_KEYS, protocol_of, stored_file_settings
 from elmbench.config.loader import ConfigLike, file_entry, read_config, validated
+from elmbench.config.methods import MethodConfig
 from elmbench.config.options import Options
-from elmbench.config.schema import Config, DatasetConfig, MethodConfig
+from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
 from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError, unknown

@@ -7,7 +7,9 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from elmbench.config.schema import Config, DatasetConfig, Named
+from elmbench.config.datasets import DatasetConfig
+from elmbench.config.fields import Named
+from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Location, Source, load_yaml
 from elmbench.data.authors import authors_files
 from elmbench.data.catalogue import catalogue, groups

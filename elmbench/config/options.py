@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any, Self, get_args
 
-from elmbench.config.schema import Imputer
+from elmbench.config.fields import Imputer
 from elmbench.errors import InputError, unknown
 
 

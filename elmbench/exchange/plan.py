@@ -9,8 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from elmbench.config.flags import configure
 from elmbench.config.loader import ConfigLike, validated
+from elmbench.config.methods import MethodConfig
 from elmbench.config.options import Options
-from elmbench.config.schema import Config, MethodConfig
+from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
 from elmbench.data.catalogue import groups
 from elmbench.data.digest import derive_seed, digest_values

@@ -33,6 +33,8 @@ def read_columns(text: str, n_rows: int, n_outputs: int, variables: tuple[str, .
     lines = [line.strip("\r\n ") for line in text.splitlines() if line.strip(" \t,;") and not line.startswith("sep=")]
     if not lines:
         raise ValueError("it is empty")
+    if len(lines) > n_rows + 1 and variables[0] in lines[-n_rows - 1]:  # titles stand above the header
+        lines = lines[-n_rows - 1 :]
     cells = _split(lines, n_rows, n_outputs)
     if len(cells) < n_rows and len(cells) < len(cells[0]):  # saved as a row
         cells = [list(column) for column in zip(*_rectangle(cells), strict=True)]

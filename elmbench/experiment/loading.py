@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from elmbench.config.schema import Config, DatasetConfig
+from elmbench.config.datasets import DatasetConfig
+from elmbench.config.schema import Config
 from elmbench.data.catalogue import load_dataset
 from elmbench.data.dataset import Dataset
 from elmbench.data.tables.load import load_file

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from elmbench.config.schema import Config, DatasetConfig
+from elmbench.config.datasets import DatasetConfig
+from elmbench.config.schema import Config
 from elmbench.data.case import Case
 from elmbench.data.corruptions import MISSING, Damage, Dose
 from elmbench.data.dataset import Dataset

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from elmbench import __version__
-from elmbench.config.schema import Config, Treatment
+from elmbench.config.methods import Treatment
+from elmbench.config.schema import Config
 from elmbench.data.case import Case
 from elmbench.data.digest import digest_values
 from elmbench.data.schemes import folds_of

@@ -7,7 +7,7 @@ from importlib import import_module, metadata
 from pkgutil import resolve_name
 from typing import Any
 
-from elmbench.config.schema import Treatment
+from elmbench.config.methods import Treatment
 from elmbench.data.digest import digest_values
 from elmbench.data.tables.cells import value_of
 from elmbench.data.task import CLASSIFICATION, Task

@@ -11,7 +11,8 @@ from typing import Any
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
-from elmbench.config.schema import Config, Given, MethodConfig, Treatment, method_name
+from elmbench.config.methods import Given, MethodConfig, Treatment, method_name
+from elmbench.config.schema import Config
 from elmbench.config.space import Range, dimension
 from elmbench.config.yaml_loader import Location, Source
 from elmbench.data.case import Case

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.config.schema import Config, Tuning
+from elmbench.config.methods import Tuning
+from elmbench.config.schema import Config
 from elmbench.config.space import Dimension, Range
 from elmbench.config.yaml_loader import Source
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task

@@ -72,7 +72,7 @@ def comparison_findings(comparison: Comparison) -> Findings:
 
 def _first_ranking(comparison: Comparison) -> tuple[Measure, Standings | None, list[str]]:
     """By the first measure that ranks the variant, with a sentence on each earlier one that a method lacks."""
-    sentences = []
+    sentences: list[str] = []
     for measure in comparison.measures:
         found = standings(comparison.shown, measure)
         if found and comparison.lineup.variant in found.mean_ranks:

@@ -43,6 +43,7 @@ WRITERS = {
     "excel-commas.csv": lines("{y}", decimal=",", end="\r\n"),
     "excel-commas-header.csv": lines("{y}", "Vorhersage\n", decimal=","),
     "calc-commas.csv": lines('"{y}"', decimal=","),
+    "titled.csv": lines("{y}", "Results, 2nd try\n\ny_pred\n"),
     "utf-16.csv": lines("{y}", "y_pred\n", encoding="utf-16"),
     "row.mat": lambda y, path: savemat(path, {"y_pred": y}),
     "column.mat": lambda y, path: savemat(path, {"y_pred": y[:, None], "notes": "text"}, do_compression=True),

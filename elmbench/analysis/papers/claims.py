@@ -3,7 +3,7 @@
 from typing import Literal
 
 from elmbench.analysis.papers.published import about, paper_cases
-from elmbench.config.schema import Section
+from elmbench.config.fields import Section
 from elmbench.data.case import Case
 from elmbench.data.corruptions import NOISE, NONE, Dose
 

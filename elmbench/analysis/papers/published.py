@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, get_args
 
 from elmbench.analysis.summary import geometric_mean, summarise
-from elmbench.config.schema import Paper
+from elmbench.config.fields import Paper
 from elmbench.config.yaml_loader import load_yaml
 from elmbench.data.case import Case
 from elmbench.files import shipped

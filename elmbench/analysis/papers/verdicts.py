@@ -12,7 +12,7 @@ from elmbench.analysis.papers.published import about, on_papers_data
 from elmbench.analysis.papers.spread import MIN_EXPERIMENTS, PAPER_SPLITS, Spread, extended
 from elmbench.analysis.summary import geometric_mean
 from elmbench.config.loader import load_config
-from elmbench.config.schema import MethodConfig
+from elmbench.config.methods import MethodConfig
 from elmbench.data.case import Case
 from elmbench.data.corruptions import NOISE, Dose
 from elmbench.files import shipped
