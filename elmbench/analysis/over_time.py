@@ -31,14 +31,14 @@ def _in_a_row(windows: list[Trace]) -> Trace:
     return Trace(n_times, np.column_stack(sums) / np.bincount(merged, lengths)[:, None])
 
 
-def sequential_test(ours: Trace, theirs: Trace, metric: Metric, contrast: float, span: int) -> PairedTest:
+def sequential_test(ours: Trace, theirs: Trace, metric: Metric, contrast: float, span: float) -> PairedTest:
     """The test of the metric's loss, with the interval moved to the scale of the scores' `contrast`.
 
     `span` is the horizon, or a stream's block: so many errors in a row come from the same knowledge.
     """
     if metric.name not in LOSS_OF:
         return PairedTest(contrast)
-    differences = (ours.losses - theirs.losses)[:, LOSS_OF[metric.name]]
+    differences = ours.losses[:, LOSS_OF[metric.name]] - theirs.losses[:, LOSS_OF[metric.name]]
     test = diebold_mariano(differences, max(span, 1) * len(differences) / ours.n_times)
     if test.low is None or test.high is None:
         return PairedTest(contrast)

@@ -95,7 +95,8 @@ def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) ->
             if dataset.is_sequential:
                 splits = [dataset.splits[repeat] for repeat in ours.repeats.tolist()]
                 traces = joined(ours.traces, splits), joined(theirs.traces, splits)
-                test = sequential_test(*traces, metric, of_means, max(case.horizon, dataset.block))
+                block = dataset.block * traces[0].n_times / dataset.n_test  # in times, of which rows may share one
+                test = sequential_test(*traces, metric, of_means, max(case.horizon, block))
                 has_test = test.p_value is not None
             pairing = Pairing(
                 case=case,

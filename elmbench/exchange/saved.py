@@ -8,7 +8,7 @@ import numpy as np
 
 from elmbench.data.tables.container import read_bytes
 from elmbench.data.tables.matlab import read_variables
-from elmbench.exchange.saved_csv import as_numbers, read_columns
+from elmbench.exchange.saved_csv import as_numbers, decimal_mark, read_columns
 from elmbench.files import decode_text
 from elmbench.solvers.arrays import Array
 
@@ -48,14 +48,24 @@ def _from_octave_text(text: str) -> dict[str, Array]:
 
 def _from_csv(text: str, n_rows: int, n_outputs: int) -> dict[str, Array]:
     """Without a column called `y_pred`, the predictions are all that is called nothing else."""
-    names, cells, decimal = read_columns(text, n_rows, n_outputs, VARIABLES)
-    places = {key: [place for place, name in enumerate(names) if name.startswith(key)] for key in VARIABLES}
-    for its in places.values():
-        its.sort(key=lambda place: list(map(int, re.findall(r"\d+", names[place]))))
+    names, cells = read_columns(text, n_rows, n_outputs, VARIABLES)
+    places = {key: _places(names, key) for key in VARIABLES}
     places["y_pred"] = places["y_pred"] or [place for place, name in enumerate(names) if not name.startswith(VARIABLES)]
     if len(places["scores"]) == 1 and re.fullmatch(r"scores\D*[01]", lone := names[places["scores"][0]]):
         raise ValueError(f"it has {lone} alone; save a column for each class")
-    found = {key: as_numbers([[row[at] for at in its] for row in cells], decimal) for key, its in places.items() if its}
+    texts = {key: [[row[at] for at in its] for row in cells] for key, its in places.items() if its}
+    decimal = decimal_mark([row for rows in texts.values() for row in rows], has_semicolons=";" in text)
+    found = {key: as_numbers(rows, decimal) for key, rows in texts.items()}
     for key in found.keys() & {"fit_seconds", "split_id"}:  # in the first row, or in every row
         found[key] = np.unique(found[key][~np.isnan(found[key])])
     return found
+
+
+def _places(names: list[str], variable: str) -> list[int]:
+    """Of its columns: by their numbers if they are counted, as in `scores_2`, and else in the file's order."""
+    places = [place for place, name in enumerate(names) if name.startswith(variable)]
+    counted = [re.fullmatch(rf"{variable}_?(\d+)", names[place]) for place in places]
+    numbers = [int(match[1]) for match in counted if match]
+    if len(numbers) < len(places) or max(numbers, default=0) > len(places):
+        return places
+    return [place for _, place in sorted(zip(numbers, places, strict=True))]

@@ -25,7 +25,6 @@ class Columns(NamedTuple):
 
     names: list[str]
     cells: Cells
-    decimal: str
 
 
 def read_columns(text: str, n_rows: int, n_outputs: int, variables: tuple[str, ...]) -> Columns:
@@ -33,8 +32,9 @@ def read_columns(text: str, n_rows: int, n_outputs: int, variables: tuple[str, .
     lines = [line.strip("\r\n ") for line in text.splitlines() if line.strip(" \t,;") and not line.startswith("sep=")]
     if not lines:
         raise ValueError("it is empty")
-    if len(lines) > n_rows + 1 and variables[0] in lines[-n_rows - 1]:  # titles stand above the header
-        lines = lines[-n_rows - 1 :]
+    header = len(lines) - n_rows - 1
+    if header > 0 and variables[0] in lines[header] and lines[header] not in lines[:header]:
+        lines = lines[header:]  # without the titles above it
     cells = _split(lines, n_rows, n_outputs)
     if len(cells) < n_rows and len(cells) < len(cells[0]):  # saved as a row
         cells = [list(column) for column in zip(*_rectangle(cells), strict=True)]
@@ -47,10 +47,13 @@ def read_columns(text: str, n_rows: int, n_outputs: int, variables: tuple[str, .
     if len(names) > n_outputs and not names[0].startswith(variables) and _are_row_numbers([row[0] for row in cells]):
         names = names[1:]
         cells = [row[1:] for row in cells]
-    return Columns(names, cells, _decimal_mark(cells, has_semicolons=";" in text))
+    return Columns(names, cells)
 
 
 def as_numbers(cells: Cells, decimal: str) -> Array:
+    text = "".join(cell for row in cells for cell in row)
+    if decimal == "," and "." in text and "," not in text:
+        raise ValueError("one of its columns has decimal commas, and another has points")
     return np.array([[_number(cell, decimal) for cell in row] for row in _rectangle(cells)], ndmin=2)
 
 
@@ -91,7 +94,7 @@ def _are_row_numbers(column: list[str]) -> bool:
     return True
 
 
-def _decimal_mark(cells: Cells, has_semicolons: bool) -> str:
+def decimal_mark(cells: Cells, has_semicolons: bool) -> str:
     every = [cell for row in cells for cell in row]
     if mark := decimal_mark_of(every):
         return mark

@@ -73,6 +73,8 @@ def test_a_table_has_scores_and_a_time():
         ("0,5\n1,7", 2, "decimals or follow a row number"),
         (",y_pred\n2,1.5\n0,2.5\n1,3.5", 3, "row numbers are out of order"),
         ("y_pred,scores_1\n1,0.9\n2,0.2", 2, "scores_1 alone"),
+        ("y_pred;fit_seconds\n22.125;0,5\n18.500;0,5", 2, "decimal commas, and another has points"),
+        ("y_pred\n1.5\n2.5\ny_pred\n3.5\n4.5", 2, "'y_pred' is no number"),
     ],
 )
 def test_what_could_be_misread_is_refused(text, n_rows, message):
@@ -90,9 +92,18 @@ def test_commas_whose_meaning_is_clear(text, values):
     assert read_saved(Path("p.csv"), len(values), 1)["y_pred"].ravel().tolist() == values
 
 
-def test_outputs_go_by_their_numbers():
-    Path("p.csv").write_text("y_pred_2,y_pred_1\n5.5,1.5\n6.5,2.5\n7.5,3.5")
-    assert read_saved(Path("p.csv"), 3, 2)["y_pred"][0].tolist() == [1.5, 5.5]
+def test_an_unused_column_has_no_say_in_the_decimal_mark():
+    Path("p.csv").write_text('y_pred,layers\n22.125,"10,20"\n18.500,"10,20"')
+    assert read_saved(Path("p.csv"), 2, 1)["y_pred"].ravel().tolist() == [22.125, 18.5]
+
+
+@pytest.mark.parametrize(
+    ("header", "first_row"),
+    [("y_pred_2,y_pred_1", [1.5, 5.5]), ("y_pred_NO2,y_pred_CO", [5.5, 1.5]), ("y_pred_25,y_pred_10", [5.5, 1.5])],
+)
+def test_outputs_go_by_their_numbers_only_if_they_are_counted(header, first_row):
+    Path("p.csv").write_text(f"{header}\n5.5,1.5\n6.5,2.5\n7.5,3.5")
+    assert read_saved(Path("p.csv"), 3, 2)["y_pred"][0].tolist() == first_row
 
 
 def test_score_columns_go_by_their_numbers():

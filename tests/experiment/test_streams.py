@@ -104,8 +104,9 @@ def test_a_stream_sorted_by_class_draws_a_warning(fitted, caplog):
     assert "all of the class 'down'" in caplog.text
 
 
-@pytest.mark.parametrize(("block", "is_tested"), [(20, True), (100, False)])
-def test_few_blocks_allow_no_test(block, is_tested, fitted):
-    run(flipping(500), ["os-elm", "persistence"], task="classification", stream={"start": 100, "block": block})
+@pytest.mark.parametrize(("rows_of_a_time", "block", "is_tested"), [(1, 20, True), (1, 100, False), (20, 20, True)])
+def test_few_blocks_allow_no_test(rows_of_a_time, block, is_tested, fitted):
+    table = flipping(500) | {"t": np.arange(500) // rows_of_a_time}
+    run(table, ["os-elm", "persistence"], time="t", task="classification", stream={"start": 100, "block": block})
     verdicts = elmbench.compare("s", metric="accuracy").comparisons.verdict
     assert (verdicts != "no test").tolist() == [is_tested]
