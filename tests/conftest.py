@@ -75,6 +75,12 @@ def _figures_only_where_tested(request, monkeypatch):
 
 
 @pytest.fixture
+def no_report(monkeypatch):
+    """For tests that call `elmbench.run` often, and read only its scores."""
+    monkeypatch.setattr("elmbench.api.running.write_report", lambda *_: [])
+
+
+@pytest.fixture
 def mirror(monkeypatch):
     from elmbench.data import catalogue
 

@@ -18,7 +18,7 @@ from elmbench.experiment.runner import Runner
 ROOT = Path(__file__).parents[1]
 NEEDS_DOWNLOAD = re.compile(r"run (trop|multi|leaderboard|penalties)\b|em-elm|abalone|fetch")
 #: These pages repeat a run that another page makes in full.
-FEWER_METHODS = ("README.md", "predicting.md")
+REPEATING = ("README.md", "predicting.md")
 REFRESH = runpy.run_path(str(ROOT / "docs" / "refresh.py"))
 
 
@@ -55,8 +55,8 @@ def test_examples_run(page, request, cli, monkeypatch):
             words = shlex.split(line, comments=True)
             if words[0] == "run":
                 words += ["--repeats", "1"] if "em-elm" in line or "--data " in line else ["--dry-run"]
-            if words[0] == "run" and page.name in FEWER_METHODS and words[1] in ("best", "forecast"):
-                words += ["--methods", "trop-elm,ridge"]
+            if words[0] == "run" and page.name in REPEATING:
+                words += ["--datasets", "servo,boston"] if "em-elm" in line else ["--methods", "trop-elm,ridge"]
             assert cli(*words).returncode == 0, line
 
 

@@ -15,6 +15,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 import elmbench
 from elmbench.results.stored import read_run
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 ROOT = Path(__file__).parents[2]
 SERIES = {"name": "s", "path": "s.csv", "target": "y", "time": "t", "lags": 4, "horizons": [1, 3]}
 OWN = {"name": "own", "path": "s.csv", "target": "y"}

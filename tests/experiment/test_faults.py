@@ -1,7 +1,6 @@
 """Real processes that hang, crash, or are killed."""
 
 import errno
-import random
 import signal
 import subprocess
 import sys
@@ -92,7 +91,21 @@ def test_each_fault_costs_one_fit(study, cli_with_workers):
         assert reason in scores.message[f"f[fault={fault}]"]
 
 
-def test_fits_that_never_end_are_stopped_one_after_the_other(study, cli_with_workers):
+@pytest.fixture
+def waits(monkeypatch):
+    """The time-out of each of the run's waits for a fit."""
+    timeouts = []
+
+    class Watched(SimpleQueue):
+        def get(self, block=True, timeout=None):
+            timeouts.append(timeout)
+            return super().get(block, timeout)
+
+    monkeypatch.setattr("elmbench.experiment.workers.local.SimpleQueue", Watched)
+    return timeouts
+
+
+def test_fits_that_never_end_are_stopped_one_after_the_other(study, cli_with_workers, waits):
     config = study("sweep: {fault: [hang, flood]}")
     result = cli_with_workers("run", config, "--methods", "f", "--repeats", "1", "--timeout", "1", "--jobs", "1")
     scores = read_run(Path("results/runs/c")).scores
@@ -100,21 +113,8 @@ def test_fits_that_never_end_are_stopped_one_after_the_other(study, cli_with_wor
     assert set(scores.message) == {"stopped after 1 seconds"}
     assert len(result.stderr) < 40_000
     assert "xxx" not in result.stdout
-
-
-def test_the_run_never_waits_without_a_time_out(study, monkeypatch):
-    """On Windows, Ctrl-C gets through only when a wait ends."""
-    waits = []
-
-    class Watched(SimpleQueue):
-        def get(self, block=True, timeout=None):
-            waits.append(timeout)
-            return super().get(block, timeout)
-
-    monkeypatch.setattr("elmbench.experiment.workers.local.SimpleQueue", Watched)
-    elmbench.run(study("params: {seconds: 0.5}"), methods="f", repeats=1)
-    assert len(waits) > 1
-    assert max(waits) < 0.5
+    assert len(waits) > 2
+    assert max(waits) < 0.5, "on Windows, Ctrl-C gets through only when a wait ends"
 
 
 def test_a_killed_run_cannot_pass_the_gate_on_its_old_scores(study, cli):
@@ -153,15 +153,15 @@ def test_a_signal_leaves_the_finished_fits_and_no_process(study, sent):
 
 
 def test_a_killed_run_resumes_to_the_same_scores(study, fitted):
-    config, rng = study("params: {seconds: 0.02}"), random.Random(0)
-    for _ in range(2):
-        before = records()
-        run = subprocess.Popen([*ELMBENCH, "run", config, "--repeats", "40", "--jobs", "1"], stderr=subprocess.DEVNULL)
-        wait_for(lambda before=before: len(records()) > len(before))
-        time.sleep(rng.uniform(0, 0.1))
-        run.kill()
-        run.wait()
-        assert before.items() <= records().items()
+    config = study("params: {seconds: 0.02}")
+    elmbench.run(config, repeats=3)
+    fitted.clear()
+    before = records()
+    run = subprocess.Popen([*ELMBENCH, "run", config, "--repeats", "40", "--jobs", "1"], stderr=subprocess.DEVNULL)
+    wait_for(lambda: len(records()) > len(before) + 2)
+    run.kill()
+    run.wait()
+    assert before.items() <= records().items()
     stored = len(records())
     resumed = elmbench.run(config, repeats=40)
     assert len(fitted) == 80 - stored

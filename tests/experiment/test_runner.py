@@ -14,6 +14,8 @@ from elmbench.errors import InputError
 from elmbench.experiment.runner import Runner
 from elmbench.results.stored import read_run
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 CONFIG = {"name": "t", "datasets": ["sines", "diabetes"], "splits": {"repeats": 2}, "methods": ["elm", "trop-elm"]}
 FOLDER = Path("results/runs/t")
 SCORES = ["dataset", "method", "repeat", "mse", "n_neurons"]
@@ -31,11 +33,12 @@ def test_a_score_is_the_test_error_in_the_targets_units(fitted):
     pd.testing.assert_frame_equal(read_run(FOLDER).scores, scores)
 
 
-def test_workers_order_and_subsets_change_no_score():
+def test_workers_order_and_subsets_change_no_score(request):
     whole = elmbench.run(CONFIG, jobs=1)
     turned = elmbench.run(CONFIG | {"datasets": ["diabetes", "sines"], "methods": ["trop-elm", "elm"]}, jobs=2, out="b")
     pd.testing.assert_frame_equal(whole[SCORES], turned[SCORES], check_exact=True)
-    alone = elmbench.run(CONFIG, datasets=["sines"], methods=["trop-elm"], jobs=1, out="c")
+    request.getfixturevalue("fitted")
+    alone = elmbench.run(CONFIG, datasets=["sines"], methods=["trop-elm"], out="c")
     assert alone.mse.tolist() == whole.query("dataset == 'sines' and method == 'trop-elm'").mse.tolist()
     assert [machine["threads"] for machine in read_run(FOLDER).manifest.machines.values()] == [1]
 

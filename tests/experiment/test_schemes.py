@@ -11,6 +11,8 @@ import elmbench
 from elmbench.errors import InputError
 from elmbench.results.stored import read_run
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 METHODS = {"methods": ["ridge", {"method": "extra-trees", "params": {"n_estimators": 10}}]}
 
 

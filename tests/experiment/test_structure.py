@@ -10,6 +10,8 @@ from sklearn.preprocessing import StandardScaler
 
 import elmbench
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 RNG = np.random.RandomState(0)
 TABLE = pd.DataFrame({"unit": RNG.permutation(120) // 2, "a": RNG.randn(120), "y": RNG.randn(120)})
 

@@ -11,6 +11,8 @@ import elmbench
 from elmbench.errors import InputError
 from elmbench.methods.plugins import entry_points
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 MODEL = """
     import numpy as np
     from helper import SHIFT
