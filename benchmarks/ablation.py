@@ -155,7 +155,7 @@ def missing_values():
     ratios = errors / errors.loc["adaptive-elm"]
     rows = [[name, *ratios.loc[name], geometric_mean(ratios.loc[name])] for name in ratios.index.drop("adaptive-elm")]
     header = ["Method", *(find_entry(name).title for name in names), "Geometric mean"]
-    publish("holes", "Test MSE ÷ the adaptive ELM's, with 15% of the cells missing", header, rows)
+    publish("missing_values", "Test MSE ÷ the adaptive ELM's, with 15% of the cells missing", header, rows)
 
 
 def covered(trial):

@@ -38,3 +38,8 @@ def missing_extra(subject: str, extra: str) -> str:
 def listed(items: Sequence[str], most: int = 12) -> str:
     separator = "; " if any(", " in item for item in items) else ", "
     return separator.join([*items[:most], "..."] if len(items) > most else items)
+
+
+def counted(n: int, noun: str) -> str:
+    """Such as "1 data set" or "3 data sets"."""
+    return f"{n} {noun}" if n == 1 else f"{n} {noun}s"

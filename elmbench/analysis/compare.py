@@ -14,7 +14,7 @@ from elmbench.data.case import Case
 from elmbench.errors import listed
 from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.scores import CASE
-from elmbench.results.stored import StoredRun
+from elmbench.results.stored import StoredRun, unfinished_notices
 
 #: Tested when neither a flag nor a config names a metric, beside those that the main table shows.
 ALWAYS_TESTED = ("mse", "log_loss", "accuracy")
@@ -82,8 +82,7 @@ class Comparison:
 
     @property
     def warnings(self) -> list[str]:
-        sources = (self.run, *self.baselines)
-        warnings = list(dict.fromkeys(stored.unfinished_notice for stored in sources if stored.unfinished))
+        warnings = unfinished_notices(self.run, *self.baselines)
         warnings += same_table_notices(self.run) + _about_machines(self.pool.merged)
         if self.pairings and (left_out := self._fits_left_out()):
             warnings.append(

@@ -6,7 +6,7 @@ import numpy as np
 
 from elmbench.analysis.significance import PairedTest, diebold_mariano
 from elmbench.results.metrics import Metric
-from elmbench.results.trace import LOSS_OF, STRETCHES, Trace
+from elmbench.results.trace import LOSS_OF, Trace
 
 
 def joined(texts: Iterable[str], splits: Iterable[str]) -> Trace:
@@ -14,21 +14,8 @@ def joined(texts: Iterable[str], splits: Iterable[str]) -> Trace:
     windows: dict[str, list[Trace]] = {}
     for text, split in zip(texts, splits, strict=True):
         windows.setdefault(split, []).append(Trace.parse(text))
-    return _in_a_row(
-        [Trace(seeds[0].n_times, np.mean([it.losses for it in seeds], axis=0)) for seeds in windows.values()]
-    )
-
-
-def _in_a_row(windows: list[Trace]) -> Trace:
-    """With no more stretches than one window has, or the test would allow for too short a dependence."""
-    losses, n_times = np.vstack([it.losses for it in windows]), sum(it.n_times for it in windows)
-    if len(losses) <= STRETCHES:
-        return Trace(n_times, losses)
-    lengths = np.concatenate([np.full(len(it.losses), it.n_times / len(it.losses)) for it in windows])
-    middles = np.cumsum(lengths) - lengths / 2
-    _, merged = np.unique((middles * STRETCHES / n_times).astype(np.intp), return_inverse=True)
-    sums = [np.bincount(merged, lengths * column) for column in losses.T]
-    return Trace(n_times, np.column_stack(sums) / np.bincount(merged, lengths)[:, None])
+    means = [Trace(seeds[0].n_times, np.mean([it.losses for it in seeds], axis=0)) for seeds in windows.values()]
+    return Trace.in_a_row(means)
 
 
 def sequential_test(ours: Trace, theirs: Trace, metric: Metric, contrast: float, span: float) -> PairedTest:

@@ -60,7 +60,9 @@ class _Total:
 def are_pooled(scores: pd.DataFrame) -> Mask:
     """Which fits belong to a round and have a tally. Those of an earlier format version have neither."""
     in_round = ~np.isnan(scores["round"].to_numpy())
-    return in_round & ((scores.sums != "") | (scores.confusion != "")).to_numpy() if in_round.any() else in_round
+    if not in_round.any():
+        return in_round
+    return in_round & ((scores.sums != "") | (scores.confusion != "")).to_numpy()
 
 
 def pooled_alike(scores: pd.DataFrame) -> pd.DataFrame:

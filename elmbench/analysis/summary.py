@@ -26,8 +26,9 @@ _ROUNDING = 1e-13
 
 def has_score(scores: pd.DataFrame, column: str) -> Mask:
     """Which fits count towards `column`. A fold that is too small for a metric of tallies still does, in its round."""
-    is_ok, rounds = (scores.status == "ok").to_numpy(), scores["round"].to_numpy()
-    counts, in_round = is_ok & scores[column].notna().to_numpy(), is_ok & ~np.isnan(rounds)
+    is_ok = (scores.status == "ok").to_numpy()
+    counts = is_ok & scores[column].notna().to_numpy()
+    in_round = is_ok & ~np.isnan(scores["round"].to_numpy())
     if counts[in_round].all():
         return counts
     names = scores["metric"].to_numpy() if column == "score" else np.full(len(scores), column)
@@ -61,7 +62,8 @@ def _rows_with_value(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str]
 
 
 def _statistics(scores: pd.DataFrame, column: str) -> Summary:
-    groups, numbers = _rows_with_value(scores, column), np.full(len(scores), np.nan)
+    groups = _rows_with_value(scores, column)
+    numbers = np.full(len(scores), np.nan)
     for number, rows in enumerate(groups.values()):
         numbers[rows] = number
     grouped = scores[column].groupby(numbers)

@@ -12,13 +12,12 @@ from elmbench.data.dataset import Dataset
 from elmbench.data.splits import Split
 from elmbench.data.tables.kinds import SeriesSchema
 from elmbench.errors import InputError
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import LARGEST_LOG, Array, Indices
 
 #: Training needs this many steps, and the second number of times the horizon, so that it can validate across gaps.
 _FEWEST_STEPS, _FEWEST_HORIZONS = 10, 4
 #: 1.6 GB in double precision.
 _MOST_CELLS = 2 * 10**8
-_LARGEST_LOG = 300.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ class Lagged:
     def levels(self, outputs: Array, rows: Indices) -> Array:
         """From a method's outputs (b, 1) for these rows to the target's units."""
         sums = outputs + self.subtracted[rows, None]
-        return np.exp(np.minimum(sums, _LARGEST_LOG)) if self.source.log_target else sums
+        return np.exp(np.minimum(sums, LARGEST_LOG)) if self.source.log_target else sums
 
     def history(self, number: int) -> tuple[int, Array]:
         """The first step of one series, and its `values` from there on, with NaN in any gap."""

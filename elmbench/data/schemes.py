@@ -146,20 +146,25 @@ def _stream(request: Request) -> list[Split]:
     if start >= n_rows or (start := end_of_time(dataset.times[order], start)) == n_rows:
         raise InputError(f"{request.name} has {n_rows} rows, so a stream that starts with {start} has none to test")
     train, test = np.split(order, [start])
-    if dataset.log_target and dataset.y[train].min() > 0 == dataset.y[test].min():
+    _check_start(request.name, dataset, train, test)
+    return [Split(dataset, train, test, block=request.block)] * (request.repeats * request.folds)
+
+
+def _check_start(name: str, dataset: Dataset, train: Indices, test: Indices) -> None:
+    """Whether a stream's first rows prepare for its later ones."""
+    if dataset.log_target and dataset.y[train].min() > 0 and dataset.y[test].min() == 0:
         raise InputError(
-            f"{request.name} has a target of 0 after its first {start} rows, which set the logarithm's offset. "
+            f"{name} has a target of 0 after its first {len(train)} rows, which set the logarithm's offset. "
             "Raise the stream's `start`, or leave out `log_target`"
         )
     if dataset.classes and not np.ptp(dataset.y[train]):
         log.warning(
             "the first %d rows of %s are all of the class %r, so most methods without partial_fit will fail. "
             "Are the rows sorted by class? If not, raise the stream's `start`",
-            start,
-            request.name,
+            len(train),
+            name,
             dataset.classes[int(dataset.y[train[0]])],
         )
-    return [Split(dataset, train, test, block=request.block)] * (request.repeats * request.folds)
 
 
 def _test_file(request: Request) -> list[Split]:

@@ -22,6 +22,7 @@ from elmbench.results.baselines import is_baseline
 from elmbench.results.manifest import FROM_FILES, OWN_MACHINE, Entry, EstimatorRecord, Manifest
 from elmbench.results.stored import StoredRun, read_manifest
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.training.model import for_all_classes
 
 log = logging.getLogger("elmbench")
 
@@ -99,7 +100,8 @@ def _check_out(out: Path, plan: Plan) -> None:
         earlier = None
     if not earlier or is_baseline(out) or not all(method.ran_outside for method in earlier.methods.values()):
         raise InputError(f"{out} holds files that `elmbench score` did not write; choose another --out")
-    if lost := [name for name in earlier.datasets if name not in {fit.dataset for fit in plan.fits.values()}]:
+    planned = {fit.dataset for fit in plan.fits.values()}
+    if lost := [name for name in earlier.datasets if name not in planned]:
         raise InputError(f"{out} holds the scores of {listed(lost)}, which these splits lack; choose another --out")
 
 
@@ -180,9 +182,8 @@ def _are_probabilities(scores: Array) -> bool:
 def _outcome(fit: Fit, saved: Saved, are_probabilities: bool) -> Outcome:
     probabilities = scores = None
     if saved.scores is not None:
-        shape = len(saved.scores), len(fit.trial.split.dataset.classes)
-        filled = np.full(shape, 0.0 if are_probabilities else saved.scores.min())  # as for a built-in method
-        filled[:, saved.scored_classes] = saved.scores
+        n_classes = len(fit.trial.split.dataset.classes)
+        filled = for_all_classes(saved.scores, saved.scored_classes, n_classes, are_probabilities)
         probabilities, scores = (filled, None) if are_probabilities else (None, filled)
     try:
         with np.errstate(over="raise"):

@@ -17,7 +17,7 @@ from elmbench.config.options import Options
 from elmbench.data.catalogue import groups
 from elmbench.data.digest import digest_values
 from elmbench.data.schemes import SCHEMES, folds_of
-from elmbench.errors import InputError
+from elmbench.errors import InputError, counted
 from elmbench.experiment.loading import Files
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit, check_holes, choose, plan_dataset, with_metrics_for
@@ -107,8 +107,7 @@ class Runner:
 
     def _tally(self, n_pending: int) -> str:
         stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
-        fits = "fit" if n_pending == 1 else "fits"
-        return f"{self.config.name}: {n_pending} {fits} to run, {len(stored)} already stored"
+        return f"{self.config.name}: {counted(n_pending, 'fit')} to run, {len(stored)} already stored"
 
     def pending(self) -> list[Fit]:
         """The selected fits that have no stored success, longest first."""

@@ -32,6 +32,13 @@ class Classifier(ClassifierMixin, Estimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
+    def _check_classes(self, classes: ArrayLike | None, is_first: bool) -> None:
+        """Of a call to `partial_fit`."""
+        if is_first and classes is None:
+            raise ValueError("classes must be passed on the first call to partial_fit.")
+        if not is_first and classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise ValueError(f"classes is not the same as on the first call to partial_fit: {self.classes_}.")
+
     def _read_training(
         self,
         X: ArrayLike,

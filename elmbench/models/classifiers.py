@@ -104,14 +104,12 @@ class ELMClassifier(CalibratedClassifier):
         self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None, sample_weight: ArrayLike | None = None
     ) -> Self:
         """Take in more rows, as `ELMRegressor.partial_fit` does. The first call must list all `classes`."""
-        if not hasattr(self, "regressor_"):
-            if classes is None:
-                raise ValueError("classes must be passed on the first call to partial_fit.")
+        is_first = not hasattr(self, "regressor_")
+        self._check_classes(classes, is_first)
+        if is_first:
             rows = self._read_training(X, y, sample_weight, classes)
             self._start(self._regressor().partial_fit(*self._twin_arguments(rows)), rows)
             return self
-        if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
-            raise ValueError(f"classes is not the same as on the first call to partial_fit: {self.classes_}.")
         rows = self._read_training(X, y, sample_weight, reset=False)
         self._fade(self.forgetting**rows.n_given)
         self.regressor_.partial_fit(*self._twin_arguments(rows))

@@ -194,12 +194,10 @@ class OSELMClassifier(Classifier):
         self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None, sample_weight: ArrayLike | None = None
     ) -> Self:
         """Take in more rows. Unless `fit` came before, the first call must list all `classes`."""
-        if not hasattr(self, "regressor_"):
-            if classes is None:
-                raise ValueError("classes must be passed on the first call to partial_fit.")
+        is_first = not hasattr(self, "regressor_")
+        self._check_classes(classes, is_first)
+        if is_first:
             return self._start(self._read_training(X, y, sample_weight, classes))
-        if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
-            raise ValueError(f"classes is not the same as on the first call to partial_fit: {self.classes_}.")
         rows = self._read_more(X, y, sample_weight)
         factor = self.forgetting**rows.n_given
         self._counts: Array = factor * self._counts + self._class_sizes(rows)

@@ -11,8 +11,8 @@ from jinja2 import Environment, StrictUndefined
 from elmbench.data.tables.kinds import ColumnSchema
 from elmbench.portable.network import Network
 from elmbench.solvers.adaptive.odds import FLOORS
+from elmbench.solvers.arrays import LARGEST_LOG
 from elmbench.training.table_model import TableModel
-from elmbench.training.targets import LARGEST_LOG
 
 #: Each of a neuron's weighted sum `a`. For a Matérn bump, that is its squared distance.
 _ACTIVATIONS = {

@@ -10,8 +10,8 @@ from scipy.io import savemat
 
 from elmbench.portable.network import Network
 from elmbench.solvers.adaptive.odds import FLOORS
+from elmbench.solvers.arrays import LARGEST_LOG
 from elmbench.training.table_model import TableModel
-from elmbench.training.targets import LARGEST_LOG
 
 FUNCTION_FILE = "elmbench_predict.m"
 

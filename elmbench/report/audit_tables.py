@@ -8,8 +8,9 @@ from elmbench.analysis.papers.gaps import Gap, gaps
 from elmbench.analysis.papers.published import PAPERS, about, paper_cases, printed
 from elmbench.analysis.papers.spread import PAPER_SPLITS, cell_spreads
 from elmbench.analysis.papers.verdicts import UNDECIDED, Judgement, judge_paper
+from elmbench.errors import counted
 from elmbench.report.grid import printed_cell, with_count
-from elmbench.report.table import Cell, Table, count, counted, number
+from elmbench.report.table import Cell, Table, count, number
 from elmbench.results.stored import StoredRun
 
 _QUANTITIES = {

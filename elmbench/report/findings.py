@@ -9,17 +9,12 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.pairing import BETTER, NO_TEST, TIE, WORSE, Overall, Pairing, across_datasets, pair_up
 from elmbench.analysis.standings import Standings, standings
-from elmbench.analysis.summary import (
-    distinct_cases,
-    measured_methods,
-    on_shared_splits,
-    same_table_notices,
-    summarise,
-)
+from elmbench.analysis.summary import distinct_cases, measured_methods, on_shared_splits, same_table_notices, summarise
+from elmbench.errors import counted
 from elmbench.report.caveats import caveats
 from elmbench.report.grid import imbalance_notes
 from elmbench.report.published_table import published_findings
-from elmbench.report.table import counted, format_number
+from elmbench.report.table import format_number
 from elmbench.results.stored import StoredRun
 
 _NAMED_AT_MOST = 6

@@ -12,11 +12,12 @@ from elmbench.analysis.significance import contrasts
 from elmbench.analysis.standings import best_methods, standings
 from elmbench.analysis.summary import distinct_cases, on_shared_splits, summarise
 from elmbench.data.case import Case
+from elmbench.errors import counted
 from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.grid import absences, imbalance_notes
 from elmbench.report.protocol import tests_within
 from elmbench.report.run_tables import friedman_note
-from elmbench.report.table import BETTER, WORSE, Cell, Table, count, counted, mean_and_sd, number
+from elmbench.report.table import BETTER, WORSE, Cell, Table, count, mean_and_sd, number
 
 #: From the variant's verdict to the mark on its rival.
 _MARKS = {verdicts.BETTER: WORSE, verdicts.WORSE: BETTER}

@@ -1,8 +1,7 @@
 """A stored run in a line or two."""
 
 from elmbench.data.corruptions import CORRUPTIONS
-from elmbench.errors import listed
-from elmbench.report.table import counted
+from elmbench.errors import counted, listed
 from elmbench.results.manifest import OWN_MACHINE
 from elmbench.results.stored import StoredRun
 

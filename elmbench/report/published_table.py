@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from elmbench.analysis.papers.classifiers import CITATION, Placing
-from elmbench.report.table import Cell, Table, count, counted
+from elmbench.errors import counted
+from elmbench.report.table import Cell, Table, count
 
 #: Of the published classifiers, a table shows so many leaders, and the two ELMs.
 _LEADERS, _ELMS = 5, ("elm_kernel_matlab", "elm_matlab")

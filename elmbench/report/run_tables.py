@@ -11,11 +11,12 @@ from elmbench.analysis.summary import bounds, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.schemes import SCHEMES
 from elmbench.data.task import REGRESSION
+from elmbench.errors import counted
 from elmbench.report.grid import SPREAD, Grid, imbalance_notes, printed_cell, with_count
 from elmbench.report.noise_table import noise_table
 from elmbench.report.protocol import machine_notes
 from elmbench.report.series_tables import series_tables
-from elmbench.report.table import Cell, Table, count, counted, number
+from elmbench.report.table import Cell, Table, count, number
 from elmbench.report.tuned_table import tuning_tables
 from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.stored import StoredRun

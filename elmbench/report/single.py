@@ -5,10 +5,11 @@ from dataclasses import replace
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import best_methods, leader, standings
 from elmbench.analysis.summary import summarise
+from elmbench.errors import counted
 from elmbench.report.caveats import metric_notes, pooling_notes
 from elmbench.report.grid import absences, with_count
 from elmbench.report.protocol import machine_notes
-from elmbench.report.table import Cell, Table, count, counted, mean_and_sd, number
+from elmbench.report.table import Cell, Table, count, mean_and_sd, number
 from elmbench.results.manifest import DatasetRecord, Profile
 from elmbench.results.metrics import METRICS
 from elmbench.results.stored import StoredRun

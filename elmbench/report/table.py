@@ -130,8 +130,3 @@ def mean_and_sd(mean: float, sd: float, mark: str = "") -> Cell:
 
 def count(value: float) -> Cell:
     return Cell(f"{value:.0f}", value)
-
-
-def counted(n: int, noun: str) -> str:
-    """Such as "1 data set" or "3 data sets"."""
-    return f"{n} {noun}" if n == 1 else f"{n} {noun}s"

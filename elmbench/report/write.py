@@ -20,7 +20,7 @@ from elmbench.report.series_tables import series_tables
 from elmbench.report.single import is_single, single_tables
 from elmbench.report.table import Table
 from elmbench.report.tuned_table import tuning_tables
-from elmbench.results.stored import StoredRun
+from elmbench.results.stored import StoredRun, unfinished_notices
 
 if TYPE_CHECKING:
     from elmbench.report.figures import Picture
@@ -125,8 +125,8 @@ def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = Fals
 
 def _for_files(tables: Iterable[Table], *sources: StoredRun) -> list[Table]:
     """A table's file is read without the report's warnings, so it says itself that fits are missing."""
-    notices = dict.fromkeys(source.unfinished_notice for source in sources if source.unfinished)
-    return [table.with_notes([f"Note that {notice}." for notice in notices]) for table in tables]
+    notes = [f"Note that {notice}." for notice in unfinished_notices(*sources)]
+    return [table.with_notes(notes) for table in tables]
 
 
 def _main_figure(pictures: Sequence["Picture"], preferred: str) -> tuple[list["Picture"], list["Picture"]]:

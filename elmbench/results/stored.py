@@ -113,6 +113,10 @@ class StoredRun:
         write_together({self.folder / name: text for name, text in self.texts().items()})
 
 
+def unfinished_notices(*runs: StoredRun) -> list[str]:
+    return list(dict.fromkeys(run.unfinished_notice for run in runs if run.unfinished))
+
+
 class NewerFormatError(InputError):
     """A later release of elmbench wrote the run."""
 

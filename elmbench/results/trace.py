@@ -10,7 +10,7 @@ from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.losses import log_losses
 
 #: A fit's test times are cut into at most so many stretches.
-STRETCHES = 50
+_STRETCHES = 50
 #: For each metric that follows from the mean of a loss, that loss's column.
 LOSS_OF = {"mse": 0, "rmse": 0, "r2": 0, "mse_standardized": 0, "mae": 1, "mase": -1, "accuracy": 0, "log_loss": 1}
 
@@ -29,12 +29,23 @@ class Trace:
     @classmethod
     def of(cls, predicted: Predicted, task: Task, times: Indices, has_groups: bool = False) -> "Trace":
         distinct, places = np.unique(times, return_inverse=True)
-        stretches = places * min(STRETCHES, len(distinct)) // len(distinct)
+        stretches = places * min(_STRETCHES, len(distinct)) // len(distinct)
         by_row = list(_row_losses(predicted, task))
         if has_groups and predicted.naive_errors is not None:
             by_row.append(by_row[1] / np.where(predicted.naive_errors > 0, predicted.naive_errors, np.nan)[:, 0])
-        sums = [np.bincount(stretches, losses) for losses in by_row]
-        return cls(len(distinct), np.column_stack(sums) / np.bincount(stretches)[:, None])
+        return cls(len(distinct), _means(np.column_stack(by_row), stretches, np.ones(len(stretches))))
+
+    @classmethod
+    def in_a_row(cls, windows: list["Trace"]) -> "Trace":
+        """With no more stretches than one window has, or the test would allow for too short a dependence."""
+        losses = np.vstack([it.losses for it in windows])
+        n_times = sum(it.n_times for it in windows)
+        if len(losses) <= _STRETCHES:
+            return cls(n_times, losses)
+        lengths = np.concatenate([np.full(len(it.losses), it.n_times / len(it.losses)) for it in windows])
+        middles = np.cumsum(lengths) - lengths / 2
+        _, merged = np.unique((middles * _STRETCHES / n_times).astype(np.intp), return_inverse=True)
+        return cls(n_times, _means(losses, merged, lengths))
 
     @classmethod
     def parse(cls, text: str) -> "Trace":
@@ -44,6 +55,12 @@ class Trace:
 
     def __str__(self) -> str:
         return " ".join([str(self.n_times), *(":".join(f"{loss:.5g}" for loss in row) for row in self.losses)])
+
+
+def _means(losses: Array, stretches: Indices, weights: Array) -> Array:
+    """The weighted mean (k, c) of the losses (n, c) in each of the k `stretches` (n,)."""
+    sums = [np.bincount(stretches, weights * column) for column in losses.T]
+    return np.column_stack(sums) / np.bincount(stretches, weights)[:, None]
 
 
 def _row_losses(predicted: Predicted, task: Task) -> tuple[Array, Array]:

@@ -18,6 +18,8 @@ Fold = tuple[Indices, Indices]
 SEED_LIMIT = 2**31 - 1
 #: A floor for a divisor that may be exactly 0: near the smallest double, so it changes no other.
 TINY = 1e-300
+#: The square of the exponential of anything much larger overflows.
+LARGEST_LOG = 300.0
 
 BLOCK_ROWS = 1024
 #: A pass that only reads the table takes this many rows at a time, or fewer if they have more cells than the second.

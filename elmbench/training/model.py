@@ -145,9 +145,8 @@ class Model:
             raise ValueError("Only a classifier has probabilities.")
         seen = self._estimator_classes()
         returned = self.estimator.predict_proba(self.filled(Z))
-        probabilities = np.zeros((len(Z), self.target.n_classes))
-        probabilities[:, seen] = checked(returned, (len(Z), len(seen)), "predict_proba")
-        return probabilities
+        probabilities = checked(returned, (len(Z), len(seen)), "predict_proba")
+        return for_all_classes(probabilities, seen, self.target.n_classes, are_probabilities=True)
 
     def decision_scores_encoded(self, Z: Array) -> Array | None:
         """Shape (n, k), from a classifier with `decision_function`. A class that training lacked has the lowest."""
@@ -160,8 +159,7 @@ class Model:
         are_of_pairs = len(seen) > 2 and getattr(self.estimator, "decision_function_shape", None) == "ovo"
         if are_of_pairs or returned.shape[1] != len(seen):
             return None
-        scores = np.full((len(Z), self.target.n_classes), returned.min())
-        scores[:, seen] = returned
+        scores = for_all_classes(returned, seen, self.target.n_classes, are_probabilities=False)
         return scores if np.isfinite(scores).all() else None
 
     def answers_encoded(self, Z: Array, outputs: Array | None = None) -> tuple[Array, Array | None, Array | None]:
@@ -195,6 +193,13 @@ class Model:
         if self.imputer is not None and (self._trained_with_nan or np.isnan(Z).any()):
             return self.imputer.transform(Z)
         return Z
+
+
+def for_all_classes(scores: Array, seen: Indices, n_classes: int, are_probabilities: bool) -> Array:
+    """From a column for each class that was `seen` in training. The others get 0, or the lowest score."""
+    filled = np.full((len(scores), n_classes), 0.0 if are_probabilities else scores.min())
+    filled[:, seen] = scores
+    return filled
 
 
 def checked(returned: Any, shape: tuple[int, ...], method: str = "predict") -> Array:

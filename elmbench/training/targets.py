@@ -6,11 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import LARGEST_LOG, Array
 from elmbench.solvers.scaling import Scaler
-
-#: The square of the exponential of anything much larger overflows.
-LARGEST_LOG = 300.0
 
 
 @dataclass(eq=False)

@@ -5,10 +5,10 @@ import pandas as pd
 from elmbench.analysis import significance
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import standings
+from elmbench.errors import counted
 from elmbench.report.figures.labels import label_points
 from elmbench.report.figures.style import COLUMN_WIDTH, Drawing, Palette, new_figure, plain_ticks
 from elmbench.report.protocol import machine_notes
-from elmbench.report.table import counted
 from elmbench.results.stored import StoredRun
 
 

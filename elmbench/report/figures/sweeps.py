@@ -12,9 +12,10 @@ from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import Standings, standings
 from elmbench.analysis.summary import summarise
 from elmbench.data.digest import to_text
+from elmbench.errors import counted
 from elmbench.files import file_name
 from elmbench.report.figures.style import Drawing, Palette, new_figure, plain_ticks, scale_for, shortened
-from elmbench.report.table import counted, format_number
+from elmbench.report.table import format_number
 from elmbench.results.manifest import SweepRecord
 from elmbench.results.stored import StoredRun
 
