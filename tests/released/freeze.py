@@ -19,11 +19,13 @@ from pkgutil import resolve_name
 import numpy as np
 import pandas as pd
 import typer.main
+from scipy.io import loadmat, savemat
 from sklearn.base import is_classifier
 from sklearn.utils import get_tags
 
 import elmbench
 from elmbench.cli import app
+from elmbench.methods.registry import METHODS
 
 PLUGIN = '''"""A plug-in that predicts a shrunken mean."""
 
@@ -76,7 +78,23 @@ methods:
   - {method: rvfl, params: {n_neurons: 8}}
   - dummy
 """,
+    "series": """datasets: [{name: sales, path: sales.csv, target: sales, time: day, lags: 3, horizons: [1, 2]}]
+splits: {repeats: 2}
+methods: [ridge, persistence]
+""",
+    "stream": """datasets: [{name: sales, path: sales.csv, target: sales, time: day, stream: {start: 30, block: 10}}]
+splits: {repeats: 1}
+methods: [{method: os-elm, params: {n_neurons: 8}}, persistence]
+""",
+    "tuned": """datasets: [{name: soil, path: soil.csv, target: yield, drop: [day, field]}]
+splits: {repeats: 2}
+imputer: mean
+tuning: {search: random, budget: 3}
+methods: [ridge, {method: elm, params: {n_neurons: 8}, tune: {alpha: {log: [0.001, 10]}}}]
+""",
 }
+#: The runs that are also saved as baselines, and under which names.
+BASELINES = {"mixed": "saved", "series": "saved-series", "stream": "saved-stream", "tuned": "saved-tuned"}
 #: Small settings, by a word in the class's name.
 SMALL = {
     "ELM": {"n_neurons": 12},
@@ -87,6 +105,10 @@ SMALL = {
     "RVFL": {"n_neurons": 12},
     "SCN": {"n_neurons": 12},
     "SWIM": {"n_neurons": 12},
+    "ESN": {"n_neurons": 12},
+    "Boosting": {"max_iter": 3},
+    "ExtraTrees": {"n_estimators": 2},
+    "RandomForest": {"n_estimators": 2},
     "BLS": {"n_groups": 2, "group_size": 3, "n_enhancement": 12},
 }
 #: Further states that a pickle can be in: a label, the class and its arguments.
@@ -95,6 +117,8 @@ STATES = [
     ("paper", "MultiELMRegressor", {"form": "paper", "n_secondary": 10}),
     ("all", "MultiELMRegressor", {"learn_from": "all"}),
     ("complete", "MultiELMRegressor", {"learn_from": "complete", "n_secondary": 10}),
+    ("light", "AdaptiveELMRegressor", {"effort": "light"}),
+    ("light", "AdaptiveELMClassifier", {"effort": "light"}),
     ("clip", "TROPELMRegressor", {"clip": True}),
     ("penalty", "ELMRegressor", {"alpha": "auto"}),
 ]
@@ -123,6 +147,8 @@ def write_tables():
     table.loc[70, "field"] = "e1"
     table[:60].to_csv("soil.csv", index=False)
     table.iloc[60:, ::-1].to_csv("soil-test.csv", index=False)
+    sales = 100 + 10 * np.sin(np.arange(80) * 2 * np.pi / 7) + rng.standard_normal(80).cumsum()
+    table[["day"]].assign(price=rng.uniform(1, 2, 80).round(2), sales=sales.round(2)).to_csv("sales.csv", index=False)
 
 
 def freeze_runs():
@@ -135,7 +161,9 @@ def freeze_runs():
             "compare", f"runs/{name}", "--baseline", f"runs/{name}", "--against", first_method(name), "--format", "json"
         )
         Path(f"{name}-comparison.json").write_text(comparison)
-    command("baseline", "save", "runs/mixed", "saved")
+    freeze_splits()
+    for run, name in BASELINES.items():
+        command("baseline", "save", f"runs/{run}", name)
     shutil.move("results/baselines", "baselines")
     # Pictures are large and derived, so they are left out.
     for folder in (Path("results"), *Path("runs").glob("*/figures")):
@@ -143,6 +171,25 @@ def freeze_runs():
     for pattern in ("*/report.html", "*/.lock", "*/.shown"):
         for path in Path("runs").glob(pattern):
             path.unlink()
+
+
+def freeze_splits():
+    """A folder of splits with a least-squares fit's predictions, and the run that scoring them gave."""
+    command("splits", "tuned.yaml", "--out", "splits")
+    for path in Path("splits/splits").iterdir():
+        split = loadmat(path)
+        y_pred = split["X_test"] @ np.linalg.lstsq(split["X_train"], split["y_train"])[0]
+        savemat(f"splits/predictions/{path.name}", {"y_pred": y_pred, "split_id": split["split_id"]})
+    command("score", "splits", "--name", "outside", "--out", "runs/outside")
+
+
+def small_settings(estimator):
+    accepted, name = inspect.signature(estimator).parameters, estimator.__name__
+    return {key: value for word in SMALL if word in name for key, value in SMALL[word].items() if key in accepted}
+
+
+def libraries_in(pickled):
+    return {library: metadata.version(library) for library, mark in LIBRARIES.items() if mark in pickled}
 
 
 def first_method(run):
@@ -162,9 +209,7 @@ def freeze_estimators():
     classes |= {path.partition(":")[2]: resolve_name(f"elmbench.models.{path}") for path in UNEXPORTED}
     expected = {}
     for label, name, arguments in [*(("", name, {}) for name in classes), *STATES]:
-        accepted = inspect.signature(classes[name]).parameters
-        small = {key: value for word in SMALL if word in name for key, value in SMALL[word].items() if key in accepted}
-        model = classes[name](random_state=0, **(small | arguments))
+        model = classes[name](random_state=0, **(small_settings(classes[name]) | arguments))
         takes_nan = get_tags(model).input_tags.allow_nan
         inputs = holed if takes_nan else X
         model.fit(inputs[:60], (labels if is_classifier(model) else y)[:60])
@@ -174,31 +219,62 @@ def freeze_estimators():
         expected[stem] = {
             "inputs": "holed" if takes_nan else "X",
             "repr": repr(model),
-            "libraries": {library: metadata.version(library) for library, mark in LIBRARIES.items() if mark in content},
+            "libraries": libraries_in(content),
             "attributes": sorted(key for key in vars(model) if key.endswith("_")),
             "outputs": {method: np.asarray(getattr(model, method)(inputs[50:])).tolist() for method in outputs},
         }
     Path("pickles/expected.json").write_text(json.dumps(expected) + "\n")
 
 
+def model_settings():
+    """By the model's name: its training file, and the arguments of `fit`."""
+    numbers = {"target": "yield", "dates": "day"}
+    series = {"target": "sales", "time": "day", "lags": 3, "horizons": [1, 2]}
+    kinds = {
+        "numbers": ("models/rows.csv", numbers | {"method": "trop-elm", "imputer": "knn"}),
+        "plug-in": ("models/rows.csv", numbers | {"method": "shrunk.py:Shrunk"}),
+        "logarithm": ("models/rows.csv", {"target": "rain", "drop": "day", "log_target": True, "method": "elm"}),
+        "classes": ("models/rows.csv", {"target": "soil", "drop": "day", "method": "op-elm"}),
+        "iterative": ("soil.csv", numbers | {"method": "ridge", "imputer": "iterative"}),
+        "targets": ("sales.csv", {"target": ["price", "sales"], "dates": "day", "method": "svm"}),
+        "series": ("sales.csv", series | {"method": "ridge"}),
+    }
+    for name, method in METHODS.items():
+        for task, target in {"regression": "yield", "classification": "soil"}.items():
+            if method.does(task) and (task == "regression" or not method.needs):
+                file, table = (
+                    ("sales.csv", series)
+                    if method.needs
+                    else ("soil.csv", {"target": target, "drop": ["day", "field"]})
+                )
+                params = small_settings(resolve_name(method.for_task(task).estimator))
+                kinds[f"{name}-{task}"] = file, table | {"method": name, "params": params}
+    return kinds
+
+
 def freeze_models():
-    """Model files that hold each kind of encoding, target, imputer and interval, and a plug-in."""
+    """Model files of every method, and with each kind of encoding, target, imputer and interval."""
     Path("models").mkdir()
     table = pd.read_csv("soil.csv")
     table = pd.concat([table] * 5).assign(field=[f"f{row % 120}" for row in range(300)])
-    table.to_csv("models/rows.csv", index=False)
-    numbers = {"target": "yield", "dates": "day"}
-    kinds = {
-        "numbers": numbers | {"method": "trop-elm", "imputer": "knn"},
-        "plug-in": numbers | {"method": "shrunk.py:Shrunk"},
-        "logarithm": {"target": "rain", "drop": "day", "log_target": True, "method": "elm"},
-        "classes": {"target": "soil", "drop": "day", "method": "op-elm"},
-    }
-    for name, settings in kinds.items():
-        model = elmbench.fit(table.assign(rain=table.rain.abs()), **settings)
+    table.assign(rain=table.rain.abs()).to_csv("models/rows.csv", index=False)
+    expected = {}
+    for name, (file, settings) in model_settings().items():
+        model = elmbench.fit(file, **settings)
         model.save(f"models/{name}.model")
-        predictions = elmbench.predict(model, "models/rows.csv", interval=None if name == "classes" else 0.9)
-        predictions.to_csv(f"models/{name}.csv", index=False)
+        if name in ("numbers", "series"):
+            Path(f"models/{name}.pickle").write_bytes(pickle.dumps(model))
+        interval = 0.8 if model.task == "regression" else None
+        expected[name] = {
+            "file": file,
+            "interval": interval,
+            "repr": repr(model),
+            "libraries": libraries_in(pickle.dumps(model.estimator_)),
+            "last_rows": json.loads(
+                elmbench.predict(model, file, interval=interval).tail(8).to_json(orient="records", date_format="iso")
+            ),
+        }
+    Path("models/expected.json").write_text(json.dumps(expected) + "\n")
 
 
 def freeze_interface():

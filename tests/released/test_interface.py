@@ -16,7 +16,7 @@ from elmbench.data.catalogue import catalogue
 from elmbench.methods.registry import METHODS
 
 HERE = Path(__file__).parent
-DIGESTS = {"v1": "399368d81f341836", "v2": "f74c6ed6fcfb2204"}
+DIGESTS = {"v1": "399368d81f341836", "v2": "f74c6ed6fcfb2204", "v3": "0200f8e0e3266d03"}
 RELEASES = {version: json.loads((HERE / version / "interface.json").read_text()) for version in DIGESTS}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone, is_classifier
 
-HERE, VERSIONS = Path(__file__).parent, ("v1", "v2")
+HERE, VERSIONS = Path(__file__).parent, ("v1", "v2", "v3")
 #: By the pickle's path, without its ending.
 EXPECTED = {
     f"{version}/pickles/{name}": expected
@@ -44,11 +44,12 @@ def targets(model):
     return DATA["labels" if is_classifier(model) else "y"]
 
 
-def test_every_estimator_of_version_2_has_a_pickle():
-    names = json.loads((HERE / "v2/interface.json").read_text())["names"]
+@pytest.mark.parametrize(("version", "count"), [("v2", 41), ("v3", 47)])
+def test_every_estimator_has_a_pickle(version, count):
+    names = json.loads((HERE / version / "interface.json").read_text())["names"]
     estimators = [name for name in names if name.endswith(("Regressor", "Classifier"))]
-    assert len(estimators) == 41
-    assert {f"v2/pickles/{name}" for name in estimators} <= set(EXPECTED)
+    assert len(estimators) == count
+    assert {f"{version}/pickles/{name}" for name in estimators} <= set(EXPECTED)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

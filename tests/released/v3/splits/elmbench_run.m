@@ -1,0 +1,83 @@
+function elmbench_run(method, predictions)
+% ELMBENCH_RUN  Fit a method to every split in this folder, and save its predictions.
+%   ELMBENCH_RUN(@f) calls y_pred = f(X_train, y_train, X_test) for each split that has no predictions yet.
+%   If f is declared with a second output, that is saved as the scores of the classes.
+%   If f is declared with a fourth input, it gets the whole split, with n_classes, seed and any groups_train.
+%
+%   ELMBENCH_RUN(@f, 'other') saves into that subfolder, for `elmbench score --predictions other`.
+
+if nargin < 2
+    predictions = 'predictions';
+end
+folder = fileparts(mfilename('fullpath'));
+out = fullfile(folder, predictions);
+if ~exist(out, 'dir')
+    mkdir(out);
+end
+manifest = fileread(fullfile(folder, 'manifest.json'));
+names = regexp(manifest, '"([^"]+--\d+)(?:\.mat|\.X_train\.csv)"', 'tokens');
+
+[n_fitted, n_skipped, n_failed] = deal(0);
+for k = 1:numel(names)
+    name = names{k}{1};
+    file = fullfile(out, [name '.mat']);
+    if exist(file, 'file')
+        n_skipped = n_skipped + 1;
+        continue
+    end
+    try
+        result = fit_split(method, read_split(fullfile(folder, 'splits', name)));
+    catch failure
+        fprintf(2, '%s failed: %s\n', name, failure.message);
+        n_failed = n_failed + 1;
+        continue
+    end
+    % Under another name first, so that an interruption leaves no half of a file.
+    draft = fullfile(out, 'draft.tmp');
+    save('-v7', draft, '-struct', 'result');
+    if exist('OCTAVE_VERSION', 'builtin')
+        rename(draft, file);  % its movefile takes brackets in a path for a pattern
+    else
+        movefile(draft, file);
+    end
+    n_fitted = n_fitted + 1;
+    fprintf('%d/%d %s\n', k, numel(names), name);
+end
+fprintf('%d fitted, %d done before, %d failed\n', n_fitted, n_skipped, n_failed);
+end
+
+function split = read_split(stem)
+if exist([stem '.mat'], 'file')
+    split = load([stem '.mat']);
+    return
+end
+split = struct();
+for variable = {'X_train', 'y_train', 'X_test', 'seed', 'split_id', 'n_classes', 'groups_train'}
+    file = [stem '.' variable{1} '.csv'];
+    if exist(file, 'file')
+        split.(variable{1}) = load('-ascii', file);
+    end
+end
+end
+
+function result = fit_split(method, split)
+inputs = {split.X_train, split.y_train, split.X_test};
+if declared(nargin(method)) >= 4
+    inputs{4} = split;
+end
+has_scores = isfield(split, 'n_classes') && declared(nargout(method)) >= 2;
+rng(split.seed);
+start = tic;
+if has_scores
+    [result.y_pred, result.scores] = method(inputs{:});
+else
+    result.y_pred = method(inputs{:});
+end
+result.fit_seconds = toc(start);
+result.split_id = split.split_id;
+end
+
+function n = declared(count)
+% The count is negative if the last argument is varargin or varargout.
+n = abs(count) - (count < 0);
+end
