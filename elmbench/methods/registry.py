@@ -119,6 +119,7 @@ METHODS = {
         "AdaptiveELM",
         "Light adaptive ELM",
         "200 bumps in a learnt metric; about as quick as TROP-ELM",
+        version=2,
         params=(("effort", "light"),),
         yields_to_plugins=True,
     ),

@@ -18,7 +18,7 @@ SCORES = {
     ("trop-elm", 1): [7.253, 0.084278],
     ("multi-elm", 2): [6.4726, 0.48674],
     ("adaptive-elm", 4): [1.3388, 0.097681],
-    ("adaptive-elm-light", 1): [1.6014, 0.072345],
+    ("adaptive-elm-light", 2): [1.6273, 0.071866],
     ("penalized-elm", 1): [7.0705],
     ("regularized-elm", 1): [6.7904, 0.093718],
     ("kernel-elm", 1): [2.8224, 0.14375],

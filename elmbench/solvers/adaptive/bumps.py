@@ -1,4 +1,4 @@
-"""A hidden layer of Matérn bumps centred on training rows, beside the linear inputs."""
+"""A hidden layer of Matérn bumps centred on or among the training rows, beside the linear inputs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

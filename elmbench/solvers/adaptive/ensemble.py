@@ -59,6 +59,8 @@ class Ensemble:
     importances: Array
     #: None for classes, and in released pickles.
     finish: Finish | None = None
+    #: Not so in the light model, unless release 0.3.0 fitted it.
+    centres_are_rows: bool = True
 
     @property
     def n_neurons(self) -> int:
