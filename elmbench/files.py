@@ -1,18 +1,24 @@
-"""Where the shipped files are, and how files are named, decoded and written."""
+"""Where the shipped files are, and how files are named and decoded."""
 
 import codecs
 import hashlib
 import json
 import os
 import re
-import secrets
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from elmbench.errors import InputError
 
 Place = str | os.PathLike[str]
+
+#: Text that starts with a sign, and yet computes nothing.
+_NO_FORMULA = re.compile(
+    r"""[-+][-+/ ]*(?![a-z]{1,3}\d+\b)[\w .,%]*  # signs, then words or a number, but no cell such as A1
+    | [-+][\d.,]+e[-+]\d+                       # a number with an exponent
+    | [-+]\d+(\ \d|\ ?\(\d)[\d\ ()./-]*          # a telephone number
+    | [-+]\d+[a-df-z][\w\ .-]*                   # a code such as -12a-7""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def shipped(*parts: str) -> Path:
@@ -26,56 +32,12 @@ def is_shipped(folder: Path) -> bool:
     return folder.resolve().is_relative_to(shipped("results", "baselines"))
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Leave either the old file or the whole new one, whenever the process ends or the disk fills."""
-    write_together({path: content})
-
-
-def write_together(files: Mapping[Path, str | bytes]) -> None:
-    """As `write_atomically`, and no file is replaced until there has been room for all."""
-    drafts = {path: path.with_name(f".{secrets.token_hex(6)}.tmp") for path in files}
+def path_from(start: Path, folder: Path) -> str:
+    """A relative path, so that a project can move as a whole; an absolute one to another drive of Windows."""
     try:
-        try:
-            for path, content in files.items():
-                if not path.parent.is_dir():
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                drafts[path].write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-            for path in files:
-                os.replace(drafts[path], path)
-                del drafts[path]
-        finally:
-            for draft in drafts.values():
-                with suppress(OSError):
-                    draft.unlink()
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-
-
-def write_derived(folder: Path, group: str, files: Iterable[tuple[str, str | bytes]], stamp: str = "") -> None:
-    """Write files by their paths from `folder`, and remove those that this group had before and has no more.
-
-    An index tells them from files that the user put there. `is_current` recognises the `stamp`.
-    """
-    earlier, names = _index(folder, group)[1:], []
-    for name, content in files:
-        write_atomically(folder / name, content)
-        names.append(name)
-    stale = set(earlier) - set(names)
-    for path in folder.glob("*/*") if stale else ():
-        if path.relative_to(folder).as_posix() in stale:
-            path.unlink()
-    if names or earlier:
-        write_atomically(folder / f".{group}", "\n".join([stamp, *names]))
-
-
-def is_current(folder: Path, group: str, stamp: str) -> bool:
-    index = _index(folder, group)
-    return index[0] == stamp and all((folder / name).exists() for name in index[1:])
-
-
-def _index(folder: Path, group: str) -> list[str]:
-    path = folder / f".{group}"
-    return (path.read_text(encoding="utf-8", errors="ignore") if os.path.isfile(path) else "").split("\n")
+        return Path(os.path.relpath(folder.resolve(), start.resolve())).as_posix()
+    except ValueError:
+        return folder.resolve().as_posix()
 
 
 def decode_text(
@@ -105,9 +67,7 @@ def file_name(name: str) -> str:
 
 
 def csv_text(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula. `from_csv_text` undoes it."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "'")) else text
-
-
-def from_csv_text(text: str) -> str:
-    return text.removeprefix("'")
+    """The text as it is, or with an apostrophe before it if a spreadsheet would run it as a formula."""
+    bare = text.strip()
+    is_formula = len(bare) > 1 and bare.startswith(("=", "@", "+", "-")) and not _NO_FORMULA.fullmatch(bare)
+    return f"'{text}" if is_formula else text

@@ -74,6 +74,23 @@ def _figures_only_where_tested(request, monkeypatch):
         monkeypatch.setattr("elmbench.report.figures.draw_figures", lambda *_, **__: [])
 
 
+@pytest.fixture(autouse=True)
+def _reports_have_only_the_names_that_are_checked_before_the_fits(monkeypatch):
+    from elmbench.report.folder import may_be_in_report
+    from elmbench.results.stored import read_manifest
+    from elmbench.writing.writer import Writer
+
+    write_folder = Writer.write_folder
+
+    def checked(writer, folder, batches, stamp=""):
+        if writer.command == "report" and (folder / "manifest.json").exists():
+            metrics = read_manifest(folder).own_metrics
+            assert [name for name in batches[0] if not may_be_in_report(name, metrics)] == []
+        write_folder(writer, folder, batches, stamp)
+
+    monkeypatch.setattr(Writer, "write_folder", checked)
+
+
 @pytest.fixture
 def no_report(monkeypatch):
     """For tests that call `elmbench.run` often, and read only its scores."""

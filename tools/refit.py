@@ -15,7 +15,9 @@ from elmbench.config.options import Options
 from elmbench.experiment.runner import Runner
 from elmbench.files import shipped
 from elmbench.results.scores import KEY
+from elmbench.results.sharing import without_data
 from elmbench.results.stored import StoredRun, read_run
+from elmbench.writing.writer import Writer
 
 
 def with_rows_of(new: StoredRun, old: StoredRun, order: list[str]) -> StoredRun:
@@ -51,7 +53,8 @@ def main(baseline: str, methods: str) -> None:
         runner = Runner(shipped("configs", f"{baseline}.yaml"), Options(out=Path(folder), methods=methods))
         new = runner.run().run
     old = read_run(shipped("results", "baselines", baseline))
-    with_rows_of(new, old, [method.name for method in runner.methods]).write()
+    merged = with_rows_of(new, old, [method.name for method in runner.methods])
+    without_data(merged).write(Writer("baseline save", is_own=lambda _: True))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,12 @@ import os
 import pandas as pd
 
 from elmbench.errors import InputError
+from elmbench.files import Place
+
+
+def files_among(*given: object) -> list[Place]:
+    """Those of some arguments that are paths."""
+    return [path for path in given if isinstance(path, str | os.PathLike)]
 
 
 def path_of(argument: str, given: object) -> str:

@@ -55,11 +55,11 @@ class ComparisonResult:
         self.warnings = comparison.warnings
         self.regressions = comparison.regressions()
 
-    def write(self, out: Place, *, booktabs: bool = False) -> None:
-        """Write `tables/`, `figures/` and `report.html` into the folder `out`."""
+    def write(self, out: Place, *, booktabs: bool = False, overwrite: bool = False) -> None:
+        """Write `tables/`, `figures/` and `report.html` into the folder `out`. The arguments are those of `compare`."""
         if not isinstance(out, str | os.PathLike):
             raise InputError(f"out must be a folder's path, not {out!r:.60}")
-        write_comparison(self._comparison, Path(out), booktabs)
+        write_comparison(self._comparison, Path(out), booktabs, overwrite)
 
     def __repr__(self) -> str:
         return str(comparison_findings(self._comparison))
@@ -74,6 +74,7 @@ def compare(
     metric: str | Sequence[str] | None = None,
     out: Place | None = None,
     booktabs: bool = False,
+    overwrite: bool = False,
 ) -> ComparisonResult:
     """Compare a stored run with baselines, as `elmbench compare` does. Nothing is fitted.
 
@@ -94,6 +95,8 @@ def compare(
         A folder to write the tables, the figures and `report.html` into.
     booktabs : bool, default=False
         Whether the LaTeX tables use that package's rules.
+    overwrite : bool, default=False
+        Whether to replace files in `out` that this function did not write.
 
     Returns
     -------
@@ -125,7 +128,7 @@ def compare(
         raise InputError(comparison.why_empty())
     result = ComparisonResult(comparison)
     if out is not None:
-        result.write(out, booktabs=booktabs)
+        result.write(out, booktabs=booktabs, overwrite=overwrite)
     return result
 
 

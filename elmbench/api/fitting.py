@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from elmbench.config.loader import file_entry, validated
 from elmbench.config.methods import method_name
 from elmbench.config.options import Options
 from elmbench.config.yaml_loader import Source
+from elmbench.consent import LOCAL_CODE, Accept, accepted
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
 from elmbench.data.lags import check_length, with_lags
@@ -29,6 +31,7 @@ from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
 from elmbench.models.adaptive import ROWS_FOR_INTERVALS
 from elmbench.results.baselines import open_run
+from elmbench.results.stored import stored_files
 from elmbench.training import model_file
 from elmbench.training.build import Trainer
 from elmbench.training.model import Model
@@ -48,6 +51,7 @@ def fit(
     params: Mapping[str, Any] | None = None,
     imputer: str | None = None,
     seed: int | None = None,
+    accept: Accept = None,
     **reading: Any,
 ) -> TableModel:
     """Train one method on all rows of a table, as `elmbench fit` does.
@@ -67,6 +71,8 @@ def fit(
         For a method that takes no missing values. By default the run's, or else "mean".
     seed : int, default=None
         With the same seed, the model is the one that a run fits to these rows in its first repeat. By default 0.
+    accept : str or list of str, default=None
+        Checks to let pass, such as "local-code".
     **reading
         How to read the table: ``target``, ``drop``, ``dates``, ``groups`` and the other settings of a file. Without a
         ``task``, the target suggests one.
@@ -91,7 +97,47 @@ def fit(
     >>> model.predict(pd.DataFrame({"length": [1.1, 5.0]})).tolist()
     ['small', 'large']
     """
-    options = Options(seed=seed, imputer=imputer)
+    return plan_fit(data, method, from_run, params, Options(seed=seed, imputer=imputer), accept, reading).train()
+
+
+@dataclass(frozen=True)
+class PlannedFit:
+    """A method's `recipes` by horizon, or under 0 for a table, with all that can be checked before a fit checked."""
+
+    dataset: Dataset
+    recipes: dict[int, Recipe]
+    seed: int
+    accepted: frozenset[str]
+    #: The user's files that were read for it.
+    inputs: list[Path]
+
+    @property
+    def plugin(self) -> Plugin | None:
+        plugin = next(iter(self.recipes.values())).plugin
+        return plugin if isinstance(plugin, Plugin) else None
+
+    def train(self) -> TableModel:
+        models = {
+            horizon: _train(recipe, _table_at(self.dataset, horizon), self.seed)
+            for horizon, recipe in self.recipes.items()
+        }
+        fitted = Horizons.of(models, self.dataset) if self.dataset.series else models[0]
+        model = _with_header(_header(next(iter(self.recipes.values())), self.dataset), fitted, self.plugin)
+        model.accepted = self.accepted
+        return model
+
+
+def plan_fit(
+    data: Place | pd.DataFrame | None,
+    method: Any,
+    from_run: Place | None,
+    params: Mapping[str, Any] | None,
+    options: Options,
+    accept: Accept,
+    reading: dict[str, Any],
+) -> PlannedFit:
+    """For the arguments of `fit`."""
+    passed = accepted(accept)
     path = None if data is None else path_of("data", data)
     precedent = None if from_run is None else Precedent.of(open_run(path_of("from_run", from_run)), path)
     if path is None and precedent is None:
@@ -115,22 +161,34 @@ def fit(
     recipes, *others = resolve_methods(config, source, options.imputer or "mean")
     if others:
         raise InputError("a sweep is several methods, and a model is one; give `params` or `tune`")
-    models = {}
+    seed, by_horizon = model_seed(config.seed, dataset, repeat=0), {}
     for case in config.cases(config.datasets[0]):
-        table = with_lags(dataset, case.horizon) if case.horizon else dataset
-        recipe = recipes.on(table, case)
-        models[case.horizon] = _train(recipe, table, model_seed(config.seed, dataset, repeat=0))
-    fitted = Horizons.of(models, dataset) if dataset.series else models[0]
-    return _with_header(_header(recipe, dataset), fitted, recipe.plugin if isinstance(recipe.plugin, Plugin) else None)
+        table = _table_at(dataset, case.horizon)
+        by_horizon[case.horizon] = recipe = recipes.on(table, case)
+        if reason := recipe.method.unavailable():
+            raise InputError(reason)
+        if table.lagged:
+            check_length(table, np.arange(len(table.y)))
+    inputs = [*files.paths(config.datasets), *(recipe.plugin.paths if isinstance(recipe.plugin, Plugin) else ())]
+    return PlannedFit(
+        dataset, by_horizon, seed, passed, inputs + (stored_files(precedent.run.folder) if precedent else [])
+    )
 
 
-def load_model(path: Place) -> TableModel:
-    """Open a model file. It holds a pickle, which can run any code: open only files that you trust.
+def _table_at(dataset: Dataset, horizon: int) -> Dataset:
+    """It is made when needed, since those of all horizons may not fit into memory together."""
+    return with_lags(dataset, horizon) if horizon else dataset
+
+
+def load_model(path: Place, *, trust: bool = False) -> TableModel:
+    """Open a model file. By default it may hold only the parts of the built-in methods, so it runs no code of its own.
 
     Parameters
     ----------
     path : str or path
         A file from `elmbench fit` or `TableModel.save`.
+    trust : bool, default=False
+        Whether to open a file that holds anything else, such as a plug-in. It can then run any code.
 
     Returns
     -------
@@ -140,19 +198,24 @@ def load_model(path: Place) -> TableModel:
     Raises
     ------
     InputError
-        If the file is no model, is cut short, or is from a later release.
+        If the file is no model, is damaged, is from a later release, or needs `trust`.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"a model file is named by its path, not by a {type(path).__name__}")
-    return _with_header(*model_file.load(Path(path)))
+    header, fitted, plugin = model_file.load(Path(path), trust is True)
+    if not isinstance(fitted, Model | Horizons):
+        raise InputError(f"{path} is damaged: it holds a {type(fitted).__name__}, and no model")
+    model = _with_header(header, fitted, plugin)
+    model.accepted = frozenset([LOCAL_CODE])  # any such code was in the file already
+    return model
 
 
 def _with_header(header: model_file.Header, fitted: Model | Horizons, plugin: Plugin | None) -> TableModel:
     return SeriesModel(header, fitted, plugin) if isinstance(fitted, Horizons) else TableModel(header, fitted, plugin)
 
 
-def opened(model: TableModel | Place) -> TableModel:
-    return model if isinstance(model, TableModel) else load_model(model)
+def opened(model: TableModel | Place, trust: bool) -> TableModel:
+    return model if isinstance(model, TableModel) else load_model(model, trust=trust)
 
 
 def _method_entry(method: Any, precedent: Precedent | None) -> tuple[dict[str, Any], Source]:
@@ -182,11 +245,7 @@ def _with_params(entry: dict[str, Any], params: Mapping[str, Any]) -> dict[str, 
 
 
 def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
-    if reason := recipe.method.unavailable():
-        raise InputError(reason)
     trainer, rows = Trainer(recipe, dataset, seed), np.arange(len(dataset.y))
-    if dataset.lagged:
-        check_length(dataset, rows)
     users_stream = np.random.get_state()
     try:
         with running(recipe.plugin):
@@ -228,5 +287,5 @@ def _header(recipe: Recipe, dataset: Dataset) -> model_file.Header:
         rows=len(dataset.y),
         digest=digest_arrays(dataset.y.reshape(len(dataset.y), -1)),
         packages={"elmbench": __version__, **versions((*NUMERICAL_PACKAGES, *recipe.method.packages))},
-        table=dataset.schema,
+        table=dataset.schema.with_rounded_ranges(),
     )

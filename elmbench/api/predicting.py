@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.analysis.importance import Explanation, explain_model
-from elmbench.api.arguments import path_of
+from elmbench.api.arguments import files_among, path_of
 from elmbench.api.fitting import opened
 from elmbench.config.loader import layout_settings
 from elmbench.data.digest import digest_arrays
@@ -18,6 +18,7 @@ from elmbench.errors import InputError
 from elmbench.files import Place
 from elmbench.methods.plugins import running
 from elmbench.training.table_model import TableModel
+from elmbench.writing.writer import Writer
 
 log = logging.getLogger("elmbench")
 
@@ -28,6 +29,7 @@ def predict(
     *,
     interval: float | None = None,
     keep: str | Sequence[str] = (),
+    trust: bool = False,
     **reading: Any,
 ) -> pd.DataFrame:
     """Predict each row of a table, as `elmbench predict` does.
@@ -35,13 +37,15 @@ def predict(
     Parameters
     ----------
     model : TableModel, str or path
-        A model, or its file. Open only files that you trust.
+        A model, or its file.
     data : str, path or DataFrame
         The rows. Columns are matched by name, and no target is needed.
     interval : float, default=None
         The share of new targets that the bounds are to hold, such as 0.9.
     keep : str or list of str, default=()
         Columns to copy to the result, such as an identifier.
+    trust : bool, default=False
+        As for `load_model`.
     **reading
         How the file is laid out, where that is in doubt: ``delimiter``, ``decimal``, ``header``, ``skip_lines``,
         ``sheet``, ``encoding``, ``missing_values`` or ``time_format``.
@@ -67,25 +71,45 @@ def predict(
     >>> list(elmbench.predict(model, table, interval=0.9, keep="area"))
     ['area', 'prediction', 'lower', 'upper']
     """
+    return tabulate(opened(model, trust), data, interval, keep, reading)
+
+
+def tabulate(
+    model: TableModel,
+    data: Place | pd.DataFrame,
+    interval: float | None,
+    keep: str | Sequence[str],
+    reading: Mapping[str, Any],
+) -> pd.DataFrame:
+    """The file's settings come apart from the other arguments, so that `--read` can set none of those."""
     kept = as_list(list(keep) if isinstance(keep, tuple) else keep)
-    model = opened(model)
     table = model.tabulate(data, layout_settings(reading), interval, kept)
     return table.set_axis(data.index) if isinstance(data, pd.DataFrame) and not model.schema.series else table
 
 
 def explain(
-    model: TableModel | Place, data: Place | pd.DataFrame, *, out: Place | None = None, **reading: Any
+    model: TableModel | Place,
+    data: Place | pd.DataFrame,
+    *,
+    out: Place | None = None,
+    overwrite: bool = False,
+    trust: bool = False,
+    **reading: Any,
 ) -> pd.DataFrame:
     """Rank a model's input columns by permutation importance, as `elmbench explain` does.
 
     Parameters
     ----------
     model : TableModel, str or path
-        A model, or its file. Open only files that you trust.
+        A model, or its file.
     data : str, path or DataFrame
         Rows with their targets, best not those that trained the model.
     out : str or path, default=None
         A folder for the table, a figure of each top column's effect, and `report.html`.
+    overwrite : bool, default=False
+        Whether to replace files in `out` that this function did not write.
+    trust : bool, default=False
+        As for `load_model`.
     **reading
         As for `predict`.
 
@@ -111,9 +135,9 @@ def explain(
     """
     from elmbench.report.explanation import write_explanation
 
-    found = explanation(opened(model), data, reading)
+    found = explanation(opened(model, trust), data, reading)
     if out is not None:
-        write_explanation(found, Path(path_of("out", out)))
+        write_explanation(found, Path(path_of("out", out)), Writer("explain", overwrite, files_among(model, data)))
     return found.importances
 
 

@@ -12,7 +12,9 @@ from elmbench.config.options import Options
 from elmbench.errors import ArgumentError
 from elmbench.experiment.runner import Runner
 from elmbench.files import Place
+from elmbench.report.folder import check_report_folder, report_writer
 from elmbench.report.write import write_report
+from elmbench.writing.writer import Writer
 
 
 def run(
@@ -27,6 +29,7 @@ def run(
     timeout: float | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    overwrite: bool = False,
     save_predictions: bool = False,
     imputer: str | None = None,
     data: Place | pd.DataFrame | None = None,
@@ -64,6 +67,8 @@ def run(
         The address of a Dask scheduler to run the fits on.
     force : bool, default=False
         Fit again what is already stored.
+    overwrite : bool, default=False
+        Replace files in the run's folder that no run wrote.
     save_predictions : bool, default=False
         Keep each fit's test predictions.
     imputer : {"mean", "knn", "iterative"}, default=None
@@ -109,9 +114,19 @@ def run(
         like=None if like is None else path_of("like", like),
         test=None if test is None else path_of("test", test),
     )
-    finished = Runner(config, options).run()
-    write_report(finished.run, finished.run.folder)
+    runner = Runner(config, options)
+    writer = checked_report_writer(runner)
+    finished = runner.run()
+    write_report(finished.run, runner.folder, writer)
     return finished.scores
+
+
+def checked_report_writer(runner: Runner) -> Writer:
+    """For the report that follows the fits. If there are any to run, its folder is checked now."""
+    writer = report_writer(runner.options.overwrite, runner.writer.inputs)
+    if runner.pending():
+        check_report_folder(runner.folder, writer, runner.config.metrics or ())
+    return writer
 
 
 def _methods(given: Any) -> tuple[str | list[str] | None, list[dict[str, Any]]]:

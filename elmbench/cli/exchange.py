@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from elmbench.cli.output import notify, progress_bar, show
+from elmbench.cli.output import Overwrite, notify, progress_bar, show
 from elmbench.cli.run import report_failures
 
 
@@ -37,15 +37,20 @@ def score(
         Path | None, typer.Option(metavar="RUN", help="The run's folder [default: results/runs/NAME].")
     ] = None,
     predictions: Annotated[str, typer.Option(metavar="SUBFOLDER", help="Where the predictions are.")] = "predictions",
+    overwrite: Overwrite = False,
 ) -> None:
     """Score the predictions that your method saved for those splits, as a run that `compare` takes."""
     from elmbench.exchange.scoring import score_folder
     from elmbench.files import file_name
+    from elmbench.report.folder import check_report_folder, report_writer
     from elmbench.report.write import write_report
     from elmbench.results.baselines import RUNS
 
-    run = score_folder(folder, predictions, name, out or RUNS / file_name(name))
-    show(write_report(run, run.folder))
+    run, writer = score_folder(folder, predictions, name, out or RUNS / file_name(name), overwrite)
+    for_report = report_writer(overwrite, writer.inputs)
+    check_report_folder(run.folder, for_report, run.manifest.config.metrics)
+    run.write(writer)
+    show(write_report(run, run.folder, for_report))
     notify(f"scores, tables and report.html are in {run.folder}")
     if report_failures(run.scores) or run.unfinished:
         raise typer.Exit(1)

@@ -1,6 +1,5 @@
 """elmbench fit, predict, explain and export: the commands that make or use a model file."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,11 +7,16 @@ from typing import Annotated
 import typer
 
 from elmbench.cli import reading
-from elmbench.cli.output import notify, show
-from elmbench.errors import InputError
+from elmbench.cli.output import Accept, Overwrite, notify, show
+from elmbench.writing.atomic import is_stream
+from elmbench.writing.writer import Writer
 
-ModelFile = Annotated[
-    Path, typer.Argument(help="A file from `elmbench fit`. It is a pickle and can run code: open only files you trust.")
+ModelFile = Annotated[Path, typer.Argument(help="A file from `elmbench fit`.")]
+Trust = Annotated[
+    bool,
+    typer.Option(
+        "--trust", help="Open a model that holds a plug-in or another library's objects. It can run any code."
+    ),
 ]
 
 
@@ -42,23 +46,27 @@ def fit(
     lags: reading.Lags = None,
     horizons: reading.Horizons = None,
     read: reading.Read = None,
+    overwrite: Overwrite = False,
+    accept: Accept = None,
 ) -> None:
-    """Train one method on all rows of a file, and save the model. That is a pickle: open only models you trust."""
+    """Train one method on all rows of a file, and save the model."""
     command = dict(locals())
-    from elmbench.api.fitting import fit as fit_model
+    from elmbench.api.fitting import plan_fit
+    from elmbench.config.options import Options
     from elmbench.config.yaml_loader import parse_value
-    from elmbench.training.model_file import is_model_file
+    from elmbench.training.model_file import check_local_code, model_writer
 
-    _check_writable(out, file)
-    if os.path.isfile(out) and not is_model_file(out):
-        raise InputError(f"--out would replace {out}, which is no model file")
     settings = reading.flag_settings(command) | reading.structure(command)
     params = {key: parse_value(text, f"--param {key}") for key, text in reading.pairs("--param", param)}
-    model = fit_model(file, method=method, from_run=from_run, params=params, imputer=imputer, seed=seed, **settings)
-    model.save(out)
+    planned = plan_fit(file, method, from_run, params, Options(seed=seed, imputer=imputer), accept, settings)
+    writer = model_writer(overwrite, planned.inputs)
+    writer.check(out)
+    check_local_code(planned.plugin, planned.accepted)
+    model = planned.train()
     for key, value in model.model.chosen.items():
         notify(f"tuning chose {key}={value}")
-    print(f"saved {out}: {repr(model).strip('<>')}")
+    model.write(out, writer)
+    _confirm(f"saved {out}: {repr(model).strip('<>')}", out)
 
 
 def predict(
@@ -72,17 +80,20 @@ def predict(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="The CSV file [default: standard output].")] = None,
     read: reading.Read = None,
+    overwrite: Overwrite = False,
+    trust: Trust = False,
 ) -> None:
     """Predict each row of a file with a saved model, or forecast past a series' end, and write CSV."""
-    from elmbench.api.predicting import predict as predict_rows
-    from elmbench.files import write_atomically
+    from elmbench.api.fitting import load_model
+    from elmbench.api.predicting import tabulate
     from elmbench.report.frames import frame_to_csv
 
+    writer, layout = Writer("predict", overwrite, [model, file]), reading.flag_settings({"read": read})
     if out:
-        _check_writable(out, model, file)
-    table = predict_rows(model, file, interval=interval, keep=keep or [], **reading.flag_settings({"read": read}))
+        writer.check_place(out)
+    table = tabulate(load_model(model, trust=trust), file, interval, keep or [], layout)
     if out:
-        write_atomically(out, frame_to_csv(table))
+        writer.write({out: frame_to_csv(table)})
         notify(f"{len(table)} prediction(s) are in {out}")
     else:
         sys.stdout.write(frame_to_csv(table))
@@ -95,6 +106,8 @@ def explain(
         Path | None, typer.Option(metavar="DIR", help="For the table and the figure [default: results/reports/MODEL].")
     ] = None,
     read: reading.Read = None,
+    overwrite: Overwrite = False,
+    trust: Trust = False,
 ) -> None:
     """Rank a saved model's input columns by importance, and draw the effect of the top ones."""
     from elmbench.api.fitting import load_model
@@ -102,9 +115,11 @@ def explain(
     from elmbench.files import file_name
     from elmbench.report.explanation import explanation_findings, importance_table, write_explanation
 
-    found = explanation(load_model(model), file, reading.flag_settings({"read": read}))
     folder = out or Path("results", "reports", file_name(model.name))
-    write_explanation(found, folder)
+    writer = Writer("explain", overwrite, [model, file])
+    writer.check_within(folder, ["report.html"])
+    found = explanation(load_model(model, trust=trust), file, reading.flag_settings({"read": read}))
+    write_explanation(found, folder, writer)
     show([explanation_findings(found), importance_table(found)])
     notify(f"the figure of the effects is in {folder / 'report.html'}")
 
@@ -114,17 +129,17 @@ def export(
     *,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, such as model.c or model.mat.")],
     format: Annotated[str | None, typer.Option(metavar="c|mat", help="[default: the ending of --out]")] = None,
+    overwrite: Overwrite = False,
+    accept: Accept = None,
+    trust: Trust = False,
 ) -> None:
     """Write a saved model with one hidden layer as a C file, or as weights and a function for Matlab."""
     from elmbench.api.exporting import export as export_model
 
-    _check_writable(out, model)
-    print("wrote", " and ".join(map(str, export_model(model, out, format=format))))
+    written = export_model(model, out, format=format, overwrite=overwrite, accept=accept, trust=trust)
+    _confirm(f"wrote {' and '.join(map(str, written))}", out)
 
 
-def _check_writable(out: Path, *read: str | Path | None) -> None:
-    """Before the work, which may be long."""
-    if os.path.isdir(out):
-        raise InputError(f"--out names a file, and {out} is a folder")
-    if os.path.exists(out) and any(path and os.path.exists(path) and os.path.samefile(out, path) for path in read):
-        raise InputError(f"--out would replace {out}, which this command reads")
+def _confirm(message: str, out: Path) -> None:
+    """On standard output, unless the file itself may have gone there."""
+    (notify if is_stream(out) else print)(message)

@@ -5,11 +5,19 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 if TYPE_CHECKING:
     from elmbench.report.findings import Findings
     from elmbench.report.table import Table
+
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that this command did not write.")]
+Accept = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="Let a check pass that has stopped the command. May be repeated."),
+]
 
 
 def notify(message: str) -> None:

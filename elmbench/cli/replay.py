@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from elmbench.errors import InputError
-from elmbench.files import shipped, write_atomically
+from elmbench.files import shipped
 from elmbench.report.table import Cell, Table
+from elmbench.writing.atomic import write_atomically
 
 _NOTE = ".shown"
 
@@ -25,7 +26,7 @@ def remember(folder: Path, command: dict[str, Any], notices: Sequence[str], item
     shown = [asdict(replace(item, for_print=None)) if isinstance(item, Table) else str(item) for item in items]
     with suppress(InputError, OSError):
         note = {"stamp": _stamp(folder, command), "notices": notices, "shown": shown}
-        write_atomically(folder / _NOTE, json.dumps(note, default=float))
+        write_atomically({folder / _NOTE: json.dumps(note, default=float)})
 
 
 def recall(out: Path | None, command: dict[str, Any]) -> tuple[list[str], list[str | Table]] | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elmbench.cli.output import notify, show
+from elmbench.cli.output import Overwrite, notify, show
 from elmbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,17 +27,22 @@ class Format(StrEnum):
     latex = "latex"
 
 
-def report(run: Run, out: Out = None, metric: Metric = None, booktabs: Booktabs = False) -> None:
+def report(
+    run: Run, out: Out = None, metric: Metric = None, booktabs: Booktabs = False, overwrite: Overwrite = False
+) -> None:
     """Write a run's tables, figures and report.html again."""
+    from elmbench.report.folder import report_writer
     from elmbench.report.write import write_report
     from elmbench.results.baselines import open_run, output_folder
     from elmbench.results.metrics import metric_names
+    from elmbench.results.stored import stored_files
 
     stored = open_run(run)
     if stored.unfinished:
         notify(f"warning: {stored.unfinished_notice}")
     folder = out or output_folder(stored)
-    show(write_report(stored, folder, force=True, metrics=metric_names(metric or ()), booktabs=booktabs))
+    writer = report_writer(overwrite, stored_files(stored.folder))
+    show(write_report(stored, folder, writer, force=True, metrics=metric_names(metric or ()), booktabs=booktabs))
     notify(f"the report is {folder / 'report.html'}")
 
 
@@ -77,6 +82,7 @@ def compare(
     ] = False,
     out: Out = None,
     booktabs: Booktabs = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Compare a run with baselines, split by split, and write the tables and figures for a paper."""
     from elmbench.analysis.compare import compare as compare_runs
@@ -96,7 +102,7 @@ def compare(
     if comparison.pairings and (out or style == Format.table):
         rivals = [*comparison.baseline_names, *(name for names in against or () for name in names.split(","))]
         folder = out or output_folder(comparison.run) / file_name("-".join(["against", *(rivals or ["each-other"])]))
-        write_comparison(comparison, folder, booktabs)
+        write_comparison(comparison, folder, booktabs, overwrite)
         notify(f"the report is {folder / 'report.html'}")
     if fail_if_worse and (regressions := comparison.regressions()):
         notify("\n".join(f"regression: {reason}" for reason in regressions))

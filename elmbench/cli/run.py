@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from elmbench.cli import reading, replay
-from elmbench.cli.output import notify, progress_bar, show
+from elmbench.cli.output import Overwrite, notify, progress_bar, show
 from elmbench.cli.results import Metric
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def run(
         str | None, typer.Option(metavar="ADDRESS", help="Run the fits on this Dask scheduler.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Fit again what is already stored.")] = False,
+    overwrite: Overwrite = False,
     save_predictions: Annotated[
         bool, typer.Option("--save-predictions", help="Keep each fit's test predictions.")
     ] = False,
@@ -69,11 +70,13 @@ def run(
         notify(closing)
         return
 
+    from elmbench.api.running import checked_report_writer
     from elmbench.config.options import Options
     from elmbench.experiment.runner import Runner
     from elmbench.report.write import write_report
 
     runner = Runner(config, Options.from_arguments(command, data=reading.settings(data, command)))
+    writer = checked_report_writer(runner)
     if dry_run:
         _describe(runner)
         return
@@ -84,7 +87,8 @@ def run(
         notify(f"interrupted: finished fits are kept in {runner.folder}, and the same command resumes")
         notify("its tables and report, if any, are still those of the last whole run")
         raise typer.Exit(130) from None
-    shown, closing = write_report(finished.run, runner.folder), f"scores, tables and report.html are in {runner.folder}"
+    shown = write_report(finished.run, runner.folder, writer)
+    closing = f"scores, tables and report.html are in {runner.folder}"
     show(shown)
     notify(closing)
     if report_failures(finished.scores):

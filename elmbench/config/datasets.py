@@ -9,7 +9,7 @@ from pydantic import (
     model_validator,
 )
 
-from elmbench.config.fields import Mechanism, Named, NoiseKind, Rate, Section, one_of
+from elmbench.config.fields import MOST_SPLITS, Mechanism, Named, NoiseKind, Rate, Section, one_of
 from elmbench.data.authors import REPEATS
 from elmbench.data.catalogue import find_entry
 from elmbench.data.corruptions import CORRUPTIONS, Dose
@@ -26,10 +26,10 @@ def _as_path(value: Any) -> Any:
 
 
 class Splits(Section):
-    repeats: int = Field(default=10, ge=1, le=100_000)
+    repeats: int = Field(default=10, ge=1, le=MOST_SPLITS)
     train_fraction: float = Field(default=2 / 3, gt=0, lt=1)
     source: Annotated[str, one_of("split scheme", named_schemes)] = "random"
-    folds: int | None = Field(default=None, ge=2, le=100_000)
+    folds: int | None = Field(default=None, ge=2, le=MOST_SPLITS)
 
     @model_validator(mode="before")
     @classmethod
@@ -94,7 +94,7 @@ class DatasetConfig(Reading, Named):
 
     path: str | None = None
     test_path: Annotated[str | None, BeforeValidator(_as_path)] = None
-    repeats: int | None = Field(default=None, ge=1, le=100_000)
+    repeats: int | None = Field(default=None, ge=1, le=MOST_SPLITS)
     missing: Missing | None = None
     noise: Noises | None = None
     stream: Stream | None = None

@@ -18,6 +18,9 @@ from elmbench.data.tables.settings import as_list
 from elmbench.errors import unknown
 from elmbench.results.metrics import METRICS
 
+#: Of one data set: its repeats times its folds.
+MOST_SPLITS = 100_000
+
 
 def _printable(name: str) -> str:
     if not name.strip() or not name.replace("\u200c", "").replace("\u200d", "").isprintable() or len(name) > 120:

@@ -17,7 +17,7 @@ from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError, unknown
 from elmbench.results.baselines import open_run
 from elmbench.results.metrics import METRICS, metric_names, short_name
-from elmbench.results.stored import StoredRun
+from elmbench.results.stored import StoredRun, stored_files
 
 log = logging.getLogger("elmbench")
 
@@ -27,6 +27,7 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
     content, source = read_config(config)
     if options.like is not None:
         run = open_run(os.fspath(options.like), baseline=True)
+        source.files += stored_files(run.folder)
         if options.data is not None:
             options = replace(options, data=stored_file_settings(run, options.data) | dict(options.data))
         content = _like(content, source, run, options)

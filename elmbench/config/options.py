@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any, Self, get_args
 
-from elmbench.config.fields import Imputer
+from elmbench.config.fields import MOST_SPLITS, Imputer
 from elmbench.errors import InputError, unknown
 
 
@@ -21,6 +21,7 @@ class Options:
     timeout: float | None = None
     scheduler: str | None = None
     force: bool = False
+    overwrite: bool = False
     save_predictions: bool = False
     imputer: str | None = None
     #: A file's `path`, `target` and other settings, to replace the config's data sets.
@@ -51,6 +52,9 @@ class Options:
             if not isinstance(value, Integral) or int(value) < least:
                 raise InputError(f"--{name} must be an integer of at least {least}, not {value!r}")
             object.__setattr__(self, name, int(value))  # a NumPy integer would hash to another seed
+        for name in ("repeats", "folds"):
+            if (getattr(self, name) or 0) > MOST_SPLITS:
+                raise InputError(f"--{name} must be at most {MOST_SPLITS:,}, not {getattr(self, name):,}")
         if self.imputer not in (None, *get_args(Imputer)):
             raise InputError(unknown("imputer", self.imputer, get_args(Imputer)))
         if self.timeout is not None and not self.timeout > 0:

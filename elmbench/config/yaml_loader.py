@@ -43,6 +43,8 @@ class Source:
 
     name: str = "config"
     folder: Path = field(default_factory=Path)
+    #: The files that it was read from: its own, and those of a run whose protocol it took.
+    files: list[Path] = field(default_factory=list, kw_only=True)
     lines: dict[Location, int] = field(default_factory=dict)
 
     def error(self, location: Location, message: str) -> InputError:
@@ -56,7 +58,7 @@ class Source:
 
 
 def load_yaml(path: Path) -> tuple[Any, Source]:
-    source = Source(str(path), path.parent)
+    source = Source(str(path), path.parent, files=[path])
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)

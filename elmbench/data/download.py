@@ -17,7 +17,7 @@ from urllib3.exceptions import InvalidHeader, ReadTimeoutError
 from urllib3.util import Retry
 
 from elmbench.errors import InputError
-from elmbench.files import write_atomically
+from elmbench.writing.atomic import write_atomically
 
 #: Seconds to connect, and of silence once connected.
 TIMEOUT = (3.0, 15.0)
@@ -67,7 +67,7 @@ def fetch(file: RemoteFile) -> bytes:
             if path.exists():
                 log.warning("%s in the cache is corrupt; fetching it again", file.path)
             content = _from_any_source(file)
-            write_atomically(path, content)
+            write_atomically({path: content})
             return content
     except OSError as error:
         raise InputError(

@@ -28,6 +28,9 @@ for k = 1:numel(names)
     try
         result = fit_split(method, read_split(fullfile(folder, 'splits', name)));
     catch failure
+        if strcmp(failure.identifier, 'elmbench:notNumbers')
+            rethrow(failure);  % every split would end so
+        end
         fprintf(2, '%s failed: %s\n', name, failure.message);
         n_failed = n_failed + 1;
         continue
@@ -66,7 +69,7 @@ if declared(nargin(method)) >= 4
     inputs{4} = split;
 end
 has_scores = isfield(split, 'n_classes') && declared(nargout(method)) >= 2;
-rng(split.seed);
+rng(split.seed, 'twister');  % by name, since the method may have turned on a legacy generator
 start = tic;
 if has_scores
     [result.y_pred, result.scores] = method(inputs{:});
@@ -75,6 +78,31 @@ else
 end
 result.fit_seconds = toc(start);
 result.split_id = split.split_id;
+result.y_pred = as_numbers(result.y_pred, 'y_pred');
+if has_scores
+    result.scores = as_numbers(result.scores, 'scores');
+end
+end
+
+function numbers = as_numbers(values, name)
+% Classifiers such as TreeBagger return their labels as text, in a cell array or a categorical.
+if isa(values, 'categorical') || isa(values, 'string') || ischar(values)
+    values = cellstr(values);
+end
+if iscellstr(values)
+    labels = values;
+    values = str2double(labels);
+    if any(isnan(values(:)))
+        word = labels{find(isnan(values), 1)};
+        error('elmbench:notNumbers', '%s must be numbers, and the method returned ''%s''.', name, word);
+    end
+elseif iscell(values) && all(cellfun(@(value) isnumeric(value) || islogical(value), values(:)))
+    values = cell2mat(cellfun(@double, values, 'UniformOutput', false));
+end
+if ~(isnumeric(values) || islogical(values))
+    error('elmbench:notNumbers', '%s must be numbers, and the method returned a %s.', name, class(values));
+end
+numbers = double(values);
 end
 
 function n = declared(count)

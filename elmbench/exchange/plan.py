@@ -19,6 +19,7 @@ from elmbench.errors import InputError
 from elmbench.experiment.loading import Files
 from elmbench.experiment.plan import Fit, choose, plan_dataset, with_metrics_for
 from elmbench.experiment.predictions import case_name
+from elmbench.files import path_from
 from elmbench.methods.own_metrics import resolve_metrics
 from elmbench.methods.resolve import Recipes, resolve_methods
 
@@ -57,11 +58,13 @@ class Plan:
     folder: Path
     method: Recipes
     fits: dict[str, Fit]
+    #: The user's files that were read for it.
+    inputs: list[Path]
 
     def index(self, out: Path, files: dict[str, dict[str, str]]) -> Index:
         return Index(
             config=self.config.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_OF_THE_PROTOCOL),
-            config_folder=Path(os.path.relpath(self.folder.resolve(), out.resolve())).as_posix(),
+            config_folder=path_from(out, self.folder),
             splits={name: SplitRecord(digest=rows_digest(fit), files=files[name]) for name, fit in self.fits.items()},
         )
 
@@ -126,4 +129,4 @@ def _plan(config: Config, source: Source, name: str) -> Plan:
         for fit in plan_dataset(config, entry, [method], entry.repeats or 1, files, own_metrics)
     ]
     named = {f"{case_name(fit.trial.case)}--{fit.trial.repeat}": fit for fit in fits}
-    return Plan(with_metrics_for(config, fits), source.folder, method, named)
+    return Plan(with_metrics_for(config, fits), source.folder, method, named, files.paths(config.datasets))

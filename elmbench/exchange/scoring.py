@@ -11,7 +11,7 @@ import numpy as np
 
 from elmbench.data.digest import digest_arrays, digest_values
 from elmbench.errors import InputError, listed
-from elmbench.exchange.plan import Index, Plan, plan_again, read_index, rows_digest, split_id
+from elmbench.exchange.plan import INDEX, Index, Plan, plan_again, read_index, rows_digest, split_id
 from elmbench.exchange.saved import read_saved
 from elmbench.exchange.splits import unscaled_target
 from elmbench.experiment.fit import scored
@@ -20,9 +20,10 @@ from elmbench.experiment.plan import Fit
 from elmbench.experiment.summary import build_manifest, build_scores
 from elmbench.results.baselines import is_baseline
 from elmbench.results.manifest import FROM_FILES, OWN_MACHINE, Entry, EstimatorRecord, Manifest
-from elmbench.results.stored import StoredRun, read_manifest
+from elmbench.results.stored import StoredRun, read_manifest, stored_files
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.model import for_all_classes
+from elmbench.writing.writer import Writer
 
 log = logging.getLogger("elmbench")
 
@@ -42,15 +43,22 @@ class Saved(NamedTuple):
     seconds: float
 
 
-def score_folder(folder: Path, predictions: str | os.PathLike[str], name: str, out: Path) -> StoredRun:
-    """Write the run to `out`. A faulty file fails its fit, and a missing one leaves the run unfinished."""
+def score_folder(
+    folder: Path, predictions: str | os.PathLike[str], name: str, out: Path, overwrite: bool = False
+) -> tuple[StoredRun, Writer]:
+    """The run for `out`, and a writer that may put it there.
+
+    A faulty file fails its fit, and a missing one leaves the run unfinished.
+    """
     index = read_index(folder)
     plan = plan_again(folder, index, name)
     _check_splits(folder, index, plan)
-    _check_out(out, plan)
+    files = _prediction_files(folder / predictions, plan)
+    inputs = [folder / INDEX, *plan.inputs, *(path for paths in files.values() for path in paths)]
+    writer = _checked_writer(out, plan, overwrite, inputs)
     saved: dict[Fit, Saved] = {}
     outcomes: dict[Fit, Outcome] = {}
-    for stem, paths in _prediction_files(folder / predictions, plan).items():
+    for stem, paths in files.items():
         try:
             saved[plan.fits[stem]] = _read(paths, plan.fits[stem])
         except ValueError as error:
@@ -63,9 +71,7 @@ def score_folder(folder: Path, predictions: str | os.PathLike[str], name: str, o
     results = [(fit, outcomes[fit]) for fit in fits if fit in outcomes]
     version = digest_values(*(digest_arrays(it.predictions) for it in saved.values()))
     manifest = _from_files(build_manifest(plan.config, [plan.method], fits, results), name, version)
-    run = StoredRun(out, build_scores(results, fits), manifest)
-    run.write()
-    return run
+    return StoredRun(out, build_scores(results, fits), manifest), writer
 
 
 def _check_splits(folder: Path, index: Index, plan: Plan) -> None:
@@ -91,18 +97,19 @@ def _sha256(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
-def _check_out(out: Path, plan: Plan) -> None:
-    if not os.path.exists(out / "manifest.json"):
-        return
+def _checked_writer(out: Path, plan: Plan, overwrite: bool, inputs: list[Path]) -> Writer:
     try:
         earlier = read_manifest(out)
     except InputError:
         earlier = None
-    if not earlier or is_baseline(out) or not all(method.ran_outside for method in earlier.methods.values()):
-        raise InputError(f"{out} holds files that `elmbench score` did not write; choose another --out")
+    is_own = bool(earlier and not is_baseline(out) and all(method.ran_outside for method in earlier.methods.values()))
+    writer = Writer("score", overwrite, inputs, lambda _: is_own)
+    for path in stored_files(out):
+        writer.check(path)
     planned = {fit.dataset for fit in plan.fits.values()}
-    if lost := [name for name in earlier.datasets if name not in planned]:
+    if earlier and not overwrite and (lost := [name for name in earlier.datasets if name not in planned]):
         raise InputError(f"{out} holds the scores of {listed(lost)}, which these splits lack; choose another --out")
+    return writer
 
 
 def _prediction_files(folder: Path, plan: Plan) -> dict[str, list[Path]]:

@@ -17,11 +17,11 @@ from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError, unknown
 from elmbench.exchange.plan import INDEX, Plan, split_id
 from elmbench.experiment.plan import Fit
-from elmbench.files import write_atomically, write_together
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.scaling import Scaler
 from elmbench.training.build import Trainer
 from elmbench.training.targets import Numbers
+from elmbench.writing.writer import Writer
 
 log = logging.getLogger("elmbench")
 
@@ -36,18 +36,20 @@ def write_splits(plan: Plan, out: Path, form: str, progress: Callable[[int, int]
     if os.path.exists(out) and not (os.path.isdir(out) and not os.listdir(out)):
         # Predictions that are left there would be taken for those of the new splits.
         raise InputError(f"{out} is not an empty folder; remove it, or choose another --out")
+    writer = Writer("splits", is_own=lambda _: False)
+    writer.check(out / INDEX)
     megabytes = _n_numbers(plan) * _BYTES_OF_A_NUMBER[form] / 1e6
     log.info("writing %d splits to %s: about %s MB", len(plan.fits), out, f"{max(megabytes, 1):,.0f}")
     digests: dict[str, dict[str, str]] = {}
     for done, (name, fit) in enumerate(plan.fits.items(), 1):
         files = dict(_files(name, variables(fit), form))
-        write_together({out / "splits" / file: content for file, content in files.items()})
+        writer.write({out / "splits" / file: content for file, content in files.items()})
         digests[name] = {file: sha256(content).hexdigest() for file, content in files.items()}
         progress(done, len(plan.fits))
-    write_atomically(out / DRIVER, (package_files(__package__) / DRIVER).read_bytes())
-    write_atomically(out / "README.md", _readme(plan, form))
+    driver = (package_files(__package__) / DRIVER).read_bytes()
+    writer.write({out / DRIVER: driver, out / "README.md": _readme(plan, form)})
     (out / "predictions").mkdir()
-    write_atomically(out / INDEX, plan.index(out, digests).model_dump_json(indent=1) + "\n")
+    writer.write({out / INDEX: plan.index(out, digests).model_dump_json(indent=1) + "\n"})
 
 
 def variables(fit: Fit) -> dict[str, Array]:

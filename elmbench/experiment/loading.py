@@ -1,7 +1,7 @@
 """A config's data sets. Each is read once."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from elmbench.config.schema import Config
 from elmbench.data.catalogue import load_dataset
 from elmbench.data.dataset import Dataset
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.pairs import load_pairs
+from elmbench.data.tables.pairs import load_pairs, matches
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 
@@ -42,6 +42,15 @@ class Files:
         if entry.name not in self._loaded:
             self._loaded[entry.name] = _checked(self._read(entry, infer_task))
         return self._loaded[entry.name]
+
+    def paths(self, entries: Iterable[DatasetConfig]) -> list[Path]:
+        """The user's files that these data sets are read from."""
+        found: list[Path] = []
+        for entry in entries:
+            for path in (entry.path, entry.test_path):
+                if path is not None and path not in self.frames:
+                    found += matches(self._file(path)).values() if entry.has_pairs else [self._file(path)]
+        return found
 
     def _read(self, entry: DatasetConfig, infer_task: bool) -> Dataset:
         if entry.path is None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from elmbench.config.datasets import DatasetConfig
+from elmbench.config.fields import MOST_SPLITS
 from elmbench.config.schema import Config
 from elmbench.data.case import Case
 from elmbench.data.corruptions import MISSING, Damage, Dose
@@ -152,6 +153,8 @@ def model_seed(seed: int, dataset: Dataset, repeat: int) -> int:
 def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files | None = None) -> Iterator[Trial]:
     """Load one data set, and draw its splits and corruptions."""
     load, splits = partial((files or Files()).load, entry), config.splits
+    if repeats * (splits.folds or 1) > MOST_SPLITS:
+        raise InputError(f"{repeats:,} repeats of {splits.folds:,} folds are more than {MOST_SPLITS:,} splits")
     request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
     if stream := entry.resolved_stream:
         request = replace(request, start=stream.start, block=stream.block)

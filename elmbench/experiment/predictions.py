@@ -11,12 +11,18 @@ from elmbench.data.splits import Split
 from elmbench.data.task import CLASSIFICATION
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.records import Records
-from elmbench.files import csv_text, file_name, write_derived
+from elmbench.files import csv_text, file_name
 from elmbench.solvers.arrays import Array
+from elmbench.writing.writer import Writer
 
 
-def write_predictions(folder: Path, fits: Sequence[Fit], records: Records) -> None:
-    write_derived(folder, "predictions", _files(fits, records))
+def write_predictions(folder: Path, fits: Sequence[Fit], records: Records, writer: Writer) -> None:
+    writer.write_folder(folder, _files(fits, records))
+
+
+def prediction_file(fit: Fit) -> str:
+    """Its path from the run's folder."""
+    return f"predictions/{case_name(fit.trial.case)}--{file_name(fit.recipe.name)}--{fit.trial.repeat}.csv"
 
 
 def case_name(case: Case) -> str:
@@ -25,13 +31,11 @@ def case_name(case: Case) -> str:
     return "--".join([*words, f"horizon{case.horizon}"] if case.horizon else words)
 
 
-def _files(fits: Sequence[Fit], records: Records) -> Iterator[tuple[str, str]]:
+def _files(fits: Sequence[Fit], records: Records) -> Iterator[dict[str, str]]:
+    """One at a time, since together they may not fit into memory."""
     for fit in fits:
         if (predictions := records.read_predictions(fit.key)) is not None:
-            trial = fit.trial
-            name = f"{case_name(trial.case)}--{file_name(fit.recipe.name)}--{trial.repeat}"
-            table = _table(trial.split, predictions)
-            yield f"predictions/{name}.csv", table.to_csv(index=False, lineterminator="\n")
+            yield {prediction_file(fit): _table(fit.trial.split, predictions).to_csv(index=False, lineterminator="\n")}
 
 
 def _table(split: Split, kept: Array) -> pd.DataFrame:

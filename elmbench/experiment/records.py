@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from contextlib import suppress
+import re
 from io import BytesIO
 from pathlib import Path
 
@@ -11,8 +11,9 @@ import numpy as np
 
 from elmbench.data.digest import digest_values
 from elmbench.experiment.outcome import Outcome
-from elmbench.files import write_atomically
+from elmbench.files import path_from
 from elmbench.solvers.arrays import Array
+from elmbench.writing.atomic import write_atomically
 
 log = logging.getLogger("elmbench")
 
@@ -35,6 +36,11 @@ class Records:
         return None
 
     @property
+    def exist(self) -> bool:
+        """Whether a run has been here. A folder that is merely called `fits` has no file with such a name."""
+        return any(re.fullmatch(r"[0-9a-f]{16}\.(json|asked)", path.name) for path in self.folder.glob("*"))
+
+    @property
     def has_predictions(self) -> bool:
         return any(self.folder.glob("*.npy"))
 
@@ -49,12 +55,12 @@ class Records:
         if predictions is not None:
             array = BytesIO()
             np.save(array, predictions)
-            write_atomically(saved, array.getvalue())
+            write_atomically({saved: array.getvalue()})
         elif os.path.exists(saved):  # an earlier fit's, which need not give this one's scores
             saved.unlink()
         content = vars(outcome)
         record = {"outcome": content, "check": digest_values(key, content)}
-        write_atomically(self.folder / f"{key}.json", json.dumps(record))
+        write_atomically({self.folder / f"{key}.json": json.dumps(record)})
 
     def read_extra_repeats(self, draws: str) -> dict[str, int]:
         """The data sets that were run here on the splits named `draws`, each with any repeats beyond its config's."""
@@ -69,7 +75,7 @@ class Records:
         earlier = self.read_extra_repeats(draws)
         most = earlier | {name: max(count, earlier.get(name, 0)) for name, count in repeats.items()}
         if most != earlier:
-            write_atomically(self.folder / f"{draws}.asked", json.dumps(most))
+            write_atomically({self.folder / f"{draws}.asked": json.dumps(most)})
 
     def read_config_folder(self) -> Path:
         """Where the run's config was, from which the paths of its plug-ins and files start. By default, here."""
@@ -81,7 +87,4 @@ class Records:
             return Path()
 
     def write_config_folder(self, folder: Path) -> None:
-        """As a relative path, so that a project can move as a whole."""
-        with suppress(ValueError):  # on Windows it may be on another drive
-            relative = os.path.relpath(folder.resolve(), self.folder.resolve())
-            write_atomically(self.folder / "config-folder", json.dumps(relative))
+        write_atomically({self.folder / "config-folder": json.dumps(path_from(self.folder, folder))})

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -21,17 +21,19 @@ from elmbench.errors import InputError, counted
 from elmbench.experiment.loading import Files
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import Fit, check_holes, choose, plan_dataset, with_metrics_for
-from elmbench.experiment.predictions import write_predictions
+from elmbench.experiment.predictions import prediction_file, write_predictions
 from elmbench.experiment.records import Records
 from elmbench.experiment.summary import build_manifest, build_scores
 from elmbench.experiment.workers.cluster import run_on_cluster
 from elmbench.experiment.workers.local import run_locally
 from elmbench.files import file_name
 from elmbench.methods.own_metrics import resolve_metrics
+from elmbench.methods.plugins import Plugin
 from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import RUNS
-from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest
+from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest, stored_files
 from elmbench.results.tally import tally_kind
+from elmbench.writing.writer import Writer
 
 log = logging.getLogger("elmbench")
 
@@ -48,7 +50,7 @@ class Finished:
 
 
 class Runner:
-    """Building one checks the config and loads the data, but writes nothing to the run folder."""
+    """Building one loads the data, and checks the config and the output paths. It writes nothing yet."""
 
     def __init__(self, config: ConfigLike, options: Options) -> None:
         configured, source, data_folder = configure(config, options)
@@ -86,6 +88,24 @@ class Runner:
         self._stored = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
         #: What the summary shows. A fit that is to run again is not among these until it has.
         self._outcomes = dict(self._stored)
+        plugins = {plugin for fit in self._plan for plugin in fit.plugins if isinstance(plugin, Plugin)}
+        code = [path for plugin in plugins for path in plugin.paths]
+        inputs = [*source.files, *self._files.paths(self.config.datasets), *code]
+        self.writer = Writer("run", options.overwrite, inputs)
+        # Beside the records, the scores and the manifest are the run's even if damaged, since it can repair them.
+        self._summary_writer = replace(self.writer, is_own=lambda _: self.records.exist)
+        self._check_folder()
+
+    def _check_folder(self) -> None:
+        for path in stored_files(self.folder):
+            self._summary_writer.check(path)
+        if self._keeps_predictions:
+            self.writer.check_within(self.folder, map(prediction_file, self._plan))
+
+    @property
+    def _keeps_predictions(self) -> bool:
+        """Once a folder has predictions, new fits keep theirs too, lest its files fall behind its scores."""
+        return self.options.save_predictions or self.records.has_predictions
 
     def _leave_out_unsuited(self) -> None:
         """The config was written for other data, so a method that cannot do this file's task is no fault of it."""
@@ -136,7 +156,7 @@ class Runner:
                 self._outcomes.pop(fit.key, None)
             if fits:
                 # From now on the folder says that it is unfinished, however this process ends.
-                self._summary().write()
+                self._summary().write(self._summary_writer)
             try:
                 self._fit(fits, progress or (lambda done, total: None))
             except (KeyboardInterrupt, BrokenPipeError):
@@ -196,8 +216,7 @@ class Runner:
         if not fits:
             return
         progress(0, len(fits))
-        # Once a folder has predictions, new fits keep theirs too, lest its files fall behind its scores.
-        keeps_predictions = self.options.save_predictions or self.records.has_predictions
+        keeps_predictions = self._keeps_predictions
         with closing(self._start(fits)) as results:
             for done, (fit, (outcome, predictions)) in enumerate(results, 1):
                 earlier = self._stored.get(fit.key)
@@ -225,9 +244,9 @@ class Runner:
 
     def _write_results(self) -> StoredRun:
         run = self._summary()
-        run.write()
+        run.write(self._summary_writer)
         succeeded = [fit for fit, outcome in self._results(self._plan) if outcome.status == "ok"]
-        write_predictions(self.folder, succeeded, self.records)
+        write_predictions(self.folder, succeeded, self.records, self.writer)
         return run
 
 
@@ -244,8 +263,6 @@ def _own(folder: Path) -> Iterator[None]:
     """Make the run folder, prove that it is writable, and keep a second run out of it."""
     lock = FileLock(folder / ".lock", timeout=0)
     try:
-        if (folder / "scores.csv").exists() and not (folder / "fits").is_dir():
-            raise InputError(f"{folder} holds scores that no run left there, such as a baseline; choose another --out")
         (folder / "fits").mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder / "fits").close()
         lock.acquire()

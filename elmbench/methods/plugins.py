@@ -46,6 +46,17 @@ class Plugin:
     digest: str
     sources: dict[str, bytes] = field(compare=False, repr=False)
 
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(self.root, name) for name in self.sources]
+
+    @property
+    def imported_files(self) -> list[str]:
+        """The `sources` beside its own file, but for empty ones."""
+        return [
+            name for name, text in self.sources.items() if text.strip() and self.module not in (name, _dotted(name))
+        ]
+
     def load(self) -> Any:
         key = (f"{self.root}/{self.module}", self.digest)
         if key not in _loaded:

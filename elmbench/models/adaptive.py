@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from elmbench.models.base import MultiOutputRegressor, TakesNaN, check_choice
+from elmbench.models.base import ROWS, TARGETS, MultiOutputRegressor, TakesNaN, check_choice
 from elmbench.models.calibrated import CalibratedClassifier
 from elmbench.models.classifier import codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
@@ -47,8 +47,8 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     Parameters
     ----------
     effort : {"full", "light"}, default="full"
-        "light" is a single layer of 200 bumps, which fits about as fast as TROP-ELM and can be exported. It gives a
-        missing value its input's mean, and all intervals one width.
+        "light" is a single layer of 200 bumps, which fits about as fast as TROP-ELM and can be exported, since
+        its centres are means of several rows. It gives a missing value its input's mean, and all intervals one width.
     standardize : bool, default=True
         Has no effect: the model always scales the inputs.
     clip : bool, default=False
@@ -187,6 +187,20 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     def _predict(self, X: Array) -> Array:
         return self.ensemble_.predict(self._informative(X))
 
+    def _training_data(self) -> set[str]:
+        kept, ensemble = super()._training_data(), self.ensemble_
+        if ensemble.centres_are_rows:
+            kept.add(ROWS)
+        if ensemble.finish and ensemble.finish.neighbours:
+            kept.add(TARGETS)
+        return kept
+
+    def _for_prediction(self) -> Self:
+        """A left-out prediction plus or minus its error is a target."""
+        trimmed, ensemble = super()._for_prediction(), self.ensemble_
+        trimmed.ensemble_ = replace(ensemble, loo_rows=ensemble.loo_rows[:0], loo=ensemble.loo[:0])
+        return trimmed
+
     def _informative(self, X: Array) -> Array:
         used = self.input_scaler_.used
         if used.all():
@@ -323,6 +337,9 @@ class AdaptiveELMClassifier(CalibratedClassifier):
             logits = np.hstack([np.zeros_like(logits), logits])
         with np.errstate(divide="ignore"):  # a class of weight 0 gets the probability 0
             return chances_of(logits + np.log(self._prior_shift))
+
+    def _training_data(self) -> set[str]:
+        return super()._training_data() | ({TARGETS} if self._tallies else set())
 
     def _ingredients_for(self, rows: Rows) -> Ingredients:
         """A full metric would learn a rare class by heart, so it takes enough rows outside the largest class."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager
+from copy import copy
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -21,6 +22,9 @@ from elmbench.solvers.rows import Rows, training_rows
 from elmbench.solvers.scaling import Scaler
 from elmbench.solvers.threads import in_order, threads
 
+#: What a fitted estimator may keep of its training data.
+ROWS, TARGETS, EXTREMES = "training rows", "training targets", "the lowest and highest training values"
+
 
 class Estimator(BaseEstimator):
     """Subclasses are dataclasses whose fields are their arguments, without the `eq` and `repr` that scikit-learn gives.
@@ -36,6 +40,8 @@ class Estimator(BaseEstimator):
     n_jobs: int | None = None
     _min_rows = 1
     _input_bounds: Bounds | None = None
+    #: What every fit keeps of its training data, since it predicts from that.
+    _predicts_from: ClassVar[tuple[str, ...]] = ()
     #: With metadata routing, groups arrive unasked, as they do at scikit-learn's splitters by groups.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
 
@@ -63,6 +69,18 @@ class Estimator(BaseEstimator):
         if len(rows.Y) < least:
             raise ValueError(f"{type(self).__name__} needs {least} rows of positive weight, and has {len(rows.Y)}.")
         return rows.with_groups(read_groups(groups, len(Y)))
+
+    def _training_data(self) -> set[str]:
+        """What `_for_prediction` still holds of the training data."""
+        kept = {*self._predicts_from, *([EXTREMES] if self._input_bounds else [])}
+        return kept | self.regressor_._training_data() if hasattr(self, "regressor_") else kept
+
+    def _for_prediction(self) -> Self:
+        """A shallow copy for a model file, without any rows that only further training would read."""
+        trimmed = copy(self)
+        if hasattr(trimmed, "regressor_"):
+            trimmed.regressor_ = trimmed.regressor_._for_prediction()
+        return trimmed
 
     def _held(self, X: Array) -> Array:
         """Raw rows, kept from where the fit knows nothing."""

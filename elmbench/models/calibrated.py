@@ -30,7 +30,7 @@ class CalibratedClassifier(Classifier):
 
     twin: ClassVar[Any]
     _calibrator: Any
-    #: The rows that calibrate, and their weights, which pickles from before weights lack.
+    #: The rows that calibrate, and their weights, which pickles from before weights lack. A model file has neither.
     _sample: tuple[Array, Indices]
     _sample_weights: Array | None = None
 
@@ -80,10 +80,19 @@ class CalibratedClassifier(Classifier):
         """Count these rows, and add them to those that calibrate. That is put off until a prediction needs it."""
         codes, weights = codes_of(rows), rows.each_weight * rows.unit
         self._counts = self._counts + self._class_sizes(rows)
+        if not hasattr(self, "_sample"):  # the new rows alone would calibrate worse than the earlier ones did
+            return
         new = self._calibration_rows(codes)
         inputs, codes = np.concatenate([self._sample[0], rows.X[new]]), np.concatenate([self._sample[1], codes[new]])
         weights, kept = np.concatenate([self._weights_of_sample(), weights[new]]), self._calibration_rows(codes)
         self._sample, self._sample_weights, self._calibrator = (inputs[kept], codes[kept]), weights[kept], None
+
+    def _for_prediction(self) -> Self:
+        trimmed = super()._for_prediction()
+        if hasattr(self, "_sample"):
+            trimmed._calibrator, trimmed._sample_weights = self._calibrator or self._calibrate(), np.zeros(0)
+            del trimmed._sample
+        return trimmed
 
     def _weights_of_sample(self) -> Array:
         return np.ones(len(self._sample[1])) if self._sample_weights is None else self._sample_weights

@@ -10,7 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import LeaveOneOutRegressor, check_choice, check_count
+from elmbench.models.base import ROWS, LeaveOneOutRegressor, check_choice, check_count
 from elmbench.solvers.arrays import Array, Indices, row_blocks
 from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.design import Design
@@ -224,6 +224,14 @@ class ELMRegressor(LeaveOneOutRegressor):
         self.alpha_ = alpha
         self._spread = None
         self._total_weight = self._problem.total_weight
+
+    def _training_data(self) -> set[str]:
+        return super()._training_data() | ({ROWS} if self.layer_.has_centres else set())
+
+    def _for_prediction(self) -> Self:
+        trimmed = super()._for_prediction()
+        trimmed._watch = None
+        return trimmed
 
     def _outputs(self, X: Array) -> Array:
         """H (n, k), which `_all_weights` multiply."""

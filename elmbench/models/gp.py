@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from elmbench.errors import missing_extra
-from elmbench.models.base import Regressor, check_choice, check_count, tuning_rows
+from elmbench.models.base import ROWS, TARGETS, Regressor, check_choice, check_count, tuning_rows
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.groups import groups_at
 from elmbench.solvers.rows import Rows
@@ -79,6 +79,8 @@ class GPRegressor(Regressor):
     clip: bool = False
     copies: str = "merge"
     random_state: Any = None
+
+    _predicts_from = (ROWS, TARGETS)
 
     def check_params(self) -> None:
         super().check_params()

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import euclidean_distances
 
-from elmbench.models.base import MultiOutputRegressor, check_count, check_positive, tuning_rows
+from elmbench.models.base import ROWS, TARGETS, MultiOutputRegressor, check_count, check_positive, tuning_rows
 from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.groups import fold_of_groups, groups_at, held_out_in_turn
@@ -88,6 +88,8 @@ class KernelELMRegressor(MultiOutputRegressor):
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
+
+    _predicts_from = (ROWS, TARGETS)
 
     def check_params(self) -> None:
         super().check_params()

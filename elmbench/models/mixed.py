@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import Regressor, check_choice, check_count
+from elmbench.models.base import ROWS, Regressor, check_choice, check_count
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.design import Design
@@ -46,6 +46,9 @@ class MixedLayerRegressor(Regressor):
     def _keep(self, design: Design, neurons: Indices) -> None:
         self._kept, self._places = self.layer_.subset(np.sort(neurons)), np.argsort(np.argsort(neurons))
         self._mean, self._gain = design.mean[neurons], design.gain[neurons]
+
+    def _training_data(self) -> set[str]:
+        return super()._training_data() | ({ROWS} if self._kept.has_centres else set())
 
     def _hidden(self, X: Array) -> Array:
         return (self._kept.outputs(X)[self._places].T - self._mean) * self._gain

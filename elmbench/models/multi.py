@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from elmbench.errors import ParameterError
-from elmbench.models.base import TakesNaN, check_choice, check_count
+from elmbench.models.base import ROWS, TakesNaN, check_choice, check_count
 from elmbench.models.elm import ELMRegressor
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.gaussian import InputModel
@@ -159,6 +159,10 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         else:
             self._fit_output(self._drawn, rows._replace(X=X), alpha)
         self.output_weights_, self.hole_weights_ = np.split(self.output_weights_, [self.n_neurons_])
+
+    def _training_data(self) -> set[str]:
+        """A secondary ELM for a new pattern of missing values learns from the complete rows."""
+        return super()._training_data() | (set() if isinstance(self._missing_model, InputModel) else {ROWS})
 
     def _outputs(self, X: Array) -> Array:
         return np.hstack([self._hidden(self._without_ignored_columns(X))[:, : self.n_neurons_], self._hole_links(X)])

@@ -1,8 +1,8 @@
 """OP-ELM and TROP-ELM: rank the neurons by MRSR, then keep as many as leave-one-out error favours."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -134,6 +134,13 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         chosen = select_by_groups(design, ranking.order[: ranking.rank], groups, penalised=False)
         # Neurons past the rank are dependent and change nothing.
         return chosen._replace(loo_path=chosen.loo_path[np.minimum(np.arange(len(ranking.order)), ranking.rank - 1)])
+
+    def _for_prediction(self) -> Self:
+        """The pruned neurons lose their weights, since a Gaussian's are a training row."""
+        trimmed, weights = super()._for_prediction(), self.layer_.weights.copy()
+        weights[self.ranking_[self.n_neurons_ :]] = 0.0
+        trimmed.layer_ = replace(self.layer_, weights=weights)
+        return trimmed
 
     def _readout(self, X: Array) -> tuple[Array, Array, Array]:
         return self._hidden(X), gram_root(self._gram, self.lambda_), self.output_weights_

@@ -12,7 +12,7 @@ from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.svm import SVC, SVR
 
-from elmbench.models.base import Estimator, Regressor, check_choice, check_count, check_positive
+from elmbench.models.base import ROWS, Estimator, Regressor, check_choice, check_count, check_positive
 from elmbench.models.inputs import read_inputs
 from elmbench.models.search import Point, TunedClassifier, compass_search, raced, tuning_folds
 from elmbench.solvers.arrays import Array, Indices
@@ -47,6 +47,8 @@ class _Search(Estimator):
     random_state: Any = None
 
     input_scaler_: Scaler = field(init=False)
+
+    _predicts_from = (ROWS,)
 
     def check_params(self) -> None:
         super().check_params()

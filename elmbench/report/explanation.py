@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from elmbench.analysis.importance import Explanation
-from elmbench.files import write_derived
 from elmbench.report.findings import Findings
 from elmbench.report.html import to_html
 from elmbench.report.table import Cell, Table, format_number, number
 from elmbench.report.write import report_files
+from elmbench.writing.writer import Writer
 
 
 def explanation_findings(found: Explanation) -> Findings:
@@ -31,9 +31,9 @@ def importance_table(found: Explanation) -> Table:
     return Table("importance", "Permutation importance", header, rows, notes)
 
 
-def write_explanation(found: Explanation, folder: Path) -> None:
+def write_explanation(found: Explanation, folder: Path, writer: Writer) -> None:
     from elmbench.report.figures import draw_effects
 
     table, pictures = importance_table(found), draw_effects(found)
     html = to_html(f"elmbench explain: {found.method}", explanation_findings(found), [table, *pictures], {})
-    write_derived(folder, "explanation", report_files([table], pictures, html, False, folder.resolve().name))
+    writer.write_folder(folder, [report_files([table], pictures, html, False, folder.resolve().name)])

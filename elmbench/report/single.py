@@ -77,6 +77,8 @@ def _target(dataset: DatasetRecord, profile: Profile) -> Table:
         sizes = sorted(zip(profile.classes, dataset.class_counts, strict=True), key=lambda pair: -pair[1])
         rows = [[Cell(label), count(n), Cell(f"{n / dataset.rows:.1%}", n / dataset.rows)] for label, n in sizes]
         return _shortened(Table("target", title, ["Class", "Rows", "Share"], rows))
+    if not profile.quartiles:
+        return Table("target", title, [], [])
     notes = ["The methods fit its logarithm, and are scored in its own units."] if profile.log_target else []
     if dataset.outputs > 1:
         notes.append("These figures are the first target's.")

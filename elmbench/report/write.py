@@ -1,6 +1,6 @@
 """Write what is derived from scores into a folder: `tables/`, `figures/` and `report.html`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,7 @@ from elmbench import __version__
 from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import choose_measures
 from elmbench.data.digest import digest_values
-from elmbench.files import file_name, is_current, write_derived
+from elmbench.files import file_name
 from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
 from elmbench.report.compare_tables import further_tables, leading_tables
 from elmbench.report.findings import Findings, comparison_findings, run_findings
@@ -20,7 +20,8 @@ from elmbench.report.series_tables import series_tables
 from elmbench.report.single import is_single, single_tables
 from elmbench.report.table import Table
 from elmbench.report.tuned_table import tuning_tables
-from elmbench.results.stored import StoredRun, unfinished_notices
+from elmbench.results.stored import StoredRun, stored_files, unfinished_notices
+from elmbench.writing.writer import Writer
 
 if TYPE_CHECKING:
     from elmbench.report.figures import Picture
@@ -30,7 +31,12 @@ _MOST_CASES_ON_TERMINAL = 60
 
 
 def write_report(
-    run: StoredRun, folder: Path, force: bool = False, metrics: Sequence[str] = (), booktabs: bool = False
+    run: StoredRun,
+    folder: Path,
+    writer: Writer,
+    force: bool = False,
+    metrics: Sequence[str] = (),
+    booktabs: bool = False,
 ) -> list[Findings | Table]:
     """Returns what a terminal shows. Figures take seconds, so a report of these very scores is left as it is."""
     measures = choose_measures(run, metrics)
@@ -46,7 +52,7 @@ def write_report(
     # A run that reproduces a paper opens with the verdicts.
     verdicts = [table for table, _ in claims if table.rows and run.manifest.config.paper and not by_metric]
     stamp = digest_values(run.texts(), __version__, list(metrics), booktabs)
-    if force or not is_current(folder, "report", stamp):
+    if force or not writer.is_current(folder, stamp):
         from elmbench.report.figures import draw_figures
 
         pictures = draw_figures(run, measures[0])
@@ -60,12 +66,8 @@ def write_report(
         # The usual tables stay beside those that are shown, since a paper may include them.
         usual = run_tables(run) if by_metric else []
         written = {table.name: table for table in (*usual, *verdicts, *tables, *brief, *audit)}
-        write_derived(
-            folder,
-            "report",
-            report_files(_for_files(written.values(), run), pictures, html, booktabs, run.folder_name),
-            stamp,
-        )
+        files = report_files(_for_files(written.values(), run), pictures, html, booktabs, run.folder_name)
+        writer.write_folder(folder, [files], stamp)
     if len(run.cases) > _MOST_CASES_ON_TERMINAL:
         tables = [table for table in tables if len(table.header) < len(run.cases) > len(table.rows)]
     return [findings, *verdicts, *(brief or tables)]
@@ -100,7 +102,7 @@ def _brief_page(run: StoredRun, findings: Findings, tables: list[Table], picture
     return to_html(f"elmbench run: {run.name}", findings, opening, {}, folded=[provenance(run, "Provenance")])
 
 
-def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = False) -> None:
+def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = False, overwrite: bool = False) -> None:
     from elmbench.report.figures import draw_figures
 
     run = comparison.run
@@ -120,7 +122,8 @@ def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = Fals
     )
     tables = _for_files([*leading, *further], run, *comparison.baselines)
     files = report_files(tables, pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
-    write_derived(folder, "report", files)
+    inputs = stored_files(*(stored.folder for stored in (run, *comparison.baselines)))
+    Writer("compare", overwrite, inputs).write_folder(folder, [files])
 
 
 def _for_files(tables: Iterable[Table], *sources: StoredRun) -> list[Table]:
@@ -137,13 +140,14 @@ def _main_figure(pictures: Sequence["Picture"], preferred: str) -> tuple[list["P
 
 def report_files(
     tables: Sequence[Table], pictures: Sequence["Picture"], html: str, booktabs: bool, source: str
-) -> Iterator[tuple[str, str | bytes]]:
+) -> dict[str, str | bytes]:
     """`source` goes into the LaTeX labels, so that tables from several folders can share a paper."""
+    files: dict[str, str | bytes] = {"report.html": html}
     for table in tables:
-        yield f"tables/{table.name}.md", to_markdown(table)
-        yield f"tables/{table.name}.csv", to_csv(table)
-        yield f"tables/{table.name}.tex", to_latex(table, booktabs, f"{file_name(source)}-")
+        files[f"tables/{table.name}.md"] = to_markdown(table)
+        files[f"tables/{table.name}.csv"] = to_csv(table)
+        files[f"tables/{table.name}.tex"] = to_latex(table, booktabs, f"{file_name(source)}-")
     for picture in pictures:
-        yield f"figures/{picture.name}.png", picture.png
-        yield f"figures/{picture.name}.pdf", picture.pdf
-    yield "report.html", html
+        files[f"figures/{picture.name}.png"] = picture.png
+        files[f"figures/{picture.name}.pdf"] = picture.pdf
+    return files

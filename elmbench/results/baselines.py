@@ -2,14 +2,15 @@
 
 import logging
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from elmbench.errors import InputError, unknown
 from elmbench.files import file_name, is_shipped, shipped
-from elmbench.results.stored import StoredRun, read_run
+from elmbench.results.sharing import without_data
+from elmbench.results.stored import StoredRun, read_run, stored_files
+from elmbench.writing.writer import Writer
 
 RUNS, BASELINES = Path("results", "runs"), Path("results", "baselines")
 
@@ -75,7 +76,7 @@ def output_folder(run: StoredRun) -> Path:
 
 
 def save_baseline(run: StoredRun, name: str, force: bool) -> Path:
-    """Copy the run's scores and manifest to ./results/baselines/NAME."""
+    """Copy the run's scores and manifest to ./results/baselines/NAME, without the values that they hold of its data."""
     if file_name(name) != name:
         raise InputError(f"a baseline's name is letters, digits, '_', '-' and '.', not {name!r}")
     if name in baselines() and not force:
@@ -86,9 +87,6 @@ def save_baseline(run: StoredRun, name: str, force: bool) -> Path:
         log.warning("%d of the run's fits did not succeed, and are saved as such", unfinished)
     if run.unfinished:
         log.warning("%s", run.unfinished_notice)
-    # An error's text may name a folder, and baselines get committed.
-    messages = run.scores.message.map(
-        lambda text: re.sub(r"(?<![\w.])(?:[A-Za-z]:)?(?:[/\\][^/\\'\":]+)+[/\\]", "", text)
-    )
-    replace(run, folder=BASELINES / name, scores=run.scores.assign(message=messages)).write()
+    writer = Writer("baseline save", inputs=stored_files(run.folder), is_own=lambda _: force)
+    replace(without_data(run), folder=BASELINES / name).write(writer)
     return BASELINES / name

@@ -162,7 +162,8 @@ class ColumnRecord(BaseModel):
 class Profile(BaseModel):
     """What the report of a single data set shows of it. `quartiles` run from the first target's lowest to its highest.
 
-    `samples` has, by method, some test rows' true and predicted values, as `results.tally` writes them.
+    `samples` has, by method, some test rows' true and predicted values, as `results.tally` writes them. A baseline has
+    neither.
     """
 
     targets: list[str]

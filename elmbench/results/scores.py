@@ -11,7 +11,7 @@ import pandas as pd
 from elmbench.data.case import Case
 from elmbench.data.corruptions import AXES, NONE, kinds_along
 from elmbench.data.task import CLASSIFICATION, REGRESSION
-from elmbench.files import csv_text, from_csv_text
+from elmbench.files import csv_text
 from elmbench.results.manifest import OWN_MACHINE
 from elmbench.results.metrics import METRICS
 from elmbench.results.tally import tally_kind
@@ -71,8 +71,13 @@ def case_column(scores: pd.DataFrame) -> pd.Series:
 
 
 def format_scores(scores: pd.DataFrame) -> str:
-    safe = scores.assign(**{column: scores[column].map(csv_text) for column in _TEXT})
+    safe = scores.assign(**{column: scores[column].map(_escaped) for column in _TEXT})
     return safe.to_csv(index=False, lineterminator="\n")
+
+
+def _escaped(text: str) -> str:
+    """Reading takes one apostrophe off, so text that begins with its own gets another."""
+    return f"'{text}" if text.startswith("'") else csv_text(text)
 
 
 def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
@@ -123,7 +128,7 @@ def _parse_each(scores: pd.DataFrame, column: str, kind: Any) -> dict[int, Any]:
 
 def _parse_column(cells: pd.Series) -> list[object]:
     if cells.name in _TEXT:
-        return [from_csv_text(cell) for cell in cells.tolist()]
+        return [cell.removeprefix("'") for cell in cells.tolist()]
     values: list[object] = []
     is_whole = cells.name in _WHOLE
     for line, cell in enumerate(cells.tolist(), 2):

@@ -13,11 +13,11 @@ from elmbench.data.case import Case
 from elmbench.data.digest import to_json
 from elmbench.data.task import Task
 from elmbench.errors import InputError
-from elmbench.files import write_together
 from elmbench.results.manifest import FORMAT_VERSION, OWN_MACHINE, Manifest
 from elmbench.results.metrics import METRICS, Metric, own_metric, short_name
 from elmbench.results.migrations import migrate, with_rmse
 from elmbench.results.scores import case_column, format_scores, parse_scores
+from elmbench.writing.writer import Writer
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +109,13 @@ class StoredRun:
         manifest = to_json(self.manifest.model_dump(), indent=1) + "\n"
         return {"manifest.json": manifest, "scores.csv": format_scores(self.scores)}
 
-    def write(self) -> None:
-        write_together({self.folder / name: text for name, text in self.texts().items()})
+    def write(self, writer: Writer) -> None:
+        writer.write({self.folder / name: text for name, text in self.texts().items()})
+
+
+def stored_files(*folders: Path) -> list[Path]:
+    """The two files of each of these runs or baselines."""
+    return [folder / name for folder in folders for name in ("manifest.json", "scores.csv")]
 
 
 def unfinished_notices(*runs: StoredRun) -> list[str]:

@@ -89,6 +89,11 @@ class HiddenLayer:
     def __len__(self) -> int:
         return len(self.activations)
 
+    @property
+    def has_centres(self) -> bool:
+        """Whether it has Gaussians, whose centres are training rows."""
+        return "rbf" in self.activations
+
     @cached_property
     def _runs(self) -> list[tuple[str, slice]]:
         runs, start = [], 0

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,10 +17,10 @@ from elmbench.data.tables.schema import NewRows
 from elmbench.data.tables.settings import Reading
 from elmbench.data.tables.surprises import surprises
 from elmbench.errors import InputError
-from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
 from elmbench.solvers.arrays import Array
 from elmbench.training import model_file
+from elmbench.training.contents import for_prediction, training_data_in
 from elmbench.training.forecasting import ForecasterModel
 from elmbench.training.model import Model
 from elmbench.training.table_model import TableModel
@@ -74,9 +73,9 @@ class SeriesModel(TableModel):
         target = self.schema.targets[0].label
         return f"<{self.method} for {target!r}, {steps} step(s) ahead, fitted to {self.header.rows} rows>"
 
-    def save(self, path: Place) -> None:
-        """Write the model file, which `elmbench.load_model` and `elmbench predict` open."""
-        model_file.save(Path(path), self.header, self._horizons, self.plugin)
+    def _to_save(self) -> tuple[object, set[str]]:
+        models = {horizon: for_prediction(model) for horizon, model in self._horizons.models.items()}
+        return replace(self._horizons, models=models), set().union(*map(training_data_in, models.values()))
 
     def forecast(self, data: Any, level: float | None = None) -> pd.DataFrame:
         """A row for each forecast: any group, time, `horizon`, `prediction`; with a `level`, `lower` and `upper`."""

@@ -1,6 +1,7 @@
 """A model with the schema of its training table, so that it predicts from users' tables."""
 
 import logging
+import os
 import warnings
 from collections.abc import Callable, Sequence
 from numbers import Real
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from elmbench.consent import Accept, accepted
 from elmbench.data.tables.formats import as_file
 from elmbench.data.tables.labels import typed_labels
 from elmbench.data.tables.names import find_all
@@ -23,7 +25,9 @@ from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.training import model_file
+from elmbench.training.contents import for_prediction, training_data_in
 from elmbench.training.model import Model
+from elmbench.writing.writer import Writer
 
 #: Rows are encoded and predicted this many at a time, so that one-hot columns need little memory.
 _BLOCK_ROWS = 2**15
@@ -61,6 +65,9 @@ class TableModel:
     [50.0]
     """
 
+    #: The checks that the user let pass when it was fitted.
+    accepted: frozenset[str] = frozenset()
+
     def __init__(self, header: model_file.Header, model: Model, plugin: Plugin | None = None) -> None:
         self.header = header
         self.model = model
@@ -90,9 +97,24 @@ class TableModel:
     def estimator_(self) -> Any:
         return self.model.estimator
 
-    def save(self, path: Place) -> None:
-        """Write the model file, which `elmbench.load_model` and `elmbench predict` open."""
-        model_file.save(Path(path), self.header, self.model, self.plugin)
+    def save(self, path: Place, *, overwrite: bool = False, accept: Accept = None) -> None:
+        """Write the model file, which `elmbench.load_model` and `elmbench predict` open.
+
+        A file that is no model file is replaced only with `overwrite`. `accept="local-code"` lets the file hold the
+        modules of yours that a plug-in imports.
+        """
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"a model file is named by its path, not by a {type(path).__name__}")
+        model_file.check_local_code(self.plugin, self.accepted | accepted(accept))
+        self.write(Path(path), model_file.model_writer(overwrite))
+
+    def write(self, path: Path, writer: Writer) -> None:
+        model_file.save(path, writer, self.header, *self._to_save(), self.plugin)
+
+    def _to_save(self) -> tuple[object, set[str]]:
+        """What the model file pickles, and what that holds of the training data."""
+        trimmed = for_prediction(self.model)
+        return trimmed, training_data_in(trimmed)
 
     def predict(self, data: Any) -> NDArray[Any]:
         """Labels (n,), or numbers in the target's units: (n,), or (n, q) for several targets."""

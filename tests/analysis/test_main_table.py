@@ -17,6 +17,7 @@ from elmbench.report.main_table import MainTable
 from elmbench.report.table import BETTER, WORSE
 from elmbench.results.baselines import open_run
 from elmbench.results.stored import StoredRun, read_run
+from elmbench.writing.writer import Writer
 
 SMALL = {"datasets": ["sines", "friedman1"], "splits": {"repeats": 4}}
 
@@ -32,7 +33,7 @@ def mine():
     scores = stored.scores.query("method == 'elastic-net'").assign(method="mine")
     method = stored.manifest.methods["elastic-net"].model_copy(update={"title": "Mine"})
     changes = {"methods": {"mine": method}, "n_scores": len(scores), "n_planned": len(scores)}
-    StoredRun(Path("results/runs/mine"), scores, stored.manifest.model_copy(update=changes)).write()
+    StoredRun(Path("results/runs/mine"), scores, stored.manifest.model_copy(update=changes)).write(Writer("run"))
     return stored_scores("penalties").query("method == 'elastic-net'").assign(method="mine")
 
 

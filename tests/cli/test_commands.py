@@ -39,7 +39,7 @@ def test_several_data_sets_get_the_papers_four_tables(cli):
         ("run quick --methods elm,trop", "did you mean 'trop-elm'"),
         ("run quick --jobs 0", "--jobs must be"),
         ("run quick --timeout -1", "--timeout must be"),
-        ("run quick --out file/run", "cannot write to the folder file/run"),
+        ("run quick --out file/run", "cannot write file/run"),
         ("run trop", "`elmbench run quick` needs no download"),
         ("datasets show abalon", "did you mean 'abalone'"),
     ],

@@ -229,3 +229,9 @@ def test_a_file_large_enough_for_threads_keeps_its_lines_and_values():
     np.testing.assert_array_equal(load(content.replace("Title", '"Title"').replace("\n", "\r\n"))[0].X, X)
     with pytest.raises(InputError, match="line 100004: 6 cell"):
         load(content.replace("NaN,1,1", "1,2,3,4,5,6"))
+
+
+@pytest.mark.parametrize("word", ["now", "today"])
+def test_a_word_for_the_present_is_no_date(word):
+    with pytest.raises(InputError, match=f"line 3.*'{word}'"):
+        load(table("2024-01-05", word, "2024-01-09", "2024-02-01"), dates="a")

@@ -181,7 +181,7 @@ def test_a_scored_run_is_neither_mistaken_nor_overwritten(predicted, score, cli)
     predicted()
     assert cli("score", "out", "--name", "out").returncode == 0
     assert cli("baseline", "save", "out", "kept").returncode == 0
-    assert "choose another --out" in cli("score", "out", "--name", "b", "--out", "results/baselines/kept").stderr
+    assert "choose another" in cli("score", "out", "--name", "b", "--out", "results/baselines/kept").stderr
     cli("splits", write_config(CONFIGS["classes"]), "--out", "other")
     predict_all("other")
     assert "holds the scores of sines" in cli("score", "other", "--name", "out").stderr
@@ -204,7 +204,7 @@ def test_what_would_be_scored_wrongly_is_refused(predicted, score, cli):
     predicted("series")
     assert "not an empty folder" in cli("splits", "c.yaml", "--out", "out").stderr
     elmbench.run("c.yaml", methods={"ridge": Ridge()}, out="rival")
-    assert "choose another --out" in cli("score", "out", "--name", "mine", "--out", "rival").stderr
+    assert "choose another" in cli("score", "out", "--name", "mine", "--out", "rival").stderr
 
     Path("out/predictions/s--horizon1--0.mat").rename("out/predictions/s--horizon1--2.mat")
     assert "the splits count from 0" in score().stderr
@@ -249,3 +249,15 @@ def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score, in_octa
     assert score().returncode == 0
     assert (scores()[["accuracy", "auc"]] > 0.85).all(axis=None)
     assert (scores().fit_seconds > 0).all()
+
+
+@pytest.mark.parametrize("labels", ["cellstr(num2str(y))", "num2cell(y)"])
+def test_the_driver_turns_labels_into_numbers_and_stops_at_words(cli, score, in_octave, labels):
+    cli("splits", write_config(CONFIGS["classes"]), "--out", "out")
+    printed = in_octave(
+        "addpath out; try, elmbench_run(@(a, b, c) repmat({'setosa'}, rows(c), 1)); catch e, disp(e.message); end;"
+        f"rand('state', 0); convert = @(y) {labels}; elmbench_run(@(a, b, c) convert(2 * ones(rows(c), 1)))"
+    )
+    assert printed.startswith("y_pred must be numbers, and the method returned 'setosa'")
+    assert score().returncode == 0
+    assert scores().accuracy.tolist() == pytest.approx([1 / 3] * 2, abs=0.02)

@@ -15,6 +15,7 @@ import pytest
 import elmbench
 from elmbench.errors import InputError
 from elmbench.results.stored import read_run
+from elmbench.writing import atomic
 
 FAULTY = """
     import ctypes, os, re, subprocess, sys, time
@@ -171,15 +172,15 @@ def test_a_killed_run_resumes_to_the_same_scores(study, fitted):
 @pytest.mark.parametrize("room", [0, 3])
 def test_a_full_disk_damages_nothing(study, fitted, monkeypatch, room):
     config = study("params: {}")
-    before, write_bytes, writes = elmbench.run(config, repeats=1), Path.write_bytes, iter(range(room))
+    before, write_draft, writes = elmbench.run(config, repeats=1), atomic._write_draft, iter(range(room))
 
-    def until_full(path, content):
+    def until_full(draft, target, content, private):
         if next(writes, None) is None:
-            write_bytes(path, content[:5])
+            write_draft(draft, target, content[:5], private)
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write_bytes(path, content)
+        write_draft(draft, target, content, private)
 
-    monkeypatch.setattr(Path, "write_bytes", until_full)
+    monkeypatch.setattr(atomic, "_write_draft", until_full)
     with pytest.raises(InputError, match=r"cannot write .*No space left"):
         elmbench.run(config, repeats=2)
     pd.testing.assert_frame_equal(read_run(Path("results/runs/c")).scores, before)

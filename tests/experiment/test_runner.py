@@ -118,7 +118,7 @@ def test_the_manifest_names_no_place_or_person(fitted, tmp_path):
 
 def test_folders_that_a_run_must_not_touch(fitted, write):
     write("baseline/scores.csv", "precious")
-    with pytest.raises(InputError, match="such as a baseline"):
+    with pytest.raises(InputError, match=r"scores\.csv is left as it is"):
         elmbench.run(CONFIG, out="baseline")
     with FileLock("busy/.lock"), pytest.raises(InputError, match="another run"):
         elmbench.run(CONFIG, out="busy")

@@ -23,7 +23,11 @@ def load(name):
             pytest.skip(f"it holds a model of {library} {version}")
     if name.startswith("ets"):
         pytest.importorskip("statsmodels")
-    return elmbench.load_model(V3 / f"models/{name}.model")
+    return elmbench.load_model(V3 / f"models/{name}.model", trust=needs_trust(name))
+
+
+def needs_trust(name):
+    return name.startswith(("plug-in", "catboost"))
 
 
 def assert_predicts_as_it_did(model, name):
@@ -39,7 +43,7 @@ def test_a_model_file_predicts_as_it_did_and_again_once_saved_anew(name):
     model = load(name)
     assert_predicts_as_it_did(model, name)
     model.save("again.model")
-    assert_predicts_as_it_did(elmbench.load_model("again.model"), name)
+    assert_predicts_as_it_did(elmbench.load_model("again.model", trust=needs_trust(name)), name)
 
 
 @pytest.mark.parametrize("name", ["numbers", "series"])

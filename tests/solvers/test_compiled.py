@@ -1,5 +1,6 @@
 """The fast extra's loops against NumPy's."""
 
+import runpy
 import subprocess
 import sys
 
@@ -72,3 +73,11 @@ def test_it_predicts_without_numba():
         "print(elmbench.AdaptiveELMRegressor(random_state=0).fit(X[::4], X[::4, 0]).score(X, X[:, 0]))"
     )
     assert float(subprocess.check_output([sys.executable, "-c", script])) > 0.99
+
+
+def test_a_cache_that_cannot_be_used_is_as_if_numba_were_missing(monkeypatch):
+    def refuse(name):
+        raise PermissionError(13, "Permission denied", "compiled.decays-46.py311.nbi")
+
+    monkeypatch.setattr("importlib.import_module", refuse)
+    assert runpy.run_path(fast.__file__)["loops"] is None

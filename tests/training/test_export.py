@@ -75,7 +75,7 @@ def trial(model):
 def in_c(model, X, n_outputs):
     if not shutil.which(COMPILER[0]):
         pytest.skip("needs a C compiler")
-    elmbench.export(model, "model.c")
+    elmbench.export(model, "model.c", accept="training-rows")
     subprocess.run([*COMPILER, library := str(Path("model.so").resolve())], check=True)
     predict, outputs = ctypes.CDLL(library).elmbench_predict, np.empty((len(X), n_outputs))
     for row, output in zip(np.ascontiguousarray(X), outputs, strict=True):
@@ -93,7 +93,7 @@ def test_matlab_matches_python(in_octave):
     trials, names = [], list(MODELS)
     for place, name in enumerate(names):
         trials.append(trial(model := trained(name)))
-        elmbench.export(model, f"model{place}.mat")
+        elmbench.export(model, f"model{place}.mat", accept="training-rows")
         savemat(f"rows{place}.mat", {"X": trials[-1][0] + [0, 0, 1, 0, 0]})
     in_octave(
         f"for i = 0:{len(names) - 1}, load(sprintf('rows%d.mat', i)); model = load(sprintf('model%d.mat', i));"
@@ -118,6 +118,14 @@ def test_an_infinite_input_gives_no_number():
     assert np.isnan(in_c(model, X[:2], 1)).ravel().tolist() == [True, False]
 
 
+def test_the_c_file_does_not_compile_with_a_short_double(write):
+    in_c(trained("elm"), np.empty((0, 5)), 1)
+    write("short/float.h", "#define DBL_MANT_DIG 24")
+    compiled = subprocess.run([*COMPILER, "model.so", "-Ishort"], capture_output=True, text=True, check=False)
+    assert compiled.returncode != 0
+    assert "needs a double of 64 bits" in compiled.stderr
+
+
 def test_names_stay_text(in_octave):
     names = ["*/ int x; /*", "σ in µm\\", "two\nlines??/", "'); exit; %", "温度 \u202e/*/???"]
     rows = pd.DataFrame(np.random.RandomState(0).standard_normal((50, 5)), columns=names)
@@ -128,7 +136,7 @@ def test_names_stay_text(in_octave):
     listed = [json.loads(quoted) for quoted in re.findall(r'\[\d\] (".*")', comment)]
     assert listed == [column.name for column in (*model.schema.inputs, *model.schema.targets)]
 
-    elmbench.export(model, "model.mat")
+    elmbench.export(model, "model.mat", accept="training-rows")
     shown = in_octave(
         "model = load('model.mat'); names = jsondecode(model.names);"
         "printf('%s|', names.inputs.name, names.outputs{:}, names.inputs(2).categories{:})"
@@ -168,9 +176,9 @@ def test_the_command_loses_no_file(cli, write):
     write("elmbench_predict.m", "% my own")
     before = {path: path.read_bytes() for path in Path().glob("*.*")}
     for words, message in {
-        "--out a.mat": "move it",
+        "--out a.mat": "elmbench_predict.m is left as it is",
         "--out a.model --format c": "this command reads",
-        "--out b.model --format c": "is a model file",
+        "--out b.model --format c": "b.model is left as it is",
         "--out a.m --format mat": "into a .mat file",
         "--out a.txt": "unknown format 'txt'",
         "--out a": "give the format",

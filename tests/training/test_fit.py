@@ -103,9 +103,9 @@ def test_a_plug_in_travels_in_the_model_file(cli, command, write, plant, new_row
         """,
     )
     cli("run", "study/c.yaml", "--repeats", "2")
-    assert "tuning chose shift=0" in cli("fit", "--from", "c", "--out", "m").stderr
+    assert "tuning chose shift=0" in cli("fit", "--from", "c", "--out", "m", "--accept", "local-code").stderr
     shutil.rmtree("study")
-    result = command("predict", "m", "new.csv", "--interval", "0.8", "--out", "p.csv")
+    result = command("predict", "m", "new.csv", "--interval", "0.8", "--out", "p.csv", "--trust")
     assert result.returncode == 0, result.stderr
     assert pd.read_csv("p.csv").prediction.corr(new_rows.output) > 0.7
 
@@ -116,9 +116,9 @@ def test_each_plug_in_has_its_own_helper_and_prints_nothing_into_the_predictions
     for name, factor in (("a", 1), ("b", 0)):
         write(f"{name}/mine.py", PLUGIN)
         write(f"{name}/helper.py", f"def shifted(values, shift):\n    print('hello')\n    return values * {factor}\n")
-        elmbench.fit(table, target="y", method=f"{name}/mine.py:Mine").save(f"{name}.model")
+        elmbench.fit(table, target="y", method=f"{name}/mine.py:Mine", accept="local-code").save(f"{name}.model")
     for name, first in (("a", 0), ("b", 9.5), ("a", 0)):
-        header, row, *_ = cli("predict", f"{name}.model", table).stdout.split()
+        header, row, *_ = cli("predict", f"{name}.model", table, "--trust").stdout.split()
         assert (header, float(row)) == ("prediction", pytest.approx(first))
 
 
@@ -150,14 +150,14 @@ def test_the_header_is_json_and_a_cut_or_newer_file_is_refused(plant, roles):
     elmbench.fit(plant, method="ridge", **roles).save("m")
     content = Path("m").read_bytes()
     header = json.loads(content.partition(b"\n")[0])
-    assert header["format_version"] == 1
+    assert header["format_version"] == 2
     assert [(it["name"], it["kind"]) for it in header["table"]["inputs"]][:2] == [
         ("day", "date"),
         ("supplier", "category"),
     ]
     faults = {content[:size]: "cut short" for size in (0, 5, 100, content.index(b"\n") + 1, len(content) - 1)}
     faults[content[:-9] + b"123456789"] = "damaged"
-    faults[content.replace(b'"format_version":1', b'"format_version":2,"new":0')] = "version 2.*upgrade"
+    faults[content.replace(b'"format_version":2', b'"format_version":3,"new":0')] = "version 3.*upgrade"
     faults[b"a,b\n1,2\n"] = "no model file"
     for damaged, message in faults.items():
         Path("m").write_bytes(damaged)
@@ -170,7 +170,7 @@ def test_the_header_is_json_and_a_cut_or_newer_file_is_refused(plant, roles):
     [
         ("fit --out m", "name the file"),
         ("fit t.csv --target output --out t.csv", "which this command reads"),
-        ("fit t.csv --target output --out notes.txt", "no model file"),
+        ("fit t.csv --target output --out notes.txt", "notes.txt is left as it is"),
         ("fit t.csv --target output --out m --method rigde", "did you mean 'ridge'"),
         ("fit t.csv --target output --out m --method elm --param neurons=3", "did you mean 'n_neurons'"),
         ("fit t.csv --target grade --out m --method penalized-elm", "cannot do classification"),
@@ -185,11 +185,6 @@ def test_bad_input_gets_one_message_and_no_model(cli, write, plant, words, messa
     assert message in result.stderr
     assert not Path("m").exists()
     assert Path("notes.txt").read_text() == "mine"
-
-
-@pytest.mark.parametrize("name", ["fit", "predict", "explain"])
-def test_the_help_warns_of_pickles(cli, name):
-    assert "trust" in cli(name, "--help").stdout
 
 
 def test_update_gives_the_fit_of_all_rows(problem):

@@ -106,23 +106,28 @@ def _in_format(words: pd.Series, time_format: str) -> pd.Series:
     """Digits that were stored as a number have lost a leading zero, without which 1122023 could be the 11th."""
     if (sample := pd.Timestamp(2000, 10, 10).strftime(time_format)).isdecimal():
         words = words.str.zfill(len(sample))
-    return pd.to_datetime(words, format=time_format, errors="coerce", utc=True)
+    return _to_dates(words, time_format)
 
 
 def _parsed(table: RawTable, position: int, words: pd.Series, year_first: pd.Series) -> pd.Series:
     """`year_first` has the `words` with their numbers in an order that leaves no doubt, or with the month's name."""
     year_first = year_first.str.replace(_TIME_ALONE, "1970-01-01 ", regex=True)
-    dates = pd.to_datetime(year_first, format="ISO8601", errors="coerce", utc=True)
+    dates = _to_dates(year_first, "ISO8601")
     if dates.hasnans:
         # pandas would make up a missing year, and guess at bare digits.
         doubtful = ~year_first.str.contains(r"\d{4}") | year_first.str.contains(rf"^[\d.]+$|{_NO_SUCH_MONTH}")
         with warnings.catch_warnings(action="ignore"):  # about the formats that pandas tried
-            others = pd.to_datetime(year_first.mask(doubtful), format="mixed", errors="coerce", utc=True)
+            others = _to_dates(year_first.mask(doubtful), "mixed")
         dates = others.mask(dates.notna(), dates)
     if dates.hasnans:
         row = dates.isna().idxmax()
         raise table.error(position, row, f"{words[row]!r} is no date with a year of four digits; {_REMEDY}")
     return dates
+
+
+def _to_dates(words: pd.Series, form: str) -> pd.Series:
+    """NaT for what is no date. pandas would read these two words as the present moment, whatever the format."""
+    return pd.to_datetime(words.mask(words.isin(["now", "today"])), format=form, errors="coerce", utc=True)
 
 
 def _days(dates: pd.Series) -> pd.Series:

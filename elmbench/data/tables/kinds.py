@@ -1,5 +1,6 @@
 """A column as it was read: its values, and what the reading decided."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -45,6 +46,16 @@ class ColumnSchema(BaseModel):
         low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
         return self.model_copy(update={"low": float(low), "high": float(high)}) if low <= high else self
 
+    def with_rounded_range(self) -> "ColumnSchema":
+        """Rounded outwards, since each end is some row's value."""
+        if self.low is None or self.high is None:
+            return self
+        if self.low == self.high:
+            return self  # all rows have it, and a constant column must be known as one
+        width = self.high - self.low
+        low, high = _rounded(self.low, width, ROUND_FLOOR), _rounded(self.high, width, ROUND_CEILING)
+        return self.model_copy(update={"low": low, "high": high})
+
     def is_plausible(self, value: float) -> bool:
         """Whether it has about the size of the training values."""
         if self.low is None or self.high is None:
@@ -58,6 +69,12 @@ class ColumnSchema(BaseModel):
             return np.zeros(len(values), dtype=bool)
         width = self.high - self.low
         return (values < self.low - width) | (values > self.high + width)
+
+
+def _rounded(end: float, width: float, direction: str) -> float:
+    """To two digits of its own, or of the range's width if that is finer."""
+    exponent = min(Decimal(repr(size)).adjusted() for size in (end or width, width)) - 1
+    return float(Decimal(repr(end)).scaleb(-exponent).to_integral_value(direction).scaleb(exponent))
 
 
 class SeriesSchema(BaseModel):

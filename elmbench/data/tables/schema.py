@@ -56,6 +56,11 @@ class Schema(BaseModel):
     def has_names(self) -> bool:
         return any(column.name for column in self.inputs)
 
+    def with_rounded_ranges(self) -> "Schema":
+        """For a model file, in which no row's value may stand."""
+        columns = {key: tuple(it.with_rounded_range() for it in getattr(self, key)) for key in ("inputs", "targets")}
+        return self.model_copy(update=columns)
+
     def read(
         self,
         file: File,

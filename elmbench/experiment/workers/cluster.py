@@ -23,9 +23,9 @@ from elmbench.errors import InputError, missing_extra
 from elmbench.experiment.outcome import Outcome, Result
 from elmbench.experiment.plan import PROTOCOL, Fit
 from elmbench.experiment.workers.local import Workers
-from elmbench.files import write_together
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import latest_versions
+from elmbench.writing.atomic import write_atomically
 
 CONNECT_SECONDS = 10
 #: A Dask worker's helper process ends after this long without a fit.
@@ -123,7 +123,7 @@ class _Helper:
         if not isinstance(plugin, Plugin) or not plugin.sources:
             return plugin
         if not (root := self._folder / plugin.digest).exists():
-            write_together({root / name: content for name, content in plugin.sources.items()})
+            write_atomically({root / name: content for name, content in plugin.sources.items()})
         return replace(plugin, root=str(root))
 
     def carry_out(self, fit: Fit) -> Result:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from elmbench.models.base import check_count
+from elmbench.models.base import EXTREMES, check_count
 from elmbench.models.calibrated import LeftOutClassifier
 from elmbench.models.networks.growing import GrowingRegressor
 from elmbench.solvers.bounds import Bounds
@@ -93,6 +93,9 @@ class SCNRegressor(GrowingRegressor):
             low, high = Bounds.fit(rows.X)
             self.input_scaler_ = Scaler(low, np.where(self.input_scaler_.used, high - low, np.inf))
         super()._fit(rows, rng)
+
+    def _training_data(self) -> set[str]:
+        return super()._training_data() | ({EXTREMES} if self.standardize else set())
 
 
 @dataclass(eq=False, repr=False)

@@ -87,6 +87,8 @@ class SWIMRegressor(NetworkRegressor):
     _stages = ({"activation": tuple(ENDS)}, {"n_neurons": (512, 64, 128, 256, 1024)})
     _penalty_grid = np.logspace(-8, 4, 25)
 
+    _predicts_from = ("differences between training rows",)
+
     def _train(self, rows: Rows, rng: RandomState, **settings: Any) -> tuple[Network, LeftOut]:
         first, second = sample_pairs(rows, settings["n_neurons"], rng)
         neurons = pair_neurons(rows.X[first], rows.X[second], settings["activation"])

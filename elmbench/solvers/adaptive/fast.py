@@ -6,5 +6,5 @@ from types import ModuleType
 loops: ModuleType | None
 try:
     loops = import_module("elmbench.solvers.adaptive.compiled")
-except (ImportError, RuntimeError):  # the second, if Numba finds no folder for its cache
+except Exception:  # beside a missing Numba: its cache has no folder, cannot be read or written, or is damaged
     loops = None
