@@ -9,8 +9,8 @@ methods:
   # The adaptive ELM guards against far rows by itself, and trees need no guard. The other networks get `clip`.
   - {method: trop-elm, params: &clipped {clip: true}}
   - {method: kernel-elm, params: *clipped}
-  - {method: rvfl, params: *clipped}
-  - {method: edrvfl, params: *clipped}
+  - {method: rvfl, params: {clip: true, max_neurons: null}}
+  - {method: edrvfl, params: {clip: true, normalize: before, tune_layers: 1}}
   - {method: esn, params: *clipped}
   - hist-gb
   - {method: ridge, params: *clipped}

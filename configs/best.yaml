@@ -7,12 +7,10 @@ metrics_if_imbalanced: [log_loss, auc]
 splits: {repeats: 10}
 imputer: mean
 methods:
-  # Networks run wild far from their training rows, so they keep to the training range, as trees do by nature.
-  # Ridge stays free, as the one method here that can follow a trend beyond that range.
-  - {method: adaptive-elm, overrides: [{task: regression, params: {clip: true}}]}
-  - {method: trop-elm, params: {clip: true}}
-  - {method: rvfl, params: {clip: true}}
-  - {method: kernel-elm, params: {clip: true, max_rows: 8000}}
+  - adaptive-elm
+  - trop-elm
+  - rvfl
+  - {method: kernel-elm, params: {max_rows: 8000}}  # its time grows with the cube of the rows
   - extra-trees
   - hist-gb-tuned
   - catboost

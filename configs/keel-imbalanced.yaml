@@ -28,21 +28,21 @@ methods:
   - name: rvfl-tuned
     title: RVFL, tuned
     method: rvfl
-    params: *weighted
+    params: &own_sizes {<<: *weighted, max_neurons: null}
     tune: {n_neurons: *neurons, activation: [sigmoid, tanh, relu, sine, bell], scale: &scale {log: [0.03125, 8]}, alpha: *penalty}
   - name: edrvfl-tuned
     title: edRVFL, tuned
     method: edrvfl
-    params: {<<: *weighted, normalize: after}
+    params: {<<: *weighted, normalize: after, tune_layers: 1}
     tune: {n_neurons: *neurons, n_layers: {int: [2, 10]}, activation: [selu, relu, sigmoid], scale: *scale, alpha: *penalty}
   - name: bls-tuned
     title: BLS, tuned
     method: bls
-    params: *weighted
+    params: *own_sizes
     tune: {n_groups: {int: [1, 10]}, group_size: {int: [5, 20]}, n_enhancement: *neurons, scale: {log: [0.25, 50]}, alpha: *penalty}
   - name: swim-tuned
     title: SWIM, tuned
     method: swim
-    params: *weighted
+    params: *own_sizes
     tune: {n_neurons: *neurons, activation: [tanh, relu], alpha: *penalty}
   - {name: svm-tuned, title: "SVM, tuned", method: svm, params: *svm, tune: true}

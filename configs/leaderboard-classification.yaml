@@ -18,7 +18,7 @@ methods:
   # The adaptive ELM guards against far rows by itself, and trees need no guard. All others get `clip`.
   - {method: trop-elm, params: &clipped {clip: true}}
   - {method: op-elm, params: *clipped}
-  - {method: elm, params: *clipped}
+  - {method: elm, params: {clip: true, alpha: 0}}  # Huang's solution
   - {method: regularized-elm, params: {clip: true, n_neurons: 1024}}
   - {method: kernel-elm, params: {clip: true, max_rows: 8000}}  # its time grows with the cube of the rows
   - {method: i-elm, params: {clip: true, max_neurons: 1024}}

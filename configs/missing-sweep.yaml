@@ -5,7 +5,7 @@ splits: {repeats: 5}
 missing: {mechanism: [mcar, mar, mnar], rates: [0, 0.1, 0.2, 0.35, 0.5]}
 methods:
   # These five ELMs draw the same neurons, and each takes the ridge penalty that its own leave-one-out error favours.
-  - {name: multi-elm, params: &layer {n_neurons: auto, alpha: auto, activation: tanh, init: scaled, standardize: false}}
+  - {name: multi-elm, params: &layer {n_neurons: auto, alpha: auto, activation: tanh, init: scaled, standardize: false, clip: false}}
   - {name: mean-refit, title: Mean, method: elm, params: *layer, imputer: mean}
   - {name: mean-indicators, title: Mean + indicators, method: elm, params: *layer, imputer: mean, indicators: true}
   - {name: knn-refit, title: KNN, method: elm, params: *layer, imputer: knn}

@@ -10,9 +10,9 @@ splits: {repeats: 10}
 missing: {mechanism: mcar, rates: [0.05, 0.15]}
 methods:
   # Equal layer parameters and seeds, on inputs that only the runner standardises, give all ELMs one hidden layer.
-  # As in the paper, there is no ridge penalty, and copies of a row stay apart.
+  # As in the paper, there is no ridge penalty and no guard against far rows, and copies of a row stay apart.
   - name: multi-elm
-    params: &layer {activation: tanh, init: scaled, standardize: false, alpha: 0, copies: keep}
+    params: &layer {activation: tanh, init: scaled, standardize: false, alpha: 0, clip: false, copies: keep}
     overrides: &both_sizes
       - {rate: 0.05, params: {n_neurons: 36, n_secondary: 443}}
       - {rate: 0.15, params: {n_neurons: 27, n_secondary: 272}}

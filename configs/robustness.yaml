@@ -7,10 +7,11 @@ noise:
   - {kind: outliers, levels: [0.1, 0.2]}
   - {kind: irrelevant, levels: [1, 2]}
 methods:
-  - elm
-  - {name: loo-elm, title: ELM sized by LOO, method: elm, params: {n_neurons: auto}}
-  - op-elm
-  - trop-elm
+  # As in the baseline trop, the ELM is Huang's, and far rows meet no guard.
+  - {method: elm, params: {alpha: 0, clip: false}}
+  - {name: loo-elm, title: ELM sized by LOO, method: elm, params: {n_neurons: auto, alpha: 0, clip: false}}
+  - {method: op-elm, params: {clip: false}}
+  - {method: trop-elm, params: {clip: false}}
   # The same neurons and ridge penalty, without and with the weights against outliers.
-  - {name: unweighted-elm, title: Unweighted, method: regularized-elm, params: {weighted: false}}
-  - regularized-elm
+  - {name: unweighted-elm, title: Unweighted, method: regularized-elm, params: {weighted: false, clip: false}}
+  - {method: regularized-elm, params: {clip: false}}

@@ -4,10 +4,10 @@ datasets: [streams]
 splits: {repeats: 3}  # seeds
 metrics: [accuracy, kappa]
 methods:
-  - os-elm
-  - {name: os-elm-forgetting, title: "OS-ELM, forgetting 0.999", method: os-elm, params: {forgetting: 0.999}}
+  - {method: os-elm, params: {clip: false}}
+  - {name: os-elm-forgetting, title: "OS-ELM, forgetting 0.999", method: os-elm, params: {forgetting: 0.999, clip: false}}
   - persistence
   # These have no partial_fit, so they learn only the first 1,000 rows.
   - adaptive-elm-light
   - hist-gb
-  - ridge
+  - {method: ridge, params: {clip: false}}

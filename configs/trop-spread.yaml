@@ -5,7 +5,7 @@ paper: trop-elm-2011
 datasets: [abalone, ailerons, elevators, computer, auto_price, cpu, servo, breast_cancer, bank, stocks, boston]
 splits: {repeats: 100}
 methods:
-  - {method: elm, params: &as_printed {copies: keep}}
-  - {method: elm-no-intercept, params: *as_printed}
-  - {method: op-elm, params: *as_printed}
+  - {method: elm, params: {copies: keep, clip: false, alpha: 0}}
+  - {method: elm-no-intercept, params: {copies: keep}}
+  - {method: op-elm, params: &as_printed {copies: keep, clip: false}}
   - {method: trop-elm, params: *as_printed}

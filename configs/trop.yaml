@@ -16,11 +16,11 @@ datasets:
   - boston
 splits: {repeats: 10}
 methods:
-  # As in the paper, validation takes the rows one by one, even if some are copies of others.
-  - {method: svm, params: &as_printed {copies: keep}}
+  # As in the paper, validation takes the rows one by one, even if some are copies of others, and far rows meet no guard.
+  - {method: svm, params: &as_printed {copies: keep, clip: false}}
   - {method: mlp, params: *as_printed}
   - {method: gp, params: *as_printed}
-  - {method: elm, params: *as_printed}
-  - {method: elm-no-intercept, params: *as_printed}  # our inference of what the paper ran
+  - {method: elm, params: {<<: *as_printed, alpha: 0}}  # Huang's solution
+  - {method: elm-no-intercept, params: {copies: keep}}  # our inference of what the paper ran
   - {method: op-elm, params: *as_printed}
   - {method: trop-elm, params: *as_printed}

@@ -29,7 +29,6 @@ from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
-from elmbench.models.adaptive import ROWS_FOR_INTERVALS
 from elmbench.results.baselines import open_run
 from elmbench.results.stored import stored_files
 from elmbench.training import model_file
@@ -252,6 +251,7 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
             model = trainer.fit(rows)
             if dataset.task == REGRESSION:
                 _add_intervals(model, trainer)
+                model.never_negative = np.nanmin(dataset.source.y.reshape(len(dataset.source.y), -1), axis=0) >= 0
     except Exception as error:  # a plug-in may raise anything
         raise InputError(f"{recipe.name} failed on {dataset.name}: {type(error).__name__}: {error}") from error
     finally:
@@ -260,21 +260,15 @@ def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
 
 
 def _add_intervals(model: Model, trainer: Trainer) -> None:
-    """An estimator's own intervals serve, unless the rows are few, in time order, or in groups unknown to it."""
+    """An estimator's own intervals serve, unless the rows are in time order, or in groups unknown to it."""
     dataset = trainer.dataset
-    if dataset.lagged:
-        model.margins = trainer.margins(model, np.arange(len(dataset.y)))
-        return
     knows_groups = trainer.recipe.takes_groups or not dataset.groups.size
-    is_wide = len(dataset.y) < ROWS_FOR_INTERVALS * model.encoder.scaler.n_used
-    if model.has_own_intervals and knows_groups and not dataset.times.size and not is_wide:
+    if model.has_own_intervals and knows_groups and not dataset.times.size:
         return
     try:
         model.margins = trainer.margins(model, np.arange(len(dataset.y)))
     except ValueError as error:
-        if model.has_own_intervals and is_wide:
-            return
-        if model.has_own_intervals:
+        if model.has_own_intervals or dataset.lagged:
             raise
         log.warning("the model will have no intervals, since its cross-validation failed: %s", error)
 

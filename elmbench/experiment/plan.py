@@ -104,7 +104,7 @@ class Fit:
         if traits.has_constant_column:
             parts.append("constant columns ignored")
         if traits.has_equal_rows and self.recipe.merges_copies:
-            parts.append("copies merged")
+            parts.append("copies merged, oversampled ones too")
         if traits.has_new_category:
             parts.append("new categories taken for the commonest")
         if self.recipe.takes_groups and (dataset.groups.size or dataset.times.size):

@@ -87,6 +87,8 @@ class Recipe:
             parts.append(self.classes)
         if self.treatment.tune and self.task == CLASSIFICATION:
             parts.append("stratified folds")  # which format version 1 did not have
+        if self.method.estimator.startswith("elmbench:MultiELM") and self.resolved["alpha"] is None:
+            parts.append("a penalty for complete rows too")  # which format version 3 did not have
         if self.search:
             parts.append([self.search.key, versions(self.search.packages)])
         return digest_values(*parts)

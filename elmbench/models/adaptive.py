@@ -1,6 +1,7 @@
 """The adaptive ELM: our most accurate model, with nothing to tune."""
 
 import warnings
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from types import ModuleType
 from typing import Any, Self
@@ -13,6 +14,7 @@ from elmbench.models.base import ROWS, TARGETS, MultiOutputRegressor, TakesNaN, 
 from elmbench.models.calibrated import CalibratedClassifier
 from elmbench.models.classifier import codes_of, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
+from elmbench.models.search import tuning_folds
 from elmbench.solvers.adaptive.ensemble import fit_ensemble
 from elmbench.solvers.adaptive.light import fit_light
 from elmbench.solvers.adaptive.member import LOO_ROWS
@@ -21,16 +23,18 @@ from elmbench.solvers.adaptive.noise import Noise, fit_noise
 from elmbench.solvers.adaptive.odds import Odds, chances_of, fit_odds
 from elmbench.solvers.adaptive.sample import Sample, effective_rows
 from elmbench.solvers.adaptive.tallies import Tallies, fit_tallies
-from elmbench.solvers.arrays import TINY, Array, row_blocks
+from elmbench.solvers.arrays import SEED_LIMIT, TINY, Array, row_blocks
+from elmbench.solvers.bounds import Bounds
+from elmbench.solvers.extrapolation import widened
 from elmbench.solvers.groups import groups_at, information_shares
-from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 
 #: Levels this close are equal.
 _LEVEL_ROUNDING = 1e-12
 #: With fewer rows than this for each input, the metric flatters the leave-one-out errors too much for an interval.
-ROWS_FOR_INTERVALS = 4
+#: Cross-validation in so many folds then gives the errors.
+_ROWS_FOR_INTERVALS, _FOLDS = 4, 5
 #: The metric and the blend have seen the left-out groups. In simulations, new groups' errors were larger by about this
 #: number divided by the independent rows that the groups amount to.
 _FLATTERED_ROWS = 8
@@ -52,7 +56,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     standardize : bool, default=True
         Has no effect: the model always scales the inputs.
     clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+        Whether to hold new inputs, and the predictions, within their range in training. Inputs are always held near it.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental duplicates into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -107,9 +111,9 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     _noise: Noise | None = field(default=None, init=False)
     #: For each of `_loo_errors`, the share of a new row's errors that it bounds. Released pickles lack them.
     _loo_levels: Array | None = field(default=None, init=False)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(upgraded(AdaptiveELMRegressor, state))
+    _trained_range: Bounds | None = field(default=None, init=False)
+    #: A wide table's rows and a seed, until the first interval has them cross-validated. Most fits are never asked.
+    _to_validate: tuple[Rows, int] | None = field(default=None, init=False)
 
     def check_params(self) -> None:
         super().check_params()
@@ -130,14 +134,16 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
         """Lower and upper bounds, each shaped like `predict(X)`, that should hold a share `level` of the targets.
 
-        They are wider where the leave-one-out errors were larger. n training rows support a level up to n / (n + 1);
-        beyond it the bounds are infinite, with a warning.
+        They are wider where the leave-one-out errors were larger, and outside the training range. n training rows
+        support a level up to n / (n + 1); beyond it the bounds are infinite, with a warning. With fewer than four rows
+        for each input, the first call takes five more fits.
         """
         return self.predict(X, return_interval=True, level=level)[1:]
 
     def _half_widths(self, X: Array, level: float) -> Array:
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, not {level!r}")
+        self._cross_validate()
         n, q = self._loo_errors.shape
         levels = _conformal_levels(np.ones((n, q))) if self._loo_levels is None else self._loo_levels
         if level > (highest := levels[-1, 0]) + _LEVEL_ROUNDING:
@@ -146,17 +152,16 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
                 stacklevel=3,
             )
             return np.full((len(X), q), np.inf)
-        if n < min(ROWS_FOR_INTERVALS * self.input_scaler_.n_used, LOO_ROWS):
-            warnings.warn(
-                f"With {n} training rows for {self.input_scaler_.n_used} inputs, the intervals can be far too narrow.",
-                stacklevel=3,
-            )
         quantiles = self._loo_errors[np.argmax(levels >= level - _LEVEL_ROUNDING, axis=0), np.arange(q)]
-        if self._noise is None:
-            return np.tile(quantiles, (len(X), 1))
         with threads():
-            blocks = (self._noise_inputs(self._held(X[rows])) for rows in row_blocks(len(X)))
-            return quantiles * np.concatenate([self._noise.widths(Z) for Z in blocks])
+            return np.concatenate([self._scaled_to(X[rows], quantiles) for rows in row_blocks(len(X))])
+
+    def _scaled_to(self, X: Array, quantiles: Array) -> Array:
+        """The half-widths (b, q) of a block of raw rows."""
+        noise = np.ones((len(X), 1)) if self._noise is None else self._noise.widths(self._noise_inputs(self._held(X)))
+        if self._trained_range is None:
+            return quantiles * noise
+        return widened(quantiles * noise, X, self._trained_range, self._predictions)
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         informative = rows._replace(X=self._informative(rows.X))
@@ -183,6 +188,27 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         if groups is not None:
             self._loo_errors *= 1 + _FLATTERED_ROWS / information_shares(groups, loo - rows.Y[scored]).sum()
         self._loo_levels = _conformal_levels(weights[order])
+        self._trained_range = Bounds.fit(rows.X).rounded(self.input_scaler_)
+        is_wide = _FOLDS <= len(rows.Y) < min(_ROWS_FOR_INTERVALS * self.input_scaler_.n_used, LOO_ROWS)
+        self._to_validate = None
+        if is_wide and not self._for_classes:
+            self._to_validate = rows._replace(X=rows.X.copy()), int(copy(rng).randint(SEED_LIMIT))
+
+    def _cross_validate(self) -> None:
+        """Replace the leave-one-out errors by those of whole refits, if that is still to do."""
+        if (pending := self._to_validate) is None:
+            return
+        rows, seed = pending
+        order, folds = tuning_folds(len(rows.Y), None, _FOLDS, np.random.RandomState(seed), groups=rows.groups)
+        errors, weights = [], []
+        for train, held in ((order[train], order[held]) for train, held in folds if len(train) >= self._min_rows):
+            model = AdaptiveELMRegressor(effort=self.effort, copies="keep", n_jobs=self.n_jobs, random_state=seed)
+            model.fit(rows.X[train], rows.Y[train], weights_at(rows.weights, train), groups_at(rows.groups, train))
+            errors.append(np.abs(model.predict(rows.X[held]) - rows.Y[held]) * self.target_scaler_.scale)
+            weights.append(rows.each_weight[held])
+        ranks = np.argsort(np.vstack(errors), axis=0)
+        self._noise, self._loo_errors = None, np.take_along_axis(np.vstack(errors), ranks, axis=0)
+        self._loo_levels, self._to_validate = _conformal_levels(np.concatenate(weights)[ranks]), None
 
     def _predict(self, X: Array) -> Array:
         return self.ensemble_.predict(self._informative(X))
@@ -199,6 +225,7 @@ class AdaptiveELMRegressor(TakesNaN, MultiOutputRegressor):
         """A left-out prediction plus or minus its error is a target."""
         trimmed, ensemble = super()._for_prediction(), self.ensemble_
         trimmed.ensemble_ = replace(ensemble, loo_rows=ensemble.loo_rows[:0], loo=ensemble.loo[:0])
+        trimmed._cross_validate()
         return trimmed
 
     def _informative(self, X: Array) -> Array:

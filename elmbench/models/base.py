@@ -17,6 +17,7 @@ from elmbench.solvers.arrays import BLOCK_ROWS, Array, row_blocks
 from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.networks.readout import LeftOut
 from elmbench.solvers.online import faded
+from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.ridge import Readout
 from elmbench.solvers.rows import Rows, training_rows
 from elmbench.solvers.scaling import Scaler
@@ -24,26 +25,34 @@ from elmbench.solvers.threads import in_order, threads
 
 #: What a fitted estimator may keep of its training data.
 ROWS, TARGETS, EXTREMES = "training rows", "training targets", "the lowest and highest training values"
+#: How far `clip="auto"` lets inputs and predictions go beyond their training range, as shares of that range.
+_INPUT_MARGIN, _TARGET_MARGIN = 0.25, 0.5
 
 
 class Estimator(BaseEstimator):
     """Subclasses are dataclasses whose fields are their arguments, without the `eq` and `repr` that scikit-learn gives.
 
-    A field's default also serves pickles from before that argument. The values here serve estimators without it.
+    The values here serve estimators without that argument.
     """
 
     standardize: bool
     random_state: Any
-    clip = False
+    clip: bool | str = False
     copies = "merge"
     forgetting = 1.0
     n_jobs: int | None = None
     _min_rows = 1
+    input_scaler_: Scaler
+    #: The training range, and the wider one of `clip="auto"`.
     _input_bounds: Bounds | None = None
+    _input_limits: Bounds | None = None
     #: What every fit keeps of its training data, since it predicts from that.
     _predicts_from: ClassVar[tuple[str, ...]] = ()
     #: With metadata routing, groups arrive unasked, as they do at scikit-learn's splitters by groups.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(upgraded(type(self), state))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -53,7 +62,7 @@ class Estimator(BaseEstimator):
     def check_params(self) -> None:
         """Raise `ParameterError` for a bad argument. The runner calls this before any fit."""
         check_choice("standardize", self.standardize, (True, False))
-        check_choice("clip", self.clip, (True, False))
+        check_choice("clip", self.clip, ("auto", True, False))
         check_choice("copies", self.copies, ("merge", "keep"))
         check_count("n_jobs", self.n_jobs, others=(None, -1))
         check_share("forgetting", self.forgetting)
@@ -72,23 +81,34 @@ class Estimator(BaseEstimator):
 
     def _training_data(self) -> set[str]:
         """What `_for_prediction` still holds of the training data."""
-        kept = {*self._predicts_from, *([EXTREMES] if self._input_bounds else [])}
+        kept = {*self._predicts_from, *([EXTREMES] if self._input_bounds and self.clip != "auto" else [])}
         return kept | self.regressor_._training_data() if hasattr(self, "regressor_") else kept
 
     def _for_prediction(self) -> Self:
         """A shallow copy for a model file, without any rows that only further training would read."""
         trimmed = copy(self)
+        if self.clip == "auto" and self._input_bounds:
+            trimmed._input_bounds = self._input_bounds.rounded(self.input_scaler_)
         if hasattr(trimmed, "regressor_"):
             trimmed.regressor_ = trimmed.regressor_._for_prediction()
         return trimmed
 
     def _held(self, X: Array) -> Array:
         """Raw rows, kept from where the fit knows nothing."""
-        if self._input_bounds is None:
-            if self.clip:
-                raise ValueError("clip was turned on after the fit, which kept no range; fit again.")
-            return X
-        return self._input_bounds.hold(X) if self.clip else self._input_bounds.hold_constant(X)
+        if allowed := self._allowed(self._input_bounds, self._input_limits):
+            return allowed.hold(X)
+        if self.clip and self.clip != "auto":
+            raise ValueError("clip was turned on after the fit, which kept no range; fit again.")
+        return self._input_bounds.hold_constant(X) if self._input_bounds else X
+
+    def _allowed(self, bounds: Bounds | None, limits: Bounds | None) -> Bounds | None:
+        """The one of the two that `clip` asks for."""
+        return limits if self.clip == "auto" else bounds if self.clip else None
+
+    def _keep_input_range(self, X: Array) -> None:
+        """Widen it by these training rows."""
+        self._input_bounds = Bounds.fit(X, self._input_bounds)
+        self._input_limits = self._input_bounds.rounded(self.input_scaler_).widened(_INPUT_MARGIN)
 
 
 class Regressor(RegressorMixin, Estimator):
@@ -103,6 +123,7 @@ class Regressor(RegressorMixin, Estimator):
     _keeps_left_out = False
     _left_out: LeftOut
     _target_bounds: Bounds | None = None
+    _target_limits: Bounds | None = None
     #: A classifier turns this off for its twin: an output beyond an indicator's 0 and 1 is evidence too.
     _clips_targets = True
 
@@ -121,9 +142,15 @@ class Regressor(RegressorMixin, Estimator):
     def predict(self, X: ArrayLike) -> Array:
         """Predictions in the target's units, shaped like the y given to `fit`."""
         Y = self._predictions(read_inputs(self, X))
-        if self.clip and self._target_bounds:
-            Y = self._target_bounds.hold(Y)
+        if allowed := self._allowed(self._target_bounds, self._target_limits):
+            Y = allowed.hold(Y)
         return Y[:, 0] if self._flat_target else Y
+
+    def _for_prediction(self) -> Self:
+        trimmed = super()._for_prediction()
+        if self.clip == "auto" and self._target_bounds:
+            trimmed._target_bounds = self._target_bounds.rounded(self.target_scaler_)
+        return trimmed
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         """The rows' X (n, d) is raw, for `input_scaler_` to standardise; their Y (n, q) is standardised."""
@@ -164,7 +191,7 @@ class Regressor(RegressorMixin, Estimator):
                 rows.X, rows.weights, self.standardize, 1.0 if more_to_come else np.inf
             )
             self.target_scaler_, self._weight_unit = Scaler.fit(rows.Y, rows.weights), rows.unit
-            self._input_bounds = self._target_bounds = None
+            self._input_bounds = self._input_limits = self._target_bounds = self._target_limits = None
             if self.clip or more_to_come:
                 self._widen_bounds(rows)
             self._fit(rows._replace(Y=self.target_scaler_.transform(rows.Y)), check_random_state(self.random_state))
@@ -174,9 +201,11 @@ class Regressor(RegressorMixin, Estimator):
         return threads(self.n_jobs)
 
     def _widen_bounds(self, rows: Rows) -> None:
-        self._input_bounds = Bounds.fit(rows.X, self._input_bounds)
-        if self._clips_targets:
+        if not (self._input_bounds and self._input_bounds.contain(rows.X)):
+            self._keep_input_range(rows.X)
+        if self._clips_targets and not (self._target_bounds and self._target_bounds.contain(rows.Y)):
             self._target_bounds = Bounds.fit(rows.Y, self._target_bounds)
+            self._target_limits = self._target_bounds.rounded(self.target_scaler_).widened(_TARGET_MARGIN)
 
     def _predictions(self, X: Array) -> Array:
         """Shape (n, q), in the target's units and not yet clipped."""

@@ -30,9 +30,10 @@ class ELMClassifier(CalibratedClassifier):
     n_neurons : int or "auto", default=100
         Size of the hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k, for the k
         of lowest leave-one-out error.
-    alpha : float or "auto", default=0.0
-        The ridge penalty α on the output weights, as in scikit-learn's `Ridge`. "auto" chooses it by leave-one-out
-        error. With a penalty, `n_neurons="auto"` keeps all that it draws.
+    alpha : float, "auto" or None, default=None
+        The ridge penalty α on the output weights, as in scikit-learn's `Ridge`; 0 is Huang's solution. "auto" chooses a
+        positive one by leave-one-out error, and None also tries 0. With `n_neurons="auto"`, None is 0, and a penalty
+        keeps all the neurons drawn.
     activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
         The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
     init : {"paper", "scaled"}, default="paper"
@@ -43,8 +44,9 @@ class ELMClassifier(CalibratedClassifier):
         remembers about 1,000 rows. The penalty does not fade.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -86,12 +88,12 @@ class ELMClassifier(CalibratedClassifier):
 
     n_neurons: int | str = 100
     _: KW_ONLY
-    alpha: float | str = 0.0
+    alpha: float | str | None = None
     activation: str = "sigmoid"
     init: str = "paper"
     forgetting: float = 1.0
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None
@@ -149,8 +151,9 @@ class OPELMClassifier(CalibratedClassifier):
         at a time.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -196,7 +199,7 @@ class OPELMClassifier(CalibratedClassifier):
     init: str = "scaled"
     solver: str = "fast"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None
@@ -229,8 +232,9 @@ class TROPELMClassifier(CalibratedClassifier):
         What the size and λ minimise: the leave-one-out MSE, or generalised cross-validation.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -277,7 +281,7 @@ class TROPELMClassifier(CalibratedClassifier):
     solver: str = "fast"
     criterion: str = "press"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None
@@ -299,8 +303,8 @@ class MultiELMClassifier(CalibratedClassifier):
         Size of the primary hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k,
         for the k of lowest leave-one-out error.
     alpha : float, "auto" or None, default=None
-        The ridge penalty on the output weights, as in `ELMRegressor`. None is "auto" if the training rows have holes,
-        else 0. The paper has 0. With a penalty, each input's being missing also gets an output weight.
+        The ridge penalty on the output weights, as in `ELMRegressor`. The paper has 0. Otherwise, each input's being
+        missing also gets an output weight, and with missing values `n_neurons="auto"` keeps all the neurons drawn.
     n_secondary : int or "auto", default="auto"
         Neurons of each secondary ELM. "auto" chooses among 25, 50, 100, 200 and 400 by leave-one-out error.
     form : {"residual", "paper"}, default="residual"
@@ -320,8 +324,9 @@ class MultiELMClassifier(CalibratedClassifier):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -375,7 +380,7 @@ class MultiELMClassifier(CalibratedClassifier):
     activation: str = "sigmoid"
     init: str = "paper"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

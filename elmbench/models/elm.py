@@ -18,13 +18,15 @@ from elmbench.solvers.draw import INITS, draw_plain
 from elmbench.solvers.layer import ELM_ACTIVATIONS, HiddenLayer, Neurons
 from elmbench.solvers.least_squares import LeastSquares
 from elmbench.solvers.online import ScaleWatch
-from elmbench.solvers.press.sizing import MAX_NEURONS, best_penalty, fit_best_size
+from elmbench.solvers.press.sizing import MAX_NEURONS, best_penalty, fit_best_size, penalty_by_gcv
 from elmbench.solvers.ridge import gram_root
 from elmbench.solvers.rows import Rows, training_rows, weights_at
 from elmbench.solvers.threads import in_order, threads
 
 #: A first batch of fewer rows tells too little of the inputs' scale.
 _ROWS_FOR_SCALE = 30
+#: `partial_fit` chooses the penalty again whenever the rows have grown by this factor.
+_GROWTH_FOR_PENALTY = 1.1
 
 
 @dataclass(eq=False, repr=False)
@@ -32,17 +34,18 @@ class ELMRegressor(LeaveOneOutRegressor):
     """Extreme learning machine: a random hidden layer and least-squares output weights.
 
     With H the neurons' outputs on the training rows, the weights β and intercepts b minimise ‖Y − Hβ − b‖², and β has
-    the least norm among the minimisers (Miche et al., Eq. 1 to 3). By default nothing is pruned or penalised, so it
-    overfits when the rows hardly outnumber the neurons. `alpha` adds α‖β‖².
+    the least norm among the minimisers (Miche et al., Eq. 1 to 3). That overfits when the rows hardly outnumber the
+    neurons, so by default leave-one-out error decides whether to add a penalty α‖β‖², and how large.
 
     Parameters
     ----------
     n_neurons : int or "auto", default=100
         Size of the hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k, for the k
         of lowest leave-one-out error.
-    alpha : float or "auto", default=0.0
-        The ridge penalty α on the output weights, as in scikit-learn's `Ridge`. "auto" chooses it by leave-one-out
-        error. With a penalty, `n_neurons="auto"` keeps all that it draws.
+    alpha : float, "auto" or None, default=None
+        The ridge penalty α on the output weights, as in scikit-learn's `Ridge`; 0 is Huang's solution. "auto" chooses a
+        positive one by leave-one-out error, and None also tries 0. With `n_neurons="auto"`, None is 0, and a penalty
+        keeps all the neurons drawn.
     activation : {"sigmoid", "tanh", "threshold", "sine", "rbf", "linear"}, default="sigmoid"
         The neurons' activation. "sigmoid" is the logistic function, and "rbf" a Gaussian centred on a training row.
     init : {"paper", "scaled"}, default="paper"
@@ -53,8 +56,9 @@ class ELMRegressor(LeaveOneOutRegressor):
         remembers about 1,000 rows. The penalty does not fade.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -99,12 +103,12 @@ class ELMRegressor(LeaveOneOutRegressor):
 
     n_neurons: int | str = 100
     _: KW_ONLY
-    alpha: float | str = 0.0
+    alpha: float | str | None = None
     activation: str = "sigmoid"
     init: str = "paper"
     forgetting: float = 1.0
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -112,6 +116,8 @@ class ELMRegressor(LeaveOneOutRegressor):
     layer_: HiddenLayer = field(init=False)
     alpha_ = 0.0
     _streams = True
+    #: How many rows there were when the penalty was last chosen.
+    _rows_at_choice = 0
     #: `LeastSquares.spread`, where there is no such problem to ask.
     _spread: tuple[Array, Array] | None = field(default=None, init=False)
     #: While this is there, the standardisation may still change.
@@ -127,8 +133,8 @@ class ELMRegressor(LeaveOneOutRegressor):
         is_number = (
             isinstance(self.alpha, Real) and not isinstance(self.alpha, bool) and 0 <= float(self.alpha) < np.inf
         )
-        if not is_number and str(self.alpha) not in ("auto", "None"):
-            raise ParameterError("alpha", f"alpha must be a number of at least 0 or 'auto', not {self.alpha!r}")
+        if not is_number and not (self.alpha is None or (isinstance(self.alpha, str) and self.alpha == "auto")):
+            raise ParameterError("alpha", f"alpha must be a number of at least 0, 'auto' or None, not {self.alpha!r}")
 
     def _learns_in_batches(self) -> bool:
         chooses = isinstance(self.n_neurons, str | None) or self.alpha == "auto"
@@ -141,6 +147,9 @@ class ELMRegressor(LeaveOneOutRegressor):
         The first batch fixes that layer, and with it the standardisation, so let it be typical. If it has fewer than
         30 rows, the first 2,500 rows take its place. `OSELMRegressor` needs no typical beginning. It is not available
         where `n_neurons` or `alpha` is "auto".
+
+        Earlier rows cannot be left out any more, so with `alpha=None` generalised cross-validation chooses the
+        penalty, each time that the rows have grown by a tenth. It may differ from the one that `fit` would choose.
         """
         if not hasattr(self, "_problem"):
             return self._start(self._read_training(X, y, sample_weight), more_to_come=True)
@@ -172,36 +181,44 @@ class ELMRegressor(LeaveOneOutRegressor):
         if self._watch and self._watch.is_outdated():
             super()._start(training_rows(*self._watch.restart(), merge_copies=False), more_to_come=True)
         else:
-            self._update(rows)
+            self._update(rows, n_seen)
         self.n_samples_seen_ = n_seen
 
-    def _update(self, rows: Rows) -> None:
-        if self._input_bounds:
-            self._widen_bounds(rows)
+    def _update(self, rows: Rows, n_seen: int) -> None:
         if not self.input_scaler_.used.all():
             self.input_scaler_ = self.input_scaler_.revived(*Bounds.fit(rows.X))
             self.layer_ = replace(self.layer_, scaler=self.input_scaler_)
+        if self._input_bounds:
+            self._widen_bounds(rows)
         weights = rows.each_weight * rows.unit / self._weight_unit
         with threads(self.n_jobs):
             self._add(self.layer_, Rows(rows.X, self.target_scaler_.transform(rows.Y), weights))
-            self._solve(float(self.alpha or 0.0))
+            self._solve(self._updated_penalty(n_seen) if self.alpha is None else float(self.alpha))
+
+    def _updated_penalty(self, n_seen: int) -> float:
+        if n_seen < _GROWTH_FOR_PENALTY * self._rows_at_choice:
+            return self.alpha_
+        self._rows_at_choice = n_seen
+        remembered = np.inf if self.forgetting == 1 else (1 + self.forgetting) / (1 - self.forgetting)
+        return penalty_by_gcv(self._problem, min(n_seen, remembered)) * self._weight_unit
 
     def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
         self.layer_ = self._draw(rows, rng)
-        self._fit_output(self.layer_, rows, self.alpha or 0.0)
+        self._fit_output(self.layer_, rows, self.alpha)
 
     def _draw(self, rows: Rows, rng: np.random.RandomState) -> HiddenLayer:
         size = min(MAX_NEURONS, max(1, len(rows.Y) - 2)) if isinstance(self.n_neurons, str | None) else self.n_neurons
         return draw_plain(rows, self.input_scaler_, size, self.activation, self.init, rng)
 
-    def _fit_output(self, neurons: Neurons, rows: Rows, alpha: float | str) -> None:
+    def _fit_output(self, neurons: Neurons, rows: Rows, alpha: float | str | None) -> None:
         if isinstance(self.n_neurons, str | None) and not alpha and len(rows.Y) > 1:
             self._fit_size(Design(neurons, rows.X, rows.Y, rows.weights), rows.groups)
         else:
             self._problem = LeastSquares(len(neurons), rows.Y.shape[1])
             self._add(neurons, rows)
-            if alpha == "auto":
-                alpha = best_penalty(self._problem, neurons, rows) * self._weight_unit
+            if alpha is None or alpha == "auto":
+                alpha = best_penalty(self._problem, neurons, rows, tries_none=alpha is None) * self._weight_unit
+                self._rows_at_choice = rows.n_given
             self._solve(float(alpha))
         self.n_neurons_, self.n_samples_seen_ = len(self.layer_), rows.n_given
 

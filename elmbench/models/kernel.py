@@ -46,8 +46,9 @@ class KernelELMRegressor(MultiOutputRegressor):
         The final fit sees at most this many training rows, or all if None.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -84,7 +85,7 @@ class KernelELMRegressor(MultiOutputRegressor):
     tune_rows: int | None = 1000
     max_rows: int | None = None
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -162,8 +163,9 @@ class KernelELMClassifier(LeftOutClassifier):
         The final fit sees at most this many training rows, or all if None.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -205,7 +207,7 @@ class KernelELMClassifier(LeftOutClassifier):
     tune_rows: int | None = 1000
     max_rows: int | None = None
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -1,7 +1,6 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from elmbench.solvers.arrays import Array
 from elmbench.solvers.gaussian import InputModel
 from elmbench.solvers.layer import Columns
 from elmbench.solvers.multi import FORMS, fit_missing_model, hidden_outputs
-from elmbench.solvers.pickles import upgraded
 from elmbench.solvers.rows import Rows
 
 
@@ -30,8 +28,8 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         Size of the primary hidden layer. "auto" draws 200 neurons, or n − 2 if that is fewer, and keeps the first k,
         for the k of lowest leave-one-out error.
     alpha : float, "auto" or None, default=None
-        The ridge penalty on the output weights, as in `ELMRegressor`. None is "auto" if the training rows have holes,
-        else 0. The paper has 0. With a penalty, each input's being missing also gets an output weight.
+        The ridge penalty on the output weights, as in `ELMRegressor`. The paper has 0. Otherwise, each input's being
+        missing also gets an output weight, and with missing values `n_neurons="auto"` keeps all the neurons drawn.
     n_secondary : int or "auto", default="auto"
         Neurons of each secondary ELM. "auto" chooses among 25, 50, 100, 200 and 400 by leave-one-out error.
     form : {"residual", "paper"}, default="residual"
@@ -51,8 +49,9 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -109,7 +108,6 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     """
 
     _: KW_ONLY
-    alpha: float | str | None = None  # type: ignore[assignment]
     n_secondary: int | str = "auto"
     form: str = "residual"
     pairs_per_neuron: int | None = None
@@ -120,9 +118,6 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
     _block_rows = 65_536
     _streams = False
     hole_columns_ = np.zeros(0, dtype=np.intp)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(upgraded(MultiELMRegressor, state))
 
     def check_params(self) -> None:
         super().check_params()
@@ -139,8 +134,9 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
         missing = np.isnan(rows.X)
         self.empty_columns_ = np.flatnonzero(missing.all(axis=0))
         incomplete = np.flatnonzero(missing.any(axis=0) & ~missing.all(axis=0))
-        alpha = ("auto" if incomplete.size else 0.0) if self.alpha is None else self.alpha
-        self.hole_columns_ = incomplete if alpha else incomplete[:0]
+        keeps_all = incomplete.size and self.alpha is None and isinstance(self.n_neurons, str | None)
+        alpha = "auto" if keeps_all else self.alpha
+        self.hole_columns_ = incomplete[:0] if alpha == 0 else incomplete
 
         X = self._without_ignored_columns(rows.X)
         self.layer_ = self._drawn = self._draw(rows, rng)

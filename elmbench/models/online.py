@@ -46,8 +46,9 @@ class OSELMRegressor(ELMRegressor):
         How the neurons are drawn, as in `ELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the rows so far.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range so far. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range so far, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row in one batch into one weighted row.
     n_jobs : int or None, default=None
@@ -93,7 +94,7 @@ class OSELMRegressor(ELMRegressor):
     def check_params(self) -> None:
         super().check_params()
         check_count("n_neurons", self.n_neurons)
-        if self.alpha == "auto":
+        if self.alpha in ("auto", None):
             raise ParameterError("alpha", "alpha must be a number, since a stream has no rows to choose it by")
 
     def _doubts_scale(self, first: Rows, more_to_come: bool) -> bool:
@@ -122,8 +123,9 @@ class OSELMClassifier(Classifier):
         How the neurons are drawn, as in `ELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the rows so far.
-    clip : bool, default=False
-        Whether to hold new inputs to their range so far. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range so far, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies so far. It multiplies the probabilities, as a change in those frequencies would.
@@ -170,7 +172,7 @@ class OSELMClassifier(Classifier):
     activation: str = "sigmoid"
     init: str = "scaled"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -41,8 +41,9 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
         at a time.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -95,7 +96,7 @@ class OPELMRegressor(MixedLayerRegressor, LeaveOneOutRegressor):
     init: str = "paper"
     solver: str = "fast"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -170,8 +171,9 @@ class TROPELMRegressor(OPELMRegressor):
         What the size and λ minimise: the leave-one-out MSE, or generalised cross-validation.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None

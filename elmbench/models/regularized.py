@@ -37,8 +37,9 @@ class RegularizedELMRegressor(MixedLayerRegressor):
         narrower Gaussians.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -88,7 +89,7 @@ class RegularizedELMRegressor(MixedLayerRegressor):
     kernels: Sequence[str] = KERNELS
     init: str = "paper"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -139,8 +140,9 @@ class RegularizedELMClassifier(LeftOutClassifier):
         narrower Gaussians.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -183,7 +185,7 @@ class RegularizedELMClassifier(LeftOutClassifier):
     kernels: Sequence[str] = KERNELS
     init: str = "scaled"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

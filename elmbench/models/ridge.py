@@ -27,8 +27,9 @@ class RidgeRegressor(MultiOutputRegressor):
     ----------
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
@@ -57,7 +58,7 @@ class RidgeRegressor(MultiOutputRegressor):
 
     _: KW_ONLY
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     random_state: Any = None
 
@@ -90,8 +91,9 @@ class RidgeClassifier(LeftOutClassifier):
     ----------
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -123,7 +125,7 @@ class RidgeClassifier(LeftOutClassifier):
 
     _: KW_ONLY
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     random_state: Any = None

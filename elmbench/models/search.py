@@ -14,7 +14,6 @@ from elmbench.models.base import tuning_rows
 from elmbench.models.classifier import Classifier, codes_of, with_classes_weighted, with_lone_rows_doubled
 from elmbench.models.inputs import read_inputs
 from elmbench.solvers.arrays import Array, Fold, Indices
-from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.groups import fold_of_groups, groups_at, held_out_in_turn
 from elmbench.solvers.scaling import Scaler
 from elmbench.solvers.threads import in_order, threads
@@ -44,9 +43,11 @@ class TunedClassifier(Classifier):
             rows = rows.with_large_groups_lighter(np.eye(len(self.classes_))[codes_of(rows)])
         if np.ptp(rows.Y) == 0:
             raise ValueError("A classifier needs two classes or more, and only one class has a positive weight.")
-        self._input_bounds = Bounds.fit(rows.X) if self.clip else None
+        self._input_bounds = self._input_limits = None
         with threads():
             self.input_scaler_ = Scaler.of_inputs(rows.X, rows.weights, self.standardize)
+            if self.clip:
+                self._keep_input_range(rows.X)
             if self.class_weight:
                 rows = with_classes_weighted(rows, self._class_weights(self._class_sizes(rows)))
             Z, rng = self.input_scaler_.transform(rows.X[:]), check_random_state(self.random_state)

@@ -42,7 +42,7 @@ class _Search(Estimator):
     tune_rows: int | None = 1000
     folds: int = 5
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     random_state: Any = None
 
@@ -122,8 +122,9 @@ class SVMRegressor(_Search, Regressor):
         Number of cross-validation folds, at least 2.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
@@ -187,8 +188,9 @@ class SVMClassifier(_Search, TunedClassifier):
         Number of cross-validation folds, at least 2.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     random_state : int, RandomState instance or None, default=None
@@ -196,9 +198,9 @@ class SVMClassifier(_Search, TunedClassifier):
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It multiplies the rows' weights.
-    decide : {"probability", "votes"}, default="probability"
-        What `predict` returns: the most probable class, or the one that wins the most of the machines for pairs of
-        classes, as in libsvm. With many classes, "votes" is far more accurate. The probabilities are the same.
+    decide : {"votes", "probability"}, default="votes"
+        What `predict` returns: the class that wins the most of the machines for pairs of classes, as in libsvm, or
+        the most probable one. With many classes, "votes" is far more accurate. The probabilities are the same.
 
     Attributes
     ----------
@@ -227,7 +229,7 @@ class SVMClassifier(_Search, TunedClassifier):
 
     _: KW_ONLY
     class_weight: Any = None
-    decide: str = "probability"
+    decide: str = "votes"
 
     def check_params(self) -> None:
         super().check_params()

@@ -59,8 +59,9 @@ class WeightedELMClassifier(_Weighted):
         for d inputs. For "rbf" neurons it sets the widths, as in `OPELMRegressor`.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -103,7 +104,7 @@ class WeightedELMClassifier(_Weighted):
     activation: str = "sigmoid"
     init: str = "scaled"
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -133,8 +134,9 @@ class WeightedKernelELMClassifier(_Weighted, LeftOutClassifier):
         The final fit sees at most this many training rows, or all if None.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -175,7 +177,7 @@ class WeightedKernelELMClassifier(_Weighted, LeftOutClassifier):
     tune_rows: int | None = 1000
     max_rows: int | None = None
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None

@@ -25,7 +25,10 @@ def network_of(table_model: TableModel) -> Network:
     if isinstance(model.target, Numbers):
         inputs, layer = regressor_parts(model.estimator)
         log_offset = model.target.offset if model.target.log else None
-        network = Network(features, inputs, unscaled(layer, model.target.scaler), log_offset=log_offset)
+        layer = unscaled(layer, model.target.scaler)
+        if log_offset is None:
+            layer = layer._replace(floor=model.floored(layer.floor))
+        network = Network(features, inputs, layer, log_offset=log_offset)
     else:
         inputs, layer, seen = classifier_parts(model.estimator)
         weights, bias = np.zeros((len(seen.weights), model.target.n_classes)), np.full(model.target.n_classes, -np.inf)

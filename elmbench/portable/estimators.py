@@ -16,7 +16,6 @@ from elmbench.models.regularized import RegularizedELMClassifier, RegularizedELM
 from elmbench.models.weighted import WeightedELMClassifier
 from elmbench.portable.network import Inputs, Layer, Probabilities
 from elmbench.solvers.arrays import Array, Mask
-from elmbench.solvers.bounds import Bounds
 from elmbench.solvers.layer import HiddenLayer
 from elmbench.solvers.scaling import Scaler
 
@@ -36,11 +35,10 @@ def regressor_parts(regressor: Any) -> Parts:
         return _side_by_side([regressor_parts(one) for one in regressor.estimators_])
     inputs, layer = _REGRESSORS[type(regressor)](regressor)
     layer = unscaled(layer, regressor.target_scaler_)
-    if regressor.clip:
-        held: Bounds = regressor._input_bounds
+    if held := regressor._allowed(regressor._input_bounds, regressor._input_limits):
         inputs = inputs._replace(low=np.fmax(inputs.low, held.low), high=np.fmin(inputs.high, held.high))
-    if regressor.clip and regressor._target_bounds:
-        layer = layer._replace(floor=regressor._target_bounds.low, ceiling=regressor._target_bounds.high)
+    if held := regressor._allowed(regressor._target_bounds, regressor._target_limits):
+        layer = layer._replace(floor=held.low, ceiling=held.high)
     return inputs, layer
 
 

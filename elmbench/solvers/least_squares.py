@@ -58,12 +58,24 @@ class LeastSquares:
         U, S, Vt = np.linalg.svd(self.R[hidden, hidden])
         return Vt.T, S**2, S[:, None] * (U.T @ self.R[hidden, targets])
 
+    @property
+    def noise(self) -> float:
+        """The singular value below which `solve` drops a direction. The raw outputs set it, since centring rounds."""
+        return float(_RANK_TOLERANCE * np.linalg.norm(self.R[:, 1 : 1 + self.m]))
+
+    def training_errors(self, penalties: Array) -> tuple[Array, Array]:
+        """At each of p positive penalties, the summed squared residuals and the trace of the hat matrix: (p,) each."""
+        hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
+        U, S, _ = np.linalg.svd(self.R[hidden, hidden])
+        kept = S**2 / (S**2 + penalties[:, None])
+        squares = (1 - kept) ** 2 @ np.sum((U.T @ self.R[hidden, targets]) ** 2, axis=1)
+        return squares + np.sum(self.R[targets, targets] ** 2), 1 + kept.sum(axis=1)
+
     def solve(self, penalty: float = 0.0) -> tuple[Array, Array]:
         """The weights β (m, q) of the centred problem, and the intercepts (q,). Without a ridge penalty, β = H†Y."""
         hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
         centred, right = np.hsplit(self._centred(penalty), [self.m])
-        # Centring leaves noise in proportion to the raw outputs, so they set the cut-off.
-        noise, size = _RANK_TOLERANCE * np.linalg.norm(self.R[:, hidden]), np.linalg.norm(centred)
+        noise, size = self.noise, np.linalg.norm(centred)
         if np.sqrt(penalty) > noise:  # no direction is below the cut-off
             weights = lapack.dtrtrs(centred[: self.m], right[: self.m])[0]
         elif size > noise:

@@ -81,7 +81,7 @@ class Trainer:
                 errors.append(scaled / lagged.spreads(rows[held]) if lagged else scaled)
                 if are_independent and sum(map(len, errors)) >= _ENOUGH_ERRORS:
                     break
-        return Margins.fit(np.vstack(errors))
+        return Margins.fit(np.vstack(errors), None if lagged else model.encoder.range_of(self.dataset.X[rows]))
 
     def _arguments(self, rows: Indices) -> tuple[Array, Array, Indices | None]:
         kept, groups = self.dataset.for_validation(rows)

@@ -66,6 +66,11 @@ class Encoder:
     def transform(self, X: Array) -> Array:
         return self.scaler.transform(self._numbers(X))
 
+    def range_of(self, X: Array) -> Bounds:
+        """Of these rows once encoded, rounded so that it shows no row's value."""
+        Z = self.transform(X)
+        return Bounds.fit(Z).rounded(Scaler.identity(Z.shape[1]))
+
     def revive(self, X: Array) -> None:
         """Stop ignoring the columns that were constant, if they vary in these further training rows."""
         if not self.scaler.used.all():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.bounds import Bounds
 
 #: So many of the errors are kept, which moves a level by at most 1 in this many, and upwards.
 _KEPT_ERRORS = 250
@@ -21,12 +22,14 @@ class Margins:
 
     errors: Array
     levels: Array
+    #: The range of the encoded training rows, outside which the intervals widen.
+    trained: Bounds | None = None
 
     @classmethod
-    def fit(cls, errors: Array) -> "Margins":
+    def fit(cls, errors: Array, trained: Bounds | None = None) -> "Margins":
         n = len(errors)
         ranks = np.unique(np.linspace(1, n, _KEPT_ERRORS).round().astype(np.intp))
-        return cls(np.sort(np.abs(errors), axis=0)[ranks - 1], ranks / (n + 1))
+        return cls(np.sort(np.abs(errors), axis=0)[ranks - 1], ranks / (n + 1), trained)
 
     def at(self, level: float) -> Array:
         """Half the interval's width (q,)."""

@@ -16,7 +16,8 @@ from sklearn.utils import get_tags
 
 from elmbench.data.dataset import Dataset
 from elmbench.methods.routing import fit_with_groups
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Indices, Mask
+from elmbench.solvers.extrapolation import widened
 from elmbench.training.encoder import Encoder
 from elmbench.training.margins import Margins
 from elmbench.training.targets import Classes, Numbers
@@ -65,6 +66,8 @@ class Model:
     effort: Effort = field(default=Effort(), init=False)
     #: For intervals, where the estimator has none of its own.
     margins: Margins | None = field(default=None, init=False, repr=False)
+    #: For each target (q,), whether `fit` saw no negative value of it. No prediction or bound is negative then.
+    never_negative: Mask | bool = field(default=False, init=False, repr=False)
     _trained_with_nan: bool = field(default=False, init=False, repr=False)
     _classes_seen: Indices | None = field(default=None, init=False, repr=False)
 
@@ -127,7 +130,10 @@ class Model:
 
     def predict(self, X: Array) -> Array:
         """Shape (n, q)."""
-        return self.target.inverse(self.predict_encoded(self.encoder.transform(X)))
+        return self.floored(self.target.inverse(self.predict_encoded(self.encoder.transform(X))))
+
+    def floored(self, Y: Array) -> Array:
+        return np.where(self.never_negative, np.maximum(Y, 0.0), Y)
 
     def predict_encoded(self, Z: Array) -> Array:
         return checked(self.estimator.predict(self.filled(Z)), (len(Z), self.target.n_outputs))
@@ -178,12 +184,15 @@ class Model:
         """The lower and upper bounds, (n, q) each. They are infinite if too few rows trained for this level."""
         Z = self.encoder.transform(X)
         if self.margins is not None:
-            outputs, margin = self.predict_encoded(Z), self.margins.at(level)
+            outputs, margin = self.predict_encoded(Z), np.tile(self.margins.at(level), (len(Z), 1))
+            if self.margins.trained:
+                margin = widened(margin, Z, self.margins.trained, self.predict_encoded)
             bounds = outputs - margin, outputs + margin
         else:
             bounds = self.estimator.predict_interval(self.filled(Z), level=level)
         lower, upper = (np.reshape(bound, (len(Z), -1)) for bound in bounds)
-        return self.target.inverse(lower), np.where(np.isinf(upper), np.inf, self.target.inverse(upper))
+        upper = np.where(np.isinf(upper), np.inf, self.target.inverse(upper))
+        return self.floored(self.target.inverse(lower)), self.floored(upper)
 
     def _estimator_classes(self) -> Indices:
         """The class of each column of the estimator's probabilities or scores."""

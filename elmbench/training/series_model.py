@@ -144,10 +144,10 @@ class SeriesModel(TableModel):
         except Exception as error:  # a plug-in may raise anything
             raise InputError(f"{self.method} failed to forecast: {type(error).__name__}: {error}") from error
         if level is None:
-            return lagged.levels(outputs, rows)
+            return model.floored(lagged.levels(outputs, rows))
         assert model.margins is not None
         assert isinstance(model.target, Numbers)
         margin = model.margins.at(level) * model.target.scaler.scale * lagged.spreads(rows)
         if np.isinf(margin).any():
             raise InputError(f"{self.header.rows} training rows are too few for an interval at {level:g}; lower it")
-        return np.hstack([lagged.levels(outputs + side * margin, rows) for side in (0, -1, 1)])
+        return model.floored(np.hstack([lagged.levels(outputs + side * margin, rows) for side in (0, -1, 1)]))

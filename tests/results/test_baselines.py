@@ -22,11 +22,13 @@ from elmbench.methods.resolve import resolve_methods
 from elmbench.results.baselines import open_run
 from elmbench.results.scores import CASE
 from elmbench.results.stored import read_manifest, read_run
+from elmbench.solvers.pickles import _BEFORE
 
 CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
 LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "ets": 0.05}
 SLOW_SECONDS = 1.5
+BEFORE_THE_ARGUMENT = {"elmbench:ELMRegressor": {"alpha": 0}}
 
 
 SHIPPED = sorted(path.name for path in shipped("results", "baselines").iterdir())
@@ -40,6 +42,12 @@ def test_a_shipped_baseline_has_the_current_version_of_each_method(name):
     for method in methods:
         for task, ran in stored[method.name].tasks.items():
             assert ran.version == method.method.for_task(task).version
+            # A default that has changed since must be spelt out in the config.
+            recipe = method.for_task(task)
+            now = json.loads(to_json(recipe.resolved))
+            then = _BEFORE | BEFORE_THE_ARGUMENT.get(recipe.method.estimator, {}) | ran.params
+            changed = [key for key in now.keys() & then.keys() - recipe.treatment.tune.keys() if now[key] != then[key]]
+            assert changed == [], method.name
         assert stored[method.name].setup.get("imputer_version") == IMPUTER_VERSIONS.get(method.config.imputer)
 
 

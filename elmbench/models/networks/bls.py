@@ -34,14 +34,15 @@ class BLSRegressor(NetworkRegressor):
         s, which is 0.8 in the source. "auto" chooses from 0.8 to 25.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-9 to 1e4 by leave-one-out error.
-    max_neurons : int or None, default=None
-        The most enhancement nodes that "auto" tries, in place of 405. Beyond that, it doubles their number.
+    max_neurons : int or None, default=1024
+        The most enhancement nodes that "auto" tries. None is 405; beyond that, it doubles their number.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -82,10 +83,10 @@ class BLSRegressor(NetworkRegressor):
     n_enhancement: int | str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 1024
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -122,14 +123,15 @@ class BLSClassifier(LeftOutClassifier):
         s, which is 0.8 in the source. "auto" chooses from 0.8 to 25.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-9 to 1e4 by leave-one-out error.
-    max_neurons : int or None, default=None
-        The most enhancement nodes that "auto" tries, in place of 405. Beyond that, it doubles their number.
+    max_neurons : int or None, default=1024
+        The most enhancement nodes that "auto" tries. None is 405; beyond that, it doubles their number.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -173,10 +175,10 @@ class BLSClassifier(LeftOutClassifier):
     n_enhancement: int | str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 1024
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -22,9 +22,9 @@ _MAX_JOINT_NEURONS = 2048
 class EnsembleDeepRVFLRegressor(NetworkRegressor):
     """Ensemble deep RVFL: the mean of the ridge fits on each of a stack of random layers.
 
-    Each later layer sees the inputs beside the layer before. A neuron's weighted sum is standardised over the training
-    rows and multiplied by s; then a bias from (0, 1) is added. With `normalize="after"`, the weights are uniform on
-    (−s, s) and the biases on (0, s), and the neuron's output is standardised instead. Each layer has a ridge fit of its
+    Each later layer sees the inputs beside the layer before. The weights are uniform on (−s, s) and the biases on
+    (0, s), and a neuron's output is standardised over the training rows. With `normalize="before"`, its weighted sum is
+    standardised instead, and multiplied by s before a bias from (0, 1) is added. Each layer has a ridge fit of its
     own, on the inputs and its outputs. Leave-one-out error chooses the activation, s and the size on the first
     `tune_layers` layers, and then the depth.
 
@@ -43,16 +43,17 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 2⁻¹² to 2¹⁴, for each layer, by
         leave-one-out error.
-    normalize : {"before", "after", "auto"}, default="before"
+    normalize : {"before", "after", "auto"}, default="after"
         Whether a layer is standardised before its activation, or after it as in the authors' code. "auto" tries both.
-    tune_layers : int, default=1
-        The depth on which the other settings are chosen. The authors' code takes 3.
+    tune_layers : int, default=3
+        The depth on which the other settings are chosen, by default that of the authors' code.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -94,11 +95,11 @@ class EnsembleDeepRVFLRegressor(NetworkRegressor):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
-    normalize: str = "before"
-    tune_layers: int = 1
+    normalize: str = "after"
+    tune_layers: int = 3
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -156,16 +157,17 @@ class EnsembleDeepRVFLClassifier(LeftOutClassifier):
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 2⁻¹² to 2¹⁴, for each layer, by
         leave-one-out error.
-    normalize : {"before", "after", "auto"}, default="before"
+    normalize : {"before", "after", "auto"}, default="after"
         Whether a layer is standardised before its activation, or after it as in the authors' code. "auto" tries both.
-    tune_layers : int, default=1
-        The depth on which the other settings are chosen. The authors' code takes 3.
+    tune_layers : int, default=3
+        The depth on which the other settings are chosen, by default that of the authors' code.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -210,11 +212,11 @@ class EnsembleDeepRVFLClassifier(LeftOutClassifier):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
-    normalize: str = "before"
-    tune_layers: int = 1
+    normalize: str = "after"
+    tune_layers: int = 3
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -24,14 +24,15 @@ class IELMRegressor(GrowingRegressor):
     scale : float or "auto", default="auto"
         The weights are uniform on (−scale, scale) and the biases on (0, scale). "auto" chooses among the powers of 2
         from 1/4 to 8.
-    max_neurons : int or None, default=None
-        The size up to which "auto" grows, in place of 200.
+    max_neurons : int or None, default=1024
+        The size up to which "auto" grows. None is 200.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -69,10 +70,10 @@ class IELMRegressor(GrowingRegressor):
     n_neurons: int | str = "auto"
     _: KW_ONLY
     scale: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 1024
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -99,14 +100,15 @@ class IELMClassifier(LeftOutClassifier):
     scale : float or "auto", default="auto"
         The weights are uniform on (−scale, scale) and the biases on (0, scale). "auto" chooses among the powers of 2
         from 1/4 to 8.
-    max_neurons : int or None, default=None
-        The size up to which "auto" grows, in place of 200.
+    max_neurons : int or None, default=1024
+        The size up to which "auto" grows. None is 200.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -147,10 +149,10 @@ class IELMClassifier(LeftOutClassifier):
     n_neurons: int | str = "auto"
     _: KW_ONLY
     scale: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 1024
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -29,14 +29,15 @@ class RVFLRegressor(NetworkRegressor):
         s. "auto" chooses among the powers of 2 from 1/32 to 8.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-5 to 1e5 by leave-one-out error.
-    max_neurons : int or None, default=None
-        The largest size that "auto" tries, in place of 203. Beyond that, it doubles the size.
+    max_neurons : int or None, default=1024
+        The largest size that "auto" tries. None is 203; beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -76,10 +77,10 @@ class RVFLRegressor(NetworkRegressor):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 1024
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -113,14 +114,15 @@ class RVFLClassifier(LeftOutClassifier):
         s. "auto" chooses among the powers of 2 from 1/32 to 8.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-5 to 1e5 by leave-one-out error.
-    max_neurons : int or None, default=None
-        The largest size that "auto" tries, in place of 203. Beyond that, it doubles the size.
+    max_neurons : int or None, default=1024
+        The largest size that "auto" tries. None is 203; beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -163,10 +165,10 @@ class RVFLClassifier(LeftOutClassifier):
     activation: str = "auto"
     scale: float | str = "auto"
     alpha: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 1024
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

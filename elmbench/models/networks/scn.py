@@ -33,8 +33,9 @@ class SCNRegressor(GrowingRegressor):
         Candidates at each scale.
     standardize : bool, default=True
         Whether to scale each input so that it runs from 0 to 1 on the training rows.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -73,7 +74,7 @@ class SCNRegressor(GrowingRegressor):
     _: KW_ONLY
     n_candidates: int = 100
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -113,8 +114,9 @@ class SCNClassifier(LeftOutClassifier):
         Candidates at each scale.
     standardize : bool, default=True
         Whether to scale each input so that it runs from 0 to 1 on the training rows.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -156,7 +158,7 @@ class SCNClassifier(LeftOutClassifier):
     _: KW_ONLY
     n_candidates: int = 100
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -30,14 +30,15 @@ class SWIMRegressor(NetworkRegressor):
         The neurons' activation.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-8 to 1e4 by leave-one-out error.
-    max_neurons : int or None, default=None
-        The largest size that "auto" tries, in place of 1,024. Beyond that, it doubles the size.
+    max_neurons : int or None, default=2048
+        The largest size that "auto" tries. None is 1,024; beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs, and the predictions, to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs and the predictions near their range in training, True
+        holds them within it, and False lets the model extrapolate.
     copies : {"merge", "keep"}, default="merge"
         "merge" turns accidental copies of a row into one weighted row, so that validation leaves them out together.
     n_jobs : int or None, default=None
@@ -76,10 +77,10 @@ class SWIMRegressor(NetworkRegressor):
     _: KW_ONLY
     activation: str = "auto"
     alpha: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 2048
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     copies: str = "merge"
     n_jobs: int | None = None
     random_state: Any = None
@@ -110,14 +111,15 @@ class SWIMClassifier(LeftOutClassifier):
         The neurons' activation.
     alpha : float or "auto", default="auto"
         The ridge penalty on the output weights, which is 1/C. "auto" chooses from 1e-8 to 1e4 by leave-one-out error.
-    max_neurons : int or None, default=None
-        The largest size that "auto" tries, in place of 1,024. Beyond that, it doubles the size.
+    max_neurons : int or None, default=2048
+        The largest size that "auto" tries. None is 1,024; beyond that, it doubles the size.
     tune_rows : int or None, default=2000
         The search sees at most this many training rows, or all if None. The final fit sees all.
     standardize : bool, default=True
         Whether to standardise the inputs by the training rows' means and standard deviations.
-    clip : bool, default=False
-        Whether to hold new inputs to their range in training. It guards against far rows.
+    clip : "auto" or bool, default="auto"
+        The guard against far rows. "auto" holds new inputs near their range in training, True holds them within it,
+        and False lets the model extrapolate.
     class_weight : dict, "balanced" or None, default=None
         A weight for each label, 1 where none is given; "balanced" is inversely proportional to the classes'
         frequencies. It acts on the logistic model, as a change in those frequencies would.
@@ -159,10 +161,10 @@ class SWIMClassifier(LeftOutClassifier):
     _: KW_ONLY
     activation: str = "auto"
     alpha: float | str = "auto"
-    max_neurons: int | None = None
+    max_neurons: int | None = 2048
     tune_rows: int | None = 2000
     standardize: bool = True
-    clip: bool = False
+    clip: bool | str = "auto"
     class_weight: Any = None
     copies: str = "merge"
     n_jobs: int | None = None

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from elmbench.solvers.adaptive.sample import repeats_of
 from elmbench.solvers.arrays import TINY, Array, Indices
-from elmbench.solvers.copies import row_hashes
+from elmbench.solvers.copies import are_oversampled, row_hashes, times_chance
 from elmbench.solvers.rows import Rows
 
 #: The model's probabilities count as one of these numbers of rows.
@@ -47,6 +47,9 @@ def fit_tallies(rows: Rows, scored: Indices, left_out: Array) -> Tallies | None:
         repeats = rows.n_merged.astype(np.float64)
     if not _recur_beyond_chance(rows.X[first], np.bincount(pattern, repeats).astype(np.float64)):
         return None
+    _, one_of_each, kind = np.unique(pattern * left_out.shape[1] + codes, return_index=True, return_inverse=True)
+    if are_oversampled(rows.X[one_of_each], rows.Y[one_of_each, 0], np.bincount(kind, repeats).astype(np.intp)).any():
+        return None
     # Weights set the classes' shares among equal inputs, and the number of rows sets how sure those are.
     weighted = rows.each_weight * (np.bincount(pattern, repeats) / np.bincount(pattern, rows.each_weight))[pattern]
     counts = np.zeros((len(hashes), left_out.shape[1]))
@@ -66,14 +69,7 @@ def _recur_beyond_chance(distinct: Array, counts: Array) -> bool:
     A new row that equals a training row by chance is no duplicate of it. If the training rows are a bootstrap sample or
     oversampled, tallies would give it that row's class with far too much confidence.
     """
-    n, u = counts.sum(), len(distinct)
-    if u < 2 or counts.max() < 2:
-        return False
-    observed, expected = counts @ (counts - 1) / (n * (n - 1)), 1.0  # the chance that two rows are equal
-    for column in distinct.T:
-        ties = np.unique(column, return_counts=True)[1]
-        expected *= float(ties @ (ties - 1)) / (u * (u - 1))
-    return bool(observed > _BEYOND_CHANCE * expected)
+    return len(distinct) > 1 and times_chance(distinct, counts) > _BEYOND_CHANCE
 
 
 def _pooled(probabilities: Array, pattern: Indices) -> Array:

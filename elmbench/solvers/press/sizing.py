@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from elmbench.solvers.arrays import Array, Indices, row_blocks
+from elmbench.solvers.arrays import TINY, Array, Indices, row_blocks
 from elmbench.solvers.design import Design
 from elmbench.solvers.layer import Neurons
 from elmbench.solvers.least_squares import LeastSquares
@@ -18,6 +18,10 @@ from elmbench.solvers.threads import in_order
 
 #: The neurons drawn when their number is left to leave-one-out error.
 MAX_NEURONS = 200
+#: No penalty is a candidate only if the hidden outputs' rank is below this share of the rows.
+_MOST_RANK = 0.75
+#: A factor on the degrees of freedom, since plain GCV often penalises too little where the rows are few.
+_GCV_CAUTION = 1.4
 
 
 def fit_best_size(design: Design, groups: Indices | None = None) -> tuple[Array, Array, float]:
@@ -33,14 +37,18 @@ def fit_best_size(design: Design, groups: Indices | None = None) -> tuple[Array,
     return weights, -design.mean[:size] @ weights, models.penalty
 
 
-def best_penalty(problem: LeastSquares, neurons: Neurons, rows: Rows) -> float:
-    """Among `PENALTIES`, for a `problem` that holds just these rows, with centred targets.
+def best_penalty(problem: LeastSquares, neurons: Neurons, rows: Rows, tries_none: bool = False) -> float:
+    """Among `PENALTIES`, and with `tries_none` 0, for a `problem` that holds just these rows, with centred targets.
 
     Single rows are left out a block at a time. Groups need all rows' outputs at once.
     """
     weights, mean = rows.each_weight, problem.spread()[0]
     vectors, values, moments = problem.rotated()
-    errors = RidgeErrors.of(values, moments, PENALTIES, MIN_SLACK)
+    penalties: Array = PENALTIES
+    # Where the fit nearly passes through its rows, their leave-one-out errors are 0/0.
+    if tries_none and np.sum(values > problem.noise**2) < _MOST_RANK * len(weights):
+        penalties = _with_none(problem)
+    errors = RidgeErrors.of(values, moments, penalties, MIN_SLACK)
 
     def rotated(block: slice) -> tuple[Array, Array, Array]:
         root = np.sqrt(weights[block, None])
@@ -52,6 +60,23 @@ def best_penalty(problem: LeastSquares, neurons: Neurons, rows: Rows) -> float:
         return np.einsum("bpq,bpq->p", left_out, left_out)
 
     if rows.groups is not None:
-        Q, T, shares = rotated(slice(None))
-        return float(PENALTIES[errors.best_by_groups(Q, T, shares, rows.groups)[0]])
-    return float(PENALTIES[np.sum(list(in_order(squared_errors, row_blocks(len(weights)))), axis=0).argmin()])
+        best = errors.best_by_groups(*rotated(slice(None)), rows.groups)[0]
+    else:
+        best = int(np.sum(list(in_order(squared_errors, row_blocks(len(weights)))), axis=0).argmin())
+    return 0.0 if penalties[best] < PENALTIES[0] else float(penalties[best])
+
+
+def penalty_by_gcv(problem: LeastSquares, n_rows: float) -> float:
+    """Among 0 and `PENALTIES`, by generalised cross-validation, which needs none of the rows themselves."""
+    penalties = _with_none(problem)
+    squares, trace = problem.training_errors(penalties)
+    free = 1 - _GCV_CAUTION * trace / n_rows
+    if free[-1] <= 0:
+        return float(penalties[-1])
+    best = np.divide(squares, free**2, out=np.full(len(free), np.inf), where=free > 0).argmin()
+    return float(penalties[best]) if best else 0.0
+
+
+def _with_none(problem: LeastSquares) -> Array:
+    """The first stands for no penalty: it damps just the directions that the minimum-norm solution drops."""
+    return np.append(np.clip(problem.noise**2, TINY, PENALTIES[0] / 2), PENALTIES)
