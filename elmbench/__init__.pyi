@@ -55,6 +55,7 @@ from .models.svm import SVMClassifier as SVMClassifier
 from .models.svm import SVMRegressor as SVMRegressor
 from .models.weighted import WeightedELMClassifier as WeightedELMClassifier
 from .models.weighted import WeightedKernelELMClassifier as WeightedKernelELMClassifier
+from .notices import ElmbenchWarning as ElmbenchWarning
 from .training.series_model import SeriesModel as SeriesModel
 from .training.table_model import TableModel as TableModel
 

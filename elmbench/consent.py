@@ -4,8 +4,10 @@ from collections.abc import Collection, Sequence
 
 from elmbench.errors import InputError, unknown
 
-LOCAL_CODE, TRAINING_ROWS = "local-code", "training-rows"
-CHECKS = (LOCAL_CODE, TRAINING_ROWS)
+LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE = "local-code", "training-rows", "scored-before"
+#: Of a user's table; `data.tables.checks` has them.
+TABLE_CHECKS = ("short-header", "na-label", "row-counter", "task", "wild-target", "leak", "date-order", "duplicates")
+CHECKS = (*TABLE_CHECKS, LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE)
 
 Accept = str | Sequence[str] | None
 
@@ -22,4 +24,8 @@ def accepted(given: Accept) -> frozenset[str]:
 def require(check: str, accept: Collection[str], cause: str, remedy: str) -> None:
     """Stop unless the user has accepted this check. `remedy` is the answer that does without."""
     if check not in accept:
-        raise InputError(f"{cause}. {remedy}, or allow it with --accept {check}")
+        raise InputError(question(check, cause, remedy))
+
+
+def question(check: str, cause: str, remedy: str) -> str:
+    return f"{cause}. {remedy}, or allow it with --accept {check}"

@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import json
+import locale
 import os
 import re
 from pathlib import Path
@@ -43,19 +44,25 @@ def path_from(start: Path, folder: Path) -> str:
 def decode_text(
     content: bytes, source: str, advice: str, encoding: str | None = None, legacy: str | None = None
 ) -> tuple[str, str]:
-    """A user's text with LF line ends, and its encoding: the one given, else Unicode, else `legacy` or Windows-1252."""
+    """A user's text with LF line ends, and its encoding: the one given, else Unicode, else a legacy one."""
     from bs4 import UnicodeDammit  # here, since `--help` should not wait for it
 
     if not content.removeprefix(codecs.BOM_UTF8):
         return "", "utf-8"
-    candidates = [encoding] if encoding else [json.detect_encoding(content), legacy or "cp1252"]
+    candidates = [encoding] if encoding else [json.detect_encoding(content), legacy or _legacy_encoding()]
     decoded = UnicodeDammit(content, user_encodings=candidates)
     name = codecs.lookup(decoded.original_encoding or candidates[0]).name
     # The library goes on to guess among all encodings, which on a table's few words is a matter of luck.
     meant = [codecs.lookup(it).name for it in (*candidates, decoded.detector.sniffed_encoding) if it]
     if decoded.contains_replacement_characters or name not in meant:
-        raise InputError(f"{source} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {advice}")
+        raise InputError(f"{source} is not text in {encoding or f'UTF-8, UTF-16 or {candidates[1]}'}. {advice}")
     return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n"), name
+
+
+def _legacy_encoding() -> str:
+    """The one in which this machine's programs save text. Where that is Unicode or part of Windows-1252, the latter."""
+    name = codecs.lookup(locale.getencoding()).name
+    return "cp1252" if name in ("utf-8", "ascii", "iso8859-1") else name
 
 
 def file_name(name: str) -> str:

@@ -180,11 +180,11 @@ def cli_with_workers(monkeypatch, capfd):
             main()
         return subprocess.CompletedProcess(words, ended.value.code, *capfd.readouterr())
 
-    handler = signal.getsignal(signal.SIGTERM)
+    handler, logger = signal.getsignal(signal.SIGTERM), logging.getLogger("elmbench")
+    handlers = logger.handlers
     yield call
     signal.signal(signal.SIGTERM, handler)
-    logger = logging.getLogger("elmbench")
-    logger.handlers, logger.propagate = [], True
+    logger.handlers, logger.propagate = handlers, True
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from elmbench.errors import InputError
 from elmbench.results.manifest import MethodRecord
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
+from elmbench.results.tally import Confusion
 
 _FIT = [*CASE, "repeat"]
 #: Two processors give one method's scores to this share, and two methods hardly ever do.
@@ -95,7 +96,7 @@ def _distinct_methods(run: StoredRun, baselines: Sequence[StoredRun]) -> list[_S
     found: list[_Stored] = []
     for baseline, source in zip(baselines, _source_names(baselines), strict=True):
         _check_comparable(run, baseline)
-        shared = baseline.scores.merge(splits)
+        shared = _with_positives_of(run, baseline).merge(splits)
         for name in baseline.titles:
             new = _Stored(name, source, baseline.manifest.methods[name], shared[shared.method == name])
             if known := next((old for old in found if old.name == name and _is_same_method(old, new)), None):
@@ -104,6 +105,23 @@ def _distinct_methods(run: StoredRun, baselines: Sequence[StoredRun]) -> list[_S
             else:
                 found.append(new)
     return found
+
+
+def _with_positives_of(run: StoredRun, baseline: StoredRun) -> pd.DataFrame:
+    """The baseline's scores, with the run's positive class wherever it has the other."""
+    ours, scores = run.manifest.datasets, baseline.scores
+    differing = [
+        name
+        for name, theirs in baseline.manifest.datasets.items()
+        if name in ours and theirs.positive_class not in ("", ours[name].positive_class)
+    ]
+    if not (turned := scores.dataset.isin(differing) & (scores.confusion != "")).any():
+        return scores
+    tallies = map(Confusion.parse, scores.confusion[turned])
+    scores = scores.copy()
+    scores.loc[turned, "confusion"] = [str(Confusion(it.counts, 1 - it.positive)) for it in tallies]
+    scores.loc[turned, ["sensitivity", "specificity"]] = scores.loc[turned, ["specificity", "sensitivity"]].to_numpy()
+    return scores
 
 
 def _source_names(baselines: Sequence[StoredRun]) -> list[str]:

@@ -17,6 +17,8 @@ MIN_DATASETS = 6
 ROUNDING = 1e-8
 #: The exponential of anything larger overflows.
 _LARGEST_LOG = 700.0
+#: Splits test each row about once if their test shares add up to no more than this.
+_TESTED_ONCE = 1.2
 
 
 class PairedTest(NamedTuple):
@@ -67,13 +69,19 @@ def corrected_t_test(by_split: Array, test_over_train: float | None, n_groups: i
 
     The splits share rows, so the mean's variance is (1/J + n_test/n_train)·s², not s²/J. With
     `test_over_train` = 0 this is the plain t-test; with None, or one split, there is no test. If all contrasts are
-    equal, p is 1 where they are 0, and else 0. Splits of `n_groups` groups have fewer degrees of freedom than that.
+    equal, p is 1 where they are 0, and else 0.
+
+    With few `n_groups`, s² is uncertain both for the few splits and for the few groups behind them. The degrees of
+    freedom f then have 1/f = 1/(J − 1) + 1/(G − 1), unless the splits are the folds of one cross-validation.
     """
     mean, pairs = float(np.mean(by_split)), len(by_split)
     if pairs < 2 or test_over_train is None:
         return PairedTest(mean)
     error = float(np.sqrt((1 / pairs + test_over_train) * np.var(by_split, ddof=1)))
-    return _t_test(mean, error, min(pairs, n_groups or pairs) - 1)
+    freedom = float(pairs - 1)
+    if n_groups and pairs * test_over_train / (1 + test_over_train) > _TESTED_ONCE:
+        freedom = max(1.0, 1 / (1 / freedom + 1 / (n_groups - 1)))
+    return _t_test(mean, error, min(freedom, (n_groups or pairs) - 1))
 
 
 def diebold_mariano(differences: Array, overlap: float = 1.0) -> PairedTest:

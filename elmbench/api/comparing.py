@@ -11,6 +11,7 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.compare import compare as compare_runs
 from elmbench.errors import InputError
 from elmbench.files import Place
+from elmbench.notices import log
 from elmbench.report.compare_records import (
     mean_ranks,
     mean_records,
@@ -126,6 +127,8 @@ def compare(
     )
     if not comparison.pairings:
         raise InputError(comparison.why_empty())
+    for warning in comparison.warnings:
+        log.warning("%s", warning)
     result = ComparisonResult(comparison)
     if out is not None:
         result.write(out, booktabs=booktabs, overwrite=overwrite)

@@ -1,6 +1,5 @@
 """`elmbench.export`: the command as a function."""
 
-import logging
 import os
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from elmbench.consent import TRAINING_ROWS, Accept, accepted, require
 from elmbench.errors import InputError, unknown
 from elmbench.files import Place
 from elmbench.models.base import EXTREMES, ROWS
+from elmbench.notices import log
 from elmbench.portable.c import to_c
 from elmbench.portable.conversion import network_of
 from elmbench.portable.matlab import FUNCTION_FILE, function_source, to_mat
@@ -19,8 +19,6 @@ from elmbench.writing.atomic import is_stream
 from elmbench.writing.writer import Writer
 
 FORMATS = ("c", "mat")
-
-log = logging.getLogger("elmbench")
 
 
 def export(

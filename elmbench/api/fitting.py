@@ -1,6 +1,5 @@
 """`elmbench.fit` and `elmbench.load_model`."""
 
-import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from elmbench.config.loader import file_entry, validated
 from elmbench.config.methods import method_name
 from elmbench.config.options import Options
 from elmbench.config.yaml_loader import Source
-from elmbench.consent import LOCAL_CODE, Accept, accepted
+from elmbench.consent import LOCAL_CODE, TABLE_CHECKS, Accept, accepted
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
 from elmbench.data.lags import check_length, with_lags
@@ -29,6 +28,7 @@ from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
+from elmbench.notices import log
 from elmbench.results.baselines import open_run
 from elmbench.results.stored import stored_files
 from elmbench.training import model_file
@@ -38,8 +38,6 @@ from elmbench.training.series_model import Horizons, SeriesModel
 from elmbench.training.table_model import TableModel
 
 DEFAULT_METHOD = "adaptive-elm"
-
-log = logging.getLogger("elmbench")
 
 
 def fit(
@@ -71,7 +69,7 @@ def fit(
     seed : int, default=None
         With the same seed, the model is the one that a run fits to these rows in its first repeat. By default 0.
     accept : str or list of str, default=None
-        Checks to let pass, such as "local-code".
+        Checks to let pass, such as "duplicates" or "local-code".
     **reading
         How to read the table: ``target``, ``drop``, ``dates``, ``groups`` and the other settings of a file. Without a
         ``task``, the target suggests one.
@@ -145,6 +143,7 @@ def plan_fit(
     if options.imputer and "imputer" in entry:
         entry["imputer"] = options.imputer
     settings = precedent.settings(reading) if precedent else reading
+    settings["accept"] = sorted(passed.intersection(TABLE_CHECKS).union(settings.get("accept", ())))
     settings["path"] = precedent.path() if precedent and path is None else path
     content = {
         "name": "fit",

@@ -1,6 +1,5 @@
 """`elmbench.predict` and `elmbench.explain`: the commands as functions."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,10 +16,9 @@ from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError
 from elmbench.files import Place
 from elmbench.methods.plugins import running
+from elmbench.notices import log
 from elmbench.training.table_model import TableModel
 from elmbench.writing.writer import Writer
-
-log = logging.getLogger("elmbench")
 
 
 def predict(

@@ -9,11 +9,14 @@ from elmbench.api.arguments import path_of
 from elmbench.config.loader import ConfigLike
 from elmbench.config.methods import method_name
 from elmbench.config.options import Options
-from elmbench.errors import ArgumentError
+from elmbench.consent import Accept
+from elmbench.errors import ArgumentError, InputError
 from elmbench.experiment.runner import Runner
 from elmbench.files import Place
+from elmbench.notices import log
 from elmbench.report.folder import check_report_folder, report_writer
 from elmbench.report.write import write_report
+from elmbench.results.scores import failures
 from elmbench.writing.writer import Writer
 
 
@@ -41,6 +44,8 @@ def run(
     metric: str | Sequence[str] | None = None,
     lags: int | None = None,
     horizons: int | str | Sequence[int] | None = None,
+    positive: str | int | None = None,
+    accept: Accept = None,
     **reading: Any,
 ) -> pd.DataFrame:
     """Fit a config's methods on its data sets, and write the scores and the report, as `elmbench run` does.
@@ -87,18 +92,22 @@ def run(
         Forecast the target from so many of its past values. It needs `time`.
     horizons : int or list of int, default=None
         The numbers of steps to forecast ahead; by default 1.
+    positive : str or int, default=None
+        The positive one of a table's two classes. By default the conventional one, such as "yes", or else the rarer.
+    accept : str or list of str, default=None
+        Checks that let your tables pass as they are, such as "duplicates".
     **reading
         With `data`, how to read it: ``target``, ``task``, ``drop`` and the other settings of a file.
 
     Returns
     -------
     pandas.DataFrame
-        The scores of the fits asked for, one row each. A fit that fails is a row too.
+        The scores of the fits asked for, one row each. A fit that fails is a row too, and a warning.
 
     Raises
     ------
     InputError
-        For bad input.
+        For bad input, and if no fit succeeds.
     """
     arguments = dict(locals())
     if reading and data is None:
@@ -118,6 +127,10 @@ def run(
     writer = checked_report_writer(runner)
     finished = runner.run()
     write_report(finished.run, runner.folder, writer)
+    if reason := finished.why_nothing_was_fitted:
+        raise InputError(reason)
+    for line in failures(finished.scores):
+        log.warning("%s", line)
     return finished.scores
 
 

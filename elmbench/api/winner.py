@@ -1,6 +1,5 @@
 """`fit --from`: the best method of a stored run, and the settings with which that run read its file."""
 
-import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -15,9 +14,8 @@ from elmbench.data.case import Case
 from elmbench.data.tables.settings import Reading, as_list
 from elmbench.errors import InputError
 from elmbench.experiment.records import Records
+from elmbench.notices import log
 from elmbench.results.stored import StoredRun
-
-log = logging.getLogger("elmbench")
 
 
 @dataclass(frozen=True)
@@ -43,6 +41,8 @@ class Precedent:
         stored = {key: value for key, value in self.entry.items() if key in Reading.model_fields and key != "task"}
         if self.entry and as_list(given.get("target", stored.get("target"))) == as_list(stored.get("target")):
             stored["task"] = self.run.manifest.datasets[self.entry["name"]].task
+        else:
+            stored.pop("positive", None)
         return stored | dict(given)
 
     def path(self) -> str:

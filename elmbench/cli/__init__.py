@@ -13,6 +13,7 @@ from elmbench import __version__
 from elmbench.cli import baseline, datasets, examples, exchange, methods, models, results, run
 from elmbench.cli.output import NoticeHandler, notify
 from elmbench.errors import InputError
+from elmbench.notices import log
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(run.run)
@@ -48,9 +49,8 @@ def main() -> None:
     # Imports make millions of objects that stay, and searching them for garbage takes a fifth of a short command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    logger = logging.getLogger("elmbench")
-    logger.handlers, logger.propagate = [NoticeHandler()], False
-    logger.setLevel(logging.INFO)
+    log.handlers, log.propagate = [NoticeHandler()], False
+    log.setLevel(logging.INFO)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
     if hasattr(sys.stdout, "reconfigure"):

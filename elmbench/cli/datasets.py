@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from elmbench.cli import reading
-from elmbench.cli.output import notify, show
+from elmbench.cli.output import Accept, notify, show
 
 app = typer.Typer(help="List, describe and download data sets.", no_args_is_help=True)
 
@@ -46,13 +46,14 @@ def show_dataset(
     time: reading.Time = None,
     lags: reading.Lags = None,
     read: reading.Read = None,
+    accept: Accept = None,
 ) -> None:
     """Describe a catalogued data set, or list a file's columns with their roles and problems."""
     command = dict(locals())
     from elmbench.data.catalogue import catalogue, find_entry
 
     if name not in catalogue() and (os.path.exists(name) or any(mark in name for mark in "./\\")):
-        _show_file({"path": name} | reading.flag_settings(command) | reading.structure(command))
+        _show_file({"path": name, "accept": accept or []} | reading.flag_settings(command) | reading.structure(command))
         return
     entry = find_entry(name)
     print(f"{entry.title}: {entry.rows} rows, {entry.inputs} inputs\n{entry.about}")
@@ -76,8 +77,7 @@ def _show_file(settings: dict[str, Any]) -> None:
 
     entry = file_entry(settings)
     survey = Survey(Path(settings["path"]), entry, infer_task=True, needs_target=False)
-    inputs, targets = (list(filter(None, columns.values())) for columns in (survey.inputs, survey.targets))
-    print(account(entry.name, survey, inputs, targets), end="\n\n")
+    print(account(entry.name, survey, survey.input_columns, survey.target_columns), end="\n\n")
     rows = [list(map(Cell, row)) for row in column_roles(survey)]
     show([Table("columns", "Columns", ["Column", "Role", "Content"], rows, stubs=3)])
     for warning in survey.warnings():

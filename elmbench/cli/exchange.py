@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from elmbench.cli.output import Overwrite, notify, progress_bar, show
+from elmbench.cli.output import Accept, Overwrite, notify, progress_bar, show
 from elmbench.cli.run import report_failures
 
 
@@ -18,13 +18,14 @@ def splits(
     imputer: Annotated[
         str | None, typer.Option(metavar="KIND", help="Fill in missing values by mean, knn or iterative.")
     ] = None,
+    accept: Accept = None,
 ) -> None:
     """Write each fit's rows as files, for a method in Matlab or any other language."""
     from elmbench.config.options import Options
     from elmbench.exchange.plan import plan_splits
     from elmbench.exchange.splits import write_splits
 
-    plan = plan_splits(config, Options(datasets=datasets, repeats=repeats, imputer=imputer))
+    plan = plan_splits(config, Options(datasets=datasets, repeats=repeats, imputer=imputer, accept=accept))
     with progress_bar("splits") as progress:
         write_splits(plan, out, form, progress)
     notify(f"{out / 'README.md'} says how to go on")
@@ -38,6 +39,7 @@ def score(
     ] = None,
     predictions: Annotated[str, typer.Option(metavar="SUBFOLDER", help="Where the predictions are.")] = "predictions",
     overwrite: Overwrite = False,
+    accept: Accept = None,
 ) -> None:
     """Score the predictions that your method saved for those splits, as a run that `compare` takes."""
     from elmbench.exchange.scoring import score_folder
@@ -46,7 +48,7 @@ def score(
     from elmbench.report.write import write_report
     from elmbench.results.baselines import RUNS
 
-    run, writer = score_folder(folder, predictions, name, out or RUNS / file_name(name), overwrite)
+    run, writer = score_folder(folder, predictions, name, out or RUNS / file_name(name), overwrite, accept)
     for_report = report_writer(overwrite, writer.inputs)
     check_report_folder(run.folder, for_report, run.manifest.config.metrics)
     run.write(writer)

@@ -45,6 +45,7 @@ def fit(
     time: reading.Time = None,
     lags: reading.Lags = None,
     horizons: reading.Horizons = None,
+    positive: reading.Positive = None,
     read: reading.Read = None,
     overwrite: Overwrite = False,
     accept: Accept = None,

@@ -28,6 +28,9 @@ Lags = Annotated[
 Horizons = Annotated[
     str | None, typer.Option(metavar="1,12", help="The steps to forecast ahead, or a range such as 1-24 [default: 1].")
 ]
+Positive = Annotated[
+    str | None, typer.Option(metavar="LABEL", help="The positive one of two classes [default: as yes, or the rarer].")
+]
 Imputer = Annotated[str | None, typer.Option(metavar="KIND", help="mean, knn or iterative, for methods that need one.")]
 Read = Annotated[
     list[str] | None,
@@ -35,7 +38,7 @@ Read = Annotated[
 ]
 
 _FLAGS = ("target", "task", "drop", "dates", "log_target")
-_LISTS = ("categorical", "one_hot", "dates", "known_ahead", "missing_values", "skip_lines")
+_LISTS = ("accept", "categorical", "one_hot", "dates", "known_ahead", "missing_values", "skip_lines")
 _NUMBERS = ("header", "skip_lines", "lags", "season")
 _ITEM = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
@@ -50,8 +53,10 @@ def settings(path: str | None, command: Mapping[str, Any]) -> dict[str, Any] | N
 
 
 def structure(command: Mapping[str, Any]) -> dict[str, Any]:
-    """Its flags on the rows' groups and order."""
-    return {key: command[key] for key in ("groups", "time", "lags", "horizons") if command.get(key) is not None}
+    """Its flags on the rows' groups and order, and on the positive class."""
+    return {
+        key: command[key] for key in ("groups", "time", "lags", "horizons", "positive") if command.get(key) is not None
+    }
 
 
 def flag_settings(command: Mapping[str, Any]) -> dict[str, Any]:

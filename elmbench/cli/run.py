@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from elmbench.cli import reading, replay
-from elmbench.cli.output import Overwrite, notify, progress_bar, show
+from elmbench.cli.output import Accept, Overwrite, notify, progress_bar, show
 from elmbench.cli.results import Metric
 
 if TYPE_CHECKING:
@@ -55,6 +55,8 @@ def run(
     test: Annotated[str | None, typer.Option(metavar="FILE", help="Test on this file's rows.")] = None,
     lags: reading.Lags = None,
     horizons: reading.Horizons = None,
+    positive: reading.Positive = None,
+    accept: Accept = None,
     metric: Metric = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
@@ -91,6 +93,10 @@ def run(
     closing = f"scores, tables and report.html are in {runner.folder}"
     show(shown)
     notify(closing)
+    if reason := finished.why_nothing_was_fitted:
+        report_failures(finished.scores)
+        notify(f"error: {reason}")
+        raise typer.Exit(1)
     if report_failures(finished.scores):
         raise typer.Exit(1)
     if repeatable and runner.is_self_contained:
@@ -105,8 +111,8 @@ def _describe(runner: "Runner") -> None:
 
 
 def report_failures(scores: "pd.DataFrame") -> bool:
-    failed = scores[scores.status.isin(["failed", "timeout"])]
-    for (method, status), fits in failed.groupby(["method", "status"]):
-        first = fits.iloc[0]
-        notify(f"{status}: {len(fits)} fit(s) of {method}, the first on {first.dataset}: {first.message}")
-    return not failed.empty
+    from elmbench.results.scores import failures
+
+    for line in (lines := failures(scores)):
+        notify(line)
+    return bool(lines)

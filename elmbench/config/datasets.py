@@ -18,7 +18,7 @@ from elmbench.data.tables.settings import SERIES_KEYS, Reading, as_list
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 
 _OF_ANY_SERIES = {*SERIES_KEYS, "log_target"} - {"known_ahead"}
-_OF_FILES_ONLY = {*Reading.model_fields, "test_path"} - {"task", *_OF_ANY_SERIES}
+_OF_FILES_ONLY = {*Reading.model_fields, "test_path"} - {"task", "positive", *_OF_ANY_SERIES}
 
 
 def _as_path(value: Any) -> Any:
@@ -147,6 +147,14 @@ class DatasetConfig(Reading, Named):
         if not self.lags:  # a series has both, and a stream may have a time
             keys += ["groups"] if self.stream else ["time", "groups"]
         return [key for key in keys if getattr(self, key) is not None]
+
+    @property
+    def is_in_time(self) -> bool:
+        return self.lags is not None or self.stream is not None
+
+    @property
+    def decides_splits(self) -> bool:
+        return bool(self.splitting_keys)
 
     @property
     def has_pairs(self) -> bool:

@@ -1,6 +1,5 @@
 """A config as a run's flags and arguments change it."""
 
-import logging
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +12,13 @@ from elmbench.config.methods import MethodConfig
 from elmbench.config.options import Options
 from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
+from elmbench.consent import Accept, accepted
 from elmbench.data.tables.settings import as_list
 from elmbench.errors import InputError, unknown
+from elmbench.notices import log
 from elmbench.results.baselines import open_run
 from elmbench.results.metrics import METRICS, metric_names, short_name
 from elmbench.results.stored import StoredRun, stored_files
-
-log = logging.getLogger("elmbench")
 
 
 def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Path]:
@@ -43,8 +42,18 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
         parsed = parsed.model_copy(update={"seed": options.seed})
     if options.data is not None:
         parsed, folder = _on_file(parsed, options), Path()
-    parsed = _with_folds(_with_structure(parsed, options), options.folds)
+    parsed = with_accepted(_with_folds(_with_structure(parsed, options), options.folds), options.accept)
     return _with_naive_rivals(parsed) if options.data is not None else parsed, source, folder
+
+
+def with_accepted(config: Config, accept: Accept) -> Config:
+    """These checks let each of the config's own files pass."""
+    names = accepted(accept)
+    entries = [
+        entry.model_copy(update={"accept": sorted(names.union(entry.accept))}) if entry.path and names else entry
+        for entry in config.datasets
+    ]
+    return config.model_copy(update={"datasets": entries})
 
 
 def _metrics(asked: Any, listed: Any) -> list[str]:
@@ -87,11 +96,11 @@ def _on_file(config: Config, options: Options) -> Config:
 
 
 def _with_structure(config: Config, options: Options) -> Config:
-    """`--groups`, `--time` and `--test` apply to each of the config's own files; `--lags` also to each series."""
+    """Flags such as `--groups` and `--test` apply to each of the config's own files; `--lags` also to each series."""
     test_path = (
         options.test if options.test is None or options.test in options.frames else os.path.abspath(options.test)
     )
-    given = {"groups": options.groups, "time": options.time, "test_path": test_path}
+    given = {"groups": options.groups, "time": options.time, "test_path": test_path, "positive": options.positive}
     given = {key: value for key, value in given.items() if value is not None}
     series = {key: value for key in ("lags", "horizons") if (value := getattr(options, key)) is not None}
     if given and not any(entry.path for entry in config.datasets):

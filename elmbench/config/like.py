@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from elmbench.consent import TABLE_CHECKS
 from elmbench.data.tables.pairs import matches
 from elmbench.errors import InputError, listed
 from elmbench.results.stored import StoredRun
@@ -15,7 +16,7 @@ PROTOCOL_KEYS = ("seed", "datasets", "splits", "missing", "noise")
 def protocol_of(run: StoredRun, folder: Path) -> dict[str, Any]:
     """With the data sets and repeats that it really holds. Its own files are looked for in `folder`, then here."""
     config = run.manifest.config.model_dump()
-    entries = _held_entries(run)
+    entries = [_as_it_was_read(run, entry) for entry in _held_entries(run)]
     for entry in entries:
         for key in entry.keys() & {"path", "test_path"}:
             entry[key] = _located(entry[key], folder, run)
@@ -25,6 +26,7 @@ def protocol_of(run: StoredRun, folder: Path) -> dict[str, Any]:
 def stored_file_settings(run: StoredRun, given: Mapping[str, Any]) -> dict[str, Any]:
     """How the run read and split the file that `--data` stands for."""
     entry = stored_file_entry(run, given["path"], "; leave --data out to run them all")
+    entry = entry and _as_it_was_read(run, entry)
     if "test_path" in entry and not _exists(Path(entry["test_path"])):  # it moved with the training file
         entry["test_path"] = str(Path(given["path"]).with_name(Path(entry["test_path"]).name))
     return entry
@@ -46,6 +48,11 @@ def _held_entries(run: StoredRun) -> list[dict[str, Any]]:
         for entry in run.manifest.config.model_dump()["datasets"]
         if (held := run.manifest.datasets.get(entry["name"]))
     ]
+
+
+def _as_it_was_read(run: StoredRun, entry: dict[str, Any]) -> dict[str, Any]:
+    """A check that came after the run would change its inputs or its splits."""
+    return entry | {"accept": list(TABLE_CHECKS)} if run.manifest.datasets[entry["name"]].unchecked else entry
 
 
 def _exists(path: Path) -> bool:

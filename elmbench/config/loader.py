@@ -132,11 +132,13 @@ def _check_overrides(config: Config, source: Source) -> None:
 
 
 def _check_unique(items: Sequence[Named], key: str, source: Source) -> None:
-    seen = set()
+    """Names become those of files, and many disks ignore their case."""
+    seen: dict[str, str] = {}
     for index, item in enumerate(items):
-        if item.name in seen:
-            raise source.error((key, index), f"{item.name!r} is in {key} twice; each needs its own name")
-        seen.add(item.name)
+        if (other := seen.get(item.name.casefold())) is not None:
+            twice = f"{item.name!r} is in {key} twice" + ("" if other == item.name else f", once as {other!r}")
+            raise source.error((key, index), f"{twice}; each needs its own name, which differs by more than case")
+        seen[item.name.casefold()] = item.name
 
 
 def _first_fault(error: ValidationError, source: Source, root: type[BaseModel] = Config) -> InputError:

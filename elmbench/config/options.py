@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any, Self, get_args
 
 from elmbench.config.fields import MOST_SPLITS, Imputer
+from elmbench.consent import Accept
 from elmbench.errors import InputError, unknown
 
 
@@ -38,6 +39,8 @@ class Options:
     metric: str | Sequence[str] | None = None
     lags: int | None = None
     horizons: int | str | Sequence[int] | None = None
+    positive: str | int | None = None
+    accept: Accept = None
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any], **converted: Any) -> Self:

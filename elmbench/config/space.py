@@ -8,8 +8,8 @@ import numpy as np
 
 from elmbench.errors import unknown
 
-#: Even on a logarithmic scale, whole numbers, and even.
-RANGES = ("log", "int", "range")
+#: Even on a logarithmic scale, whole numbers, whole numbers on a logarithmic scale, and even.
+RANGES = ("log", "int", "log_int", "range")
 #: A value is at the edge of a range if it lies within this share of its width from an end.
 _EDGE = 0.1
 
@@ -22,6 +22,14 @@ class Range:
     low: Any
     high: Any
 
+    @property
+    def is_whole(self) -> bool:
+        return self.kind in ("int", "log_int")
+
+    @property
+    def is_log(self) -> bool:
+        return self.kind in ("log", "log_int")
+
     def values(self, count: int) -> list[Any]:
         """Evenly spaced, from end to end. A single one is the middle. Whole numbers may not give as many."""
         shares = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
@@ -31,6 +39,8 @@ class Range:
         """The value at this share of the way. Each whole number has an equal part of it."""
         if self.kind == "int":
             return min(self.low + int(share * (self.high - self.low + 1)), self.high)
+        if self.kind == "log_int":
+            return min(int(self.low * ((self.high + 1) / self.low) ** share), self.high)
         value = (
             self.low ** (1 - share) * self.high**share
             if self.kind == "log"
@@ -39,7 +49,7 @@ class Range:
         return float(min(max(value, self.low), self.high))
 
     def share_of(self, value: float) -> float:
-        low, middle, high = np.log([self.low, value, self.high]) if self.kind == "log" else (self.low, value, self.high)
+        low, middle, high = np.log([self.low, value, self.high]) if self.is_log else (self.low, value, self.high)
         return float((middle - low) / (high - low))
 
 
@@ -55,14 +65,13 @@ def dimension(given: Any) -> Dimension:
     [(kind, ends)] = given.items()
     if kind not in RANGES:
         raise ValueError(unknown("kind of range", kind, RANGES))
-    allowed = (int,) if kind == "int" else (int, float)
+    is_whole = kind.endswith("int")
+    allowed = (int,) if is_whole else (int, float)
     if not isinstance(ends, list) or len(ends) != 2 or not all(type(end) in allowed and isfinite(end) for end in ends):
-        raise ValueError(
-            f"{kind} takes two {'whole ' * (kind == 'int')}numbers, the lowest and the highest, not {ends!r:.60}"
-        )
+        raise ValueError(f"{kind} takes two {'whole ' * is_whole}numbers, the lowest and the highest, not {ends!r:.60}")
     if ends[0] >= ends[1]:
         raise ValueError(f"the lowest value comes first, and must be below the highest: {ends}")
-    if kind == "log" and ends[0] <= 0:
+    if kind.startswith("log") and ends[0] <= 0:
         raise ValueError(f"a log range must start above 0, not at {ends[0]}; give the values, not their exponents")
     return Range(kind, *ends)
 

@@ -44,6 +44,10 @@ class Dataset:
     schema: "Schema | None" = None
     groups: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     times: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    #: If a user's file has duplicates: for each row (n,), the first of those that stay on its side of a split.
+    originals: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    #: Of two classes, the place of the one whose recall is the sensitivity.
+    positive: int = 1
     n_from_test_file: int = 0
     given_splits: tuple[Fold, ...] = ()
     #: For a user's file, each row's place (n,) from 0 in that or in the test file.
@@ -92,6 +96,12 @@ class Dataset:
             return rows, None
         blocks, kept = time_blocks(self.times[rows], self.overlap)
         return rows[kept], blocks[kept]
+
+    def distinct(self, rows: Indices) -> tuple[Indices, Indices]:
+        """These rows without their duplicates, and for each of `rows` its place among those."""
+        if not self.originals.size:
+            return rows, np.arange(len(rows))
+        return np.unique(self.originals[rows], return_inverse=True)
 
     @cached_property
     def row_hashes(self) -> NDArray[np.uint64]:

@@ -1,7 +1,6 @@
 """Files by SHA-256: from the cache, else `ELMBENCH_MIRROR`, else the catalogue's URLs."""
 
 import hashlib
-import logging
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from urllib3.exceptions import InvalidHeader, ReadTimeoutError
 from urllib3.util import Retry
 
 from elmbench.errors import InputError
+from elmbench.notices import log
 from elmbench.writing.atomic import write_atomically
 
 #: Seconds to connect, and of silence once connected.
@@ -28,8 +28,6 @@ BACKOFF = 0.5
 #: The longest Retry-After that is waited for, in seconds.
 MAX_WAIT = 20
 _BUSY = (429, 500, 502, 503, 504)
-
-log = logging.getLogger("elmbench")
 #: These are asked last for the rest of the process, or until they deliver: the authors' splits are 440 files.
 _failing_hosts: set[str | None] = set()
 

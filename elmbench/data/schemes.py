@@ -1,6 +1,5 @@
 """The ways in which rows are dealt to training and test. A new one is a function and an entry in `SCHEMES`."""
 
-import logging
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,10 +13,9 @@ from elmbench.data.dealing import deal_groups, deal_rows, rolling_origins
 from elmbench.data.digest import derive_seed
 from elmbench.data.splits import Split, draw_split, end_of_time, share_of
 from elmbench.errors import InputError
+from elmbench.notices import log
 from elmbench.solvers.arrays import Indices
 from elmbench.solvers.groups import held_out_in_turn
-
-log = logging.getLogger("elmbench")
 
 #: With fewer, all splits by groups are one split or its mirror image.
 _MIN_GROUPS = 3
@@ -81,10 +79,11 @@ def _authors(request: Request) -> list[Split]:
 
 def _folds(request: Request) -> list[Split]:
     dataset = request.dataset
-    if request.folds > len(dataset.y):
-        raise InputError(f"{request.name} has {len(dataset.y)} rows, which are too few for {request.folds} folds")
-    dealt = (deal_rows(dataset.strata, request.folds, request.generator(repeat)) for repeat in range(request.repeats))
-    return [Split(dataset, *fold) for fold_of in dealt for fold in held_out_in_turn(fold_of)]
+    distinct, places = dataset.distinct(np.arange(len(dataset.y)))
+    if request.folds > len(distinct):
+        raise InputError(f"{request.name} has {len(distinct)} rows, which are too few for {request.folds} folds")
+    dealt = (deal_rows(dataset.strata[distinct], request.folds, request.generator(r)) for r in range(request.repeats))
+    return [Split(dataset, *fold) for fold_of in dealt for fold in held_out_in_turn(fold_of[places])]
 
 
 def _groups(request: Request) -> list[Split]:
@@ -104,15 +103,20 @@ def _dealt_groups(request: Request, shares: list[float], least: int) -> list[Ind
     return [deal_groups(dataset.groups, dataset.strata, shares, request.generator(r)) for r in range(request.repeats)]
 
 
-def _time(request: Request) -> list[Split]:
+def _date_order(request: Request) -> list[Split]:
+    """As many windows as there are times for."""
     dataset, wanted = request.dataset, request.repeats * request.folds
     windows = rolling_origins(dataset.times, wanted, share_of(len(dataset.y), request.train_fraction))
-    if len(windows) < wanted:
+    return [Split(dataset, *window) for window in windows]
+
+
+def _time(request: Request) -> list[Split]:
+    if len(windows := _date_order(request)) < (wanted := request.repeats * request.folds):
         raise InputError(
             f"{request.name} has too few different times after its first training rows: {len(windows)}, for {wanted} "
             "splits. Lower the repeats (--repeats) or the train_fraction"
         )
-    return [Split(dataset, *window) for window in windows]
+    return windows
 
 
 def _series(request: Request) -> list[Split]:
@@ -216,6 +220,14 @@ SCHEMES = {
     "test-file": Scheme("a fixed test file", _test_file, _no_test, keys=("test_path",)),
     "time": Scheme(
         "rolling origins in time", _time, _no_test, keys=("time",), extends=False, round_of=lambda split, folds: 0
+    ),
+    "date-order": Scheme(
+        "rolling origins in time",
+        _date_order,
+        _no_test,
+        keys=("dates in order",),
+        extends=False,
+        round_of=lambda split, folds: 0,
     ),
     "group-folds": Scheme(
         "cross-validation by groups", _group_folds, _by_rows, keys=("groups", "folds"), round_of=floordiv

@@ -79,8 +79,12 @@ def share_of(total: int, fraction: float) -> int:
 
 
 def draw_split(dataset: Dataset, seed: int, repeat: int, train_fraction: float) -> Split:
-    """One permutation, which depends only on the seed, the data set and the repeat. Classes are stratified."""
-    n = len(dataset.y)
+    """One permutation, which depends only on the seed, the data set and the repeat. Classes are stratified.
+
+    A row's duplicates follow it.
+    """
+    distinct, places = dataset.distinct(np.arange(len(dataset.y)))
+    n = len(distinct)
     n_train = share_of(n, train_fraction)
     if n_train < 2 or n_train == n:
         raise InputError(
@@ -89,8 +93,10 @@ def draw_split(dataset: Dataset, seed: int, repeat: int, train_fraction: float) 
         )
     order = np.random.RandomState(derive_seed("split", seed, dataset.identity, repeat)).permutation(n)
     if dataset.task == CLASSIFICATION:
-        order = _stratified(order, dataset.y[order].astype(np.intp), n_train)
-    return Split(dataset, order[:n_train], order[n_train:])
+        order = _stratified(order, dataset.strata[distinct[order]], n_train)
+    turns = np.argsort(order)[places]
+    rows = np.argsort(turns, kind="stable")
+    return Split(dataset, rows[turns[rows] < n_train], rows[turns[rows] >= n_train])
 
 
 def _stratified(order: Indices, classes: Indices, n_train: int) -> Indices:

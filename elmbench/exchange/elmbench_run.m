@@ -1,6 +1,7 @@
 function elmbench_run(method, predictions)
 % ELMBENCH_RUN  Fit a method to every split in this folder, and save its predictions.
 %   ELMBENCH_RUN(@f) calls y_pred = f(X_train, y_train, X_test) for each split that has no predictions yet.
+%   It stops if the predictions so far are those of another function, or of an earlier version of f.
 %   If f is declared with a second output, that is saved as the scores of the classes.
 %   If f is declared with a fourth input, it gets the whole split, with n_classes, seed and any groups_train.
 %
@@ -14,6 +15,7 @@ out = fullfile(folder, predictions);
 if ~exist(out, 'dir')
     mkdir(out);
 end
+check_same_method(method, out);
 manifest = fileread(fullfile(folder, 'manifest.json'));
 names = regexp(manifest, '"([^"]+--\d+)(?:\.mat|\.X_train\.csv)"', 'tokens');
 
@@ -47,6 +49,45 @@ for k = 1:numel(names)
     fprintf('%d/%d %s\n', k, numel(names), name);
 end
 fprintf('%d fitted, %d done before, %d failed\n', n_fitted, n_skipped, n_failed);
+end
+
+function check_same_method(method, out)
+% Splits that have predictions are skipped, so those must be this very function's.
+file = fullfile(out, 'method.txt');
+text = described(method);
+if exist(file, 'file') && ~isempty(dir(fullfile(out, '*.mat'))) && ~strcmp(fileread(file), text)
+    error('elmbench:otherMethod', ['%s holds the predictions of another function, or of an earlier version. ' ...
+        'Delete them, or name another subfolder, as in elmbench_run(@f, ''second'').'], out);
+end
+handle = fopen(file, 'w');
+fwrite(handle, text);
+fclose(handle);
+end
+
+function text = described(method)
+% Its name or expression, the values that an anonymous function holds, and the user's files that it names.
+text = func2str(method);
+details = functions(method);
+if isfield(details, 'workspace') && ~isempty(details.workspace)
+    held = details.workspace{1};
+    text = [text evalc('disp(held)')];
+end
+[queue, seen] = deal(regexp(func2str(method), '[A-Za-z]\w*', 'match'), {});
+while ~isempty(queue)
+    name = queue{1};
+    queue(1) = [];
+    if any(strcmp(name, seen))
+        continue
+    end
+    seen{end + 1} = name;
+    source = which([name '.m']);
+    if ~isempty(source) && exist(source, 'file') && ~strncmp(source, fullfile(matlabroot, ''), numel(matlabroot))
+        code = fileread(source);
+        text = sprintf('%s\n%s %d %.0f', text, name, numel(code), double(code) * mod(1:numel(code), 65521)');
+        queue = [queue regexp(code, '[A-Za-z]\w*', 'match')];
+    end
+end
+text(text > 126) = '?';
 end
 
 function split = read_split(stem)

@@ -7,12 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from elmbench.config.flags import configure
+from elmbench.config.flags import configure, with_accepted
 from elmbench.config.loader import ConfigLike, validated
 from elmbench.config.methods import MethodConfig
 from elmbench.config.options import Options
 from elmbench.config.schema import Config
 from elmbench.config.yaml_loader import Source
+from elmbench.consent import TABLE_CHECKS
 from elmbench.data.catalogue import groups
 from elmbench.data.digest import derive_seed, digest_values
 from elmbench.errors import InputError
@@ -24,7 +25,7 @@ from elmbench.methods.own_metrics import resolve_metrics
 from elmbench.methods.resolve import Recipes, resolve_methods
 
 #: A change to the folder's layout needs a new number, and `read_index` must go on reading the earlier ones.
-SPLITS_FORMAT_VERSION = 1
+SPLITS_FORMAT_VERSION = 2
 INDEX = "manifest.json"
 #: The plan needs a method in the user's place. This one takes any task and missing values, and is never fitted.
 _STAND_IN = "dummy"
@@ -103,7 +104,10 @@ def plan_again(folder: Path, index: Index, name: str) -> Plan:
     """For the user's method of this name."""
     source = Source(str(folder / INDEX), Path(os.path.normpath(folder.resolve() / index.config_folder)))
     content = index.config | {"name": name, "methods": [{"name": name, "method": _STAND_IN}]}
-    return _plan(validated(content, source), source, name)
+    config = validated(content, source)
+    if index.splits_format_version == 1:  # tables had no checks then
+        config = with_accepted(config, TABLE_CHECKS)
+    return _plan(config, source, name)
 
 
 def read_index(folder: Path) -> Index:

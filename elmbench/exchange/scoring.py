@@ -1,6 +1,5 @@
 """From a folder's predictions to an ordinary run."""
 
-import logging
 import os
 import re
 from hashlib import file_digest
@@ -9,15 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from elmbench.consent import SCORED_BEFORE, Accept, accepted, require
 from elmbench.data.digest import digest_arrays, digest_values
 from elmbench.errors import InputError, listed
 from elmbench.exchange.plan import INDEX, Index, Plan, plan_again, read_index, rows_digest, split_id
 from elmbench.exchange.saved import read_saved
 from elmbench.exchange.splits import unscaled_target
+from elmbench.exchange.stale import ScoredFiles
 from elmbench.experiment.fit import scored
 from elmbench.experiment.outcome import Outcome, failure_message
 from elmbench.experiment.plan import Fit
 from elmbench.experiment.summary import build_manifest, build_scores
+from elmbench.notices import log
 from elmbench.results.baselines import is_baseline
 from elmbench.results.manifest import FROM_FILES, OWN_MACHINE, Entry, EstimatorRecord, Manifest
 from elmbench.results.stored import StoredRun, read_manifest, stored_files
@@ -25,10 +27,10 @@ from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.model import for_all_classes
 from elmbench.writing.writer import Writer
 
-log = logging.getLogger("elmbench")
-
 #: Probabilities that were saved with few digits may miss a sum of 1 by this much.
 _ROUNDED_SUM = 1e-3
+#: Scores are compared with the labels of a class that is predicted this often, and may be equal up to rounding.
+_ROWS_TO_COMPARE, _ROUNDING = 3, 1e-12
 
 
 class Saved(NamedTuple):
@@ -44,7 +46,12 @@ class Saved(NamedTuple):
 
 
 def score_folder(
-    folder: Path, predictions: str | os.PathLike[str], name: str, out: Path, overwrite: bool = False
+    folder: Path,
+    predictions: str | os.PathLike[str],
+    name: str,
+    out: Path,
+    overwrite: bool = False,
+    accept: Accept = None,
 ) -> tuple[StoredRun, Writer]:
     """The run for `out`, and a writer that may put it there.
 
@@ -58,8 +65,12 @@ def score_folder(
     writer = _checked_writer(out, plan, overwrite, inputs)
     saved: dict[Fit, Saved] = {}
     outcomes: dict[Fit, Outcome] = {}
+    before, passed = ScoredFiles(folder / predictions), accepted(accept)
     for stem, paths in files.items():
         try:
+            if (other := before.method_of(paths[0])) not in (None, name):
+                cause = f"it was scored as {other!r}, and has not been written since"
+                require(SCORED_BEFORE, passed, cause, "Predict this split again")
             saved[plan.fits[stem]] = _read(paths, plan.fits[stem])
         except ValueError as error:
             outcomes[plan.fits[stem]] = Outcome("failed", message=f"{paths[0].name}: {error}"[:500])
@@ -67,6 +78,7 @@ def score_folder(
     are_probabilities = all(_are_probabilities(it.scores) for it in saved.values() if it.scores is not None)
     outcomes |= {fit: _outcome(fit, it, are_probabilities) for fit, it in saved.items()}
 
+    before.record((files[stem][0] for stem in files if plan.fits[stem] in saved), name)
     fits = list(plan.fits.values())
     results = [(fit, outcomes[fit]) for fit in fits if fit in outcomes]
     version = digest_values(*(digest_arrays(it.predictions) for it in saved.values()))
@@ -106,6 +118,8 @@ def _checked_writer(out: Path, plan: Plan, overwrite: bool, inputs: list[Path]) 
     writer = Writer("score", overwrite, inputs, lambda _: is_own)
     for path in stored_files(out):
         writer.check(path)
+    if earlier and (others := [name for name in earlier.methods if name != plan.method.name]):
+        raise InputError(f"{out} holds the scores of {listed(others)}; choose another --out, and compare the two runs")
     planned = {fit.dataset for fit in plan.fits.values()}
     if earlier and not overwrite and (lost := [name for name in earlier.datasets if name not in planned]):
         raise InputError(f"{out} holds the scores of {listed(lost)}, which these splits lack; choose another --out")
@@ -162,12 +176,28 @@ def _read(paths: list[Path], fit: Fit) -> Saved:
 def _scores(values: Array, predicted: Array, classes: Indices) -> Array:
     """Of two classes, one column is that of the second."""
     if len(classes) != 2 or values.size != len(predicted):
-        return _shaped("scores", values, len(predicted), len(classes))
+        scores = _shaped("scores", values, len(predicted), len(classes))
+        _check_agreement(scores, predicted, classes)
+        return scores
     second = _shaped("scores", values, len(predicted), 1)
     is_second = predicted == classes[1]
     if is_second.any() and not is_second.all() and second[is_second].mean() < second[~is_second].mean():
         raise ValueError("a single column of scores must be the second class's, and this one is higher for the first")
     return np.hstack([-second, second])
+
+
+def _check_agreement(scores: Array, predicted: Array, classes: Indices) -> None:
+    """A class need not have the highest score where it is predicted, since a threshold may have been moved.
+
+    But its score must lead the others by more there than elsewhere.
+    """
+    for leads, label in zip((scores - scores.mean(axis=1, keepdims=True)).T, classes, strict=True):
+        said = predicted == label
+        if min(said.sum(), (~said).sum()) >= _ROWS_TO_COMPARE and leads[said].mean() < leads[~said].mean() - _ROUNDING:
+            raise ValueError(
+                f"its scores contradict y_pred: those of class {label + 1} are lowest where that class is predicted. "
+                "Put the columns in the order of the classes, with a higher score for a likelier class"
+            )
 
 
 def _shaped(name: str, values: Array, n_rows: int, n_columns: int) -> Array:

@@ -1,6 +1,5 @@
 """A folder with each fit's rows as files."""
 
-import logging
 import os
 from collections.abc import Callable, Iterator
 from hashlib import sha256
@@ -17,13 +16,12 @@ from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError, unknown
 from elmbench.exchange.plan import INDEX, Plan, split_id
 from elmbench.experiment.plan import Fit
+from elmbench.notices import log
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.scaling import Scaler
 from elmbench.training.build import Trainer
 from elmbench.training.targets import Numbers
 from elmbench.writing.writer import Writer
-
-log = logging.getLogger("elmbench")
 
 DRIVER = "elmbench_run.m"
 _BYTES_OF_A_NUMBER = {"mat": 8, "csv": 20}

@@ -1,5 +1,6 @@
 """One fit, as a worker carries it out: build a `Model` of the training rows, walk the test rows and score."""
 
+from dataclasses import replace
 from numbers import Real
 from time import perf_counter
 from typing import Any
@@ -49,7 +50,7 @@ def scored(
     clean = dataset.y.reshape(len(dataset.y), -1)
     training_sd = Scaler.fit(clean[split.train]).scale
     predicted = Predicted(clean[split.test], predictions, training_sd, probabilities, scores, dataset.classes)
-    predicted = in_own_units(predicted, dataset, split.test, split.train)
+    predicted = in_own_units(replace(predicted, positive=dataset.positive), dataset, split.test, split.train)
     values: dict[str, Any] = dict(score(predicted, dataset.task))
     values |= {metric.key: metric.value(predicted) for metric in fit.own_metrics}
     values[tally_kind(dataset.task)[0]] = str(predicted.tally(dataset.task))

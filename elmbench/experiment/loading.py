@@ -1,8 +1,7 @@
 """A config's data sets. Each is read once."""
 
-import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +9,12 @@ from elmbench.config.datasets import DatasetConfig
 from elmbench.config.schema import Config
 from elmbench.data.catalogue import load_dataset
 from elmbench.data.dataset import Dataset
+from elmbench.data.positive import positive_place
 from elmbench.data.tables.load import load_file
 from elmbench.data.tables.pairs import load_pairs, matches
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
-
-log = logging.getLogger("elmbench")
+from elmbench.notices import log
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +39,13 @@ class Files:
 
     def load(self, entry: DatasetConfig, infer_task: bool = False) -> Dataset:
         if entry.name not in self._loaded:
-            self._loaded[entry.name] = _checked(self._read(entry, infer_task))
+            self._loaded[entry.name] = _with_positive(_checked(self._read(entry, infer_task)), entry.positive)
         return self._loaded[entry.name]
+
+    def scheme(self, config: Config, entry: DatasetConfig) -> str:
+        """The config's, unless the file's rows turn out to be in the order of their dates."""
+        scheme = config.scheme(entry)
+        return "date-order" if entry.path and scheme in ("random", "folds") and self.load(entry).times.size else scheme
 
     def paths(self, entries: Iterable[DatasetConfig]) -> list[Path]:
         """The user's files that these data sets are read from."""
@@ -70,3 +74,7 @@ def _checked(dataset: Dataset) -> Dataset:
     if dataset.task == CLASSIFICATION and not 2 <= n_classes <= n_rows / 2:
         raise InputError(f"{dataset.name} has {n_classes} classes in {n_rows} rows, which is no classification task")
     return dataset
+
+
+def _with_positive(dataset: Dataset, given: str | None) -> Dataset:
+    return replace(dataset, positive=positive_place(dataset.name, dataset.classes, dataset.class_counts, given))

@@ -53,6 +53,7 @@ class Trial:
     damage: dict[Dose, Damage]
     seed: int
     round: int | None = None
+    scheme: str = "random"
     _traits: dict[tuple[str, ...], Traits] = field(default_factory=dict, repr=False)
 
     def damaged(self, damage: Sequence[Damage]) -> Dataset:
@@ -111,6 +112,8 @@ class Fit:
             parts.append("groups passed on")
         if dataset.target_encoded or dataset.dates or dataset.log_target:
             parts.append(digest_values(dataset.target_encoded, dataset.dates, dataset.log_target))
+        if dataset.positive != 1:
+            parts.append("the first class is positive")
         if self.trial.case.horizon:
             parts.append(f"horizon {self.trial.case.horizon}")
         return digest_values(
@@ -152,21 +155,24 @@ def model_seed(seed: int, dataset: Dataset, repeat: int) -> int:
 
 def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files | None = None) -> Iterator[Trial]:
     """Load one data set, and draw its splits and corruptions."""
-    load, splits = partial((files or Files()).load, entry), config.splits
+    files, splits = files or Files(), config.splits
     if repeats * (splits.folds or 1) > MOST_SPLITS:
         raise InputError(f"{repeats:,} repeats of {splits.folds:,} folds are more than {MOST_SPLITS:,} splits")
-    request = Request(entry.name, load, config.seed, repeats, splits.train_fraction, splits.folds or 1)
+    request = Request(
+        entry.name, partial(files.load, entry), config.seed, repeats, splits.train_fraction, splits.folds or 1
+    )
     if stream := entry.resolved_stream:
         request = replace(request, start=stream.start, block=stream.block)
-    scheme, lagged = SCHEMES[config.scheme(entry)], cache(with_lags)
+    name = files.scheme(config, entry)
+    scheme, lagged = SCHEMES[name], cache(with_lags)
     for repeat, split in enumerate(scheme.deal(request)):
-        folds = folds_of(config.scheme(entry), split.dataset, splits.folds)
+        folds = folds_of(name, split.dataset, splits.folds)
         its_round = scheme.round_of(repeat, folds) if scheme.round_of else None
         seed = model_seed(config.seed, split.dataset, repeat)
         for case in config.cases(entry):
             damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}
             met = at_horizon(split, lagged(split.dataset, case.horizon)) if case.horizon else split
-            yield Trial(case, repeat, met, damage, seed, its_round)
+            yield Trial(case, repeat, met, damage, seed, its_round, name)
 
 
 def plan_dataset(

@@ -1,7 +1,6 @@
 """A run's store of finished fits: one small file each in `fits/`, named by the fit's key."""
 
 import json
-import logging
 import os
 import re
 from io import BytesIO
@@ -12,10 +11,9 @@ import numpy as np
 from elmbench.data.digest import digest_values
 from elmbench.experiment.outcome import Outcome
 from elmbench.files import path_from
+from elmbench.notices import log
 from elmbench.solvers.arrays import Array
 from elmbench.writing.atomic import write_atomically
-
-log = logging.getLogger("elmbench")
 
 
 class Records:

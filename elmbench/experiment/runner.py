@@ -1,6 +1,5 @@
 """Carry out a config's plan in a run folder, fitting only what the folder does not hold."""
 
-import logging
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -30,12 +29,11 @@ from elmbench.files import file_name
 from elmbench.methods.own_metrics import resolve_metrics
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.resolve import resolve_methods
+from elmbench.notices import log
 from elmbench.results.baselines import RUNS
 from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest, stored_files
 from elmbench.results.tally import tally_kind
 from elmbench.writing.writer import Writer
-
-log = logging.getLogger("elmbench")
 
 #: Called with the number of fits done and the number to do.
 Progress = Callable[[int, int], None]
@@ -47,6 +45,13 @@ class Finished:
 
     run: StoredRun
     scores: pd.DataFrame
+
+    @property
+    def why_nothing_was_fitted(self) -> str | None:
+        """None if one of these fits has succeeded, now or before."""
+        if (self.scores.status == "ok").any():
+            return None
+        return f"no fit succeeded: {self.scores.message.iloc[0]}"
 
 
 class Runner:
@@ -123,7 +128,7 @@ class Runner:
     def notices_when_finished(self, finished: Finished) -> list[str]:
         """What the same run would say if it were started again."""
         skipped = finished.scores.message[finished.scores.status == "skipped"].unique()
-        return [*(f"left out: {reason}" for reason in skipped), self._tally(0)]
+        return [*(f"warning: left out: {reason}" for reason in skipped), self._tally(0)]
 
     def _tally(self, n_pending: int) -> str:
         stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
@@ -164,7 +169,7 @@ class Runner:
                 raise
             run = self._write_results()
             for notice in _notices(run):
-                log.info("%s", notice)
+                log.warning("%s", notice)
             return Finished(run, build_scores(self._results(self.selected), self.selected))
 
     def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
@@ -175,9 +180,9 @@ class Runner:
             # A method that is not asked for need not suit the task.
             usable = [method for method in self.methods if method.name in methods or method.suits(entry.resolved_task)]
             most = max(own[entry.name], repeats.get(entry.name, 0), earlier.get(entry.name, 0))
-            if not SCHEMES[self.config.scheme(entry)].extends:
-                most = repeats.get(entry.name, most)
             if entry.name in repeats:
+                if not SCHEMES[self._files.scheme(self.config, entry)].extends:
+                    most = repeats[entry.name]
                 plan += plan_dataset(self.config, entry, usable, most, self._files, self._own_metrics)
             elif entry.name in earlier:
                 try:
@@ -205,7 +210,7 @@ class Runner:
         """Mark the fits that need an extra which is not installed as skipped, and return the others."""
         obstacles = {method: method.unavailable() for method in {fit.recipe.method for fit in fits}}
         for obstacle in filter(None, obstacles.values()):
-            log.info("left out: %s", obstacle)
+            log.warning("left out: %s", obstacle)
         for fit in fits:
             if reason := obstacles[fit.recipe.method]:
                 self._outcomes[fit.key] = Outcome("skipped", message=reason)

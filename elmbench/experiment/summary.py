@@ -141,7 +141,6 @@ def _describe_estimator(recipe: Recipe) -> EstimatorRecord:
 def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
     split = trials[0].split
     splits = {trial.repeat: trial.split for trial in sorted(trials, key=lambda trial: -trial.case.horizon)}
-    [entry] = [entry for entry in config.datasets if entry.name == trials[0].case.dataset]
     n_train = round(np.mean([len(it.train) for it in splits.values()]))
     first_splits = list(splits.values())[:_SPLITS_FOR_SHARES]
     corruptions: dict[str, dict[int, DamageRecord]] = {}
@@ -157,12 +156,12 @@ def _describe_dataset(trials: list[Trial], config: Config) -> DatasetRecord:
         inputs=split.dataset.X.shape[1],
         outputs=split.dataset.n_outputs,
         class_counts=split.dataset.class_counts,
-        positive_class=split.dataset.classes[1] if len(split.dataset.classes) == 2 else "",
+        positive_class=split.dataset.classes[split.dataset.positive] if len(split.dataset.classes) == 2 else "",
         rows=len(split.dataset.source.y),
         n_train=n_train,
         n_test=max(1, round(np.mean([len(it.train) + len(it.test) for it in splits.values()])) - n_train),
-        scheme=config.scheme(entry),
-        folds=folds_of(config.scheme(entry), split.dataset, config.splits.folds),
+        scheme=trials[0].scheme,
+        folds=folds_of(trials[0].scheme, split.dataset, config.splits.folds),
         groups=len(np.unique(split.dataset.groups)),
         block=split.block,
         splits={repeat: it.digest for repeat, it in splits.items()},

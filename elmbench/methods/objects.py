@@ -15,6 +15,7 @@ from sklearn.base import clone
 
 from elmbench.data.digest import describe, digest_values
 from elmbench.errors import InputError
+from elmbench.methods.libraries import library_versions
 from elmbench.methods.plugins import own_versions
 from elmbench.methods.sources import is_library, own_sources
 
@@ -24,6 +25,11 @@ class Template:
     """Makes fresh copies of an estimator, as its class would. The seed goes to every `random_state` that is None."""
 
     estimator: Any
+
+    def settings(self) -> dict[str, Any]:
+        """The estimator's parameters, and those of its parts."""
+        estimator = self.estimator
+        return dict(estimator.get_params() if hasattr(estimator, "get_params") else getattr(estimator, "__dict__", {}))
 
     def __call__(self, random_state: int | None = None, **params: Any) -> Any:
         copy = clone(self.estimator, safe=False)
@@ -93,7 +99,8 @@ def _content(value: Any, seen: set[int]) -> object:
 def _definition(value: type | FunctionType | ModuleType, seen: set[int]) -> object:
     name = getattr(value, "__qualname__", value.__name__)
     if id(value) in seen or not _is_users(value):
-        return [getattr(value, "__module__", None), name]
+        module = getattr(value, "__module__", None)
+        return [module, name, *([] if _is_users(value) else library_versions([module or name]))]
     seen.add(id(value))
     if isinstance(value, ModuleType):
         return _module_sources(value)

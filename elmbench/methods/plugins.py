@@ -15,8 +15,9 @@ from typing import Any
 
 from elmbench.data.digest import digest_values
 from elmbench.errors import InputError, unknown
+from elmbench.methods.libraries import library_versions
 from elmbench.methods.registry import METHODS, latest_versions
-from elmbench.methods.sources import is_library, module_file, own_sources
+from elmbench.methods.sources import imported_modules, is_library, module_file, own_sources
 
 ENTRY_POINTS = "elmbench.methods"
 
@@ -37,7 +38,7 @@ class Plugin:
     """`module` is a dotted name or the path of a file, under `root`.
 
     `sources` holds it and the local modules that it imports, by their paths from `root`; it is empty for
-    an installed package. `digest` changes when any of them, or such a package's version, does.
+    an installed package. `digest` changes when any of them does, or the version of a library behind them.
     """
 
     module: str
@@ -160,14 +161,16 @@ def _from_module(module: str, attribute: str, folder: Path) -> Plugin:
     )
     content = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
     builds_on_ours = parts[0] != "sklearn"
-    return Plugin(module, attribute, "", digest_values(listed, content, own_versions(builds_on_ours)), {})
+    digest = digest_values(listed, content, own_versions(builds_on_ours), *library_versions([module]))
+    return Plugin(module, attribute, "", digest, {})
 
 
 def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
     sources = own_sources(root, path)
     digests = sorted((name, hashlib.sha256(content).hexdigest()) for name, content in sources)
     builds_on_ours = any(b"elmbench" in content for _, content in sources)
-    return Plugin(module, attribute, str(root), digest_values(digests, own_versions(builds_on_ours)), dict(sources))
+    digest = digest_values(digests, own_versions(builds_on_ours), *library_versions(imported_modules(sources)))
+    return Plugin(module, attribute, str(root), digest, dict(sources))
 
 
 def own_versions(builds_on_ours: bool = True) -> object:

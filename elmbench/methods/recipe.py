@@ -11,7 +11,7 @@ from elmbench.config.methods import Treatment
 from elmbench.data.digest import digest_values
 from elmbench.data.tables.cells import value_of
 from elmbench.data.task import CLASSIFICATION, Task
-from elmbench.methods.objects import ObjectPlugin
+from elmbench.methods.objects import ObjectPlugin, Template
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import Method
 from elmbench.methods.search import Search
@@ -83,7 +83,7 @@ class Recipe:
             parts.append(self.plugin.digest)
         if self.treatment.imputer in IMPUTER_VERSIONS:
             parts.append(IMPUTER_VERSIONS[self.treatment.imputer])
-        if self.weighted_labels and "class_weight" in self.treatment.tune:
+        if self._objects_weights or (self.weighted_labels(self.classes) and "class_weight" in self.treatment.tune):
             parts.append(self.classes)
         if self.treatment.tune and self.task == CLASSIFICATION:
             parts.append("stratified folds")  # which format version 1 did not have
@@ -108,11 +108,27 @@ class Recipe:
         """Whether it may. That shows in the key of a fit whose rows have copies."""
         return self.resolved.get("copies", "merge" if self.plugin else "keep") == "merge"
 
-    @property
-    def weighted_labels(self) -> list[str]:
-        """The labels that `class_weight` names, as given or in any setting that `tune` tries."""
-        settings = [self.params.get("class_weight"), *self.treatment.tune.get("class_weight", [])]
+    def weighted_labels(self, classes: tuple[str, ...]) -> list[str]:
+        """The labels that a `class_weight` names, as given or in any setting that `tune` tries."""
+        given = [value for key, value in self.params.items() if _is_class_weight(key)]
+        tried = [value for key, values in self.treatment.tune.items() if _is_class_weight(key) for value in values]
+        settings = [*given, *tried, *self._by_label(classes).values()]
         return [str(label) for weights in settings if isinstance(weights, dict) for label in weights]
+
+    @cached_property
+    def _objects_weights(self) -> dict[str, dict[Any, Any]]:
+        """The class weights that an estimator object, or a part of it, was given."""
+        template = self.plugin.factory if isinstance(self.plugin, ObjectPlugin) else None
+        settings = template.settings() if isinstance(template, Template) else {}
+        return {key: value for key, value in settings.items() if _is_class_weight(key) and isinstance(value, dict)}
+
+    def _by_label(self, classes: tuple[str, ...]) -> dict[str, dict[Any, Any]]:
+        """Those of them that name labels. If they name none, but only numbers from 0, they mean the classes' places."""
+        return {
+            key: weights
+            for key, weights in self._objects_weights.items()
+            if any(place_of(str(label), classes) is not None or label not in range(len(classes)) for label in weights)
+        }
 
     def load(self) -> Any:
         """The estimator's class, with all that it needs imported."""
@@ -122,13 +138,17 @@ class Recipe:
 
     def build(self, seed: int, **chosen: Any) -> Any:
         seeded = {"random_state": seed} if "random_state" in self.resolved else {}
-        return self.load()(**self._by_place(seeded | self.params | chosen))
+        return self.load()(**self._by_place(seeded | self._by_label(self.classes) | self.params | chosen))
 
     def _by_place(self, params: dict[str, Any]) -> dict[str, Any]:
         """A config names classes by their labels, and an estimator meets their places."""
-        weights = params.get("class_weight")
-        if not self.classes or not isinstance(weights, dict):
-            return params
         return params | {
-            "class_weight": {place_of(str(label), self.classes): weight for label, weight in weights.items()}
+            key: {place_of(str(label), self.classes): weight for label, weight in weights.items()}
+            for key, weights in params.items()
+            if self.classes and _is_class_weight(key) and isinstance(weights, dict)
         }
+
+
+def _is_class_weight(parameter: str) -> bool:
+    """Also of a pipeline's step, and as CatBoost spells it."""
+    return parameter.rpartition("__")[2] in ("class_weight", "class_weights")

@@ -138,7 +138,7 @@ class Recipes:
             return replace(recipe, params={"n_steps": n_own_inputs(dataset.lagged.series)} | recipe.params)
         if dataset.task != CLASSIFICATION:
             return recipe
-        for label in recipe.weighted_labels:
+        for label in recipe.weighted_labels(dataset.classes):
             if place_of(label, dataset.classes) is None:
                 raise self.error(unknown(f"class of {dataset.name}", label, dataset.classes), "params", "class_weight")
         return replace(recipe, classes=dataset.classes)
@@ -156,6 +156,7 @@ class Recipes:
         params = {key: value for _, values in layers for key, value in values.items()}
         factory = self._plugin.load() if self._plugin else resolve_name(method.estimator)
         space = self._own_space(factory, params) if self.config.tune is True else self.config.tune
+        space = {name: _in_whole_numbers(factory, params, name, given) for name, given in space.items()}
         search = self._searches.get(task) if space else None
         places = {key: (*place, key) for place, values in [*layers, (("tune",), space)] for key in values}
         try:
@@ -180,6 +181,19 @@ class Recipes:
             raise self.error("it has no space of its own; under `tune`, give its parameters' values or ranges", "tune")
         known = _defaults(factory)
         return {key: values for key, values in SPACES[name].items() if key in known and key not in fixed}
+
+
+def _in_whole_numbers(factory: Any, params: dict[str, Any], name: str, given: Any) -> Any:
+    """A `log` range between whole numbers becomes one of whole numbers, if the parameter takes no others."""
+    if not isinstance(given, dict) or not all(type(end) is int for end in given.get("log", [None])):
+        return given
+    try:
+        estimator = _checked(factory, params | {name: given["log"][1] - 0.5})
+    except Exception:  # any other fault is reported when the whole numbers are tried
+        return {"log_int": given["log"]}
+    checks_itself = hasattr(estimator, "check_params") or hasattr(estimator, "_parameter_constraints")
+    default = _defaults(factory).get(name)
+    return {"log_int": given["log"]} if not checks_itself and type(default) is int else given
 
 
 def _extremes(space: dict[str, Any]) -> list[dict[str, Any]]:
@@ -215,7 +229,8 @@ def _checked(factory: Any, params: dict[str, Any]) -> Any:
             raise ParameterError(key, unknown("parameter", key, known))
     estimator = factory(**(({"random_state": 0} if "random_state" in known else {}) | params))
     for required in ("fit", "predict"):
-        if not callable(getattr(estimator, required, None)):
+        # A StackingRegressor hides its method until it is fitted, so its class is asked too.
+        if not any(callable(getattr(it, required, None)) for it in (estimator, type(estimator))):
             raise TypeError(f"{type(estimator).__name__} has no {required} method")
     if hasattr(estimator, "check_params"):
         estimator.check_params()

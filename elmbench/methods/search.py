@@ -75,7 +75,7 @@ def combinations(grid: dict[str, list[Any]]) -> Iterator[Params]:
 
 def _count(searched: Dimension) -> float:
     if isinstance(searched, Range):
-        return searched.high - searched.low + 1 if searched.kind == "int" else inf
+        return searched.high - searched.low + 1 if searched.is_whole else inf
     return len(searched)
 
 
@@ -85,6 +85,10 @@ def _size(space: Space) -> float:
 
 def _random(space: Space, budget: int, seed: int) -> list[Params]:
     """None twice. The space must hold more than the budget. A larger budget only adds to a smaller one's trials."""
+    return [_at(space, places) for places in _random_places(space, budget, seed)]
+
+
+def _random_places(space: Space, budget: int, seed: int) -> list[Params]:
     rng = np.random.RandomState(seed)
     drawn: dict[tuple[Any, ...], Params] = {}
     while len(drawn) < budget:
@@ -94,7 +98,7 @@ def _random(space: Space, budget: int, seed: int) -> list[Params]:
             name: searched.at(shares[name]) if isinstance(searched, Range) else int(shares[name] * len(searched))
             for name, searched in space.items()
         }
-        drawn[tuple(places.values())] = _at(space, places)
+        drawn[tuple(places.values())] = places
     return list(drawn.values())
 
 
@@ -121,15 +125,22 @@ def _tpe(space: Space, budget: int, seed: int, loss: Loss) -> Iterator[tuple[Par
     def distribution(searched: Dimension) -> Any:
         if not isinstance(searched, Range):
             return optuna.distributions.CategoricalDistribution(range(len(searched)))
-        if searched.kind == "int":
-            return optuna.distributions.IntDistribution(searched.low, searched.high)
-        return optuna.distributions.FloatDistribution(searched.low, searched.high, log=searched.kind == "log")
+        if searched.is_whole:
+            return optuna.distributions.IntDistribution(searched.low, searched.high, log=searched.is_log)
+        return optuna.distributions.FloatDistribution(searched.low, searched.high, log=searched.is_log)
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
     distributions = {name: distribution(space[name]) for name in sorted(space)}
-    for _ in range(budget):
+    tried: list[Params] = []
+    untried = (places for places in _random_places(space, budget, seed) if places not in tried)
+    while len(tried) < budget:
         trial = study.ask(distributions)
+        if trial.params in tried:  # in a small space TPE comes back to its best, which would waste the budget
+            study.tell(trial, state=optuna.trial.TrialState.FAIL)
+            study.enqueue_trial(next(untried))
+            continue
+        tried.append(trial.params)
         params = _at(space, trial.params)
         study.tell(trial, value := loss(params))
         yield params, value

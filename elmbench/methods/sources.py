@@ -6,7 +6,7 @@ editable installs.
 
 import ast
 import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,6 +25,13 @@ def own_sources(root: Path, path: Path) -> list[tuple[str, bytes]]:
             if parts[0] != "elmbench" and (place := _locate(parts, home)):
                 queue.append(place)
     return [(file.relative_to(home).as_posix(), content) for (home, file), content in found.items()]
+
+
+def imported_modules(sources: Iterable[tuple[str, bytes]]) -> set[str]:
+    """The top-level names that these sources import, but for their own."""
+    sources = list(sources)
+    own = {Path(name).parts[0].removesuffix(".py") for name, _ in sources}
+    return {parts[0] for name, content in sources for parts in _imports(content, Path(name))} - own
 
 
 def module_file(root: Path, parts: Sequence[str]) -> Path | None:

@@ -24,8 +24,7 @@ def pooling_notes(run: StoredRun) -> list[str]:
 
 def metric_notes(run: StoredRun, metrics: Sequence[Metric]) -> list[str]:
     """What a table of these metrics must say about them."""
-    sided = {"sensitivity", "specificity"} & {metric.name for metric in metrics}
-    return [*_undefined(run, metrics), *(_positive_classes(run) if sided else ())]
+    return [*_undefined(run, metrics), *positive_notes(run, " ".join(metric.title for metric in metrics))]
 
 
 def caveats(run: StoredRun) -> list[str]:
@@ -57,7 +56,10 @@ def _undefined(run: StoredRun, metrics: Sequence[Metric]) -> list[str]:
     return notes
 
 
-def _positive_classes(run: StoredRun) -> list[str]:
+def positive_notes(run: StoredRun, text: str) -> list[str]:
+    """Which class is positive, if this text of a table names a metric that depends on it."""
+    if "sensitivity" not in text.lower() and "specificity" not in text.lower():
+        return []
     titles: dict[str, list[str]] = {}
     for dataset in run.manifest.datasets.values():
         if dataset.positive_class:

@@ -42,7 +42,7 @@ def pairing_records(comparison: Comparison) -> list[Record]:
             **_effects(pairing.metric, {"": test.mean, "_low": test.low, "_high": test.high}),
             "p_value": test.p_value,
             "verdict": pairing.verdict,
-            "time_ratio": pairing.time_ratio,
+            "time_ratio": _finite(pairing.time_ratio),
         }
 
     return [record(pairing) for pairing in comparison.pairings]
@@ -56,7 +56,7 @@ def overall_records(comparison: Comparison) -> list[Record]:
             "metric": overall.metric.name,
             **{key: getattr(overall, key) for key in ("wins", "ties", "losses", "untested", "n_datasets")},
             **_effects(overall.metric, {"": overall.contrast}),
-            "time_ratio": overall.time_ratio,
+            "time_ratio": _finite(overall.time_ratio),
             "p_value": overall.p_value,
             "verdict": overall.verdict,
         }
@@ -75,7 +75,7 @@ def mean_records(comparison: Comparison) -> list[Record]:
                 "method": method,
                 "metric": metric.name,
                 "mean": row["mean"],
-                "sd": row["std"] if math.isfinite(row["std"]) else None,
+                "sd": _finite(row["std"]),
                 "n": int(row["count"]),
             }
             for case in comparison.shown.cases
@@ -93,6 +93,11 @@ def mean_ranks(comparison: Comparison) -> dict[str, float]:
 
 def published_records(comparison: Comparison) -> list[Record]:
     return [asdict(placing) for placing in comparison.published]
+
+
+def _finite(value: float) -> float | None:
+    """JSON has no NaN."""
+    return value if math.isfinite(value) else None
 
 
 def _effects(metric: Metric, contrasts: dict[str, float | None]) -> Record:

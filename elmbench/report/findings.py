@@ -153,8 +153,15 @@ def _significance(
 
 
 def _named(titles: list[str]) -> str:
-    if len(titles) > 1:
-        titles = [f"“{title}”" if ", " in title else title for title in titles]
+    return _joined(list(map(_quoted, titles)) if len(titles) > 1 else titles)
+
+
+def _quoted(title: str) -> str:
+    """Lest its comma be taken for that of a list."""
+    return f"“{title}”" if ", " in title else title
+
+
+def _joined(titles: list[str]) -> str:
     if len(titles) > _NAMED_AT_MOST:
         titles = [*titles[: _NAMED_AT_MOST - 1], f"{len(titles) - _NAMED_AT_MOST + 1} more"]
     return f"{', '.join(titles[:-1])} and {titles[-1]}" if len(titles) > 1 else titles[0]
@@ -194,8 +201,9 @@ def _lone_scores(run: StoredRun, measure: Measure) -> list[str]:
 def _faults(run: StoredRun) -> list[str]:
     words = {"failed": "failed", "timeout": "timed out"}
     faults = run.scores[run.scores.status.isin(words)].groupby(["method", "status"], sort=False).size()
-    parts = [f"{counted(n, 'fit')} of {run.titles[method]} {words[status]}" for (method, status), n in faults.items()]
-    sentences = [f"{_named(parts)}."] if parts else []
+    titles = {method: _quoted(title) for method, title in run.titles.items()}
+    parts = [f"{counted(n, 'fit')} of {titles[method]} {words[status]}" for (method, status), n in faults.items()]
+    sentences = [f"{_joined(parts)}."] if parts else []
     if run.unfinished:
         sentences.append(f"The run is unfinished: {run.unfinished} of its fits never ended.")
     if len(run.scores) and (run.scores.status == "skipped").all():

@@ -11,6 +11,7 @@ from elmbench.data.case import Case
 from elmbench.data.task import Task
 from elmbench.errors import listed
 from elmbench.report.caveats import metric_notes, pooling_notes
+from elmbench.report.departures import departure_notes
 from elmbench.report.table import Cell, Table, mean_and_sd, number
 from elmbench.results.scores import case_column
 from elmbench.results.stored import StoredRun
@@ -90,6 +91,7 @@ class Grid:
             self._basis(summary),
             *(pooling_notes(self.run) if column in self.run.metrics else ()),
             *(metric_notes(self.run, [self.run.metrics[column]]) if column in self.run.metrics else ()),
+            *(departure_notes(self.run) if column in self.run.metrics else ()),
             *self._mask_note,
             *notes,
         ]

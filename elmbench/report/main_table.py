@@ -14,6 +14,7 @@ from elmbench.analysis.summary import distinct_cases, on_shared_splits, summaris
 from elmbench.data.case import Case
 from elmbench.errors import counted
 from elmbench.report.caveats import metric_notes, pooling_notes
+from elmbench.report.departures import departure_notes
 from elmbench.report.grid import absences, imbalance_notes
 from elmbench.report.protocol import tests_within
 from elmbench.report.run_tables import friedman_note
@@ -50,7 +51,7 @@ class MainTable:
         footer = [[Cell(label), *padding, *cells] for label, cells in self._footer().items()] if rows else []
         header = [*stubs, *(self.titles[method] for method in self.methods)]
         title = f"Test {self.measure.title} of {self.titles[self.variant]} and its rivals"
-        notes = [*self._notes(), *metric_notes(self.run, self.measure.metrics)]
+        notes = [*self._notes(), *metric_notes(self.run, self.measure.metrics), *departure_notes(self.run)]
         return Table(name, title, header, rows + footer, notes, len(stubs), len(footer), rows_share_units=True)
 
     def splits_won(self, name: str) -> Table:

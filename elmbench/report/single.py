@@ -7,6 +7,7 @@ from elmbench.analysis.standings import best_methods, leader, standings
 from elmbench.analysis.summary import summarise
 from elmbench.errors import counted
 from elmbench.report.caveats import metric_notes, pooling_notes
+from elmbench.report.departures import departure_notes
 from elmbench.report.grid import absences, with_count
 from elmbench.report.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, mean_and_sd, number
@@ -65,6 +66,7 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
         f"Higher is better for {', '.join(higher)}, and lower for the rest." if higher else "Lower is better.",
         *pooling_notes(run),
         *metric_notes(run, asked),
+        *departure_notes(run),
         *machine_notes(run),
     ]
     rows = list(zip(*columns.values(), strict=True))

@@ -10,6 +10,7 @@ from elmbench.analysis.measure import choose_measures
 from elmbench.data.digest import digest_values
 from elmbench.files import file_name
 from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
+from elmbench.report.caveats import positive_notes
 from elmbench.report.compare_tables import further_tables, leading_tables
 from elmbench.report.findings import Findings, comparison_findings, run_findings
 from elmbench.report.html import failures, provenance, to_html
@@ -127,9 +128,15 @@ def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = Fals
 
 
 def _for_files(tables: Iterable[Table], *sources: StoredRun) -> list[Table]:
-    """A table's file is read without the report's warnings, so it says itself that fits are missing."""
+    """A table's file is read without the report, so it names the positive class and any missing fits itself."""
     notes = [f"Note that {notice}." for notice in unfinished_notices(*sources)]
-    return [table.with_notes(notes) for table in tables]
+
+    def positives(table: Table) -> list[str]:
+        cells = [row[0].text for row in table.rows]
+        found = positive_notes(sources[0], " ".join([table.title, *table.header, *cells, *table.notes]))
+        return [note for note in found if note not in table.notes]
+
+    return [table.with_notes([*positives(table), *notes]) for table in tables]
 
 
 def _main_figure(pictures: Sequence["Picture"], preferred: str) -> tuple[list["Picture"], list["Picture"]]:

@@ -31,13 +31,13 @@ def gmean(confusion: Confusion) -> float | None:
 
 
 def sensitivity(confusion: Confusion) -> float | None:
-    return _mean_share(confusion.counts.diagonal(), confusion.counts.sum(axis=1))
+    return _mean_share(confusion.counts.diagonal(), confusion.counts.sum(axis=1), confusion.positive)
 
 
 def specificity(confusion: Confusion) -> float | None:
     negatives = confusion.n - confusion.counts.sum(axis=1)
     false_alarms = confusion.counts.sum(axis=0) - confusion.counts.diagonal()
-    return _mean_share(negatives - false_alarms, negatives)
+    return _mean_share(negatives - false_alarms, negatives, confusion.positive)
 
 
 def kappa(confusion: Confusion) -> float | None:
@@ -67,8 +67,8 @@ def _shares(confusion: Confusion) -> tuple[Array, Array]:
     return confusion.counts.sum(axis=1) / confusion.n, confusion.counts.sum(axis=0) / confusion.n
 
 
-def _mean_share(right: Indices, rows: Indices) -> float | None:
-    """With each class in turn as the positive one, from counts (k,). Of two classes, only the second is."""
+def _mean_share(right: Indices, rows: Indices, positive: int) -> float | None:
+    """With each class in turn as the positive one, from counts (k,). Of two classes, only `positive` is."""
     if len(rows) == 2:
-        right, rows = right[1:], rows[1:]
+        right, rows = right[[positive]], rows[[positive]]
     return float(np.mean(right[rows > 0] / rows[rows > 0])) if rows.any() else None

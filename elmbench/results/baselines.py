@@ -1,6 +1,5 @@
 """Finding stored runs and baselines by name, and saving a run as a baseline."""
 
-import logging
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,13 +7,12 @@ from pathlib import Path
 
 from elmbench.errors import InputError, unknown
 from elmbench.files import file_name, is_shipped, shipped
+from elmbench.notices import log
 from elmbench.results.sharing import without_data
 from elmbench.results.stored import StoredRun, read_run, stored_files
 from elmbench.writing.writer import Writer
 
 RUNS, BASELINES = Path("results", "runs"), Path("results", "baselines")
-
-log = logging.getLogger("elmbench")
 
 
 def _stored_in(folder: Path) -> dict[str, Path]:

@@ -9,7 +9,7 @@ from elmbench.data.task import Task
 from elmbench.errors import unknown
 
 #: A change to what is stored needs a new number, and a step in `migrations` from the one before.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 #: Classes are imbalanced if the commonest has over this many times the rows of the rarest.
 IMBALANCE = 3
 #: A run says so if more than this share of the test rows have a duplicate in training.
@@ -95,10 +95,12 @@ class DatasetRecord(BaseModel):
     digest: str
     task: Task
     own: bool
+    #: Whether it is a user's file that was read before tables had their checks.
+    unchecked: bool = False
     inputs: int
     outputs: int = 1
     class_counts: list[int] = []
-    #: Of two classes the second, whose recall is the sensitivity.
+    #: Of two classes, the one whose recall is the sensitivity.
     positive_class: str = ""
     rows: int
     #: These two are means over the splits.

@@ -33,10 +33,14 @@ class Predicted:
     scores: Array | None = None
     classes: tuple[str, ...] = ()
     naive_errors: Array | None = None
+    #: Of two classes, the place of the positive one.
+    positive: int = 1
 
     def tally(self, task: Task) -> Sums | Confusion:
         if task == CLASSIFICATION:
-            return Confusion.of(self.truth, self.predictions, n_classes=len(self.classes))
+            return Confusion(
+                Confusion.of(self.truth, self.predictions, n_classes=len(self.classes)).counts, self.positive
+            )
         return Sums.of(self.truth, self.predictions)
 
 

@@ -87,8 +87,14 @@ def _masks(dataset: Json) -> Json:
     return {name: {repeat: record(mask) for repeat, mask in masks.items()} for name, masks in dataset["masks"].items()}
 
 
+def _from_version_3(manifest: Json) -> Json:
+    datasets = {name: dataset | {"unchecked": dataset["own"]} for name, dataset in manifest["datasets"].items()}
+    return manifest | {"datasets": datasets}
+
+
 #: Each step leads from its version to the next.
 _STEPS: dict[int, Callable[[Json], Json]] = {
     1: _from_version_1,
     2: dict,  # version 3 only adds columns and records that may be absent
+    3: _from_version_3,
 }

@@ -70,6 +70,15 @@ def case_column(scores: pd.DataFrame) -> pd.Series:
     )
 
 
+def failures(scores: pd.DataFrame) -> list[str]:
+    """A line for each method whose fits failed or timed out."""
+    failed = scores[scores.status.isin(["failed", "timeout"])]
+    return [
+        f"{status}: {len(fits)} fit(s) of {method}, the first on {fits.dataset.iloc[0]}: {fits.message.iloc[0]}"
+        for (method, status), fits in failed.groupby(["method", "status"])
+    ]
+
+
 def format_scores(scores: pd.DataFrame) -> str:
     safe = scores.assign(**{column: scores[column].map(_escaped) for column in _TEXT})
     return safe.to_csv(index=False, lineterminator="\n")

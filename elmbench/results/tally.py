@@ -9,6 +9,7 @@ from elmbench.solvers.arrays import Array, Indices, thinned
 
 #: A fit keeps this many test rows for the figure of predicted against true values.
 _SAMPLE_ROWS = 200
+_FIRST_POSITIVE = " positive=0"
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,13 @@ class Sums:
 
 @dataclass(frozen=True)
 class Confusion:
-    """`counts` (k, k) has a row for each true class and a column for each predicted one."""
+    """`counts` (k, k) has a row for each true class and a column for each predicted one.
+
+    Of two classes, `positive` is the place of the positive one.
+    """
 
     counts: Indices
+    positive: int = 1
 
     @classmethod
     def of(cls, truth: Array, predictions: Array, counts: Indices | int = 1, n_classes: int = 0) -> "Confusion":
@@ -59,19 +64,21 @@ class Confusion:
 
     @classmethod
     def parse(cls, text: str) -> "Confusion":
-        truth, predictions, counts = _numbers(text).reshape(-1, 3).T
-        return cls.of(truth, predictions, counts.astype(np.intp))
+        truth, predictions, counts = _numbers(text.removesuffix(_FIRST_POSITIVE)).reshape(-1, 3).T
+        matrix = cls.of(truth, predictions, counts.astype(np.intp)).counts
+        return cls(matrix, 0 if text.endswith(_FIRST_POSITIVE) else 1)
 
     def __str__(self) -> str:
         """The cells that are not 0. If the last class does not occur, its own cell shows how many there are."""
         cells, last = np.argwhere(self.counts).tolist(), len(self.counts) - 1
         if not any(last in cell for cell in cells):
             cells.append([last, last])
-        return " ".join(f"{true}>{said}:{self.counts[true, said]}" for true, said in cells)
+        text = " ".join(f"{true}>{said}:{self.counts[true, said]}" for true, said in cells)
+        return text if self.positive else text + _FIRST_POSITIVE
 
     def __add__(self, other: "Confusion") -> "Confusion":
         size = max(len(self.counts), len(other.counts))
-        return Confusion(self.widened(size) + other.widened(size))
+        return Confusion(self.widened(size) + other.widened(size), self.positive)
 
     @property
     def n(self) -> int:

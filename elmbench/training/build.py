@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -53,7 +53,7 @@ class Trainer:
             kept, _ = self.dataset.for_validation(rows)
 
             def restore(predicted: Predicted, held: Indices) -> Predicted:
-                return in_own_units(predicted, self.dataset, kept[held], kept)
+                return in_own_units(replace(predicted, positive=self.dataset.positive), self.dataset, kept[held], kept)
 
             folds = inner_folds(self.dataset, kept, self.seed)
             tuner = Tuner(self._build, space, folds, self.recipe.search, self.seed, self.dataset.classes, restore)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import os
 import pickle
 import re
@@ -24,6 +23,7 @@ from elmbench.data.task import Task
 from elmbench.errors import InputError, listed
 from elmbench.files import Place
 from elmbench.methods.plugins import Plugin
+from elmbench.notices import log
 from elmbench.training.unpickling import NotAllowedError, load_restricted, names_not_allowed
 from elmbench.writing.atomic import is_stream, write_atomically
 from elmbench.writing.writer import Writer
@@ -33,8 +33,6 @@ MODEL_FORMAT_VERSION = 2
 _OPENING = b'{"format":"elmbench model"'
 #: A quotation mark within a user's text is escaped, so only the header's own key matches.
 _CHECKSUM = re.compile(rb'(?<=,"sha256":")[0-9a-f]*')
-
-log = logging.getLogger("elmbench")
 
 
 class Header(BaseModel):

@@ -1,6 +1,5 @@
 """A model for each horizon of a series, which forecasts past the end of a user's table."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +17,7 @@ from elmbench.data.tables.settings import Reading
 from elmbench.data.tables.surprises import surprises
 from elmbench.errors import InputError
 from elmbench.methods.plugins import Plugin, running
+from elmbench.notices import log
 from elmbench.solvers.arrays import Array
 from elmbench.training import model_file
 from elmbench.training.contents import for_prediction, training_data_in
@@ -25,8 +25,6 @@ from elmbench.training.forecasting import ForecasterModel
 from elmbench.training.model import Model
 from elmbench.training.table_model import TableModel
 from elmbench.training.targets import Numbers
-
-log = logging.getLogger("elmbench")
 
 #: With several series, each one's interval is scaled by its mean change, which so many steps give to about 15%.
 _STEPS_FOR_SPREAD = 30

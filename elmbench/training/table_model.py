@@ -1,6 +1,5 @@
 """A model with the schema of its training table, so that it predicts from users' tables."""
 
-import logging
 import os
 import warnings
 from collections.abc import Callable, Sequence
@@ -23,6 +22,7 @@ from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.files import Place
 from elmbench.methods.plugins import Plugin, running
+from elmbench.notices import log
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.training import model_file
 from elmbench.training.contents import for_prediction, training_data_in
@@ -32,15 +32,13 @@ from elmbench.writing.writer import Writer
 #: Rows are encoded and predicted this many at a time, so that one-hot columns need little memory.
 _BLOCK_ROWS = 2**15
 
-log = logging.getLogger("elmbench")
-
 
 class TableModel:
     """What `elmbench.fit` and `elmbench.load_model` return.
 
     Each method takes `data` as a DataFrame or a file's path. Its columns are matched by name, it needs no target, and
     each of its rows gets one prediction. New categories, and values far outside the training range, are counted in a
-    warning of the logger "elmbench".
+    Python warning.
 
     Attributes
     ----------

@@ -105,7 +105,7 @@ class Tuner:
 
 
 def inner_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:
-    """Folds of places among the training `rows`, which respect the data set's groups, times and classes."""
+    """Folds of places among the training `rows`, which respect the data set's groups, times, duplicates and classes."""
     rng, strata = np.random.RandomState(seed), dataset.strata[rows]
     if dataset.groups.size:
         if (count := min(FOLDS, len(np.unique(dataset.groups[rows])))) < 2:
@@ -116,6 +116,7 @@ def inner_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:
         if not (windows := rolling_origins(times, FOLDS, len(rows) // 2)):
             raise ValueError("cross-validation needs two different times among the training rows")
         return [(train[times[train] < times[held].min() - dataset.overlap], held) for train, held in windows]
-    if dataset.task == CLASSIFICATION:
-        return held_out_in_turn(deal_rows(strata, FOLDS, rng))
+    if dataset.task == CLASSIFICATION or dataset.originals.size:
+        distinct, places = dataset.distinct(rows)
+        return held_out_in_turn(deal_rows(dataset.strata[distinct], FOLDS, rng)[places])
     return list(KFold(min(FOLDS, len(rows)), shuffle=True, random_state=seed).split(rows))

@@ -13,8 +13,6 @@ from elmbench.data.tables.survey import Survey
 _LISTED_COLUMNS, _LISTED_CLASSES = 12, 30
 #: A column's description shows this many of its categories.
 _EXAMPLES = 3
-#: A column is taken for a row counter only after this many steps of 1.
-_COUNTER_STEPS = 10
 
 
 def account(name: str, survey: Survey, inputs: list[Column], targets: list[Column]) -> str:
@@ -38,7 +36,7 @@ def account(name: str, survey: Survey, inputs: list[Column], targets: list[Colum
         lines.append(f"taken as {survey.task}, since {survey.task_reason}; `task` (--task) changes that")
     if survey.series:
         lines.append(described(survey.series))
-    elif survey.times.size:
+    elif survey.reading.time is not None:
         lines.append(NOT_FORECASTING)
     many = [position for position, column in survey.inputs.items() if column and survey.is_target_encoded(column)]
     if few := [position for position in text if position not in many]:
@@ -51,10 +49,6 @@ def account(name: str, survey: Survey, inputs: list[Column], targets: list[Colum
         positions = [position for position, its_reason in survey.left_out.items() if its_reason == reason]
         lines.append(f"left out: {named(positions)} ({reason})")
     lines += [f"in {named(positions)}, {remark}" for remark, positions in table.remarks.items()]
-    if counters := [column.schema.position for column in inputs if _counts_rows(column)]:
-        lines.append(
-            f"{named(counters)} only counts the rows; if it is an identifier, leave it out with `drop` (--drop)"
-        )
     return "\n  ".join(lines)
 
 
@@ -99,11 +93,3 @@ def _classes(targets: list[Column]) -> str:
 
 def _shortened(items: list[str], most: int) -> str:
     return ", ".join(items if len(items) <= most else [*items[:most], f"and {len(items) - most} more"])
-
-
-def _counts_rows(column: Column) -> bool:
-    """It starts in steps of 1 and rises to the end, perhaps with gaps where rows were removed."""
-    if column.schema.kind == "date" or len(column.values) <= _COUNTER_STEPS:
-        return False
-    start = column.values[: _COUNTER_STEPS + 1]
-    return bool((np.diff(start) == 1).all() and (np.diff(column.values) >= 1).all())

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from elmbench.data.positive import truth_of
 from elmbench.data.tables.cells import (
     UNCALCULATED,
     is_ambiguous,
@@ -64,6 +65,8 @@ def read_as_known(table: RawTable, position: int, reading: Reading, known: Colum
         column = _parsed_numbers(table, position, reading)
     elif not (texts := _Texts(table, position, reading)).words:
         column = texts.as_numbers(known, known.decimal if table.delimiter == delimiter else None)
+    elif (known.low, known.high) == (0, 1) and (flags := texts.as_flags()) is not None:
+        return Column(flags, known)
     elif known.low is None:  # it was empty in training, so no model uses it
         return Column(np.full(len(table.cells), np.nan), known)
     else:
@@ -120,6 +123,13 @@ class _Texts:
             values[i] = found[mark] if mark in found else next(iter(found.values()))
         values[list(self.typed)] = list(self.typed.values())
         return _numbers(self.table, self.position, self.reading, values[self.codes], mark or self.table.decimal, unit)
+
+    def as_flags(self) -> Array | None:
+        """1 and 0, if all that is not missing is a word such as True or no."""
+        truths = {i: truth_of(self.cells[i]) for i in (*self.words, *self.numbers, *self.typed)}
+        if None in truths.values():
+            return None
+        return np.array([truths.get(i, np.nan) for i in range(len(self.cells) + 1)], dtype=np.float64)[self.codes]
 
     def remedy(self) -> str:
         """For words among numbers."""

@@ -71,6 +71,7 @@ def read_table(path: File, reading: Reading, expected: Expected, frame_name: str
     except InputError as error:
         raise InputError(f"{error} ({guess})") from error
     table.notes.append(guess)
+    table.legacy_encoding = encoding
     return table
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from elmbench.data.positive import truth_of
 from elmbench.data.tables.cells import are_codes, may_be_missing, value_of
 from elmbench.data.tables.kinds import Column, ColumnSchema
 from elmbench.data.tables.settings import RawTable, Reading
@@ -99,15 +100,17 @@ def _places(words: list[str], categories: tuple[str, ...]) -> Array:
 def _respelt(unknown: set[str], words: set[str], categories: tuple[str, ...]) -> dict[str, str]:
     """The known label for each that a program has written anew, having taken it for a number or a truth value.
 
-    pandas writes 1.0 for 1 in a column with missing values. A spreadsheet writes 1 for 01, and TRUE for True.
+    pandas writes 1.0 for 1 in a column with missing values. A spreadsheet writes 1 for 01, and a database 1 for True.
     """
     if not unknown:
         return {}
     was_number = not are_codes(pd.Series(list(words), dtype=object))
 
+    is_flag = len(categories) <= 2 and all(truth_of(word) is not None for word in (*categories, *unknown))
+
     def meaning(word: str) -> object:
-        if word.casefold() in ("true", "false"):
-            return word.casefold()
+        if is_flag or word.casefold() in ("true", "false"):
+            return str(truth_of(word))
         number = value_of(word)
         return number if was_number and abs(number) < _EXACT_INTEGERS else word.removesuffix(".0")
 
@@ -124,6 +127,9 @@ def _holes(table: RawTable, position: int, reading: Reading, words: set[str]) ->
     for mark in map(str.strip, reading.missing_values):
         alike = {word for word in words if word.casefold() == mark.casefold() or value_of(word) == value_of(mark)}
         holes |= {mark} if mark in words else alike
+    if position in table.na_is_label:
+        table.remark(position, "'NA' is kept as a label; `missing_values` makes it a missing value")
+        words = words - {"NA"}
     if table.marks_holes or not (doubtful := sorted(filter(may_be_missing, words - holes))):
         return holes
     quoted = ", ".join(map(repr, doubtful))

@@ -1,6 +1,6 @@
 """A user's file, and any test file, as a data set, with an account of what was understood."""
 
-import logging
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +12,13 @@ from elmbench.data.tables.kinds import Column, ColumnSchema
 from elmbench.data.tables.labels import sorted_labels
 from elmbench.data.tables.settings import LAYOUT_KEYS, Arrays, Reading
 from elmbench.data.tables.survey import Survey
-from elmbench.data.tables.suspects import check_classes
-from elmbench.errors import InputError
+from elmbench.errors import InputError, listed
+from elmbench.notices import log
 from elmbench.solvers.arrays import Fold, Indices
 
 _USUAL_ARRAYS = Arrays(X="X", y="y")
-
-log = logging.getLogger("elmbench")
+#: A test file may have classes that training lacks in up to this share of its rows, or in so many.
+_RARE_SHARE, _RARE_ROWS = 0.1, 2
 
 
 def load_file(
@@ -28,12 +28,12 @@ def load_file(
     survey = Survey(file, reading, infer_task)
     survey.problems.refuse()
     schema, n_train = survey.schema(), len(survey.table.cells)
-    inputs, targets = list(filter(None, survey.inputs.values())), list(filter(None, survey.targets.values()))
+    inputs, targets = survey.input_columns, survey.target_columns
     target_encoded = tuple(place for place, column in enumerate(inputs) if survey.is_target_encoded(column))
     places, warnings = survey.table.places, survey.warnings()
     if test is not None:
         rows = schema.read(test, _test_layout(reading, file, test), with_targets=True, frame_name="the test DataFrame")
-        warnings += check_classes(targets[0], rows.targets[0], rows.table.source)
+        warnings += _check_classes(targets[0], rows.targets[0], rows.table.source)
         warnings += [f"{rows.table.source}: {warning}" for warning in rows.table.warnings]
         inputs = list(map(_joined, inputs, rows.inputs))
         targets = list(map(_joined, targets, rows.targets))
@@ -56,6 +56,7 @@ def load_file(
         schema=schema,
         groups=survey.groups,
         times=survey.times,
+        originals=survey.originals,
         n_from_test_file=len(Y) - n_train,
         given_splits=_splits_of(survey.folds),
         places=places,
@@ -91,3 +92,18 @@ def _joined(train: Column, test: Column) -> Column:
     moved = np.array([*(places[label] for label in test.categories), np.nan])
     schema: ColumnSchema = train.schema.model_copy(update={"categories": categories})
     return Column(moved[np.nan_to_num(values, nan=-1).astype(np.intp)], schema)
+
+
+def _check_classes(train: Column, test: Column, source: str) -> Iterator[str]:
+    """A few rows of a new class are only pointed out. Any more suggest that the labels are written differently."""
+    n_known, found = len(train.categories), np.unique(test.values).astype(int)
+    if not n_known or found.max() < n_known:
+        return
+    both = (
+        f"has the classes {listed([repr(test.categories[place]) for place in found])}, and the training file has "
+        f"{listed(list(map(repr, train.categories)))}"
+    )
+    n_new = np.sum(test.values >= n_known)
+    if n_new > max(_RARE_ROWS, _RARE_SHARE * len(test.values)) or np.sum(found < n_known) < 2:
+        raise InputError(f"{source} {both}; write them alike, or remove the rows of a class that training lacks")
+    yield f"{source} {both}. No method can get the {n_new} row(s) of a new class right"

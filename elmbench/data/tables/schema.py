@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from elmbench.data.tables.cells import plain_name
+from elmbench.data.tables.checks import short_header
 from elmbench.data.tables.columns import read_as_known
 from elmbench.data.tables.formats import File, read_table
 from elmbench.data.tables.kinds import Column, ColumnSchema, SeriesSchema
@@ -82,6 +83,8 @@ class Schema(BaseModel):
         marks = [*self.missing_values, *reading.missing_values]
         time_format = reading.time_format or self.time_format
         reading = reading.model_copy(update={"missing_values": marks, "time_format": time_format})
+        if self.names[0] and (doubt := next(short_header(table), None)):
+            raise InputError(f"{table.source}: {'. '.join(doubt)}")
         places = self._places(table, wanted)
         refuse_totals(table, {places[column] for column in wanted if column.categories or column in self.targets})
 
@@ -161,5 +164,5 @@ def without_missing_targets(table: RawTable, targets: list[Column]) -> list[Colu
         kept &= ~np.isnan(column.values)
     if not kept.all():
         table.cells = table.cells[kept]
-        table.notes.append(f"{np.sum(~kept)} row(s) with no target left out")
+        table.warnings.append(f"{np.sum(~kept)} of {len(kept)} rows have no target, and are left out")
     return [column._replace(values=column.values[kept]) for column in targets]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from elmbench.consent import accepted
 from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
@@ -48,6 +49,10 @@ def _column(value: Any) -> Any:
     if value is not None and type(value) not in (str, int):
         raise ValueError(f"give one column, by its name or its position from 0, not {_brief(value)}")
     return value
+
+
+def _label(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float | np.generic) else value
 
 
 def _encoding(name: str) -> str:
@@ -103,6 +108,8 @@ class Reading(BaseModel):
 
     target: Columns = []
     task: Task | None = None
+    positive: Annotated[str, BeforeValidator(_label)] | None = None
+    accept: Annotated[list[str], BeforeValidator(lambda given: sorted(accepted(given)))] = []
     drop: Columns = []
     fold_column: OneColumn = None
     groups: OneColumn = None
@@ -129,6 +136,16 @@ class Reading(BaseModel):
     test_arrays: Arrays | None = None
     encoding: Annotated[str, BeforeValidator(str), AfterValidator(_encoding)] | None = None
 
+    @property
+    def is_in_time(self) -> bool:
+        """Whether the table is a series or a stream."""
+        return self.lags is not None
+
+    @property
+    def decides_splits(self) -> bool:
+        """Whether the user has said which rows go together, or which are tested."""
+        return any(column is not None for column in (self.groups, self.time, self.fold_column))
+
 
 class Expected(NamedTuple):
     """What a reader is told beside the user's settings, mostly by the `Schema` of the training table."""
@@ -139,7 +156,7 @@ class Expected(NamedTuple):
     as_text: Sequence[str] = ()
     #: The numbers of columns that the table may have without a header. Empty for a training table.
     widths: Sequence[int] = ()
-    #: Taken for text that is not Unicode, in place of Windows-1252.
+    #: Taken for text that is not Unicode, in place of the machine's own encoding.
     encoding: str | None = None
     #: Whether its rows are to be predicted, so that it may have a single one.
     to_predict: bool = False
@@ -160,6 +177,12 @@ class RawTable:
     decimal: str | None = "."
     unit: str = "row"
     delimiter: str = ""
+    #: The encoding of a text that is not Unicode, if the user named none.
+    legacy_encoding: str | None = None
+    #: Whether the header had one name too few, and the first column was taken for names of rows that are not quoted.
+    may_lack_a_name: bool = False
+    #: The columns in which NA is a label.
+    na_is_label: set[int] = field(default_factory=set)
     #: Whether `skip_lines` applies.
     skips_lines: bool = False
     #: The columns that the user lists as `categorical`.

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from elmbench.data.tables.checks import OF_CELLS, OF_COLUMNS, run_checks
 from elmbench.data.tables.columns import read_column
 from elmbench.data.tables.dates import read_dates
 from elmbench.data.tables.formats import File, read_table
@@ -14,14 +15,13 @@ from elmbench.data.tables.names import find, find_all
 from elmbench.data.tables.problems import Problems
 from elmbench.data.tables.schema import Schema, without_missing_targets
 from elmbench.data.tables.series import NOT_FORECASTING, series_faults, series_schema
-from elmbench.data.tables.settings import Expected, Reading
+from elmbench.data.tables.settings import Expected, RawTable, Reading
 from elmbench.data.tables.structure import read_folds, read_groups, read_times
-from elmbench.data.tables.suspects import suspects
 from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
 from elmbench.data.tables.timeline import Timeline, read_timeline
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
-from elmbench.solvers.arrays import Indices
+from elmbench.solvers.arrays import Array, Indices
 
 T = TypeVar("T")
 
@@ -39,7 +39,8 @@ class Survey:
     def __init__(self, file: File, reading: Reading, infer_task: bool = False, needs_target: bool = True) -> None:
         infer_task = infer_task and reading.task is None and not reading.log_target and not reading.lags
         self.reading = reading
-        self.table = table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
+        table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
+        self.table: RawTable = table
         table.count_rows()
         drop_blanks(table)
         self.problems = Problems(table.source)
@@ -56,7 +57,8 @@ class Survey:
             message = f"{table.source} needs a `target` (--target): a column's name, or its position from 0"
             self.problems.messages.append(message)
         self._structure = self._find_structure(targets)
-        self.left_out = self._left_out(targets)
+        self.target_positions, self.left_out = targets, self._left_out(targets)
+        run_checks(OF_CELLS, self)
         self.task: Task = reading.task or REGRESSION
         self.task_reason = ""
         self._set_totals_aside(set(targets) if infer_task or self.task == CLASSIFICATION else set())
@@ -79,25 +81,58 @@ class Survey:
         self.series = self._attempt(self._series, self.timeline) if self.timeline else None
         self.folds = self._read_structure("fold_column", read_folds)
         self._note_structure()
+        #: For each row, the first of those that must stay on its side of a split. Empty if there are no duplicates.
+        self.originals: Indices = np.empty(0, dtype=np.intp)
+        run_checks(OF_COLUMNS, self)
+
+    @property
+    def input_columns(self) -> list[Column]:
+        return list(filter(None, self.inputs.values()))
+
+    @property
+    def target_columns(self) -> list[Column]:
+        return list(filter(None, self.targets.values()))
+
+    def leave_out(self, position: int, reason: str) -> None:
+        del self.inputs[position]
+        self.left_out[position] = reason
+
+    def take_as(self, task: Task, reason: str) -> None:
+        self.task, self.task_reason = task, reason
+        self.targets = self._read_targets(self.target_positions)
+
+    def target_as_numbers(self) -> Array | None:
+        """The first target's values. None if it holds labels, or cannot be read."""
+        position = self.target_positions[0]
+        try:
+            column = read_column(self.table, position, self.reading, position in self._labels)
+        except InputError:  # reading it as the target reports this
+            return None
+        return None if column.categories else column.values
+
+    @staticmethod
+    def has_few_codes(values: Array) -> bool:
+        """Whether they are a few consecutive whole numbers from −1, 0 or 1."""
+        distinct = np.unique(values[~np.isnan(values)])
+        return 2 < len(distinct) <= MOST_CODED_CLASSES and distinct[0] in (-1, 0, 1) and all(np.diff(distinct) == 1)
 
     def is_target_encoded(self, column: Column) -> bool:
         return len(column.categories) > MANY_CATEGORIES and column.schema.position not in self._one_hot
 
     def warnings(self) -> list[str]:
-        inputs, targets = (list(filter(None, columns.values())) for columns in (self.inputs, self.targets))
-        return [f"{self.table.source}: {it}" for it in (*self.table.warnings, *suspects(self.table, inputs, targets))]
+        return [f"{self.table.source}: {warning}" for warning in self.table.warnings]
 
     def schema(self) -> Schema:
         """Of a table without problems."""
         return Schema(
-            inputs=tuple(column.schema.with_range(column.values) for column in filter(None, self.inputs.values())),
-            targets=tuple(column.schema.with_range(column.values) for column in filter(None, self.targets.values())),
+            inputs=tuple(column.schema.with_range(column.values) for column in self.input_columns),
+            targets=tuple(column.schema.with_range(column.values) for column in self.target_columns),
             class_columns=tuple(column.schema for column in self._class_columns),
             names=tuple(self.table.names),
             missing_values=tuple(self.reading.missing_values),
             time_format=self.reading.time_format,
             delimiter=self.table.delimiter,
-            encoding=self.reading.encoding,
+            encoding=self.reading.encoding or self.table.legacy_encoding,
             series=self.series,
         )
 
@@ -184,7 +219,7 @@ class Survey:
         values = np.unique(column.values[~np.isnan(column.values)])
         if len(values) == 2:
             return CLASSIFICATION, "the target has two values"
-        if 2 < len(values) <= MOST_CODED_CLASSES and values[0] in (-1, 0, 1) and (np.diff(values) == 1).all():
+        if self.has_few_codes(values):
             return CLASSIFICATION, f"the target holds only the whole numbers from {values[0]:g} to {values[-1]:g}"
         return REGRESSION, "the target holds numbers"
 
@@ -201,7 +236,7 @@ class Survey:
 
     def _join_class_columns(self) -> None:
         """Several targets are classes if each column marks the rows of one."""
-        columns = list(filter(None, self.targets.values()))
+        columns = self.target_columns
         if classes := as_classes(columns):
             if self.task != CLASSIFICATION:
                 self.task, self.task_reason = CLASSIFICATION, "each target column marks the rows of one class"

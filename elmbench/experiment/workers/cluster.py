@@ -4,7 +4,6 @@ Each thread of a Dask worker hands its fits to a process of its own, as a local 
 crashes and thread limits behave alike. Data and users' code travel with the tasks: no disk is shared.
 """
 
-import logging
 import multiprocessing
 import threading
 import uuid
@@ -25,13 +24,12 @@ from elmbench.experiment.plan import PROTOCOL, Fit
 from elmbench.experiment.workers.local import Workers
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import latest_versions
+from elmbench.notices import log
 from elmbench.writing.atomic import write_atomically
 
 CONNECT_SECONDS = 10
 #: A Dask worker's helper process ends after this long without a fit.
 IDLE_SECONDS = 10
-
-log = logging.getLogger("elmbench")
 
 
 def run_on_cluster(

@@ -35,7 +35,7 @@ def sweeps(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
         own = replace(run, scores=run.scores[run.scores.method.isin(members)])
         if not (found := standings(own, measure)):
             continue
-        settings = pd.DataFrame({method: members[method].values for method in found.gaps}, dtype=object).T
+        settings = pd.DataFrame([members[method].values for method in found.gaps], list(found.gaps), dtype=object)
         settings = settings.loc[:, settings.map(to_text).nunique() > 1]
         if settings.empty:
             continue

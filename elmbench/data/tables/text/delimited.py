@@ -13,7 +13,8 @@ import pandas as pd
 from elmbench.data.tables.cells import MISSING, are_plain_numbers
 from elmbench.data.tables.container import HEAD_BYTES, Content
 from elmbench.data.tables.names import label_columns
-from elmbench.data.tables.settings import HEAD_ROWS, Expected, RawTable, Reading, Row, filled_width
+from elmbench.data.tables.settings import Expected, RawTable, Reading, Row, filled_width
+from elmbench.data.tables.text.comments import first_lines, without_comments
 from elmbench.data.tables.text.layout import DELIMITERS, Layout, find_layout, split_lines
 from elmbench.errors import InputError, listed
 
@@ -24,13 +25,14 @@ _END_BYTES = 100
 
 def read_delimited(content: Content, source: str, reading: Reading, expected: Expected) -> RawTable:
     """`content` is UTF-8 with LF or CRLF line ends. If mapped, pandas reads `source` itself, and can use threads."""
-    lines = content[:HEAD_BYTES].decode(errors="ignore").split("\n", HEAD_ROWS)
-    if len(lines) > 1 and (len(lines) > HEAD_ROWS or len(content) > HEAD_BYTES):
-        lines.pop()
-    layout = find_layout([f"{line}\n" for line in lines], source, reading, expected)
+    lines, may_have_comments = first_lines(content, reading.header)
+    layout = find_layout(lines, source, reading, expected)
     notes = [f"delimiter {layout.delimiter!r}", f"data from line {layout.head[0][0]}"]
+    if may_have_comments:
+        content, n_comments = without_comments(content, layout)
+        notes += [f"{n_comments} comment line(s) skipped"] if n_comments else []
     table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter)
-    table.skips_lines = True
+    table.skips_lines, table.may_lack_a_name = True, layout.may_lack_a_name
 
     width = len(layout.names)
     head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])

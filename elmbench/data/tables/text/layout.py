@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     head: list[Row]
     decimal: str | None
     first_line: int
+    may_lack_a_name: bool
 
 
 def split_lines(
@@ -67,12 +68,14 @@ def find_layout(lines: list[str], source: str, reading: Reading, expected: Expec
         names = names[1:] if names[0] == "#" and len(names) > raw_width else [names[0].lstrip("# ") or "#", *names[1:]]
     widths = [filled_width(cells) for _, cells in head if len(cells) <= raw_width] or [raw_width]
     labels = {cells[0] for _, cells in head if cells[0].isdigit() or is_word(cells[0])}
-    if names and max(widths) == len(names) + 1 and len(labels) == len(head):  # as R writes its rows' names
+    has_row_names = bool(names) and max(widths) == len(names) + 1 and len(labels) == len(head)  # as R writes them
+    if has_row_names:
         names = ["", *names]
     if not names and raw_width in expected.widths:  # an empty last cell is a missing value, not a spare separator
         widths = [raw_width]
     decimal = reading.decimal or decimal_mark_of(cell for _, cells in head for cell in cells[:SAMPLE_COLUMNS])
-    return Layout(delimiter, names or [""] * max(widths), head, decimal, first_line)
+    is_doubtful = has_row_names and not lines[head[0][0] - 1].startswith('"')
+    return Layout(delimiter, names or [""] * max(widths), head, decimal, first_line, is_doubtful)
 
 
 def _score(rows: list[Row], n_named: int, header: int) -> tuple[int, float]:

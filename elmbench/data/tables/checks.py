@@ -1,0 +1,232 @@
+"""The checks of a training table. Each mends what would spoil the scores and says so, or else asks the user.
+
+`accept` lets the table pass a check as it is. A new check is a function here, a line in one of the two tables
+at the end, and its name in `consent.TABLE_CHECKS`.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from elmbench.consent import question
+from elmbench.data.positive import conventional_positive
+from elmbench.data.tables import evidence
+from elmbench.data.tables.cells import is_number, is_word, plain_name
+from elmbench.data.tables.kinds import Column
+from elmbench.data.tables.settings import RawTable
+from elmbench.data.task import CLASSIFICATION, REGRESSION
+from elmbench.errors import listed
+from elmbench.solvers.copies import originals, row_hashes
+
+if TYPE_CHECKING:
+    from elmbench.data.tables.survey import Survey
+
+#: Dates order the rows if there are this many, and this share of the steps between them go one way.
+_FEWEST_DATES, _ORDERED_SHARE = 10, 0.9
+_CALENDAR = re.compile(r"year|month|week|day|date|timestamp")
+_CLOCK = re.compile(r"t|time|step|period|hour|minute|second")
+_CLASSES = re.compile(r"(.* )?(class|classes|label|category|type|species|code)")
+_COUNT = re.compile(r"(n|num|number of|count) .*|(.* )?counts?")
+#: From this many values on, a few consecutive whole numbers may be a count or a rating rather than classes.
+_VALUES_OF_A_SCALE = 5
+_CODE = re.compile(r"[A-Z][A-Z0-9]{1,5}")
+
+
+class Mended(NamedTuple):
+    """What a check has done to the survey."""
+
+    text: str
+
+
+class Doubt(NamedTuple):
+    """What only the user can settle, and the answer other than accepting it."""
+
+    cause: str
+    remedy: str
+
+
+Findings = Iterator[Mended | Doubt]
+
+
+def short_header(table: RawTable) -> Findings:
+    """R leaves out the name above its rows' names. A header that lacks its last name looks the same."""
+    if not table.may_lack_a_name:
+        return
+    first = table.cells.iloc[:, 0]
+    numbers = pd.to_numeric(first, errors="coerce")
+    are_row_numbers = numbers.min() >= 0 and numbers.max() <= 2 * len(numbers)
+    name_fits = evidence.names_an_identifier(table.names[1]) or plain_name(table.names[1]) == "name"
+    if name_fits or not (are_row_numbers or numbers.hasnans):
+        yield Doubt(
+            f"its header has {len(table.names) - 1} names for {len(table.names)} columns, so the first column would "
+            f"be taken for the rows' names, and {table.names[1]!r} for the second",
+            "Add the missing name to the header",
+        )
+
+
+def _na_label(survey: "Survey") -> Findings:
+    """R writes NA for a missing value, and a region or a country may be called so."""
+    table = survey.table
+    if table.marks_holes or "na" in {word.strip().casefold() for word in survey.reading.missing_values}:
+        return
+    for position in set(range(len(table.names))) - set(survey.left_out) - table.categorical:
+        cells = table.cells.iloc[:, position]
+        if cells.dtype.kind in "iufb" or "NA" not in (found := {str(it).strip() for it in cells.fillna("").unique()}):
+            continue
+        labels = sorted(filter(is_word, found))
+        if len(labels) <= sum(map(is_number, found)):
+            continue
+        is_flag = conventional_positive(labels) is not None
+        is_likely = bool(found & {"", "?"}) or (not is_flag and all(map(_CODE.fullmatch, labels)))
+        if position not in survey.target_positions and is_likely:
+            table.na_is_label.add(position)
+        elif position in survey.target_positions and (is_likely or not (is_flag or _has_missing_numbers(table))):
+            n_rows = np.sum(cells.astype(str).str.strip() == "NA")
+            yield Doubt(
+                f"the target {table.label(position)!r} is NA in {n_rows} row(s), which may be a class or missing",
+                f"Keep it as a class with `categorical: [{table.label(position)}]`, leave those rows out with "
+                "`missing_values: [NA]`",
+            )
+
+
+def _has_missing_numbers(table: RawTable) -> bool:
+    """Then a program that marks missing values has written the file."""
+    return bool(table.cells.select_dtypes("number").isna().any(axis=None))
+
+
+def _row_counter(survey: "Survey") -> Findings:
+    """In a file that is sorted by the target, it gives that away. One that counts time orders the rows instead."""
+    inputs = survey.input_columns
+    counters = [it for it in inputs if evidence.counts_rows(it) and not _is_time(it)]
+    if counters and len(counters) < len(inputs) and not survey.reading.is_in_time:
+        for column in counters:
+            survey.leave_out(column.schema.position, "it only counts the rows")
+        yield Mended(f"{_named(counters)} only counts the rows, and is left out")
+
+
+def _task(survey: "Survey") -> Findings:
+    """Whole numbers may be a quantity, or the codes of classes."""
+    reading, targets = survey.reading, survey.target_columns
+    if reading.task or reading.log_target or reading.lags or len(survey.target_positions) != 1 or not targets:
+        return
+    values = survey.target_as_numbers()
+    if values is None or (values % 1).any() or (n_values := len(np.unique(values))) <= 2:
+        return
+    name, ordered = plain_name(targets[0].schema.name), evidence.has_order(values, survey.input_columns)
+    if survey.task == REGRESSION:
+        is_doubtful = ordered is False or (survey.has_few_codes(values) and bool(_CLASSES.fullmatch(name)))
+    elif ordered is False or _CLASSES.fullmatch(name):
+        return
+    elif _COUNT.fullmatch(name) or (n_values >= _VALUES_OF_A_SCALE and evidence.thins_out(values)):
+        survey.take_as(REGRESSION, "the target looks like a count")
+        return
+    else:
+        is_doubtful = n_values >= _VALUES_OF_A_SCALE and bool(ordered)
+    if is_doubtful:
+        yield Doubt(
+            f"the target {_named(targets)} holds {n_values} whole numbers from {values.min():g} to {values.max():g}, "
+            "which may be a quantity or the codes of classes",
+            f"Say which with --task {REGRESSION} or --task {CLASSIFICATION}",
+        )
+
+
+def _wild_target(survey: "Survey") -> Findings:
+    table = survey.table
+    for target in (it for it in survey.target_columns if not it.categories):
+        values = target.values
+        if survey.reading.log_target:
+            values = np.log(values + (0 if values.all() else values[values > 0].min(initial=1)))
+        if len(rows := evidence.wild_rows(values)):
+            places = listed([f"{target.values[row]:g} in {table.unit} {table.cells.index[row]}" for row in rows])
+            yield Doubt(
+                f"the target {_named([target])} is {places}, far from all others; a slip there ruins the fits",
+                "Mend it, or list it under `missing_values`",
+            )
+
+
+def _leak(survey: "Survey") -> Findings:
+    """A single input may well do so, as on a calibration curve."""
+    inputs = survey.input_columns
+    for target in survey.target_columns if len(inputs) > 1 else ():
+        if leaking := [column for column in inputs if evidence.gives_away(column, target)]:
+            yield Doubt(
+                f"{_named(leaking)} gives the target {_named([target])} away",
+                "If it is the target in another form, or is known only afterwards, leave it out with `drop` (--drop)",
+            )
+
+
+def _date_order(survey: "Survey") -> Findings:
+    """A random test row would lie between two training rows, unlike any row that is yet to come."""
+    if survey.reading.decides_splits:
+        return
+    for column in survey.input_columns:
+        if (column.schema.kind == "date" or _is_time(column)) and _is_in_order(column):
+            times = pd.Series(column.values).ffill().bfill()
+            survey.times = np.asarray(pd.factorize(times, sort=True)[0], dtype=np.intp)
+            yield Mended(f"the rows are in the order of {_named([column])}, so methods are tested on later rows")
+            return
+
+
+def _is_time(column: Column) -> bool:
+    """By its name, for a number that each row has to itself."""
+    name, values = plain_name(column.schema.name), column.values
+    if _CALENDAR.fullmatch(name):
+        return column.schema.kind == "number" and len(np.unique(values)) == len(values)
+    return bool(_CLOCK.fullmatch(name)) and evidence.counts_rows(column)
+
+
+def _is_in_order(column: Column) -> bool:
+    """Rising or falling. It may start again, as for each shop."""
+    known = column.values[~np.isnan(column.values)]
+    steps = np.sign(np.diff(known))
+    most = max(np.sum(steps > 0), np.sum(steps < 0))
+    return len(np.unique(known)) >= _FEWEST_DATES and bool(most >= _ORDERED_SHARE * np.count_nonzero(steps))
+
+
+def _duplicates(survey: "Survey") -> Findings:
+    """Rows that recur by chance in discrete data are none, since new rows will recur too."""
+    if survey.reading.decides_splits or survey.times.size or not survey.input_columns or not survey.target_columns:
+        return
+    X, Y = (np.array([it.values for it in columns]).T for columns in (survey.input_columns, survey.target_columns))
+    if (first := originals(X, Y)) is None:
+        return
+    # Any other target of the same inputs goes along, or else training would hold just the answers that are wrong.
+    rows = np.arange(len(Y))
+    _, first_alike, inputs = np.unique(row_hashes(X), return_index=True, return_inverse=True)
+    survey.originals = np.where(np.isin(inputs, inputs[first != rows]), first_alike[inputs], rows)
+    yield Mended(f"{np.sum(first != rows)} row(s) are duplicates, which stay on one side of each split")
+
+
+def _named(columns: list[Column]) -> str:
+    return listed([repr(column.schema.label) for column in columns])
+
+
+_Checks = dict[str, Callable[["Survey"], Findings]]
+#: In their order: those of the cells as they are written, and those of the columns once they are read.
+OF_CELLS: _Checks = {"short-header": lambda survey: short_header(survey.table), "na-label": _na_label}
+OF_COLUMNS: _Checks = {
+    "row-counter": _row_counter,
+    "task": _task,
+    "wild-target": _wild_target,
+    "leak": _leak,
+    "date-order": _date_order,
+    "duplicates": _duplicates,
+}
+#: A spike or a leading indicator belongs to a series or a stream, so there these only warn.
+_ONLY_WARN_IN_TIME = ("wild-target", "leak")
+
+
+def run_checks(checks: _Checks, survey: "Survey") -> None:
+    """What was mended goes among the table's warnings, and each doubt among the survey's problems."""
+    table, reading = survey.table, survey.reading
+    for name, check in checks.items():
+        for found in () if name in reading.accept else check(survey):
+            if isinstance(found, Mended):
+                table.warnings.append(f"{found.text}; --accept {name} turns that off")
+            elif reading.is_in_time and name in _ONLY_WARN_IN_TIME:
+                table.warnings.append(f"{found.cause}. {found.remedy}")
+            else:
+                survey.problems.messages.append(f"{table.source}: {question(name, *found)}")
