@@ -129,11 +129,12 @@ def over_printed(params, seed):
 
 
 def clip():
-    rows = [
-        [init, *(np.median([over_printed({"init": init, "clip": on}, seed) for seed in SEEDS]) for on in (False, True))]
-        for init in ("paper", "scaled")
-    ]
-    publish("clip", "TROP-ELM's MSE ÷ the paper's, median of ten seeds", ["init", "Without clip", "With clip"], rows)
+    def median(init, guard):
+        return np.median([over_printed({"init": init, "clip": guard}, seed) for seed in SEEDS])
+
+    rows = [[init, *(median(init, guard) for guard in (False, "auto", True))] for init in ("paper", "scaled")]
+    header = ["init", "clip=False", 'clip="auto"', "clip=True"]
+    publish("clip", "TROP-ELM's MSE ÷ the paper's, median of ten seeds", header, rows)
 
 
 def encodings():

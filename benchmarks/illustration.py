@@ -17,7 +17,9 @@ def irrelevant_input():
     table = pd.DataFrame({"x": X[:, 0], "y": y})
     for n_inputs in (1, 2):
         for name in ("elm", "op-elm", "trop-elm"):
-            model = resolve_name(METHODS[name].estimator)(random_state=0).fit(X[:N_TRAIN, :n_inputs], y[:N_TRAIN])
+            as_printed = {"clip": False} | ({"alpha": 0} if name == "elm" else {})
+            model = resolve_name(METHODS[name].estimator)(random_state=0, **as_printed)
+            model.fit(X[:N_TRAIN, :n_inputs], y[:N_TRAIN])
             table.loc[N_TRAIN:, f"{name} {n_inputs}"] = model.predict(X[N_TRAIN:, :n_inputs])
     return table
 

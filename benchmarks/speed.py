@@ -47,7 +47,7 @@ def time_split(X, y, seed):
     return race(
         {
             "The hidden layer alone": lambda: floor(X, W),
-            "ELM": lambda: ELMRegressor(random_state=seed).fit(X, y),
+            "ELM": lambda: ELMRegressor(alpha=0, random_state=seed).fit(X, y),
             "OP-ELM": lambda: OPELMRegressor(random_state=seed).fit(X, y),
             "TROP-ELM": lambda: TROPELMRegressor(random_state=seed).fit(X, y),
             "hpelm": lambda: hpelm_op(X, y, layer),

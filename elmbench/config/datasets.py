@@ -154,7 +154,7 @@ class DatasetConfig(Reading, Named):
 
     @property
     def decides_splits(self) -> bool:
-        return bool(self.splitting_keys)
+        return self.has_pairs or bool(set(self.splitting_keys) - {"test_path"})
 
     @property
     def has_pairs(self) -> bool:

@@ -64,7 +64,7 @@ class Confusion:
 
     @classmethod
     def parse(cls, text: str) -> "Confusion":
-        truth, predictions, counts = _numbers(text.removesuffix(_FIRST_POSITIVE)).reshape(-1, 3).T
+        truth, predictions, counts = _numbers(text.replace(_FIRST_POSITIVE, "")).reshape(-1, 3).T
         matrix = cls.of(truth, predictions, counts.astype(np.intp)).counts
         return cls(matrix, 0 if text.endswith(_FIRST_POSITIVE) else 1)
 

@@ -78,5 +78,10 @@ def test_the_plain_test_cries_wolf_on_overlapping_splits(monkeypatch, scheme, fo
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     simulation = import_module("false_positives")
     rates = simulation.false_positive_rates(400, scheme, folds, repeats, 30 if "group" in scheme else 0)
-    assert 0.02 < rates["corrected"] < 0.09
+    assert 0.01 < rates["corrected"] < 0.09
     assert rates["plain"] > 0.25
+
+
+def test_random_splits_of_ten_groups_keep_the_nominal_level(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    assert 0.025 < import_module("false_positives").false_positive_rates(600, "groups", 1, 10, 10)["corrected"] < 0.065

@@ -65,7 +65,7 @@ def test_distinct_labels_stay_distinct(labels):
 
 
 def test_the_run_says_how_it_took_na():
-    dataset, account = load(labelled("EU", "NA", "AS"), **CLASSES)
+    dataset, account = load(labelled("EU", "NA", "AS"), accept="na-label", **CLASSES)
     assert dataset.classes == ("AS", "EU")
     assert "'NA' is taken as missing; list the column under `categorical`" in account
     dataset, account = load(None, categorical="y", **CLASSES)

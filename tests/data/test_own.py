@@ -94,11 +94,11 @@ def test_other_formats():
         assert_is_the_table(load(None, name, target="OUT")[0])
 
 
-def test_the_account_and_the_settings():
+def test_the_account_and_the_settings(caplog):
     dataset, account = load(FRAME.to_csv(index=False), target=["out", 2], drop="Größe")
     assert (dataset.X.shape, dataset.y.shape) == ((29, 1), (29, 2))
     assert "29 rows, 1 inputs, 1 text column(s), 1 missing cell(s)" in account
-    assert "1 row(s) with no target left out" in account
+    assert "1 of 30 rows have no target, and are left out" in caplog.text
     assert load(None, target="kind", task="classification")[0].classes == ("a b", "c;d", "é,f")
 
 

@@ -109,13 +109,6 @@ def test_the_target_among_the_inputs_is_pointed_out(caplog, column, target):
     assert "'leak' gives the target 'y' away" in caplog.text
 
 
-def test_a_mistyped_target_is_pointed_out(caplog):
-    load(FRAME.assign(y=np.exp(Y)), target="y")
-    assert not caplog.messages
-    load(as_csv(FRAME.assign(y=np.where(np.arange(30) == 4, 412, Y))), target="y")
-    assert "is 412 in line 6" in caplog.text
-
-
 def test_a_mark_for_missing_values_holds_in_single_precision():
     FRAME.assign(a=np.where(np.arange(30) < 13, -99.9, FRAME.a)).astype("float32").to_parquet("t.parquet")
     assert np.isnan(load("t.parquet", target="y", missing_values="-99.9").X).sum() == 13

@@ -185,9 +185,9 @@ def test_a_scored_run_is_neither_mistaken_nor_overwritten(predicted, score, cli)
     cli("splits", write_config(CONFIGS["classes"]), "--out", "other")
     predict_all("other")
     assert "holds the scores of sines" in cli("score", "other", "--name", "out").stderr
-    cli("score", "out", "--name", "rvfl")
+    cli("score", "out", "--name", "rvfl", "--accept", "scored-before")
     assert "rvfl ran outside elmbench" in cli("fit", "s.csv", "--from", "rvfl", "--out", "m").stderr
-    Path("out/manifest.json").write_text('{"splits_format_version": 2}')
+    Path("out/manifest.json").write_text('{"splits_format_version": 99}')
     assert "upgrade" in score().stderr
 
 
@@ -240,9 +240,13 @@ def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score, in_octa
     )
     shutil.copy(ROOT / "examples" / "matlab" / "ridge_elm.m", ".")
     printed = in_octave(
-        "addpath('out [2]'); elmbench_run(@(a, b, c) error('no')); elmbench_run(@ridge_elm);"
-        "unlink('out [2]/predictions/iris--0.mat'); elmbench_run(@f)"
+        "addpath('out [2]'); elmbench_run(@(a, b, c) error('no')); elmbench_run(@f);"
+        "unlink('out [2]/predictions/iris--0.mat'); elmbench_run(@f);"
+        "try, elmbench_run(@ridge_elm); catch failure, disp(failure.identifier), end;"
+        "file = fopen('ridge_elm.m', 'a'); fprintf(file, '%% edited'); fclose(file);"
+        "try, elmbench_run(@f); catch failure, disp(failure.identifier), end"
     )
+    assert printed.count("elmbench:otherMethod") == 2
     assert re.findall(r"(\d) fitted, (\d) done before, (\d) failed", printed) == [*map(tuple, ["002", "200", "110"])]
     Path("out [2]").rename("out")
     assert "split_id" in loadmat("out/predictions/iris--0.mat")
@@ -261,3 +265,38 @@ def test_the_driver_turns_labels_into_numbers_and_stops_at_words(cli, score, in_
     assert printed.startswith("y_pred must be numbers, and the method returned 'setosa'")
     assert score().returncode == 0
     assert scores().accuracy.tolist() == pytest.approx([1 / 3] * 2, abs=0.02)
+
+
+def test_files_that_were_scored_as_another_method_do_not_count_until_they_are_written_again(predicted, score, cli):
+    predicted()
+    assert score().returncode == 0
+    assert (
+        "holds the scores of mine"
+        in cli(*["score", "out", "--name", "b", "--out", "results/runs/mine", "--overwrite"]).stderr
+    )
+    stale = cli("score", "out", "--name", "second")
+    assert (stale.returncode, "sines--0.mat: it was scored as 'mine'" in stale.stderr) == (1, True)
+    predict_all()  # the very same numbers
+    assert cli("score", "out", "--name", "second").returncode == 0
+    assert set(scores().method) == {"mine"}
+
+
+def test_scores_that_contradict_the_labels_fail_but_a_moved_threshold_does_not(predicted, score):
+    predicted("classes")
+    swapped, moved = (
+        {key: loadmat(f"out/predictions/iris--{n}.mat")[key] for key in ("y_pred", "scores")} for n in "01"
+    )
+    savemat("out/predictions/iris--0.mat", swapped | {"scores": swapped["scores"][:, [0, 2, 1]]})
+    savemat("out/predictions/iris--1.mat", moved | {"y_pred": 1 + (moved["scores"] * [1, 5, 1]).argmax(axis=1)})
+    assert "its scores contradict y_pred" in score().stderr
+    assert scores().status.tolist() == ["failed", "ok"]
+
+
+def test_a_comparison_without_times_is_valid_json(predicted, score, cli):
+    predicted()
+    score()
+    elmbench.run("c.yaml", methods={"line": Ridge(9)}, out="rival")
+    result = json.loads(
+        cli(*["compare", "mine", "--baseline", "rival", "--against", "line", "--format", "json"]).stdout
+    )
+    assert [row["time_ratio"] for part in ("comparisons", "overall") for row in result[part]] == [None, None]

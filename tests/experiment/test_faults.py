@@ -230,10 +230,8 @@ def test_a_cluster_gives_the_local_scores_though_a_worker_dies(study, write, clu
     assert set(stored.scores.machine) == set(stored.manifest.machines)
 
     Path("moved.py").rename("faulty.py")
-    assert (
-        elmbench.run(study("params: {fault: hang}"), methods="f", repeats=1, timeout=0.5, scheduler=address).status[0]
-        == "timeout"
-    )
+    with pytest.raises(elmbench.InputError, match="no fit succeeded: stopped after"):
+        elmbench.run(study("params: {fault: hang}"), methods="f", repeats=1, timeout=0.5, scheduler=address)
 
     Path("elsewhere/hanging").unlink()
     run = subprocess.Popen([*ELMBENCH, "run", "c.yaml", "--methods", "f", "--scheduler", address])

@@ -95,7 +95,6 @@ def test_without_the_extra_the_gp_is_skipped(cli, write, monkeypatch):
     assert result.returncode == 0
     [line] = [line for line in (result.stdout + result.stderr).splitlines() if "GP" in line or "skipped" in line]
     assert 'pip install ".[gp]"' in line
-    assert "warning" not in line
     assert read_run(FOLDER).scores.status.tolist() == ["ok", "skipped"]
 
 

@@ -122,6 +122,7 @@ def test_settings_at_odds_are_refused(frame, settings, message):
 def test_copies_of_test_rows_are_reported(cli, frame):
     for name, times in (("once", 1), ("twice", 2)):
         pd.concat([frame[["x", "y"]]] * times).to_csv(f"{name}.csv", index=False)
-        result = cli("run", "quick", "--data", f"{name}.csv", "--target", "y", "--methods", "elm", "--out", name)
+        words = f"run quick --data {name}.csv --target y --methods elm --accept duplicates --out {name}"
+        result = cli(*words.split())
         assert ("duplicate in training" in result.stderr) == (times == 2)
     assert read_run(Path("twice")).manifest.datasets["twice"].test_copies == pytest.approx(2 / 3, abs=0.1)

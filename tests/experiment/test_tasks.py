@@ -81,7 +81,7 @@ def test_a_configs_file_with_several_targets_or_classes(fitted, frame, write):
         "study/c.yaml",
         """
         datasets:
-          - {name: two, path: plant.csv, target: [y, z]}
+          - {name: two, path: plant.csv, target: [y, z], accept: [leak]}
           - {path: plant.csv, target: 2, task: classification}
         methods: [trop-elm, {method: hist-gb, params: {max_iter: 5}}]
         """,

@@ -39,7 +39,7 @@ def tuned(table, fitted, **settings):
     """The scores, the split, and the table's rows that each fold of `tune` trained on and held out."""
     Spy.seen.clear()
     config = {"methods": [{"estimator": Spy, "tune": {"level": [0, 9]}}]}
-    scores = elmbench.run(config, data=table, target="y", repeats=1, **settings)
+    scores = elmbench.run(config, data=table, target="y", repeats=1, accept="row-counter", **settings)
     split = fitted[0].trial.split
     *inner, _ = [[np.rint(z * split.train.std() + split.train.mean()).astype(int) for z in it] for it in Spy.seen]
     assert len(inner) == 10
@@ -90,7 +90,8 @@ def searched(table, spaces, **tuning):
     Spy.seen.clear()
     Counted.tried.clear()
     methods = [{"name": f"m{place}", "estimator": Counted, "tune": space} for place, space in enumerate(spaces)]
-    return elmbench.run({"tuning": tuning, "methods": methods}, data=table, target="y", repeats=1, force=True)
+    config = {"tuning": tuning, "methods": methods}
+    return elmbench.run(config, data=table, target="y", repeats=1, force=True, accept="row-counter")
 
 
 @pytest.mark.parametrize("search", ["random", "grid", "tpe"])
@@ -119,8 +120,8 @@ def test_each_method_gets_exactly_its_budget_and_no_test_row(table, fitted, sear
 def test_a_failed_trial_does_not_end_the_fit(table, fitted):
     [row] = searched(table, [{"kind": ["broken", "a"], "level": [0, 9]}], budget=9).itertuples()
     assert (json.loads(row.tuned), row.n_trials, row.n_failed_trials) == ({"kind": "a", "level": 0}, 4, 2)
-    [row] = searched(table, [{"kind": ["broken"], "level": [0, 9]}], budget=9).itertuples()
-    assert row.message == "ValueError: all 2 trials failed, the first with ArithmeticError: no luck"
+    with pytest.raises(InputError, match="all 2 trials failed, the first with ArithmeticError: no luck"):
+        searched(table, [{"kind": ["broken"], "level": [0, 9]}], budget=9)
 
 
 def test_the_search_follows_its_metric(table, fitted):
@@ -139,7 +140,8 @@ def test_the_search_follows_its_metric(table, fitted):
 
 def test_a_metric_that_is_undefined_chooses_nothing(table, fitted):
     table.loc[::9, "y"] = 0
-    assert "MAPE is undefined on the training rows" in searched(table, [{"level": [0, 9]}], metric="mape").message[0]
+    with pytest.raises(InputError, match="MAPE is undefined on the training rows"):
+        searched(table, [{"level": [0, 9]}], metric="mape")
 
 
 def test_a_changed_budget_is_fitted_again_and_like_and_from_keep_it(table, fitted, cli):
@@ -176,7 +178,7 @@ def test_the_report_shows_the_search_and_warns_of_an_edge(table, fitted, cli):
         ({"tune": {"alpha": {"log": [5, 1]}}}, {}, "lowest value comes first"),
         ({"tune": {"alpha": {"lag": [1, 5]}}}, {}, "did you mean 'log'"),
         ({"tune": {"n_neurons": {"int": [1.5, 5]}}}, {}, "two whole numbers"),
-        ({"tune": {"n_neurons": {"log": [1, 50]}}}, {}, "must be an integer"),
+        ({"tune": {"n_neurons": {"log": [1.5, 50]}}}, {}, "must be an integer"),
         ({"tune": {"n_neurons": {"int": [0, 50]}}}, {}, "at least 1"),
         ({"tune": {"alpha": 3}}, {}, "give a list"),
         ({"tune": {"alpha": []}}, {}, "give a list"),

@@ -135,11 +135,13 @@ def test_a_level_that_the_rows_cannot_support():
     assert (set(lower), set(upper)) == ({-np.inf}, {np.inf})
 
 
-def test_intervals_on_a_wide_table_warn_and_fit_cross_validates_them():
+def test_intervals_on_a_wide_table_are_cross_validated():
     inputs = np.random.RandomState(0).standard_normal((1060, 200))
     y = inputs[:, :3].sum(axis=1) + np.random.RandomState(1).standard_normal(1060)
-    with pytest.warns(UserWarning, match="60 training rows for 200 inputs"):
-        AdaptiveELMRegressor(effort="light", random_state=0).fit(inputs[:60], y[:60]).predict_interval(inputs)
+    model = AdaptiveELMRegressor(effort="light", random_state=0).fit(inputs[:60], y[:60])
+    lower, upper = model.predict_interval(inputs[60:])
+    assert np.mean((lower <= y[60:]) & (y[60:] <= upper)) > 0.8
+    assert np.mean(upper - lower) < 6 * y.std()
     table = pd.DataFrame(inputs).add_prefix("x").assign(y=y)
     lower, upper = elmbench.fit(table[:60], target="y", method="adaptive-elm-light").predict_interval(table[60:])
     assert np.mean((lower <= y[60:]) & (y[60:] <= upper)) > 0.8

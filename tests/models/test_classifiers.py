@@ -50,7 +50,9 @@ def test_loo_predictions_equal_explicit_refits(problem, model, size):
     Y = np.column_stack([y, X[:, 0] ** 2 * 100])
     fit = model(size, init="scaled", random_state=0).fit(X, Y)
     H = fit.hidden_output(X) if hasattr(fit, "ranking_") else fit.layer_.outputs(X).T
-    refits = cross_val_predict(Ridge(getattr(fit, "lambda_", 0), solver="svd"), H, Y, cv=LeaveOneOut())
+    refits = cross_val_predict(
+        Ridge(getattr(fit, "lambda_", getattr(fit, "alpha_", 0)), solver="svd"), H, Y, cv=LeaveOneOut()
+    )
     np.testing.assert_allclose(fit.loo_predict(X, Y) / Y.std(axis=0), refits / Y.std(axis=0), atol=1e-3)
 
 

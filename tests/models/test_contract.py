@@ -91,6 +91,8 @@ def _shorter_searches(monkeypatch):
 @pytest.mark.usefixtures("_shorter_searches")
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learn_checks(either):
+    if "decide" in either.get_params():  # the checks want the most probable class, which libsvm's votes need not give
+        either.set_params(decide="probability")
     check_estimator(either, expected_failed_checks=RULED_OUT.get(type(either).__name__))
 
 

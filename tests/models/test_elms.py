@@ -66,7 +66,7 @@ def test_noiseless_linear_data(problem, model, solver):
         [2.5], abs=1e-3
     )
     X, _ = problem(120)
-    fit = model(30, solver=solver, random_state=0).fit(X, X @ [1, -2, 3, 4])
+    fit = model(30, solver=solver, clip=False, random_state=0).fit(X, X @ [1, -2, 3, 4])
     np.testing.assert_allclose(fit.predict(2 * X), 2 * X @ [1, -2, 3, 4], atol=1e-3)
 
 
@@ -78,7 +78,7 @@ def test_at_most_two_neurons_fewer_than_rows(problem):
 @pytest.mark.parametrize("activation", ELM_ACTIVATIONS)
 def test_plain_elm_is_least_squares_on_its_layer(problem, activation, init):
     X, y = problem(1500)
-    fit = ELMRegressor(20, activation=activation, init=init, random_state=0).fit(X, y)
+    fit = ELMRegressor(20, alpha=0, activation=activation, init=init, random_state=0).fit(X, y)
     H = np.column_stack([np.ones(len(X)), fit.layer_.outputs(X).T])
     np.testing.assert_allclose(fit.predict(X), H @ np.linalg.lstsq(H, y, rcond=1e-12)[0], atol=1e-6)
 

@@ -115,7 +115,7 @@ def test_loo_predict_is_the_refit_without_each_group(n_neurons):
     """With 100 neurons the fit passes through every row."""
     rng = np.random.RandomState(0)
     X, y, groups = rng.randn(40, 12), rng.randn(40), np.arange(40) // 4
-    model = ELMRegressor(n_neurons, standardize=False, random_state=0)
+    model = ELMRegressor(n_neurons, alpha=0, standardize=False, clip=False, random_state=0)
     found = clone(model).fit(X, y, groups=groups).loo_predict(X, y, groups=groups)
     for group in range(10):
         held = groups == group

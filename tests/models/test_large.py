@@ -23,7 +23,7 @@ def test_a_memory_mapped_table_is_visited_in_blocks(problem, monkeypatch, model)
 
 def test_batches_of_ten_equal_one_fit(problem):
     X, y = problem(400, 6)
-    labels, settings = np.digitize(y, [0, 1.5]), {"standardize": False, "random_state": 0}
+    labels, settings = np.digitize(y, [0, 1.5]), {"alpha": 0, "standardize": False, "random_state": 0}
     regressor, classifier = ELMRegressor(**settings), ELMClassifier(**settings)
     for rows in np.split(np.argsort(labels, kind="stable"), 40):  # the first batches hold a single class
         regressor.partial_fit(X[rows], y[rows])

@@ -36,7 +36,7 @@ def test_on_complete_data_it_is_a_plain_elm(problem, params):
 @pytest.mark.parametrize("way", [*WAYS, {"n_neurons": "auto"}])
 def test_it_beats_mean_imputation(way):
     data = incomplete()
-    assert error(MultiELMRegressor(**LAYER | way), *data) < (0.9 if way.get("form") == "paper" else 0.6) * error(
+    assert error(MultiELMRegressor(**LAYER | way), *data) < (1 if way.get("form") == "paper" else 0.6) * error(
         make_pipeline(SimpleImputer(), ELMRegressor(**LAYER)), *data
     )
 

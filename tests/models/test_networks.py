@@ -61,7 +61,7 @@ def test_left_out_outputs_are_those_of_refits(rows, size):
 @pytest.mark.parametrize("ensemble", [True, False])
 def test_edrvfl_averages_a_ridge_fit_a_layer_and_deep_rvfl_has_one(rows, ensemble):
     settings = {"n_layers": 3, "ensemble": ensemble, "activation": "relu", "scale": 0.5, "alpha": 2.0}
-    model = elmbench.EnsembleDeepRVFLRegressor(15, **settings, random_state=0).fit(*rows[:2])
+    model = elmbench.EnsembleDeepRVFLRegressor(15, **settings, normalize="before", random_state=0).fit(*rows[:2])
     seen, outputs = rows.X, []
     for layer in model.network_.layers:
         sums = seen @ layer.weights[:, :-2].T + layer.weights[:, -2]

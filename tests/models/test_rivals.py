@@ -105,5 +105,5 @@ def test_an_svm_that_decides_by_votes_predicts_as_libsvm_does():
     labels = np.array(list("abcdefgh"))[y]
     model = SVMClassifier(C=2.0, gamma=0.2, standardize=False, random_state=0).fit(X[:120], labels[:120])
     expected = SVC(C=2.0, gamma=0.2).fit(X[:120], labels[:120]).predict(X[120:])
-    assert np.mean(model.predict(X[120:]) == expected) < 0.95
-    assert np.mean(model.set_params(decide="votes").predict(X[120:]) == expected) > 0.99
+    assert np.mean(model.predict(X[120:]) == expected) > 0.99
+    assert np.mean(model.set_params(decide="probability").predict(X[120:]) == expected) < 0.95

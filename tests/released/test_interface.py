@@ -19,6 +19,16 @@ HERE = Path(__file__).parent
 DIGESTS = {"v1": "399368d81f341836", "v2": "f74c6ed6fcfb2204", "v3": "0200f8e0e3266d03"}
 RELEASES = {version: json.loads((HERE / version / "interface.json").read_text()) for version in DIGESTS}
 
+#: Defaults that were changed on purpose: the argument, its released default, and the setting in the changelog.
+INTENDED = {
+    ("clip", "False"): "`clip=False`",
+    ("alpha", "0.0"): "`alpha=0`",
+    ("decide", "'probability'"): '`decide="probability"`',
+    ("normalize", "'before'"): '`normalize="before"`',
+    ("tune_layers", "1"): "`tune_layers=1`",
+    ("max_neurons", "None"): "`max_neurons=None`",
+}
+
 
 def each(section):
     return [(version, name) for version, released in RELEASES.items() for name in released[section]]
@@ -49,8 +59,14 @@ def test_arguments_keep_their_places_and_defaults(version, name):
     released = RELEASES[version]["signatures"][name]
     positional = [parameter for parameter in released if parameter[1] == "POSITIONAL_OR_KEYWORD"]
     assert now[: len(positional)] == positional
-    assert [parameter for parameter in released if parameter not in now] == []
+    assert {(name, kind) for name, kind, _ in released} <= {(name, kind) for name, kind, _ in now}
+    assert {(name, default) for name, kind, default in released if [name, kind, default] not in now} <= set(INTENDED)
     assert all(parameter[2] is not None for parameter in now if parameter not in released)
+
+
+@pytest.mark.parametrize("setting", INTENDED.values())
+def test_the_changelog_says_how_to_restore_each_changed_default(setting):
+    assert setting in (HERE.parents[1] / "CHANGELOG.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("version", "words"), each("commands"))

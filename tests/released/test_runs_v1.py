@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 
 import elmbench
 from elmbench.results.manifest import FORMAT_VERSION
@@ -17,10 +18,12 @@ RUNS = ["mixed", "holes"]
 
 
 @pytest.fixture(autouse=True)
-def _users_folder(monkeypatch):
+def _users_folder(monkeypatch, as_released):
     """A copy of the fixtures, under the package versions that made them, since those are part of a fit's key."""
     shutil.copytree(V1, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("pickles"))
     shutil.copytree("baselines", "results/baselines")
+    for name in RUNS:
+        as_released(f"{name}.yaml")
     packages = json.loads((V1 / "runs/mixed/manifest.json").read_text())["packages"]
     monkeypatch.setattr("elmbench.methods.recipe.versions", lambda names: {name: packages[name] for name in names})
     monkeypatch.setattr(sys, "path", list(sys.path))
@@ -128,8 +131,7 @@ def test_a_migrated_manifest_equals_that_of_the_resumed_run(fitted):
 
 
 def test_multi_elm_without_a_penalty_has_its_released_scores(fitted):
-    Path("holes.yaml").write_text(
-        Path("holes.yaml").read_text().replace("multi-elm, params: {", "multi-elm, params: {alpha: 0, ")
-    )
-    scores, released = elmbench.run("holes.yaml", out="new"), pd.read_csv(V1 / "runs/holes/scores.csv")
+    config = yaml.safe_load(Path("holes.yaml").read_text())
+    config["methods"][0]["params"]["alpha"] = 0
+    scores, released = elmbench.run(config, out="new"), pd.read_csv(V1 / "runs/holes/scores.csv")
     assert scores.mse.tolist() == pytest.approx(released.mse.tolist(), rel=1e-3)

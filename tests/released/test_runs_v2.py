@@ -18,19 +18,26 @@ SAME_SCORES = ["mixed", "holes", "noisy"]
 
 
 @pytest.fixture(autouse=True)
-def _users_folder(monkeypatch):
+def _users_folder(monkeypatch, as_released):
     """A copy of the fixtures, under the package versions that made them, since those are part of a fit's key."""
     shutil.copytree(V2, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("pickles"))
     shutil.copytree("baselines", "results/baselines")
+    for name in RUNS:
+        as_released(f"{name}.yaml")
     packages = json.loads((V2 / "runs/mixed/manifest.json").read_text())["packages"]
     monkeypatch.setattr("elmbench.methods.recipe.versions", lambda names: {name: packages[name] for name in names})
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
-def assert_keeps(table, released):
+#: Its default now chooses a penalty on complete rows too, so it is fitted again.
+REFITTED = "multi-elm"
+
+
+def assert_keeps(table, released, but=None):
     """Every released column is there with the same values; there may be more."""
-    before = pd.read_csv(released)
-    pd.testing.assert_frame_equal(pd.read_csv(table)[before.columns], before)
+    now, before = pd.read_csv(table), pd.read_csv(released)
+    kept = before.method != but if but else slice(None)
+    pd.testing.assert_frame_equal(now[before.columns][kept], before[kept])
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -56,16 +63,19 @@ def test_a_comparison_gives_the_same_answers(cli, name):
 @pytest.mark.parametrize("name", ["mixed", "holes"])
 def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
     elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
-    assert fitted == []
-    assert_keeps(f"runs/{name}/scores.csv", V2 / "runs" / name / "scores.csv")
+    assert {fit.recipe.name for fit in fitted} <= {REFITTED}
+    assert_keeps(f"runs/{name}/scores.csv", V2 / "runs" / name / "scores.csv", but=REFITTED)
     for table in (V2 / "runs" / name / "predictions").iterdir():
-        assert_keeps(Path("runs", name, "predictions", table.name), table)
+        if REFITTED not in table.name:
+            assert_keeps(Path("runs", name, "predictions", table.name), table)
 
 
 @pytest.mark.parametrize("name", SAME_SCORES)
 def test_a_new_run_has_the_released_keys_and_scores(fitted, name):
     scores, released = elmbench.run(f"{name}.yaml", out="new"), pd.read_csv(V2 / "runs" / name / "scores.csv")
-    assert {fit.key for fit in fitted} == {path.stem for path in (V2 / "runs" / name / "fits").glob("*.json")}
+    keys = {path.stem for path in (V2 / "runs" / name / "fits").glob("*.json")}
+    assert [fit.key in keys for fit in fitted] == [fit.recipe.name != REFITTED for fit in fitted]
+    scores, released = (it[it.method != REFITTED] for it in (scores, released))
     for metric in ("mse", "accuracy"):
         assert scores[metric].tolist() == pytest.approx(released[metric].tolist(), rel=1e-3, nan_ok=True)
 

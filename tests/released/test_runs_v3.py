@@ -17,19 +17,26 @@ BASELINES = {"saved": "mixed", "saved-series": "series", "saved-stream": "stream
 
 
 @pytest.fixture(autouse=True)
-def _users_folder(monkeypatch):
+def _users_folder(monkeypatch, as_released):
     """A copy of the fixtures, under the package versions that made them, since those are part of a fit's key."""
     shutil.copytree(V3, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("pickles", "models"))
     shutil.copytree("baselines", "results/baselines")
+    for name in RUNS:
+        as_released(f"{name}.yaml")
     packages = json.loads((V3 / "runs/mixed/manifest.json").read_text())["packages"]
     monkeypatch.setattr("elmbench.methods.recipe.versions", lambda names: {name: packages[name] for name in names})
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
-def assert_keeps(table, released):
+#: Its default now chooses a penalty on complete rows too, so it is fitted again.
+REFITTED = "multi-elm"
+
+
+def assert_keeps(table, released, but=None):
     """Every released column is there with the same values; there may be more."""
-    before = pd.read_csv(released)
-    pd.testing.assert_frame_equal(pd.read_csv(table)[before.columns], before)
+    now, before = pd.read_csv(table), pd.read_csv(released)
+    kept = before.method != but if but else slice(None)
+    pd.testing.assert_frame_equal(now[before.columns][kept], before[kept])
 
 
 @pytest.mark.parametrize(("stored", "name"), [*((f"runs/{name}", name) for name in RUNS), *BASELINES.items()])
@@ -53,10 +60,11 @@ def test_a_comparison_gives_the_same_answers(cli, name):
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
     elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
-    assert fitted == []
-    assert_keeps(f"runs/{name}/scores.csv", V3 / "runs" / name / "scores.csv")
+    assert {fit.recipe.name for fit in fitted} <= {REFITTED}
+    assert_keeps(f"runs/{name}/scores.csv", V3 / "runs" / name / "scores.csv", but=REFITTED)
     for table in (V3 / "runs" / name / "predictions").iterdir():
-        assert_keeps(Path("runs", name, "predictions", table.name), table)
+        if REFITTED not in table.name:
+            assert_keeps(Path("runs", name, "predictions", table.name), table)
 
 
 def test_a_baseline_keeps_the_samples_that_it_was_saved_with():
@@ -68,3 +76,10 @@ def test_a_folder_of_splits_is_scored_as_it_was_and_into_the_same_run(cli):
     assert cli("score", "splits", "--name", "outside", "--out", "runs/outside").returncode == 0
     now, released = (read_run(folder / "runs/outside").scores for folder in (Path(), V3))
     assert now.mse.tolist() == pytest.approx(released.mse.tolist(), rel=1e-12)
+
+
+@pytest.mark.parametrize("name", ["files", "tuned"])
+def test_like_gives_a_released_runs_data_and_splits(fitted, name):
+    elmbench.run({"methods": ["dummy"]}, like=f"runs/{name}", out="new")
+    before, now = (read_run(folder).manifest.datasets.values() for folder in (V3 / "runs" / name, Path("new")))
+    assert [(it.digest, it.splits) for it in now] == [(it.digest, it.splits) for it in before]

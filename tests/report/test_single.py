@@ -15,7 +15,7 @@ PLANT = Path(__file__).parents[2] / "examples" / "plant.csv"
 
 def run(target, **settings):
     config = {"methods": ["dummy", "ridge"], "imputer": "mean", "infer_task": True}
-    roles = {"target": target, "drop": "id", "dates": "day"}
+    roles = {"target": target, "drop": "id", "dates": "day", "accept": "date-order"}
     return elmbench.run(config, data=PLANT, repeats=2, out="run", save_predictions=True, **roles, **settings)
 
 

@@ -150,8 +150,8 @@ def test_an_edited_metric_is_computed_again_and_never_mixed_with_the_old(write, 
 def test_a_faulty_metric_is_named(write, fitted, patients):
     write("mine.py", COST)
     config = patients | {"methods": ["dummy"], "splits": {"repeats": 1}}
-    assert "the metric broken raised IndexError" in elmbench.run(config, metric="mine.py:broken").message[0]
     for reference, message in {
+        "mine.py:broken": "no fit succeeded: .*the metric broken raised IndexError",
         "mine.py:cots": "did you mean 'cost'",
         "mine.py:undirected": "set undirected.higher_is_better",
         "mine.py:accuracy": "rename the function",

@@ -104,7 +104,7 @@ def test_with_log_target_no_bound_is_negative(counts):
     plain, logged = (elmbench.fit(table[:500], target="y", method="ridge", log_target=it) for it in (False, True))
     new = table[500:]
     lower, upper = logged.predict_interval(new)
-    assert plain.predict_interval(new)[0].min() < 0 <= lower.min()
+    assert plain.predict_interval(new)[0].min() == 0 <= lower.min()
     assert 0.86 < np.mean((lower <= new.y) & (new.y <= upper)) < 0.95
 
 

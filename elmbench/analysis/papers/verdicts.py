@@ -133,20 +133,20 @@ def _on_shared_splits(run: StoredRun, methods: list[str]) -> StoredRun:
 
 def _is_altered(run: StoredRun, paper: str, name: str) -> bool:
     """Arguments that the run's release did not yet have do not count."""
-    known = {key for ran in run.manifest.methods[name].tasks.values() for key in ran.params} - {"copies"}
+    used = {key: value for ran in run.manifest.methods[name].tasks.values() for key, value in ran.params.items()}
+    shipped_methods = (method for config in about(paper)["configs"] for method in _methods_of(config))
+    standard = next((it.model_dump(exclude_defaults=True) for it in shipped_methods if it.name == name), None)
+    ours = next((entry.model_dump() for entry in run.manifest.config.methods if entry.name == name), None)
+    if not standard or not ours:
+        return standard != ours
 
-    def settings(entry: dict[str, Any]) -> dict[str, Any]:
-        params = {key: value for key, value in entry.get("params", {}).items() if key in known}
+    def settings(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+        given = defaults | entry.get("params", {})
+        params = {key: value for key, value in given.items() if key in used and key != "copies"}
         return {"method": name, **entry, "title": None, "params": params}
 
-    standard = [
-        method.model_dump(exclude_defaults=True) for config in about(paper)["configs"] for method in _methods_of(config)
-    ]
-    ours, theirs = (
-        [settings(entry) for entry in entries if entry["name"] == name]
-        for entries in ([entry.model_dump() for entry in run.manifest.config.methods], standard)
-    )
-    return ours[:1] != theirs[:1]
+    # The shipped config spells out settings that a run may have had by default.
+    return settings(ours, {key: used.get(key) for key in standard.get("params", {})}) != settings(standard, {})
 
 
 @cache

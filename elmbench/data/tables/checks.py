@@ -32,6 +32,8 @@ _CLASSES = re.compile(r"(.* )?(class|classes|label|category|type|species|code)")
 _COUNT = re.compile(r"(n|num|number of|count) .*|(.* )?counts?")
 #: From this many values on, a few consecutive whole numbers may be a count or a rating rather than classes.
 _VALUES_OF_A_SCALE = 5
+#: In a smaller table, as of one experiment, a number may well rise with the target from row to row.
+_ROWS_TO_ASK = 50
 _CODE = re.compile(r"[A-Z][A-Z0-9]{1,5}")
 
 
@@ -46,12 +48,14 @@ class Doubt(NamedTuple):
 
     cause: str
     remedy: str
+    #: Then it only warns.
+    may_be_chance: bool = False
 
 
 Findings = Iterator[Mended | Doubt]
 
 
-def short_header(table: RawTable) -> Findings:
+def short_header(table: RawTable) -> Iterator[Doubt]:
     """R leaves out the name above its rows' names. A header that lacks its last name looks the same."""
     if not table.may_lack_a_name:
         return
@@ -101,10 +105,17 @@ def _row_counter(survey: "Survey") -> Findings:
     """In a file that is sorted by the target, it gives that away. One that counts time orders the rows instead."""
     inputs = survey.input_columns
     counters = [it for it in inputs if evidence.counts_rows(it) and not _is_time(it)]
-    if counters and len(counters) < len(inputs) and not survey.reading.is_in_time:
-        for column in counters:
-            survey.leave_out(column.schema.position, "it only counts the rows")
-        yield Mended(f"{_named(counters)} only counts the rows, and is left out")
+    for counter in counters if len(counters) < len(inputs) and not survey.reading.is_in_time else ():
+        followers = [target for target in survey.target_columns if evidence.follows(target, counter)]
+        if followers and not evidence.names_an_identifier(counter.schema.name):
+            yield Doubt(
+                f"{_named([counter])} may only count the rows, and then gives the target {_named(followers)} away",
+                "Leave it out with `drop` (--drop), order the rows by it with `time` (--time)",
+                may_be_chance=len(counter.values) < _ROWS_TO_ASK and not followers[0].categories,
+            )
+        else:
+            survey.leave_out(counter.schema.position, "it only counts the rows")
+            yield Mended(f"{_named([counter])} only counts the rows, and is left out")
 
 
 def _task(survey: "Survey") -> Findings:
@@ -155,6 +166,7 @@ def _leak(survey: "Survey") -> Findings:
             yield Doubt(
                 f"{_named(leaking)} gives the target {_named([target])} away",
                 "If it is the target in another form, or is known only afterwards, leave it out with `drop` (--drop)",
+                may_be_chance=len(target.values) < _ROWS_TO_ASK,
             )
 
 
@@ -226,7 +238,7 @@ def run_checks(checks: _Checks, survey: "Survey") -> None:
         for found in () if name in reading.accept else check(survey):
             if isinstance(found, Mended):
                 table.warnings.append(f"{found.text}; --accept {name} turns that off")
-            elif reading.is_in_time and name in _ONLY_WARN_IN_TIME:
+            elif found.may_be_chance or (reading.is_in_time and name in _ONLY_WARN_IN_TIME):
                 table.warnings.append(f"{found.cause}. {found.remedy}")
             else:
-                survey.problems.messages.append(f"{table.source}: {question(name, *found)}")
+                survey.problems.messages.append(f"{table.source}: {question(name, found.cause, found.remedy)}")

@@ -19,9 +19,13 @@ _SAME_ORDER = 0.9995
 _MOST_WILD, _WILD_SHARE, _WILD_GAP = 5, 0.02, 5
 #: A counter has at least this share of the numbers between its ends, or else starts with so many steps of 1.
 _DENSE, _COUNTER_STEPS = 0.8, 10
+#: A target follows a counter if neighbours are alike by so many standard errors.
+_STANDARD_ERRORS = 3
 #: Fewer consecutive numbers may be the levels of an experiment, unless they start at 0 or 1.
 _LONG_COUNTER = 50
-_IDENTIFIER = re.compile(r"(.* )?(id|idx|index|no\.?|nr\.?|#|row|case|sample|record|serial)|(id|row|case|sample) ?n.*")
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|idx|index|rownames|no\.?|nr\.?|#|row|case|sample|record|serial)|(id|row|case|sample) ?n.*"
+)
 #: A value of the target is judged from this many rows on, and such values must have this share of the rows.
 _ROWS_OF_VALUE, _JUDGED_SHARE = 3, 0.8
 #: Of a column of categories, so many take part.
@@ -45,6 +49,18 @@ def counts_rows(column: Column) -> bool:
     runs_on = (steps[:_COUNTER_STEPS] == 1).all() and (steps > 0).all()
     is_dense = len(values) >= _DENSE * (np.ptp(values) + 1)
     return bool((runs_on or is_dense) and (values.min() in (0, 1) or len(values) >= _LONG_COUNTER))
+
+
+def follows(target: Column, counter: Column) -> bool:
+    """Whether rows that are neighbours by the counter have more similar targets than chance would give."""
+    y = target.values[np.argsort(counter.values)]
+    if target.categories:
+        shares = np.bincount(y.astype(np.intp)) / len(y)
+        apart, by_chance = np.mean(y[1:] != y[:-1]), 1 - shares @ shares
+    else:
+        ranks = _ranks(y).astype(np.float64)
+        apart, by_chance = np.mean(np.diff(ranks) ** 2), 2 * ranks.var()
+    return bool(apart < by_chance * (1 - _STANDARD_ERRORS / np.sqrt(len(y))))
 
 
 def _are_distinct_and_whole(values: Array) -> bool:

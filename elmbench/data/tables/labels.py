@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from elmbench.data.positive import truth_of
-from elmbench.data.tables.cells import are_codes, may_be_missing, value_of
+from elmbench.data.tables.cells import are_codes, is_number, may_be_missing, value_of
 from elmbench.data.tables.kinds import Column, ColumnSchema
 from elmbench.data.tables.settings import RawTable, Reading
 from elmbench.solvers.arrays import Array
@@ -106,7 +106,8 @@ def _respelt(unknown: set[str], words: set[str], categories: tuple[str, ...]) ->
         return {}
     was_number = not are_codes(pd.Series(list(words), dtype=object))
 
-    is_flag = len(categories) <= 2 and all(truth_of(word) is not None for word in (*categories, *unknown))
+    both = [*categories, *unknown]
+    is_flag = len(categories) <= 2 and None not in map(truth_of, both) and not all(map(is_number, both))
 
     def meaning(word: str) -> object:
         if is_flag or word.casefold() in ("true", "false"):

@@ -30,7 +30,7 @@ def load_file(
     schema, n_train = survey.schema(), len(survey.table.cells)
     inputs, targets = survey.input_columns, survey.target_columns
     target_encoded = tuple(place for place, column in enumerate(inputs) if survey.is_target_encoded(column))
-    places, warnings = survey.table.places, survey.warnings()
+    places, warnings, times, originals = survey.table.places, survey.warnings(), survey.times, survey.originals
     if test is not None:
         rows = schema.read(test, _test_layout(reading, file, test), with_targets=True, frame_name="the test DataFrame")
         warnings += _check_classes(targets[0], rows.targets[0], rows.table.source)
@@ -38,6 +38,9 @@ def load_file(
         inputs = list(map(_joined, inputs, rows.inputs))
         targets = list(map(_joined, targets, rows.targets))
         places = np.concatenate([places, rows.table.places])
+        # They only decide how a method validates itself among the training rows.
+        further = np.arange(n_train, len(places))
+        times, originals = (np.append(values, further) if values.size else values for values in (times, originals))
         survey.table.notes += [f"the test rows are those of {rows.table.source}", *rows.table.notes]
     for warning in warnings:
         log.warning("%s", warning)
@@ -55,8 +58,8 @@ def load_file(
         log_target=reading.log_target,
         schema=schema,
         groups=survey.groups,
-        times=survey.times,
-        originals=survey.originals,
+        times=times,
+        originals=originals,
         n_from_test_file=len(Y) - n_train,
         given_splits=_splits_of(survey.folds),
         places=places,

@@ -83,8 +83,8 @@ class Schema(BaseModel):
         marks = [*self.missing_values, *reading.missing_values]
         time_format = reading.time_format or self.time_format
         reading = reading.model_copy(update={"missing_values": marks, "time_format": time_format})
-        if self.names[0] and (doubt := next(short_header(table), None)):
-            raise InputError(f"{table.source}: {'. '.join(doubt)}")
+        for doubt in short_header(table) if self.names[0] else ():
+            raise InputError(f"{table.source}: {doubt.cause}. {doubt.remedy}")
         places = self._places(table, wanted)
         refuse_totals(table, {places[column] for column in wanted if column.categories or column in self.targets})
 

@@ -143,7 +143,7 @@ class Reading(BaseModel):
 
     @property
     def decides_splits(self) -> bool:
-        """Whether the user has said which rows go together, or which are tested."""
+        """Whether the user has said which rows go together, or in which order they come."""
         return any(column is not None for column in (self.groups, self.time, self.fold_column))
 
 
