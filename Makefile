@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run reproduce-tables test lint docs peers bench agreement false_positives forecasts ablation guards illustration clean
+.PHONY: run reproduce-tables test lint docs peers bench agreement false_positives forecasts ablation guards defaults illustration clean
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
@@ -38,7 +38,7 @@ peers: $(VENV)/.peers $(VENV)/.gp $(VENV)/.fast
 bench: peers
 	$(BIN)/python benchmarks/bench.py $(FLAGS)
 
-agreement false_positives forecasts ablation guards illustration: $(VENV)/.installed
+agreement false_positives forecasts ablation guards defaults illustration: $(VENV)/.installed
 	$(BIN)/python benchmarks/$@.py $(FLAGS)
 
 clean:

@@ -3,6 +3,9 @@ name: leaderboard-classification
 splits: {repeats: 10}
 datasets:
   - classification
+  # The stored sensitivities are those of these classes.
+  - {name: credit_german, positive: good}
+  - {name: hepatitis, positive: LIVE}
   # Sets of more than 1,000 rows get five splits.
   - {name: digits, repeats: 5}
   - {name: sick, repeats: 5}

@@ -6,7 +6,18 @@ from elmbench.errors import InputError, unknown
 
 LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE = "local-code", "training-rows", "scored-before"
 #: Of a user's table; `data.tables.checks` has them.
-TABLE_CHECKS = ("short-header", "na-label", "row-counter", "task", "wild-target", "leak", "date-order", "duplicates")
+TABLE_CHECKS = (
+    "short-header",
+    "na-label",
+    "row-counter",
+    "task",
+    "missing-code",
+    "wild-target",
+    "leak",
+    "date-order",
+    "groups",
+    "duplicates",
+)
 CHECKS = (*TABLE_CHECKS, LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE)
 
 Accept = str | Sequence[str] | None

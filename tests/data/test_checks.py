@@ -160,7 +160,7 @@ def test_whole_numbers_are_taken_for_what_they_look_like_or_asked_about():
         elmbench.run({"methods": ["dummy"]}, data=coded(range(8)), target="y")
 
 
-@pytest.mark.parametrize(("slip", "rows"), [(Y[7] * 10, [7]), (-999, [3, 90, 91])])
+@pytest.mark.parametrize(("slip", "rows"), [(Y[7] * 10, [7]), (-500, [3, 90, 91])])
 def test_a_wild_target_is_asked_about_by_its_lines(slip, rows):
     table = NOISE.assign(y=Y.mask(Y.index.isin(rows), slip))
     with pytest.raises(InputError, match=f"in line {rows[-1] + 2}, far from all others.*--accept wild-target"):
@@ -173,6 +173,23 @@ def test_a_long_tail_is_no_slip(seed):
     rng = np.random.RandomState(seed)
     for y in (rng.lognormal(0, 2, N), rng.pareto(1.2, N), rng.exponential(size=N) * (rng.rand(N) < 0.05)):
         assert len(load(NOISE.assign(y=y)).y) == N
+
+
+def test_a_code_for_missing_values_is_asked_about():
+    table = NOISE.assign(u=NOISE.u.mask(NOISE.v > 0.5, -99.9), price=RNG.randint(600, 1000, N).clip(0, 999), y=Y)
+    with pytest.raises(InputError, match=r"values of 'u', and may stand.*`missing_values: \[-99.9\]`"):
+        load(table)
+    assert np.isnan(load(table, missing_values=-99.9).X).sum() == np.sum(NOISE.v > 0.5)
+
+
+def test_repeated_measurements_of_one_patient_are_asked_about():
+    patients = RNG.randint(40, size=N)
+    table = NOISE.assign(PatientID=patients, y=Y)
+    assert load(table).X.shape == (N, 4)
+    table["y"] += 9 * RNG.randn(40)[patients]
+    with pytest.raises(InputError, match=r"40 groups of one 'PatientID'.*--groups"):
+        load(table)
+    assert load(table, groups="PatientID").groups.max() == 39
 
 
 def test_an_input_that_gives_the_target_away_is_asked_about():

@@ -203,8 +203,8 @@ def test_libsvm_files_that_count_from_0_and_from_1_are_refused(first):
 
 
 def test_libsvms_queries_are_named_or_used(caplog):
-    load(libsvm("t", 1, "qid:{} "))
-    assert "qid is left out" in caplog.text
+    with pytest.raises(InputError, match="`groups: qid`"):
+        load(libsvm("t", 1, "qid:{} "))
     dataset = load("t", groups="qid")
     assert (dataset.X.tolist(), dataset.groups.tolist()) == (X.tolist(), [row // 5 for row in range(30)])
 

@@ -28,8 +28,8 @@ def _users_folder(monkeypatch, as_released):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
-#: Its default now chooses a penalty on complete rows too, so it is fitted again.
-REFITTED = "multi-elm"
+#: By run: the method whose default penalty has changed, and which no setting gives its released key.
+REFITTED = {"holes": "multi-elm", "tuned": "elm"}
 
 
 def assert_keeps(table, released, but=None):
@@ -60,10 +60,10 @@ def test_a_comparison_gives_the_same_answers(cli, name):
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_resumes_without_fitting_and_keeps_its_predictions(fitted, name):
     elmbench.run(f"{name}.yaml", out=f"runs/{name}", save_predictions=True)
-    assert {fit.recipe.name for fit in fitted} <= {REFITTED}
-    assert_keeps(f"runs/{name}/scores.csv", V3 / "runs" / name / "scores.csv", but=REFITTED)
+    assert {fit.recipe.name for fit in fitted} <= {REFITTED.get(name)}
+    assert_keeps(f"runs/{name}/scores.csv", V3 / "runs" / name / "scores.csv", but=REFITTED.get(name))
     for table in (V3 / "runs" / name / "predictions").iterdir():
-        if REFITTED not in table.name:
+        if f"--{REFITTED.get(name)}--" not in table.name:
             assert_keeps(Path("runs", name, "predictions", table.name), table)
 
 

@@ -34,6 +34,9 @@ _COUNT = re.compile(r"(n|num|number of|count) .*|(.* )?counts?")
 _VALUES_OF_A_SCALE = 5
 #: In a smaller table, as of one experiment, a number may well rise with the target from row to row.
 _ROWS_TO_ASK = 50
+_UNIT = re.compile(r"(.* )?id|(subject|patient|participant|specimen|person)( ?(id|no\.?|nr\.?|number|#))?")
+#: Fewer values of such a column are rather categories that new rows will have too.
+_FEWEST_GROUPS = 10
 _CODE = re.compile(r"[A-Z][A-Z0-9]{1,5}")
 
 
@@ -144,13 +147,26 @@ def _task(survey: "Survey") -> Findings:
         )
 
 
+def _missing_code(survey: "Survey") -> Findings:
+    by_code: dict[float, list[Column]] = {}
+    for column in (*survey.input_columns, *survey.target_columns):
+        if column.schema.kind == "number" and (code := evidence.missing_code(column.values)):
+            by_code.setdefault(code, []).append(column)
+    for code, columns in by_code.items():
+        yield Doubt(
+            f"{code:.10g} lies far from all other values of {_named(columns)}, and may stand for a missing value",
+            f"If so, set `missing_values: [{code:.10g}]`",
+        )
+
+
 def _wild_target(survey: "Survey") -> Findings:
     table = survey.table
     for target in (it for it in survey.target_columns if not it.categories):
         values = target.values
         if survey.reading.log_target:
             values = np.log(values + (0 if values.all() else values[values > 0].min(initial=1)))
-        if len(rows := evidence.wild_rows(values)):
+        rows = evidence.wild_rows(values)
+        if (target.values[rows] != evidence.missing_code(target.values)).any():  # else that check has asked
             places = listed([f"{target.values[row]:g} in {table.unit} {table.cells.index[row]}" for row in rows])
             yield Doubt(
                 f"the target {_named([target])} is {places}, far from all others; a slip there ruins the fits",
@@ -198,6 +214,22 @@ def _is_in_order(column: Column) -> bool:
     return len(np.unique(known)) >= _FEWEST_DATES and bool(most >= _ORDERED_SHARE * np.count_nonzero(steps))
 
 
+def _groups(survey: "Survey") -> Findings:
+    """Rows of one patient on both sides of a split flatter a model that is meant for new patients."""
+    if survey.reading.decides_splits or survey.times.size:
+        return
+    if survey.table.has_unused_queries:
+        yield Doubt("its rows belong to queries", "Keep each query's rows together with `groups: qid` (--groups)")
+    for column in (it for it in survey.input_columns if _UNIT.fullmatch(evidence.words_of(it.schema.name))):
+        n_groups = len(np.unique(column.values))
+        is_repeated = _FEWEST_GROUPS <= n_groups <= len(column.values) / 2
+        if is_repeated and any(evidence.follows(target, column) for target in survey.target_columns):
+            yield Doubt(
+                f"the rows come in {n_groups} groups of one {_named([column])}, whose targets are alike",
+                "If the model is for new groups, keep each one's rows together with `groups` (--groups)",
+            )
+
+
 def _duplicates(survey: "Survey") -> Findings:
     """Rows that recur by chance in discrete data are none, since new rows will recur too."""
     if survey.reading.decides_splits or survey.times.size or not survey.input_columns or not survey.target_columns:
@@ -222,13 +254,15 @@ OF_CELLS: _Checks = {"short-header": lambda survey: short_header(survey.table), 
 OF_COLUMNS: _Checks = {
     "row-counter": _row_counter,
     "task": _task,
+    "missing-code": _missing_code,
     "wild-target": _wild_target,
     "leak": _leak,
     "date-order": _date_order,
+    "groups": _groups,
     "duplicates": _duplicates,
 }
 #: A spike or a leading indicator belongs to a series or a stream, so there these only warn.
-_ONLY_WARN_IN_TIME = ("wild-target", "leak")
+_ONLY_WARN_IN_TIME = ("missing-code", "wild-target", "leak")
 
 
 def run_checks(checks: _Checks, survey: "Survey") -> None:

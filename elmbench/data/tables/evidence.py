@@ -26,6 +26,7 @@ _LONG_COUNTER = 50
 _IDENTIFIER = re.compile(
     r"(.* )?(id|idx|index|rownames|no\.?|nr\.?|#|row|case|sample|record|serial)|(id|row|case|sample) ?n.*"
 )
+_NINES = re.compile(r"-99+(\.9+)?|999+(\.9+)?")
 #: A value of the target is judged from this many rows on, and such values must have this share of the rows.
 _ROWS_OF_VALUE, _JUDGED_SHARE = 3, 0.8
 #: Of a column of categories, so many take part.
@@ -34,8 +35,13 @@ _FIRST_CATEGORIES = 10
 _TAIL = 0.2
 
 
+def words_of(name: str) -> str:
+    """Such as "sample id" for SampleID."""
+    return plain_name(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))
+
+
 def names_an_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(plain_name(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))))
+    return bool(_IDENTIFIER.fullmatch(words_of(name)))
 
 
 def counts_rows(column: Column) -> bool:
@@ -51,9 +57,9 @@ def counts_rows(column: Column) -> bool:
     return bool((runs_on or is_dense) and (values.min() in (0, 1) or len(values) >= _LONG_COUNTER))
 
 
-def follows(target: Column, counter: Column) -> bool:
-    """Whether rows that are neighbours by the counter have more similar targets than chance would give."""
-    y = target.values[np.argsort(counter.values)]
+def follows(target: Column, column: Column) -> bool:
+    """Whether rows that are neighbours by this column's value have more similar targets than chance would give."""
+    y = target.values[np.argsort(column.values, kind="stable")]
     if target.categories:
         shares = np.bincount(y.astype(np.intp)) / len(y)
         apart, by_chance = np.mean(y[1:] != y[:-1]), 1 - shares @ shares
@@ -99,6 +105,14 @@ def wild_rows(values: Array) -> Indices:
         if (usual := np.quantile(distances[distances < wild], 0.9)) and wild / next_ > (next_ / usual) ** 2:
             return np.flatnonzero(distances >= wild)
     return np.empty(0, dtype=np.intp)
+
+
+def missing_code(values: Array) -> float | None:
+    """An end of the range that is all nines, such as −999, and lies further from the rest than their range is wide."""
+    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        if _NINES.fullmatch(f"{end:.10g}") and len(rest := np.unique(values[np.abs(values - end) > 0])) > 1:
+            return float(end) if np.abs(rest - end).min() > np.ptp(rest) else None
+    return None
 
 
 def thins_out(values: Array) -> bool:

@@ -47,8 +47,8 @@ def read_libsvm(content: bytes, source: str, reading: Reading) -> RawTable:
     if len(queries) and reading.groups == "qid":
         cells[len(table.names)] = queries
         table.names.append("qid")
-    elif len(queries):
-        table.warnings.append("its qid is left out; to keep each query's rows together, set `groups: qid` (--groups)")
+    else:
+        table.has_unused_queries = bool(len(queries))
     return table
 
 

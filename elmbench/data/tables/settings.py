@@ -181,6 +181,8 @@ class RawTable:
     legacy_encoding: str | None = None
     #: Whether the header had one name too few, and the first column was taken for names of rows that are not quoted.
     may_lack_a_name: bool = False
+    #: Whether a LIBSVM file's rows have a qid, which was left out.
+    has_unused_queries: bool = False
     #: The columns in which NA is a label.
     na_is_label: set[int] = field(default_factory=set)
     #: Whether `skip_lines` applies.
