@@ -155,9 +155,9 @@ def encodings():
     }
     rows = []
     for name, (table, settings) in cases.items():
-        rmse, covered, negative, seconds = np.mean([_held_out(table, settings, seed) for seed in range(3)], axis=0)
-        rows.append([name, rmse, fixed(covered, ".1%"), fixed(negative, ".1%"), number(seconds, 2)])
-    header = ["Table", "RMSE", "90% intervals cover", "Negative lower bounds", "Fit seconds"]
+        rmse, covered, seconds = np.mean([_held_out(table, settings, seed) for seed in range(3)], axis=0)
+        rows.append([name, rmse, fixed(covered, ".1%"), number(seconds, 2)])
+    header = ["Table", "RMSE", "90% intervals cover", "Fit seconds"]
     publish("encodings", "The adaptive ELM, on three random splits", header, rows)
 
 
@@ -166,7 +166,7 @@ def _held_out(table, settings, seed):
     test, model = table.drop(train.index), elmbench.fit(train, target="y", seed=seed, **settings)
     found = elmbench.predict(model, test, interval=0.9)
     rmse = np.sqrt(np.mean((found.prediction - test.y) ** 2))
-    return rmse, test.y.between(found.lower, found.upper).mean(), (found.lower < 0).mean(), model.model.fit_seconds
+    return rmse, test.y.between(found.lower, found.upper).mean(), model.model.fit_seconds
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ from elmbench.writing.writer import Writer
 
 #: Probabilities that were saved with few digits may miss a sum of 1 by this much.
 _ROUNDED_SUM = 1e-3
-#: Scores are compared with the labels of a class that is predicted this often, and may be equal up to rounding.
+#: With fewer rows than this, a class's scores contradict only if they are the very lowest. Beyond rounding, that is.
 _ROWS_TO_COMPARE, _ROUNDING = 3, 1e-12
 
 
@@ -192,8 +192,11 @@ def _check_agreement(scores: Array, predicted: Array, classes: Indices) -> None:
     But its score must lead the others by more there than elsewhere.
     """
     for leads, label in zip((scores - scores.mean(axis=1, keepdims=True)).T, classes, strict=True):
-        said = predicted == label
-        if min(said.sum(), (~said).sum()) >= _ROWS_TO_COMPARE and leads[said].mean() < leads[~said].mean() - _ROUNDING:
+        there, elsewhere = leads[predicted == label], leads[predicted != label]
+        if not (fewest := min(len(there), len(elsewhere))):
+            continue
+        gap = there.mean() - elsewhere.mean() if fewest >= _ROWS_TO_COMPARE else there.max() - elsewhere.min()
+        if gap < -_ROUNDING:
             raise ValueError(
                 f"its scores contradict y_pred: those of class {label + 1} are lowest where that class is predicted. "
                 "Put the columns in the order of the classes, with a higher score for a likelier class"

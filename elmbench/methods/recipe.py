@@ -9,8 +9,8 @@ from typing import Any
 
 from elmbench.config.methods import Treatment
 from elmbench.data.digest import digest_values
-from elmbench.data.tables.cells import value_of
 from elmbench.data.task import CLASSIFICATION, Task
+from elmbench.methods.class_weights import by_place, means_places, weighted_labels
 from elmbench.methods.objects import ObjectPlugin, Template
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import Method
@@ -44,13 +44,6 @@ def _import_large(module: str) -> None:
             gc.enable()
 
 
-def place_of(label: str, classes: tuple[str, ...]) -> int | None:
-    """Of the class that is written so, or else of the only one that is the same number: a config's 1 may be 1.0."""
-    places = [place for place, other in enumerate(classes) if other == label]
-    places = places or [place for place, other in enumerate(classes) if value_of(other) == value_of(label)]
-    return places[0] if len(places) == 1 else None
-
-
 @dataclass(frozen=True, eq=False)
 class Recipe:
     """`name` labels the scores. `params` are the config's; `resolved` adds the estimator's defaults.
@@ -75,7 +68,7 @@ class Recipe:
     def fingerprint(self) -> str:
         """Changes with anything about the method that can change a score, and so not with its name."""
         packages = versions((*NUMERICAL_PACKAGES, *self.method.packages))
-        parts = [self.method.estimator, self.method.version, self._by_place(self._keyed_params), packages]
+        parts = [self.method.estimator, self.method.version, by_place(self._keyed_params, self.classes), packages]
         # Going without the mask shows in the fit's key instead, so that such a fit serves every rate.
         if treatment := self.treatment.model_dump(exclude_defaults=True, exclude={"unmasked"}):
             parts.append(treatment)
@@ -83,7 +76,7 @@ class Recipe:
             parts.append(self.plugin.digest)
         if self.treatment.imputer in IMPUTER_VERSIONS:
             parts.append(IMPUTER_VERSIONS[self.treatment.imputer])
-        if self._objects_weights or (self.weighted_labels(self.classes) and "class_weight" in self.treatment.tune):
+        if self._objects_weights or weighted_labels(self.treatment.tune):
             parts.append(self.classes)
         if self.treatment.tune and self.task == CLASSIFICATION:
             parts.append("stratified folds")  # which format version 1 did not have
@@ -108,27 +101,21 @@ class Recipe:
         """Whether it may. That shows in the key of a fit whose rows have copies."""
         return self.resolved.get("copies", "merge" if self.plugin else "keep") == "merge"
 
-    def weighted_labels(self, classes: tuple[str, ...]) -> list[str]:
-        """The labels that a `class_weight` names, as given or in any setting that `tune` tries."""
-        given = [value for key, value in self.params.items() if _is_class_weight(key)]
-        tried = [value for key, values in self.treatment.tune.items() if _is_class_weight(key) for value in values]
-        settings = [*given, *tried, *self._by_label(classes).values()]
-        return [str(label) for weights in settings if isinstance(weights, dict) for label in weights]
+    @property
+    def weighted_labels(self) -> list[str]:
+        """Those that class weights name, as given or in any setting that `tune` tries."""
+        return [
+            str(label)
+            for it in (self._objects_weights | self.params, self.treatment.tune)
+            for label in weighted_labels(it)
+        ]
 
     @cached_property
-    def _objects_weights(self) -> dict[str, dict[Any, Any]]:
-        """The class weights that an estimator object, or a part of it, was given."""
+    def _objects_weights(self) -> dict[str, Any]:
+        """The parameters of an estimator object, or of its parts, that weigh classes by their labels."""
         template = self.plugin.factory if isinstance(self.plugin, ObjectPlugin) else None
-        settings = template.settings() if isinstance(template, Template) else {}
-        return {key: value for key, value in settings.items() if _is_class_weight(key) and isinstance(value, dict)}
-
-    def _by_label(self, classes: tuple[str, ...]) -> dict[str, dict[Any, Any]]:
-        """Those of them that name labels. If they name none, but only numbers from 0, they mean the classes' places."""
-        return {
-            key: weights
-            for key, weights in self._objects_weights.items()
-            if any(place_of(str(label), classes) is not None or label not in range(len(classes)) for label in weights)
-        }
+        settings = template.settings() if isinstance(template, Template) and self.classes else {}
+        return {key: it for key, it in settings.items() if not means_places(weighted_labels({key: it}), self.classes)}
 
     def load(self) -> Any:
         """The estimator's class, with all that it needs imported."""
@@ -138,17 +125,4 @@ class Recipe:
 
     def build(self, seed: int, **chosen: Any) -> Any:
         seeded = {"random_state": seed} if "random_state" in self.resolved else {}
-        return self.load()(**self._by_place(seeded | self._by_label(self.classes) | self.params | chosen))
-
-    def _by_place(self, params: dict[str, Any]) -> dict[str, Any]:
-        """A config names classes by their labels, and an estimator meets their places."""
-        return params | {
-            key: {place_of(str(label), self.classes): weight for label, weight in weights.items()}
-            for key, weights in params.items()
-            if self.classes and _is_class_weight(key) and isinstance(weights, dict)
-        }
-
-
-def _is_class_weight(parameter: str) -> bool:
-    """Also of a pipeline's step, and as CatBoost spells it."""
-    return parameter.rpartition("__")[2] in ("class_weight", "class_weights")
+        return self.load()(**by_place(seeded | self._objects_weights | self.params | chosen, self.classes))

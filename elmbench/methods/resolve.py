@@ -21,9 +21,10 @@ from elmbench.data.digest import to_text
 from elmbench.data.lags import n_own_inputs
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
+from elmbench.methods.class_weights import place_of
 from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
-from elmbench.methods.recipe import Recipe, place_of
+from elmbench.methods.recipe import Recipe
 from elmbench.methods.registry import METHODS, Method
 from elmbench.methods.routing import takes_groups
 from elmbench.methods.search import Search, combinations, resolve_searches
@@ -138,10 +139,11 @@ class Recipes:
             return replace(recipe, params={"n_steps": n_own_inputs(dataset.lagged.series)} | recipe.params)
         if dataset.task != CLASSIFICATION:
             return recipe
-        for label in recipe.weighted_labels(dataset.classes):
+        recipe = replace(recipe, classes=dataset.classes)
+        for label in recipe.weighted_labels:
             if place_of(label, dataset.classes) is None:
                 raise self.error(unknown(f"class of {dataset.name}", label, dataset.classes), "params", "class_weight")
-        return replace(recipe, classes=dataset.classes)
+        return recipe
 
     def error(self, message: str, *place: str | int) -> InputError:
         return self._source.error((*self._location, *place), f"{self.config.name}: {message}")

@@ -13,6 +13,7 @@ from elmbench.solvers.arrays import Array, Indices
 
 #: scikit-learn's default.
 _STACK_FOLDS = 5
+_STACKS = ("StackingRegressor", "StackingClassifier")
 
 
 def takes_groups(estimator: Any) -> bool:
@@ -33,10 +34,12 @@ def fit_with_groups(estimator: Any, X: Array, y: Any, groups: Indices | None) ->
 
 
 def _stack_in(estimator: Any) -> Any:
-    """The stacking estimator that it is, or that its pipeline ends in; else None."""
+    """It, or its pipeline's last step, if that is a stacking estimator or a search over one; else None."""
     last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
-    is_stack = type(last).__name__ in ("StackingRegressor", "StackingClassifier")
-    return last if is_stack and (last.cv is None or isinstance(last.cv, int) or hasattr(last.cv, "split")) else None
+    if not hasattr(last, "cv") or not hasattr(last, "get_params"):
+        return None
+    has_stack = any(type(part).__name__ in _STACKS for part in (last, *last.get_params().values()))
+    return last if has_stack and (last.cv is None or isinstance(last.cv, int) or hasattr(last.cv, "split")) else None
 
 
 def _fit_stack(estimator: Any, stack: Any, X: Array, y: Any, groups: Indices) -> None:

@@ -22,6 +22,8 @@ _ROWS_TO_JUDGE, _MOST_CLASSES = 10, 100
 _OVERSAMPLED_SHARE = 0.25
 #: Its rows coincide this many times as often as that class's, and are this many times less often alone.
 _MORE_COINCIDENT, _LESS_ALONE = 2, 1.5
+#: An input is a measurement if this share of the distinct rows have a value of their own.
+_OWN_VALUES = 0.9
 #: Odd, and 2⁶⁴ over the golden ratio: its multiples spread a value's bits over the whole word.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -35,12 +37,18 @@ def originals(X: Array, Y: Array) -> Indices | None:
         return None
     _, first, group, counts = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
     accidental = are_oversampled(X[first], Y[first, 0], counts)
-    if len(Y) / len(first) < max(_MIN_REPEATS, len(first) / _PATTERNS_PER_REPEAT):
+    if len(Y) / len(first) < max(_MIN_REPEATS, len(first) / _PATTERNS_PER_REPEAT) or _are_measured(X[first]):
         accidental |= ~_recur_by_chance(X[first], Y[first], counts)
     accidental &= counts > 1
     if not accidental.any():
         return None
     return np.where(accidental[group], first[group], np.arange(len(Y)))
+
+
+def _are_measured(distinct: Array) -> bool:
+    """Whether these rows (u, d) nearly all differ in each of two inputs, which the patterns of a design do not."""
+    n_own = sum(len(np.unique(column)) >= _OWN_VALUES * len(distinct) for column in distinct.T)
+    return len(distinct) > _ROWS_TO_JUDGE and n_own >= 2
 
 
 def are_oversampled(X: Array, y: Array, counts: Indices) -> Mask:

@@ -90,6 +90,13 @@ def test_a_row_counter_is_no_input_even_after_a_shuffle(name, values):
     assert load(table, accept="row-counter").X.shape == (N, 4)
 
 
+def test_a_counter_is_found_despite_copied_rows_and_a_blank_but_a_number_is_none_by_its_name():
+    table = NOISE.assign(id=np.r_[np.nan, 1:N], y=SORTED)
+    assert load(pd.concat([table, *[table[:40]] * 4])).X.shape[1] == 3
+    measured = {name: RNG.choice(90_000, N, replace=False) for name in ("Reynolds No.", "price_index", "Sample N")}
+    assert load(NOISE.assign(**measured, y=Y)).X.shape[1] == 6
+
+
 def test_a_counter_that_may_be_a_dose_is_asked_about_only_if_it_matters():
     table = NOISE.assign(dose=np.arange(N))
     assert load(table.assign(y=Y)).X.shape == (N, 3)
@@ -105,6 +112,8 @@ def test_a_counter_that_may_be_a_dose_is_asked_about_only_if_it_matters():
         ({"when": np.tile(DAYS[: N // 4], 4)}, {"dates": "when", "folds": 3}),
         ({"when": np.repeat(DAYS[:12], N // 12)}, {"dates": "when", "repeats": 10}),
         ({"Year": np.arange(1780, 1780 + N)}, {}),
+        ({"timestamp": 1.6e9 + np.arange(N) // 2}, {}),
+        ({"time": np.arange(N) / 2}, {}),
     ],
 )
 def test_rows_in_date_order_are_tested_on_later_rows(fitted, column, settings):
@@ -117,6 +126,16 @@ def test_rows_in_date_order_are_tested_on_later_rows(fitted, column, settings):
     assert read_run(Path("run")).manifest.datasets["data"].protocol == "rolling origins in time"
     [split, *_] = splits(fitted, table, accept="date-order", **settings)
     assert when[split.train].max() > when[split.test].min()
+
+
+def test_years_and_months_order_the_rows_together_and_months_alone_do_not():
+    table = NOISE[:60].assign(month=np.arange(60) % 12 + 1, y=Y)
+    assert not load(table).times.size
+    assert load(table.assign(year=2020 + np.arange(60) // 12)).times.tolist() == list(range(60))
+
+
+def test_a_small_table_of_measurements_that_was_copied_often_has_duplicates():
+    assert len(set(load(NOISE.assign(y=Y)[:30].sample(400, replace=True, random_state=0)).originals)) == 30
 
 
 def test_dates_in_no_order_such_as_birthdays_are_split_at_random():
@@ -189,6 +208,11 @@ def test_repeated_measurements_of_one_patient_are_asked_about():
     table["y"] += 9 * RNG.randn(40)[patients]
     with pytest.raises(InputError, match=r"40 groups of one 'PatientID'.*--groups"):
         load(table)
+    with pytest.raises(InputError, match="40 groups"):
+        load(table, drop="PatientID")
+    assert load(table.assign(day=DAYS), dates="day").times.size
+    with pytest.raises(InputError, match="40 groups"):
+        load(table.assign(day=DAYS, y=np.array(["ill", "well"])[patients % 3 // 2]), dates="day")
     assert load(table, groups="PatientID").groups.max() == 39
 
 
@@ -222,6 +246,12 @@ def test_comment_lines_are_skipped_wherever_they_stand(separator, comment):
 def test_a_row_that_begins_with_a_hash_is_kept(tags):
     dataset = load(pd.concat([pd.Series(np.resize(tags, N), name="tag"), NOISE.assign(y=Y)], axis=1))
     assert (len(dataset.y), len(dataset.schema.inputs[0].categories)) == (N, 2)
+
+
+def test_a_row_is_put_aside_by_its_hash_only_if_its_label_is_known_without():
+    rows = ["kind,x,y", *(f"{kind},{u},{y}" for kind, u, y in zip(SORTED, NOISE.u, Y, strict=True))]
+    dataset = load("\n".join([*rows, "#a,1,50", "# b,2,50", "#2 pencil,unknown,50"]), missing_values="unknown")
+    assert (len(dataset.y), set(dataset.schema.inputs[0].categories)) == (N + 1, {"a", "b", "c", "#2 pencil"})
 
 
 @pytest.mark.parametrize(("encoding", "labels"), [("cp1251", ("да", "нет")), ("cp1250", ("Kraków", "Łódź"))])

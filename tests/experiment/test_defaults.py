@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.ensemble import StackingClassifier, StackingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeCV
+from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
@@ -87,6 +88,8 @@ def test_an_objects_class_weights_act_on_the_labels_that_they_name(weights):
     model = elmbench.fit(ILL, target="y", method=make_pipeline(LogisticRegression(class_weight=weights)))
     direct = LogisticRegression(class_weight={"ill": 9}).fit(TABLE, ILL.y)
     assert np.mean(model.predict(TABLE) == direct.predict(TABLE)) > 0.98
+    search = GridSearchCV(LogisticRegression(), [{"class_weight": [weights]}], cv=2)
+    assert np.mean(elmbench.fit(ILL, target="y", method=search).predict(TABLE) == direct.predict(TABLE)) > 0.98
     with pytest.raises(InputError, match="did you mean 'ill'"):
         elmbench.fit(ILL, target="y", method=LogisticRegression(class_weight={"il": 9}))
 
@@ -94,8 +97,9 @@ def test_an_objects_class_weights_act_on_the_labels_that_they_name(weights):
 def test_scikit_learns_composite_estimators_run_with_groups(fitted, no_report):
     parts = [("elm", elmbench.ELMRegressor(10)), ("line", LinearRegression())]
     methods = [RidgeCV(), StackingRegressor(parts), make_pipeline(StackingRegressor(parts, cv=3))]
+    methods.append(GridSearchCV(StackingRegressor(parts, cv=2), {"passthrough": [False]}, cv=2))
     scores = run(NUMBERS.assign(unit=np.arange(200) // 5), methods, groups="unit")
-    assert (len(scores), scores.r2.min() > 0.7) == (6, True)
+    assert (len(scores), scores.r2.min() > 0.7) == (8, True)
     assert run(ILL, [StackingClassifier([("ridge", elmbench.RidgeClassifier())])]).auc.min() > 0.7
 
 

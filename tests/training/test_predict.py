@@ -121,7 +121,7 @@ def test_new_categories_and_far_rows_are_counted(cli, model):
     rows = NEW.copy()
     rows.loc[[60, 61, 65], "soil"] = ["peat", "peat", "chalk"]
     rows.loc[[63, 64], "price €"] = 1e6
-    rows.to_csv("new.csv", index=False)
+    rows.assign(day=TRAIN.day.iloc[-1]).to_csv("new.csv", index=False)
     result = cli("predict", "m", "new.csv")
     assert "3 of 20 rows have a new category in 'soil', which training did not have: 'chalk', 'peat'" in result.stderr
     assert "2 of 20 rows lie far outside the training range in 'price €', first in line 5" in result.stderr

@@ -6,6 +6,7 @@ at the end, and its name in `consent.TABLE_CHECKS`.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from elmbench.data.tables.kinds import Column
 from elmbench.data.tables.settings import RawTable
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.errors import listed
+from elmbench.solvers.arrays import Array
 from elmbench.solvers.copies import originals, row_hashes
 
 if TYPE_CHECKING:
@@ -26,7 +28,8 @@ if TYPE_CHECKING:
 
 #: Dates order the rows if there are this many, and this share of the steps between them go one way.
 _FEWEST_DATES, _ORDERED_SHARE = 10, 0.9
-_CALENDAR = re.compile(r"year|month|week|day|date|timestamp")
+#: Names of numbers that tell the time. The first may start again, as for each shop; the last must come in even steps.
+_DATE, _CYCLE = re.compile(r"year|date|timestamp"), re.compile(r"month|week|day")
 _CLOCK = re.compile(r"t|time|step|period|hour|minute|second")
 _CLASSES = re.compile(r"(.* )?(class|classes|label|category|type|species|code)")
 _COUNT = re.compile(r"(n|num|number of|count) .*|(.* )?counts?")
@@ -37,6 +40,8 @@ _ROWS_TO_ASK = 50
 _UNIT = re.compile(r"(.* )?id|(subject|patient|participant|specimen|person)( ?(id|no\.?|nr\.?|number|#))?")
 #: Fewer values of such a column are rather categories that new rows will have too.
 _FEWEST_GROUPS = 10
+#: A target belongs to its group if this share of the rows have the target of their group's first row.
+_OF_THE_GROUP = 0.9
 _CODE = re.compile(r"[A-Z][A-Z0-9]{1,5}")
 
 
@@ -107,9 +112,10 @@ def _has_missing_numbers(table: RawTable) -> bool:
 def _row_counter(survey: "Survey") -> Findings:
     """In a file that is sorted by the target, it gives that away. One that counts time orders the rows instead."""
     inputs = survey.input_columns
-    counters = [it for it in inputs if evidence.counts_rows(it) and not _is_time(it)]
+    count_rows = cache(lambda: len(np.unique(row_hashes(_matrix(inputs)))))
+    counters = [it for it in inputs if evidence.counts_rows(it, count_rows) and _times_in(it, inputs) is None]
     for counter in counters if len(counters) < len(inputs) and not survey.reading.is_in_time else ():
-        followers = [target for target in survey.target_columns if evidence.follows(target, counter)]
+        followers = [target for target in survey.target_columns if evidence.follows(target, counter.values)]
         if followers and not evidence.names_an_identifier(counter.schema.name):
             yield Doubt(
                 f"{_named([counter])} may only count the rows, and then gives the target {_named(followers)} away",
@@ -167,7 +173,7 @@ def _wild_target(survey: "Survey") -> Findings:
             values = np.log(values + (0 if values.all() else values[values > 0].min(initial=1)))
         rows = evidence.wild_rows(values)
         if (target.values[rows] != evidence.missing_code(target.values)).any():  # else that check has asked
-            places = listed([f"{target.values[row]:g} in {table.unit} {table.cells.index[row]}" for row in rows])
+            places = listed([f"{target.values[row]:.15g} in {table.unit} {table.cells.index[row]}" for row in rows])
             yield Doubt(
                 f"the target {_named([target])} is {places}, far from all others; a slip there ruins the fits",
                 "Mend it, or list it under `missing_values`",
@@ -191,41 +197,51 @@ def _date_order(survey: "Survey") -> Findings:
     if survey.reading.decides_splits:
         return
     for column in survey.input_columns:
-        if (column.schema.kind == "date" or _is_time(column)) and _is_in_order(column):
-            times = pd.Series(column.values).ffill().bfill()
-            survey.times = np.asarray(pd.factorize(times, sort=True)[0], dtype=np.intp)
+        if (times := _times_in(column, survey.input_columns)) is not None:
+            survey.times = np.asarray(pd.factorize(pd.Series(times).ffill().bfill(), sort=True)[0], dtype=np.intp)
             yield Mended(f"the rows are in the order of {_named([column])}, so methods are tested on later rows")
             return
 
 
-def _is_time(column: Column) -> bool:
-    """By its name, for a number that each row has to itself."""
-    name, values = plain_name(column.schema.name), column.values
-    if _CALENDAR.fullmatch(name):
-        return column.schema.kind == "number" and len(np.unique(values)) == len(values)
-    return bool(_CLOCK.fullmatch(name)) and evidence.counts_rows(column)
-
-
-def _is_in_order(column: Column) -> bool:
-    """Rising or falling. It may start again, as for each shop."""
-    known = column.values[~np.isnan(column.values)]
-    steps = np.sign(np.diff(known))
-    most = max(np.sum(steps > 0), np.sum(steps < 0))
-    return len(np.unique(known)) >= _FEWEST_DATES and bool(most >= _ORDERED_SHARE * np.count_nonzero(steps))
+def _times_in(column: Column, inputs: list[Column]) -> Array | None:
+    """Its values (n,), if they are times by their kind or name, and mostly rise or mostly fall."""
+    name, times, is_date = plain_name(column.schema.name), column.values, column.schema.kind == "date"
+    if not is_date and (column.categories or not any(it.fullmatch(name) for it in (_DATE, _CYCLE, _CLOCK))):
+        return None
+    if name == "year" and not is_date:
+        months = [it.values for it in inputs if plain_name(it.schema.name) == "month" and not it.categories]
+        times = 12 * times + months[0] if months else times
+    steps = np.diff(known := times[~np.isnan(times)])
+    if len(np.unique(known)) < _FEWEST_DATES:
+        return None
+    share = max(np.sum(steps > 0), np.sum(steps < 0)) / np.count_nonzero(steps)
+    if is_date or _DATE.fullmatch(name):
+        return times if share >= _ORDERED_SHARE else None
+    is_even = np.mean(np.isclose(steps, np.median(steps)) & (steps != 0)) >= _ORDERED_SHARE
+    return times if share == 1 and (is_even or _CYCLE.fullmatch(name)) else None
 
 
 def _groups(survey: "Survey") -> Findings:
-    """Rows of one patient on both sides of a split flatter a model that is meant for new patients."""
-    if survey.reading.decides_splits or survey.times.size:
+    """Rows of one patient on both sides of a split flatter a model that is meant for new patients.
+
+    Dropping the id does not help. Testing on later rows does, unless the target belongs to the patient.
+    """
+    table = survey.table
+    if survey.reading.decides_splits:
         return
-    if survey.table.has_unused_queries:
+    if table.has_unused_queries:
         yield Doubt("its rows belong to queries", "Keep each query's rows together with `groups: qid` (--groups)")
-    for column in (it for it in survey.input_columns if _UNIT.fullmatch(evidence.words_of(it.schema.name))):
-        n_groups = len(np.unique(column.values))
-        is_repeated = _FEWEST_GROUPS <= n_groups <= len(column.values) / 2
-        if is_repeated and any(evidence.follows(target, column) for target in survey.target_columns):
+    for position, name in enumerate(table.names):
+        if position in survey.target_positions or not _UNIT.fullmatch(evidence.words_of(name)):
+            continue
+        groups = pd.factorize(table.cells.iloc[:, position], use_na_sentinel=False)[0]
+        first = np.unique(groups, return_index=True)[1]
+        if not _FEWEST_GROUPS <= len(first) <= len(groups) / 2:
+            continue
+        alike = [it.values for it in survey.target_columns if evidence.follows(it, groups)]
+        if any(not survey.times.size or np.mean(y == y[first][groups]) >= _OF_THE_GROUP for y in alike):
             yield Doubt(
-                f"the rows come in {n_groups} groups of one {_named([column])}, whose targets are alike",
+                f"the rows come in {len(first)} groups of one {name!r}, whose targets are alike",
                 "If the model is for new groups, keep each one's rows together with `groups` (--groups)",
             )
 
@@ -234,7 +250,7 @@ def _duplicates(survey: "Survey") -> Findings:
     """Rows that recur by chance in discrete data are none, since new rows will recur too."""
     if survey.reading.decides_splits or survey.times.size or not survey.input_columns or not survey.target_columns:
         return
-    X, Y = (np.array([it.values for it in columns]).T for columns in (survey.input_columns, survey.target_columns))
+    X, Y = _matrix(survey.input_columns), _matrix(survey.target_columns)
     if (first := originals(X, Y)) is None:
         return
     # Any other target of the same inputs goes along, or else training would hold just the answers that are wrong.
@@ -242,6 +258,10 @@ def _duplicates(survey: "Survey") -> Findings:
     _, first_alike, inputs = np.unique(row_hashes(X), return_index=True, return_inverse=True)
     survey.originals = np.where(np.isin(inputs, inputs[first != rows]), first_alike[inputs], rows)
     yield Mended(f"{np.sum(first != rows)} row(s) are duplicates, which stay on one side of each split")
+
+
+def _matrix(columns: list[Column]) -> Array:
+    return np.array([column.values for column in columns]).T
 
 
 def _named(columns: list[Column]) -> str:

@@ -1,9 +1,11 @@
 """What a column's values suggest: that it counts the rows, gives the target away, or holds classes or a slip."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from elmbench.data.tables.cells import plain_name
 from elmbench.data.tables.kinds import Column
@@ -19,13 +21,15 @@ _SAME_ORDER = 0.9995
 _MOST_WILD, _WILD_SHARE, _WILD_GAP = 5, 0.02, 5
 #: A counter has at least this share of the numbers between its ends, or else starts with so many steps of 1.
 _DENSE, _COUNTER_STEPS = 0.8, 10
-#: A target follows a counter if neighbours are alike by so many standard errors.
+#: A target follows a counter if that shows by so many standard errors.
 _STANDARD_ERRORS = 3
 #: Fewer consecutive numbers may be the levels of an experiment, unless they start at 0 or 1.
 _LONG_COUNTER = 50
 _IDENTIFIER = re.compile(
-    r"(.* )?(id|idx|index|rownames|no\.?|nr\.?|#|row|case|sample|record|serial)|(id|row|case|sample) ?n.*"
+    r"(.* )?id|idx|index|no\.?|nr\.?|#|(row|case|sample|record|serial|obs)( ?(no\.?|nr\.?|num|number|names?|index|#))?"
 )
+#: A counter has a number of its own for this share of the distinct rows, which allows for a blank or a slip.
+_OWN_NUMBERS = 0.95
 _NINES = re.compile(r"-99+(\.9+)?|999+(\.9+)?")
 #: A value of the target is judged from this many rows on, and such values must have this share of the rows.
 _ROWS_OF_VALUE, _JUDGED_SHARE = 3, 0.8
@@ -44,35 +48,35 @@ def names_an_identifier(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(words_of(name)))
 
 
-def counts_rows(column: Column) -> bool:
+def counts_rows(column: Column, count_distinct_rows: Callable[[], int]) -> bool:
     """Each row has a whole number of its own, and these run on, in whatever order and perhaps with gaps."""
     values = column.values
-    if column.schema.kind != "number" or len(values) < MIN_ROWS or not _are_distinct_and_whole(values):
+    if column.schema.kind != "number" or (values[:_COMPARED_ROWS] % 1 > 0).any():
         return False
-    if names_an_identifier(column.schema.name):
-        return True
-    steps = np.diff(values)
+    numbers = pd.unique(values[~np.isnan(values)])
+    if len(numbers) < MIN_ROWS or (numbers % 1).any():
+        return False
+    steps = np.diff(numbers)
     runs_on = (steps[:_COUNTER_STEPS] == 1).all() and (steps > 0).all()
-    is_dense = len(values) >= _DENSE * (np.ptp(values) + 1)
-    return bool((runs_on or is_dense) and (values.min() in (0, 1) or len(values) >= _LONG_COUNTER))
+    is_dense = len(numbers) >= _DENSE * (np.ptp(numbers) + 1)
+    looks_so = (runs_on or is_dense) and (numbers.min() in (0, 1) or len(numbers) >= _LONG_COUNTER)
+    return bool(looks_so or names_an_identifier(column.schema.name)) and (
+        len(numbers) >= _OWN_NUMBERS * count_distinct_rows()
+    )
 
 
-def follows(target: Column, column: Column) -> bool:
-    """Whether rows that are neighbours by this column's value have more similar targets than chance would give."""
-    y = target.values[np.argsort(column.values, kind="stable")]
+def follows(target: Column, values: Array) -> bool:
+    """Whether, in the order of these `values` (n,), the target has a trend, or similar neighbours, beyond chance."""
+    y = target.values[np.argsort(values, kind="stable")]
+    if np.ptp(y) == 0:
+        return False
+    ranks, margin = _ranks(y).astype(np.float64), _STANDARD_ERRORS / np.sqrt(len(y))
     if target.categories:
         shares = np.bincount(y.astype(np.intp)) / len(y)
         apart, by_chance = np.mean(y[1:] != y[:-1]), 1 - shares @ shares
     else:
-        ranks = _ranks(y).astype(np.float64)
         apart, by_chance = np.mean(np.diff(ranks) ** 2), 2 * ranks.var()
-    return bool(apart < by_chance * (1 - _STANDARD_ERRORS / np.sqrt(len(y))))
-
-
-def _are_distinct_and_whole(values: Array) -> bool:
-    # The first rows settle it for nearly every column.
-    parts = values[:_COMPARED_ROWS], values
-    return all((part % 1 == 0).all() and len(np.unique(part)) == len(part) for part in parts)
+    return bool(apart < by_chance * (1 - margin) or abs(np.corrcoef(ranks, np.arange(len(y)))[0, 1]) > margin)
 
 
 def gives_away(column: Column, target: Column) -> bool:

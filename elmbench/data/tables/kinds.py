@@ -64,11 +64,11 @@ class ColumnSchema(BaseModel):
         return smallest / _PLAUSIBLE_FACTOR <= abs(value) <= largest * _PLAUSIBLE_FACTOR
 
     def are_far(self, values: Array) -> Mask:
-        """Which values (n,) lie outside the training range by more than its width. A constant column has none."""
+        """Which values (n,) lie more than a quarter of the training range outside it. A constant column has none."""
         if self.low is None or self.high is None or self.low == self.high:
             return np.zeros(len(values), dtype=bool)
-        width = self.high - self.low
-        return (values < self.low - width) | (values > self.high + width)
+        margin = (self.high - self.low) / 4
+        return (values < self.low - margin) | (values > self.high + margin)
 
 
 def _rounded(end: float, width: float, direction: str) -> float:

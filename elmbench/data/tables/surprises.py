@@ -33,7 +33,8 @@ def surprises(schema: Schema, rows: NewRows) -> Iterator[str]:
     if far_columns:
         yield (
             f"{far.sum()} of {n_rows} rows lie far outside the training range in {listed(far_columns)}, first in "
-            f"{rows.table.unit} {rows.table.cells.index[far.argmax()]}; their predictions may be poor"
+            f"{rows.table.unit} {rows.table.cells.index[far.argmax()]}. Their predictions may be poor: a model "
+            "follows no trend that far, unless it was fitted with clip=False"
         )
     if empty_columns:
         yield f"every value is missing in {listed(empty_columns)}"

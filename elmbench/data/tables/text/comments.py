@@ -1,6 +1,7 @@
 """Lines that begin with #. Most are comments, but one may be the header, or a row whose first cell begins so."""
 
 import re
+from collections.abc import Sequence
 from io import BytesIO
 
 from elmbench.data.tables.cells import is_number, is_word
@@ -37,18 +38,20 @@ def first_lines(content: Content, header: int | None) -> tuple[list[str], bool]:
     return ["\n" if place in blanked else line for place, line in enumerate(lines)], True
 
 
-def without_comments(content: Content, layout: Layout) -> tuple[Content, int]:
-    """With a blank line for each comment below the header, and their number."""
+def without_comments(content: Content, layout: Layout) -> tuple[Content, list[int]]:
+    """With a blank line for each comment below the header, and the numbers of those lines."""
     if content.find(b"#") < 0:
-        return content, 0
-    columns = zip(*(cells for _, cells in layout.head), strict=False)
-    numeric = [place for place, column in enumerate(columns) if sum(map(is_number, column)) > sum(map(is_word, column))]
-    parts, done = [], 0
+        return content, []
+    columns = list(zip(*(cells for _, cells in layout.head), strict=False))[: len(layout.names)]
+    numeric = {place for place, column in enumerate(columns) if sum(map(is_number, column)) > sum(map(is_word, column))}
+    parts, lines, done = [], [], 0
     for place, start, end in _marked(content):
-        if place + 1 >= layout.first_line and not _is_row(content[start:end].decode(), layout, numeric):
+        [(_, cells)] = split_lines([content[start:end].decode()], layout.delimiter, ())
+        if place + 1 >= layout.first_line and not _is_row(cells, len(layout.names), numeric, columns[0]):
             parts.append(content[done:start])
+            lines.append(place + 1)
             done = end
-    return (b"".join([*parts, content[done:]]) if parts else content), len(parts)
+    return (b"".join([*parts, content[done:]]) if parts else content), lines
 
 
 def _marked(content: Content) -> list[tuple[int, int, int]]:
@@ -63,10 +66,11 @@ def _marked(content: Content) -> list[tuple[int, int, int]]:
     return found
 
 
-def _is_row(line: str, layout: Layout, numeric: list[int]) -> bool:
-    """Whether it has the table's width, and no word where numbers belong."""
-    [(_, cells)] = split_lines([line], layout.delimiter, ())
-    width = len(layout.names)
+def _is_row(cells: list[str], width: int, numeric: set[int], first_column: Sequence[str]) -> bool:
+    """It must have the table's width, and be neither a remark nor a row that was put aside by its #."""
     if len(cells) < width or not min(2, width) <= filled_width(cells) <= width:
         return False
-    return bool(_CELL_ERROR.fullmatch(cells[0])) or not any(is_word(cells[place]) for place in numeric if place < width)
+    if _CELL_ERROR.fullmatch(cells[0]):
+        return True
+    is_remark = cells[0].partition(" ")[0] == "#" and any(is_word(cells[place]) for place in numeric)
+    return not (0 in numeric or is_remark or cells[0].lstrip("# ") in first_column)

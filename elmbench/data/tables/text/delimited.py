@@ -28,12 +28,12 @@ def read_delimited(content: Content, source: str, reading: Reading, expected: Ex
     lines, may_have_comments = first_lines(content, reading.header)
     layout = find_layout(lines, source, reading, expected)
     notes = [f"delimiter {layout.delimiter!r}", f"data from line {layout.head[0][0]}"]
-    if may_have_comments:
-        content, n_comments = without_comments(content, layout)
-        notes += [f"{n_comments} comment line(s) skipped"] if n_comments else []
     table = RawTable(source, layout.names, pd.DataFrame(), notes, layout.decimal, "line", layout.delimiter)
     table.skips_lines, table.may_lack_a_name = True, layout.may_lack_a_name
 
+    content, comments = without_comments(content, layout) if may_have_comments else (content, [])
+    if comments:
+        table.warnings.append(f"comments are skipped, in line(s) {listed(list(map(str, comments)))}")
     width = len(layout.names)
     head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])
     text = {it for it in head if not are_plain_numbers(head[it], layout.decimal, bool(expected.widths))}
