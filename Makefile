@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run reproduce-tables test lint docs peers bench agreement false_positives forecasts ablation guards defaults illustration clean
+.PHONY: run reproduce-tables test test-quick lint docs peers bench agreement false_positives forecasts ablation guards defaults illustration clean
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
@@ -18,10 +18,11 @@ reproduce-tables: $(VENV)/.gp
 	$(BIN)/elmbench run configs/trop.yaml
 	$(BIN)/elmbench run configs/multi.yaml
 
-test: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost $(VENV)/.fast
+test-quick: SELECT = -m "not slow"
+test test-quick: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost $(VENV)/.fast
 	@# Many tests start processes, and each would compile the source anew where Python may not store bytecode.
 	@$(BIN)/python -m compileall -q elmbench
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(SELECT)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ import elmbench
 from elmbench.analysis.summary import geometric_mean
 from elmbench.config.datasets import DatasetConfig
 from elmbench.config.loader import load_config
-from elmbench.data.catalogue import find_entry
+from elmbench.data.catalogue.entries import find_entry
 from elmbench.experiment.plan import plan_trials
 
 SMALL = ["auto_price", "cpu", "servo", "boston", "pyrim", "triazines"]
@@ -38,7 +38,7 @@ FOR_CLASSES = {
     "even_indicators": "standardised indicators",
     "aimed_steps": "thresholds not drawn near errors",
     "steps_on_errors": "no steps on the errors",
-    "tallies": "no counts of duplicates",
+    "duplicates": "no counts of duplicates",
     "boxes+logarithm": "with the Manhattan distance and the logarithm",
 }
 

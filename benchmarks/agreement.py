@@ -5,7 +5,7 @@ from common import PAPER_SETS, fixed, publish, training_sets
 from joblib import Parallel, delayed
 
 from elmbench import OPELMRegressor, TROPELMRegressor
-from elmbench.data.catalogue import find_entry
+from elmbench.data.catalogue.entries import find_entry
 
 
 def ratios(X, y, seed):

@@ -1,17 +1,17 @@
 """`make bench`: times and memory. Name sections on the command line to run only those."""
 
 from common import publish, run_sections
-from comparing import comparing
-from cores import jobs, threads
-from grouped import group_costs
-from imputer import imputer
-from light import light
-from missing import missing
-from rivals import peers, rivals
-from scale import neurons, predicting, reading, rows, runner, wide
-from speed import adaptive, solvers
-from streams import online, stream_memory
 from threadpoolctl import threadpool_limits
+from timing.comparing import comparing
+from timing.cores import jobs, threads
+from timing.grouped import group_costs
+from timing.imputer import imputer
+from timing.light import light
+from timing.missing import missing
+from timing.rivals import peers, rivals
+from timing.scale import neurons, predicting, reading, rows, runner, wide
+from timing.speed import adaptive, solvers
+from timing.streams import online, stream_memory
 
 from elmbench.experiment.workers.machine import describe_machine
 

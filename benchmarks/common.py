@@ -10,9 +10,9 @@ from elmbench.cli.output import show
 from elmbench.config.datasets import DatasetConfig
 from elmbench.config.loader import load_config
 from elmbench.experiment.plan import plan_trials
-from elmbench.report.render import to_markdown
+from elmbench.report.formats.text import to_markdown
 from elmbench.report.table import Cell, Table, number
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.scaling import Scaler
 from elmbench.training.encoder import Encoder
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -16,7 +16,6 @@ from elmbench.config.options import Options
 from elmbench.experiment.fit import scored
 from elmbench.experiment.runner import Runner
 from elmbench.methods.registry import METHODS
-from elmbench.training.build import Trainer
 
 #: The plain form has no `clip`, and these settings.
 PLAIN = {
@@ -43,7 +42,7 @@ def both(fit):
 
     def trained(params):
         recipe = replace(fit.recipe, params=fit.recipe.params | params)
-        return Trainer(recipe, split.dataset, fit.trial.seed, np.isnan(split.dataset.X).any()).fit(split.train)
+        return fit.trial.trainer([]).fit(recipe, split.train)
 
     model = trained({})
     with_defaults = errors(fit, model)

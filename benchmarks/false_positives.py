@@ -8,9 +8,9 @@ from elmbench.analysis.over_time import joined, sequential_test
 from elmbench.analysis.pooling import Round
 from elmbench.analysis.significance import ALPHA, by_distinct_split, corrected_t_test, log_ratios
 from elmbench.data.dataset import Dataset
-from elmbench.data.schemes import SCHEMES, Request
+from elmbench.data.splits.schemes import SCHEMES, Request
 from elmbench.results.metrics import METRICS, Predicted
-from elmbench.results.tally import Sums
+from elmbench.results.totals import Sums
 from elmbench.results.trace import Trace
 
 N_ROWS = 150
@@ -51,7 +51,7 @@ def sample(rng, n_groups):
     return Dataset("study", "Study", draws[:, :2], draws.sum(axis=1), groups=groups)
 
 
-def tallies(split):
+def all_totals(split):
     """Each method is a line through one of the two inputs, so neither is better in truth."""
     X, y = split.dataset.X, split.dataset.y
     predictions = X[split.test] * (y[split.train] @ X[split.train]) / np.sum(X[split.train] ** 2, axis=0)
@@ -64,14 +64,14 @@ def false_positive_rates(studies, scheme="random", folds=1, repeats=10, n_groups
     for study in range(studies):
         data = sample(rng, n_groups)
         splits = SCHEMES[scheme].deal(Request("study", lambda data=data: data, study, repeats, 2 / 3, folds))
-        both = list(zip(*map(tallies, splits), strict=True))
+        both = list(zip(*map(all_totals, splits), strict=True))
         rounds = (
             [Round.of(side[first : first + folds], mse) for side in both] for first in range(0, len(splits), folds)
         )
         logs = np.concatenate([ours.against(theirs, by_difference=False).pseudo_values for ours, theirs in rounds])
         overlap = SCHEMES[scheme].test_over_train(*np.mean([(len(s.train), len(s.test)) for s in splits], axis=0))
         ours = corrected_t_test(by_distinct_split(logs, [split.digest for split in splits]), overlap, n_groups)
-        plain = corrected_t_test(log_ratios(*([mse(tally) for tally in side] for side in both)), 0)
+        plain = corrected_t_test(log_ratios(*([mse(totals) for totals in side] for side in both)), 0)
         found.append([test.p_value is not None and test.p_value < ALPHA for test in (ours, plain)])
     return dict(zip(("corrected", "plain"), np.mean(found, axis=0), strict=True))
 

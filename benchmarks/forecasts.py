@@ -14,7 +14,6 @@ from elmbench.config.loader import load_config
 from elmbench.experiment.plan import plan_trials
 from elmbench.methods.registry import METHODS
 from elmbench.methods.resolve import resolve_methods
-from elmbench.training.build import Trainer
 
 LEVEL = 0.9
 WITH_INTERVALS = ["adaptive-elm", "trop-elm", "ridge"]
@@ -25,9 +24,9 @@ N_WALKS, N_STEPS = 40, 600
 def covered(recipes, trial):
     """The share of the test rows within the margins that `elmbench fit` would find from the training rows."""
     table, train, test = trial.split.dataset, trial.split.train, trial.split.test
-    trainer = Trainer(recipes.on(table, trial.case), table, trial.seed)
-    model = trainer.fit(train)
-    margin = trainer.margins(model, train).at(LEVEL) * model.target.scaler.scale
+    trainer, recipe = trial.trainer([]), trial.problem.recipe(recipes, table, trial.case)
+    model = trainer.fit(recipe, train)
+    margin = trainer.margins(recipe, model, train).at(LEVEL) * model.target.scaler.scale
     return np.mean(np.abs(model.answer(table, test).predictions[:, 0] - table.y[test]) <= margin)
 
 
@@ -35,7 +34,9 @@ def coverage():
     config, source = load_config("aemo")
     trials = [trial for entry in config.datasets for trial in plan_trials(config, entry, 1)]
     rows = []
-    for recipes in (it for it in resolve_methods(config, source) if it.name in WITH_INTERVALS):
+    for recipes in (
+        it for it in resolve_methods(config.methods, None, config.tasks, source) if it.name in WITH_INTERVALS
+    ):
         shares = pd.Series(Parallel(2)(delayed(covered)(recipes, trial) for trial in trials))
         for horizon, found in shares.groupby([trial.case.horizon for trial in trials]):
             cells = (fixed(share, ".0%") for share in (found.mean(), found.min(), found.max()))

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from common import PAPER_SETS, fixed, publish, run_sections
-from grouped import groups
 from scipy.special import expit
 from sklearn.datasets import make_friedman1
 from sklearn.metrics import log_loss
+from timing.grouped import groups
 
 import elmbench
 from elmbench import (
@@ -26,8 +26,8 @@ from elmbench import (
 )
 from elmbench.analysis.papers.published import overall_ratios
 from elmbench.analysis.summary import geometric_mean
-from elmbench.data.catalogue import find_entry
-from elmbench.data.download import fetch
+from elmbench.data.catalogue.download import fetch
+from elmbench.data.catalogue.entries import find_entry
 from elmbench.report.table import number
 from elmbench.results.stored import read_run
 from elmbench.solvers.adaptive.metric import Ingredients
@@ -84,7 +84,7 @@ def recurring(spread, seed):
     X, y = distinct[drawn], rng.uniform(size=len(drawn)) < chances[drawn]
     models = [AdaptiveELMClassifier(copies=how, random_state=seed) for how in ("merge", "merge", "keep")]
     for model in models[1:]:
-        model._ingredients = replace(model._ingredients, tallies=False)
+        model._ingredients = replace(model._ingredients, duplicates=False)
     return [log_loss(y[2000:], model.fit(X[:2000], y[:2000]).predict_proba(X[2000:])) for model in models]
 
 

@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 import pandas as pd
 
-from elmbench.data.builtin import sines
+from elmbench.data.catalogue.builtin import sines
 from elmbench.files import shipped
 from elmbench.methods.registry import METHODS
 

@@ -11,7 +11,7 @@
 #   series        how to read it as a series, in the keys of a config
 #   stream        its `start` and `block` as a stream
 #
-# An entry without a file is made by the function of its name in elmbench/data/builtin.py.
+# An entry without a file is made by the function of its name in elmbench/data/catalogue/builtin.py.
 
 hosts:  # each serves every mirror that is a repository; they are tried in turn
   - https://raw.githubusercontent.com/{repository}/{commit}/{folder}

@@ -17,12 +17,12 @@ from elmbench.analysis.papers.published import ratios_to_printed
 from elmbench.analysis.papers.verdicts import UNDECIDED, judge, judge_paper
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
-from elmbench.report.audit_tables import spread_table, verdicts_table
 from elmbench.report.figures import draw_figures
-from elmbench.report.protocol import machine_notes
-from elmbench.report.render import to_markdown
-from elmbench.report.run_tables import run_tables
+from elmbench.report.formats.text import to_markdown
+from elmbench.report.notes.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, number
+from elmbench.report.tables.audit import spread_table, verdicts_table
+from elmbench.report.tables.run import run_tables
 from elmbench.results.stored import read_run
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -99,7 +99,7 @@ def no_report(monkeypatch):
 
 @pytest.fixture
 def mirror(monkeypatch):
-    from elmbench.data import catalogue
+    from elmbench.data.catalogue import entries as catalogue
 
     if not (MIRROR / "abalone.arff").exists():
         pytest.skip("needs the real data: set ELMBENCH_MIRROR to a folder that holds it")

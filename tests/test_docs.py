@@ -15,6 +15,8 @@ import pytest
 from elmbench.config.options import Options
 from elmbench.experiment.runner import Runner
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 NEEDS_DOWNLOAD = re.compile(r"run (trop|multi|leaderboard|penalties)\b|em-elm|abalone|fetch")
 #: These pages repeat a run that another page makes in full.

@@ -27,6 +27,7 @@ def compiled_pages():
     ("suite", "dataset", "metric", "n_splits"),
     [("uci121", "uci_iris", "accuracy", 4), ("keel-imbalanced", "keel_glass2", "G-mean", 5)],
 )
+@pytest.mark.slow
 def test_a_plug_in_meets_the_stored_rivals(mirror, cli, fitted, suite, dataset, metric, n_splits):
     assert cli("run", str(EXAMPLE), "--like", suite, "--datasets", dataset).returncode == 0
     shown = " ".join(

@@ -11,6 +11,8 @@ import pytest
 
 from elmbench.report import figures
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 
 

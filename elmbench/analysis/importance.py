@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.inspection import partial_dependence, permutation_importance
 
-from elmbench.data.tables.kinds import Column, ColumnSchema
+from elmbench.data.columns.kinds import Column, ColumnSchema
 from elmbench.data.tables.schema import NewRows
 from elmbench.results.metrics import METRICS, Metric, Predicted
 from elmbench.solvers.arrays import Array

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from elmbench.analysis.pooling import pooled_alike
-from elmbench.data.schemes import SCHEMES
 from elmbench.errors import InputError
 from elmbench.results.manifest import MethodRecord
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
-from elmbench.results.tally import Confusion
+from elmbench.results.totals import Confusion
 
 _FIT = [*CASE, "repeat"]
 #: Two processors give one method's scores to this share, and two methods hardly ever do.
@@ -117,9 +116,9 @@ def _with_positives_of(run: StoredRun, baseline: StoredRun) -> pd.DataFrame:
     ]
     if not (turned := scores.dataset.isin(differing) & (scores.confusion != "")).any():
         return scores
-    tallies = map(Confusion.parse, scores.confusion[turned])
+    all_totals = map(Confusion.parse, scores.confusion[turned])
     scores = scores.copy()
-    scores.loc[turned, "confusion"] = [str(Confusion(it.counts, 1 - it.positive)) for it in tallies]
+    scores.loc[turned, "confusion"] = [str(Confusion(it.counts, 1 - it.positive)) for it in all_totals]
     scores.loc[turned, ["sensitivity", "specificity"]] = scores.loc[turned, ["specificity", "sensitivity"]].to_numpy()
     return scores
 
@@ -157,14 +156,14 @@ def _check_comparable(run: StoredRun, baseline: StoredRun) -> None:
         if not (theirs := baseline.manifest.datasets.get(name)):
             continue
         if ours.digest != theirs.digest and ours.scheme == theirs.scheme:
-            what = "data, or the lags and other inputs," if ours.is_sequential and not ours.block else "data"
+            what = "data, or the lags and other inputs," if ours.problem == "series" else "data"
             raise InputError(f"cannot compare with {baseline.folder_name}: the {what} of {name} differ")
         if any(theirs.splits.get(repeat, digest) != digest for repeat, digest in ours.splits.items()):
             raise _refusal(run, baseline, "splits", name)
-        for dose, draws in ours.corruptions.items():
-            others = theirs.corruptions.get(dose, {})
+        for corruption, draws in ours.corruptions.items():
+            others = theirs.corruptions.get(corruption, {})
             if any(others.get(repeat, drawn).digest != drawn.digest for repeat, drawn in draws.items()):
-                raise _refusal(run, baseline, f"draws of {dose}", name)
+                raise _refusal(run, baseline, f"draws of {corruption}", name)
 
 
 def _refusal(run: StoredRun, baseline: StoredRun, what: str, dataset: str) -> InputError:
@@ -175,7 +174,7 @@ def _refusal(run: StoredRun, baseline: StoredRun, what: str, dataset: str) -> In
             "seed": config.seed,
             "train_fraction": config.splits.get("train_fraction"),
             "the scheme": record.protocol,
-            "the number of splits": None if SCHEMES[record.scheme].extends else len(record.splits),
+            "the number of splits": None if record.extends else len(record.splits),
         }
 
     ours, theirs = settings(run), settings(baseline)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from elmbench.analysis.significance import contrasts
 from elmbench.results.metrics import Metric
-from elmbench.results.tally import parse_tally
+from elmbench.results.totals import parse_totals
 from elmbench.solvers.arrays import Array, Indices, Mask
 
 
@@ -28,12 +28,12 @@ class Round(NamedTuple):
     without: Array
 
     @classmethod
-    def of(cls, tallies: Sequence[Any], score: Callable[[Any], float | None]) -> "Round":
-        first = list(accumulate(tallies))
-        last = list(accumulate(reversed(tallies)))[::-1]
-        between = (first[i - 1] + last[i + 1] for i in range(1, len(tallies) - 1))
-        others = [last[1], *between, first[-2]] if len(tallies) > 1 else first
-        whole, *without = np.array([score(tally) for tally in (first[-1], *others)], dtype=np.float64)
+    def of(cls, all_totals: Sequence[Any], score: Callable[[Any], float | None]) -> "Round":
+        first = list(accumulate(all_totals))
+        last = list(accumulate(reversed(all_totals)))[::-1]
+        between = (first[i - 1] + last[i + 1] for i in range(1, len(all_totals) - 1))
+        others = [last[1], *between, first[-2]] if len(all_totals) > 1 else first
+        whole, *without = np.array([score(totals) for totals in (first[-1], *others)], dtype=np.float64)
         return cls(whole, np.nan_to_num(without, nan=whole))
 
     @property
@@ -48,7 +48,7 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True)
 class _Total:
-    """For a metric that no tally gives: the sum of the folds' scores, each times its `n` test rows."""
+    """For a metric that does not follow from totals: the sum of the folds' scores, each times its `n` test rows."""
 
     n: int
     total: float
@@ -58,7 +58,7 @@ class _Total:
 
 
 def are_pooled(scores: pd.DataFrame) -> Mask:
-    """Which fits belong to a round and have a tally. Those of an earlier format version have neither."""
+    """Which fits belong to a round and have stored totals. Those of an earlier format version have neither."""
     in_round = ~np.isnan(scores["round"].to_numpy())
     if not in_round.any():
         return in_round
@@ -78,7 +78,7 @@ class Fits(NamedTuple):
     values: Array
     seconds: Array
     rounds: Array
-    tallies: NDArray[np.object_]
+    all_totals: NDArray[np.object_]
     traces: NDArray[np.object_]
 
     @property
@@ -92,7 +92,7 @@ class Fits(NamedTuple):
 
 
 def values_by_split(fits: Fits, metric: Metric | None) -> Array:
-    """Their mean is the method's score. None stands for a user's own metric, which no tally gives."""
+    """Their mean is the method's score. None stands for a user's own metric, which does not follow from totals."""
     return np.concatenate([found.pseudo_values for found in _rounds(fits, metric)]) if fits.are_pooled else fits.values
 
 
@@ -108,17 +108,17 @@ def contrasts_by_split(ours: Fits, theirs: Fits, metric: Metric) -> tuple[Array,
 
 
 @lru_cache(2**14)  # each table, ranking and pair of methods asks again
-def _round_of_tallies(texts: tuple[str, ...], score: Callable[[Any], float | None]) -> Round:
-    return Round.of(list(map(parse_tally, texts)), score)
+def _round_of_totals(texts: tuple[str, ...], score: Callable[[Any], float | None]) -> Round:
+    return Round.of(list(map(parse_totals, texts)), score)
 
 
 def _rounds(fits: Fits, metric: Metric | None) -> list[Round]:
     rounds = []
     for folds in (fits.rounds == number for number in np.unique(fits.rounds)):
-        if metric and metric.of_tally:
-            rounds.append(_round_of_tallies(tuple(fits.tallies[folds]), metric.compute))
+        if metric and metric.from_totals:
+            rounds.append(_round_of_totals(tuple(fits.all_totals[folds]), metric.compute))
         else:
-            tallies = map(parse_tally, fits.tallies[folds])
-            totals = [_Total(it.n, it.n * value) for it, value in zip(tallies, fits.values[folds], strict=True)]
+            all_totals = map(parse_totals, fits.all_totals[folds])
+            totals = [_Total(it.n, it.n * value) for it, value in zip(all_totals, fits.values[folds], strict=True)]
             rounds.append(Round.of(totals, lambda summed: summed.total / summed.n))
     return rounds

@@ -6,7 +6,7 @@ from elmbench.analysis.measure import Measure
 from elmbench.analysis.pooling import contrasts_by_split
 from elmbench.analysis.summary import fits_by_repeat
 from elmbench.data.case import Case
-from elmbench.data.corruptions import NOISE, Dose
+from elmbench.data.corruptions.kinds import NOISE, CorruptionLevel
 from elmbench.results.stored import StoredRun
 
 
@@ -14,7 +14,7 @@ def noise_costs(run: StoredRun, measure: Measure, least_splits: int = 1) -> dict
     """For each noisy case and method, the mean over the splits of its score's contrast with that without the noise."""
     fits, costs = fits_by_repeat(measure.scores(run), "score"), {}
     for (case, method), noisy in fits.items():
-        clean = fits.get((case.along(NOISE, Dose()), method))
+        clean = fits.get((case.along(NOISE, CorruptionLevel()), method))
         if not case.noise_level or clean is None:
             continue
         if len((shared := noisy.shared_with(clean)).repeats) >= least_splits:

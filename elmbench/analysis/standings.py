@@ -70,11 +70,7 @@ class Standings:
 
     @property
     def shortfall_title(self) -> str:
-        if self.measure.by_difference:
-            return "Gap to the best"
-        if any(metric.higher_is_better for metric in self.measure.metrics):
-            return "Factor behind the best"
-        return "Error over the best"  # users' scripts read it as a column of overview.csv
+        return "Gap to the best" if self.measure.by_difference else "Factor behind the best"
 
     @property
     def times(self) -> pd.Series:

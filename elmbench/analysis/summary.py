@@ -14,7 +14,7 @@ from elmbench.errors import listed
 from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE, COLUMNS
 from elmbench.results.stored import StoredRun
-from elmbench.results.tally import tally_kind
+from elmbench.results.totals import totals_kind
 from elmbench.solvers.arrays import Mask
 
 Summary = dict[tuple[Case, str], dict[str, float]]
@@ -25,7 +25,7 @@ _ROUNDING = 1e-13
 
 
 def has_score(scores: pd.DataFrame, column: str) -> Mask:
-    """Which fits count towards `column`. A fold that is too small for a metric of tallies still does, in its round."""
+    """Which fits count towards `column`. A fold that is too small for its own score still counts in its round."""
     is_ok = (scores.status == "ok").to_numpy()
     counts = is_ok & scores[column].notna().to_numpy()
     in_round = is_ok & ~np.isnan(scores["round"].to_numpy())
@@ -33,8 +33,8 @@ def has_score(scores: pd.DataFrame, column: str) -> Mask:
         return counts
     names = scores["metric"].to_numpy() if column == "score" else np.full(len(scores), column)
     for metric in (METRICS[name] for name in set(names[in_round]) if name in METRICS):
-        if metric.of_tally:
-            counts |= in_round & (names == metric.name) & (scores[tally_kind(metric.task)[0]] != "").to_numpy()
+        if metric.from_totals:
+            counts |= in_round & (names == metric.name) & (scores[totals_kind(metric.task)[0]] != "").to_numpy()
     for rows in _rows_by(scores, [*CASE, "method", "round"], in_round).values():
         if counts[rows].mean() < 0.5:  # a few folds, such as the only one with two classes, cannot stand for the rest
             counts[rows] = False

@@ -12,14 +12,14 @@ from elmbench.analysis.compare import compare as compare_runs
 from elmbench.errors import InputError
 from elmbench.files import Place
 from elmbench.notices import log
-from elmbench.report.compare_records import (
+from elmbench.report.formats.records import (
     mean_ranks,
     mean_records,
     overall_records,
     pairing_records,
     published_records,
 )
-from elmbench.report.findings import comparison_findings
+from elmbench.report.notes.findings import comparison_findings
 from elmbench.report.write import write_comparison
 from elmbench.results.baselines import open_baselines, open_run
 from elmbench.results.metrics import metric_names

@@ -7,14 +7,14 @@ from elmbench.api.arguments import files_among, path_of
 from elmbench.api.fitting import opened
 from elmbench.consent import TRAINING_ROWS, Accept, accepted, require
 from elmbench.errors import InputError, unknown
+from elmbench.estimators.base.estimator import EXTREMES, ROWS
 from elmbench.files import Place
-from elmbench.models.base import EXTREMES, ROWS
+from elmbench.fitted.contents import training_data_in
+from elmbench.fitted.export.c import to_c
+from elmbench.fitted.export.conversion import network_of
+from elmbench.fitted.export.matlab import FUNCTION_FILE, function_source, to_mat
+from elmbench.fitted.table import TableModel
 from elmbench.notices import log
-from elmbench.portable.c import to_c
-from elmbench.portable.conversion import network_of
-from elmbench.portable.matlab import FUNCTION_FILE, function_source, to_mat
-from elmbench.training.contents import training_data_in
-from elmbench.training.table_model import TableModel
 from elmbench.writing.atomic import is_stream
 from elmbench.writing.writer import Writer
 
@@ -75,6 +75,8 @@ def export(
     writer = Writer("export", overwrite, files_among(model))
     writer.check_place(path)
     table_model = opened(model, trust)
+    if not isinstance(table_model, TableModel):
+        raise InputError("this model cannot be exported, since it forecasts a series")
     network = network_of(table_model)
     _check_training_data(table_model, accepted(accept))
     if format == "c":

@@ -1,41 +1,38 @@
 """`elmbench.fit` and `elmbench.load_model`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from elmbench import __version__
 from elmbench.api.arguments import path_of
-from elmbench.api.winner import Precedent
-from elmbench.config.loader import file_entry, validated
-from elmbench.config.methods import method_name
+from elmbench.api.previous_run import PreviousRun
+from elmbench.config.loader import check_overrides, file_entry, parsed_as
+from elmbench.config.methods import MethodConfig, method_name
 from elmbench.config.options import Options
 from elmbench.config.yaml_loader import Source
 from elmbench.consent import LOCAL_CODE, TABLE_CHECKS, Accept, accepted
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
-from elmbench.data.lags import check_length, with_lags
-from elmbench.data.task import REGRESSION
 from elmbench.errors import InputError
-from elmbench.experiment.loading import Files
 from elmbench.experiment.plan import model_seed
 from elmbench.files import Place
-from elmbench.methods.plugins import Plugin, running
+from elmbench.fitted import model_file
+from elmbench.fitted.series import SeriesModel
+from elmbench.fitted.table import TableModel
+from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
-from elmbench.notices import log
+from elmbench.problems.files import Files
+from elmbench.problems.kinds import problem_of
+from elmbench.problems.series.training import Horizons
 from elmbench.results.baselines import open_run
 from elmbench.results.stored import stored_files
-from elmbench.training import model_file
-from elmbench.training.build import Trainer
 from elmbench.training.model import Model
-from elmbench.training.series_model import Horizons, SeriesModel
-from elmbench.training.table_model import TableModel
 
 DEFAULT_METHOD = "adaptive-elm"
 
@@ -50,7 +47,7 @@ def fit(
     seed: int | None = None,
     accept: Accept = None,
     **reading: Any,
-) -> TableModel:
+) -> TableModel | SeriesModel:
     """Train one method on all rows of a table, as `elmbench fit` does.
 
     Parameters
@@ -76,7 +73,7 @@ def fit(
 
     Returns
     -------
-    TableModel
+    TableModel or SeriesModel
         It predicts from a DataFrame or a file, and `save` writes it to a file. With ``lags`` it is a `SeriesModel`,
         which forecasts.
 
@@ -99,27 +96,17 @@ def fit(
 
 @dataclass(frozen=True)
 class PlannedFit:
-    """A method's `recipes` by horizon, or under 0 for a table, with all that can be checked before a fit checked."""
+    """A model that is checked as far as can be before `fit_all` trains it."""
 
-    dataset: Dataset
-    recipes: dict[int, Recipe]
-    seed: int
+    header: model_file.Header
+    fit_all: Callable[[], Any]
+    plugin: Plugin | None
     accepted: frozenset[str]
     #: The user's files that were read for it.
     inputs: list[Path]
 
-    @property
-    def plugin(self) -> Plugin | None:
-        plugin = next(iter(self.recipes.values())).plugin
-        return plugin if isinstance(plugin, Plugin) else None
-
-    def train(self) -> TableModel:
-        models = {
-            horizon: _train(recipe, _table_at(self.dataset, horizon), self.seed)
-            for horizon, recipe in self.recipes.items()
-        }
-        fitted = Horizons.of(models, self.dataset) if self.dataset.series else models[0]
-        model = _with_header(_header(next(iter(self.recipes.values())), self.dataset), fitted, self.plugin)
+    def train(self) -> TableModel | SeriesModel:
+        model = _with_header(self.header, self.fit_all(), self.plugin)
         model.accepted = self.accepted
         return model
 
@@ -136,49 +123,39 @@ def plan_fit(
     """For the arguments of `fit`."""
     passed = accepted(accept)
     path = None if data is None else path_of("data", data)
-    precedent = None if from_run is None else Precedent.of(open_run(path_of("from_run", from_run)), path)
-    if path is None and precedent is None:
+    previous = None if from_run is None else PreviousRun.of(open_run(path_of("from_run", from_run)), path)
+    if path is None and previous is None:
         raise InputError("name the file to train on, or a run with --from")
-    entry, source = _method_entry(method, precedent)
+    entry, source = _method_entry(method, previous)
     if options.imputer and "imputer" in entry:
         entry["imputer"] = options.imputer
-    settings = precedent.settings(reading) if precedent else reading
+    settings = previous.settings(reading) if previous else reading
     settings["accept"] = sorted(passed.intersection(TABLE_CHECKS).union(settings.get("accept", ())))
-    settings["path"] = precedent.path() if precedent and path is None else path
-    content = {
-        "name": "fit",
-        "seed": precedent.run.manifest.config.seed if precedent and options.seed is None else options.seed or 0,
-        "infer_task": True,
-        "tuning": precedent.tuning(entry) if precedent else None,
-        "datasets": [file_entry(settings).model_dump(exclude_defaults=True)],
-        "methods": [_with_params(entry, params or {})],
-    }
+    settings["path"] = previous.path() if previous and path is None else path
     files = Files(frames={"data": data} if isinstance(data, pd.DataFrame) else {})
-    config = files.with_inferred_tasks(validated(content, source))
-    dataset = files.load(config.datasets[0])
-    recipes, *others = resolve_methods(config, source, options.imputer or "mean")
+    table = file_entry(settings)
+    method_config = parsed_as(MethodConfig, _with_params(entry, params or {}), source)
+    check_overrides([method_config], {table.name: [0]}, source)
+    dataset = files.load(files.with_task(table))
+    tuning = previous.tuning(entry) if previous else None
+    recipes, *others = resolve_methods([method_config], tuning, [dataset.task], source, options.imputer or "mean")
     if others:
         raise InputError("a sweep is several methods, and a model is one; give `params` or `tune`")
-    seed, by_horizon = model_seed(config.seed, dataset, repeat=0), {}
-    for case in config.cases(config.datasets[0]):
-        table = _table_at(dataset, case.horizon)
-        by_horizon[case.horizon] = recipe = recipes.on(table, case)
-        if reason := recipe.method.unavailable():
-            raise InputError(reason)
-        if table.lagged:
-            check_length(table, np.arange(len(table.y)))
-    inputs = [*files.paths(config.datasets), *(recipe.plugin.paths if isinstance(recipe.plugin, Plugin) else ())]
-    return PlannedFit(
-        dataset, by_horizon, seed, passed, inputs + (stored_files(precedent.run.folder) if precedent else [])
-    )
+    seed = previous.run.manifest.config.seed if previous and options.seed is None else options.seed or 0
+    fit_all = problem_of(table).plan_model(dataset, recipes, model_seed(seed, dataset, repeat=0))
+    recipe = recipes.for_task(dataset.task)
+    if reason := recipe.method.unavailable():
+        raise InputError(reason)
+    plugin = recipe.plugin if isinstance(recipe.plugin, Plugin) else None
+    inputs = [
+        *files.paths([table]),
+        *(plugin.paths if plugin else ()),
+        *(stored_files(previous.run.folder) if previous else ()),
+    ]
+    return PlannedFit(_header(recipe, dataset), fit_all, plugin, passed, inputs)
 
 
-def _table_at(dataset: Dataset, horizon: int) -> Dataset:
-    """It is made when needed, since those of all horizons may not fit into memory together."""
-    return with_lags(dataset, horizon) if horizon else dataset
-
-
-def load_model(path: Place, *, trust: bool = False) -> TableModel:
+def load_model(path: Place, *, trust: bool = False) -> TableModel | SeriesModel:
     """Open a model file. By default it may hold only the parts of the built-in methods, so it runs no code of its own.
 
     Parameters
@@ -190,7 +167,7 @@ def load_model(path: Place, *, trust: bool = False) -> TableModel:
 
     Returns
     -------
-    TableModel
+    TableModel or SeriesModel
         The model as it was saved.
 
     Raises
@@ -208,18 +185,20 @@ def load_model(path: Place, *, trust: bool = False) -> TableModel:
     return model
 
 
-def _with_header(header: model_file.Header, fitted: Model | Horizons, plugin: Plugin | None) -> TableModel:
+def _with_header(
+    header: model_file.Header, fitted: Model | Horizons, plugin: Plugin | None
+) -> TableModel | SeriesModel:
     return SeriesModel(header, fitted, plugin) if isinstance(fitted, Horizons) else TableModel(header, fitted, plugin)
 
 
-def opened(model: TableModel | Place, trust: bool) -> TableModel:
-    return model if isinstance(model, TableModel) else load_model(model, trust=trust)
+def opened(model: TableModel | SeriesModel | Place, trust: bool) -> TableModel | SeriesModel:
+    return model if isinstance(model, TableModel | SeriesModel) else load_model(model, trust=trust)
 
 
-def _method_entry(method: Any, precedent: Precedent | None) -> tuple[dict[str, Any], Source]:
+def _method_entry(method: Any, previous: PreviousRun | None) -> tuple[dict[str, Any], Source]:
     """As a config lists it, and the folder from which the path of a plug-in starts."""
-    if precedent and (method is None or (isinstance(method, str) and method in precedent.run.manifest.methods)):
-        return precedent.method_entry(method or precedent.best_method()), Source("fit", precedent.folder)
+    if previous and (method is None or (isinstance(method, str) and method in previous.run.manifest.methods)):
+        return previous.method_entry(method or previous.best_method()), Source("fit", previous.folder)
     if isinstance(method, Mapping):
         entry = dict(method)
     elif isinstance(method, str | None):
@@ -240,36 +219,6 @@ def _with_params(entry: dict[str, Any], params: Mapping[str, Any]) -> dict[str, 
         override | {"params": {**override.get("params", {}), **params}} for override in entry.get("overrides", [])
     ]
     return entry | {"params": {**entry.get("params", {}), **params}, "tune": tune, "overrides": overrides}
-
-
-def _train(recipe: Recipe, dataset: Dataset, seed: int) -> Model:
-    trainer, rows = Trainer(recipe, dataset, seed), np.arange(len(dataset.y))
-    users_stream = np.random.get_state()
-    try:
-        with running(recipe.plugin):
-            model = trainer.fit(rows)
-            if dataset.task == REGRESSION:
-                _add_intervals(model, trainer)
-                model.never_negative = np.nanmin(dataset.source.y.reshape(len(dataset.source.y), -1), axis=0) >= 0
-    except Exception as error:  # a plug-in may raise anything
-        raise InputError(f"{recipe.name} failed on {dataset.name}: {type(error).__name__}: {error}") from error
-    finally:
-        np.random.set_state(users_stream)
-    return model
-
-
-def _add_intervals(model: Model, trainer: Trainer) -> None:
-    """An estimator's own intervals serve, unless the rows are in time order, or in groups unknown to it."""
-    dataset = trainer.dataset
-    knows_groups = trainer.recipe.takes_groups or not dataset.groups.size
-    if model.has_own_intervals and knows_groups and not dataset.times.size:
-        return
-    try:
-        model.margins = trainer.margins(model, np.arange(len(dataset.y)))
-    except ValueError as error:
-        if model.has_own_intervals or dataset.lagged:
-            raise
-        log.warning("the model will have no intervals, since its cross-validation failed: %s", error)
 
 
 def _header(recipe: Recipe, dataset: Dataset) -> model_file.Header:

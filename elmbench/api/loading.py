@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from elmbench.data import catalogue
+from elmbench.data.catalogue import entries as catalogue
 from elmbench.data.task import CLASSIFICATION
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array

@@ -12,17 +12,19 @@ from elmbench.api.arguments import files_among, path_of
 from elmbench.api.fitting import opened
 from elmbench.config.loader import layout_settings
 from elmbench.data.digest import digest_arrays
-from elmbench.data.tables.settings import as_list
+from elmbench.data.formats.settings import as_list
 from elmbench.errors import InputError
 from elmbench.files import Place
+from elmbench.fitted.base import FittedModel
+from elmbench.fitted.series import SeriesModel
+from elmbench.fitted.table import TableModel
 from elmbench.methods.plugins import running
 from elmbench.notices import log
-from elmbench.training.table_model import TableModel
 from elmbench.writing.writer import Writer
 
 
 def predict(
-    model: TableModel | Place,
+    model: TableModel | SeriesModel | Place,
     data: Place | pd.DataFrame,
     *,
     interval: float | None = None,
@@ -73,7 +75,7 @@ def predict(
 
 
 def tabulate(
-    model: TableModel,
+    model: FittedModel,
     data: Place | pd.DataFrame,
     interval: float | None,
     keep: str | Sequence[str],
@@ -81,8 +83,7 @@ def tabulate(
 ) -> pd.DataFrame:
     """The file's settings come apart from the other arguments, so that `--read` can set none of those."""
     kept = as_list(list(keep) if isinstance(keep, tuple) else keep)
-    table = model.tabulate(data, layout_settings(reading), interval, kept)
-    return table.set_axis(data.index) if isinstance(data, pd.DataFrame) and not model.schema.series else table
+    return model.tabulate(data, layout_settings(reading), interval, kept)
 
 
 def explain(
@@ -139,7 +140,9 @@ def explain(
     return found.importances
 
 
-def explanation(model: TableModel, data: Place | pd.DataFrame, reading: Mapping[str, Any]) -> Explanation:
+def explanation(model: FittedModel, data: Place | pd.DataFrame, reading: Mapping[str, Any]) -> Explanation:
+    if not isinstance(model, TableModel):
+        raise InputError("this model forecasts a series, whose rows cannot be taken one by one")
     rows = model.read(data, layout_settings(reading), with_targets=True)
     Y = np.array([column.values for column in rows.targets]).T
     if len(Y) < 2:

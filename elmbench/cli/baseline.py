@@ -27,7 +27,7 @@ def save(
 def list_baselines() -> None:
     """List the shipped baselines and those in results/baselines."""
     from elmbench.files import is_shipped
-    from elmbench.report.protocol import contents, protocol
+    from elmbench.report.notes.protocol import contents, protocol
     from elmbench.report.table import Cell, Table
     from elmbench.results.baselines import baselines
     from elmbench.results.stored import read_run

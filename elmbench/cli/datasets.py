@@ -15,8 +15,8 @@ app = typer.Typer(help="List, describe and download data sets.", no_args_is_help
 @app.command("list")
 def list_datasets() -> None:
     """List the data sets that a config can name."""
-    from elmbench.data.catalogue import catalogue, groups
-    from elmbench.data.download import cache_folder
+    from elmbench.data.catalogue.download import cache_folder
+    from elmbench.data.catalogue.entries import catalogue, groups
     from elmbench.report.table import Cell, Table, count
 
     rows = []
@@ -50,7 +50,7 @@ def show_dataset(
 ) -> None:
     """Describe a catalogued data set, or list a file's columns with their roles and problems."""
     command = dict(locals())
-    from elmbench.data.catalogue import catalogue, find_entry
+    from elmbench.data.catalogue.entries import catalogue, find_entry
 
     if name not in catalogue() and (os.path.exists(name) or any(mark in name for mark in "./\\")):
         _show_file({"path": name, "accept": accept or []} | reading.flag_settings(command) | reading.structure(command))
@@ -72,11 +72,11 @@ def show_dataset(
 def _show_file(settings: dict[str, Any]) -> None:
     from elmbench.config.loader import file_entry
     from elmbench.data.tables.account import account, column_roles
-    from elmbench.data.tables.survey import Survey
+    from elmbench.data.tables.checks import surveyed
     from elmbench.report.table import Cell, Table
 
     entry = file_entry(settings)
-    survey = Survey(Path(settings["path"]), entry, infer_task=True, needs_target=False)
+    survey = surveyed(Path(settings["path"]), entry, infer_task=True, needs_target=False)
     print(account(entry.name, survey, survey.input_columns, survey.target_columns), end="\n\n")
     rows = [list(map(Cell, row)) for row in column_roles(survey)]
     show([Table("columns", "Columns", ["Column", "Role", "Content"], rows, stubs=3)])
@@ -93,9 +93,9 @@ def fetch(
     authors: Annotated[bool, typer.Option("--authors", help="Also the authors' published splits of them.")] = False,
 ) -> None:
     """Download data sets into the cache, for later work without a network."""
-    from elmbench.data import download
-    from elmbench.data.authors import authors_files
-    from elmbench.data.catalogue import catalogue, find_entry, groups
+    from elmbench.data.catalogue import download
+    from elmbench.data.catalogue.authors import authors_files
+    from elmbench.data.catalogue.entries import catalogue, find_entry, groups
 
     names = names or [entry.name for entry in catalogue().values() if not entry.suite]
     for entry in [find_entry(member) for name in names for member in groups().get(name, [name])]:

@@ -22,8 +22,8 @@ def splits(
 ) -> None:
     """Write each fit's rows as files, for a method in Matlab or any other language."""
     from elmbench.config.options import Options
-    from elmbench.exchange.plan import plan_splits
-    from elmbench.exchange.splits import write_splits
+    from elmbench.experiment.outside.plan import plan_splits
+    from elmbench.experiment.outside.splits import write_splits
 
     plan = plan_splits(config, Options(datasets=datasets, repeats=repeats, imputer=imputer, accept=accept))
     with progress_bar("splits") as progress:
@@ -42,7 +42,7 @@ def score(
     accept: Accept = None,
 ) -> None:
     """Score the predictions that your method saved for those splits, as a run that `compare` takes."""
-    from elmbench.exchange.scoring import score_folder
+    from elmbench.experiment.outside.scoring import score_folder
     from elmbench.files import file_name
     from elmbench.report.folder import check_report_folder, report_writer
     from elmbench.report.write import write_report

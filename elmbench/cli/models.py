@@ -55,7 +55,7 @@ def fit(
     from elmbench.api.fitting import plan_fit
     from elmbench.config.options import Options
     from elmbench.config.yaml_loader import parse_value
-    from elmbench.training.model_file import check_local_code, model_writer
+    from elmbench.fitted.model_file import check_local_code, model_writer
 
     settings = reading.flag_settings(command) | reading.structure(command)
     params = {key: parse_value(text, f"--param {key}") for key, text in reading.pairs("--param", param)}
@@ -64,7 +64,7 @@ def fit(
     writer.check(out)
     check_local_code(planned.plugin, planned.accepted)
     model = planned.train()
-    for key, value in model.model.chosen.items():
+    for key, value in model.first_model.chosen.items():
         notify(f"tuning chose {key}={value}")
     model.write(out, writer)
     _confirm(f"saved {out}: {repr(model).strip('<>')}", out)
@@ -87,7 +87,7 @@ def predict(
     """Predict each row of a file with a saved model, or forecast past a series' end, and write CSV."""
     from elmbench.api.fitting import load_model
     from elmbench.api.predicting import tabulate
-    from elmbench.report.frames import frame_to_csv
+    from elmbench.report.formats.frames import frame_to_csv
 
     writer, layout = Writer("predict", overwrite, [model, file]), reading.flag_settings({"read": read})
     if out:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from elmbench.report.findings import Findings
+    from elmbench.report.notes.findings import Findings
     from elmbench.report.table import Table
 
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that this command did not write.")]
@@ -32,7 +32,7 @@ class NoticeHandler(logging.Handler):
 def show(items: Iterable["Findings | Table | str"]) -> None:
     from rich.console import Console
 
-    from elmbench.report.render import print_table
+    from elmbench.report.formats.text import print_table
     from elmbench.report.table import Table
 
     console = Console(highlight=False, markup=False, emoji=False)

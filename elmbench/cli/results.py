@@ -49,7 +49,7 @@ def report(
 def audit(run: Run) -> None:
     """Judge the papers' claims, and set their numbers beside a run's."""
     from elmbench.analysis.papers.published import PAPERS, about
-    from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
+    from elmbench.report.tables.audit import audited_papers, cell_tables, claim_tables
     from elmbench.results.baselines import open_run
 
     stored = open_run(run)
@@ -110,11 +110,11 @@ def compare(
 
 
 def _print_comparison(comparison: "Comparison", style: Format, booktabs: bool) -> None:
-    from elmbench.report.compare_records import comparison_json
-    from elmbench.report.compare_tables import leading_tables
-    from elmbench.report.findings import comparison_findings
-    from elmbench.report.latex import to_latex
-    from elmbench.report.render import to_markdown
+    from elmbench.report.formats.latex import to_latex
+    from elmbench.report.formats.records import comparison_json
+    from elmbench.report.formats.text import to_markdown
+    from elmbench.report.notes.findings import comparison_findings
+    from elmbench.report.tables.comparison import leading_tables
 
     if style == Format.json:
         print(comparison_json(comparison))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elmbench.cli import reading, replay
+from elmbench.cli import reading
 from elmbench.cli.output import Accept, Overwrite, notify, progress_bar, show
 from elmbench.cli.results import Metric
 
@@ -64,14 +64,6 @@ def run(
 ) -> None:
     """Fit a config's methods on its data sets, and write the scores and the report."""
     command = dict(locals())
-    repeatable = not (force or dry_run or like or data or scheduler)
-    if repeatable and (recalled := replay.recall(out, command)):
-        *opening, closing = recalled[0]
-        notify("\n".join(opening))
-        show(recalled[1])
-        notify(closing)
-        return
-
     from elmbench.api.running import checked_report_writer
     from elmbench.config.options import Options
     from elmbench.experiment.runner import Runner
@@ -89,18 +81,14 @@ def run(
         notify(f"interrupted: finished fits are kept in {runner.folder}, and the same command resumes")
         notify("its tables and report, if any, are still those of the last whole run")
         raise typer.Exit(130) from None
-    shown = write_report(finished.run, runner.folder, writer)
-    closing = f"scores, tables and report.html are in {runner.folder}"
-    show(shown)
-    notify(closing)
+    show(write_report(finished.run, runner.folder, writer))
+    notify(f"scores, tables and report.html are in {runner.folder}")
     if reason := finished.why_nothing_was_fitted:
         report_failures(finished.scores)
         notify(f"error: {reason}")
         raise typer.Exit(1)
     if report_failures(finished.scores):
         raise typer.Exit(1)
-    if repeatable and runner.is_self_contained:
-        replay.remember(runner.folder, command, [*runner.notices_when_finished(finished), closing], shown)
 
 
 def _describe(runner: "Runner") -> None:

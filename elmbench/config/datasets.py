@@ -10,11 +10,11 @@ from pydantic import (
 )
 
 from elmbench.config.fields import MOST_SPLITS, Mechanism, Named, NoiseKind, Rate, Section, one_of
-from elmbench.data.authors import REPEATS
-from elmbench.data.catalogue import find_entry
-from elmbench.data.corruptions import CORRUPTIONS, Dose
-from elmbench.data.schemes import named_schemes
-from elmbench.data.tables.settings import SERIES_KEYS, Reading, as_list
+from elmbench.data.catalogue.authors import REPEATS
+from elmbench.data.catalogue.entries import find_entry
+from elmbench.data.corruptions.kinds import CORRUPTIONS, CorruptionLevel
+from elmbench.data.formats.settings import SERIES_KEYS, Reading, as_list
+from elmbench.data.splits.schemes import named_schemes
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 
 _OF_ANY_SERIES = {*SERIES_KEYS, "log_target"} - {"known_ahead"}
@@ -49,10 +49,10 @@ class Missing(Section):
     mechanism: Annotated[list[Mechanism], BeforeValidator(as_list), Field(min_length=1)] = ["mcar"]
     rates: Annotated[list[Rate], BeforeValidator(as_list), Field(min_length=1)]
 
-    def doses(self) -> list[Dose]:
+    def corruption_levels(self) -> list[CorruptionLevel]:
         """Each mechanism with each rate. At 0 all mechanisms are one: no mask."""
-        masks = [Dose(mechanism, rate) for mechanism in self.mechanism for rate in self.rates if rate]
-        return list(dict.fromkeys([Dose(), *masks] if 0 in self.rates else masks))
+        masks = [CorruptionLevel(mechanism, rate) for mechanism in self.mechanism for rate in self.rates if rate]
+        return list(dict.fromkeys([CorruptionLevel(), *masks] if 0 in self.rates else masks))
 
 
 class Noise(Section):
@@ -66,11 +66,11 @@ class Noise(Section):
                 raise ValueError(f"a level of {kind} may be at most {most:g} (0.1 is 10%), not {max(self.levels):g}")
         return self
 
-    def doses(self, task: Task) -> list[Dose]:
+    def corruption_levels(self, task: Task) -> list[CorruptionLevel]:
         """Each kind that suits the task with each level. At 0 all kinds are one: no noise."""
         kinds = [kind for kind in self.kind if CORRUPTIONS[kind].task in (None, task)]
-        noisy = [Dose(kind, float(level)) for kind in kinds for level in self.levels if level]
-        return [Dose(), *noisy] if 0 in self.levels else noisy
+        noisy = [CorruptionLevel(kind, float(level)) for kind in kinds for level in self.levels if level]
+        return [CorruptionLevel(), *noisy] if 0 in self.levels else noisy
 
 
 #: Several, where kinds need levels of their own.

@@ -13,8 +13,8 @@ from pydantic import (
 )
 
 from elmbench.config.space import dimension
-from elmbench.data.corruptions import MISSING, NOISE, kinds_along
-from elmbench.data.tables.settings import as_list
+from elmbench.data.corruptions.kinds import MISSING, NOISE, kinds_along
+from elmbench.data.formats.settings import as_list
 from elmbench.errors import unknown
 from elmbench.results.metrics import METRICS
 

@@ -8,12 +8,11 @@ from typing import Any
 from elmbench.config.datasets import DatasetConfig
 from elmbench.config.like import PROTOCOL_KEYS, protocol_of, stored_file_settings
 from elmbench.config.loader import ConfigLike, file_entry, read_config, validated
-from elmbench.config.methods import MethodConfig
 from elmbench.config.options import Options
-from elmbench.config.schema import Config
+from elmbench.config.schema import AnyProtocol
 from elmbench.config.yaml_loader import Source
 from elmbench.consent import Accept, accepted
-from elmbench.data.tables.settings import as_list
+from elmbench.data.formats.settings import as_list
 from elmbench.errors import InputError, unknown
 from elmbench.notices import log
 from elmbench.results.baselines import open_run
@@ -21,7 +20,7 @@ from elmbench.results.metrics import METRICS, metric_names, short_name
 from elmbench.results.stored import StoredRun, stored_files
 
 
-def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Path]:
+def configure(kind: type[AnyProtocol], config: ConfigLike, options: Options) -> tuple[AnyProtocol, Source, Path]:
     """The config, where it came from, and the folder from which the paths of its data start."""
     content, source = read_config(config)
     if options.like is not None:
@@ -37,16 +36,16 @@ def configure(config: ConfigLike, options: Options) -> tuple[Config, Source, Pat
         content["methods"] = [*listed, *options.estimators] if isinstance(listed, list) else listed
     if options.metric:
         content["metrics"] = _metrics(options.metric, content.get("metrics"))
-    parsed, folder = validated(content, source), source.folder
+    parsed, folder = validated(kind, content, source), source.folder
     if options.seed is not None:
         parsed = parsed.model_copy(update={"seed": options.seed})
     if options.data is not None:
         parsed, folder = _on_file(parsed, options), Path()
     parsed = with_accepted(_with_folds(_with_structure(parsed, options), options.folds), options.accept)
-    return _with_naive_rivals(parsed) if options.data is not None else parsed, source, folder
+    return parsed, source, folder
 
 
-def with_accepted(config: Config, accept: Accept) -> Config:
+def with_accepted(config: AnyProtocol, accept: Accept) -> AnyProtocol:
     """These checks let each of the config's own files pass."""
     names = accepted(accept)
     entries = [
@@ -87,7 +86,7 @@ def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Opti
     return alike | {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol
 
 
-def _on_file(config: Config, options: Options) -> Config:
+def _on_file(config: AnyProtocol, options: Options) -> AnyProtocol:
     """The config's methods, splits and corruptions on one file instead of its data sets, under a name of its own."""
     entry = file_entry(options.data or {})
     splits = config.splits.model_copy(update={"source": "random"})
@@ -95,7 +94,7 @@ def _on_file(config: Config, options: Options) -> Config:
     return config.model_copy(update=changes)
 
 
-def _with_structure(config: Config, options: Options) -> Config:
+def _with_structure(config: AnyProtocol, options: Options) -> AnyProtocol:
     """Flags such as `--groups` and `--test` apply to each of the config's own files; `--lags` also to each series."""
     test_path = (
         options.test if options.test is None or options.test in options.frames else os.path.abspath(options.test)
@@ -115,16 +114,7 @@ def _with_structure(config: Config, options: Options) -> Config:
     return config.model_copy(update={"datasets": list(map(changed, config.datasets))})
 
 
-def _with_naive_rivals(config: Config) -> Config:
-    """The config was written for other data, and an error on a series or a stream means little without these."""
-    [entry] = config.datasets
-    names = ["persistence", "seasonal-naive"] if entry.is_series else ["persistence"] if entry.stream else []
-    listed = {name for method in config.methods for name in (method.name, method.method)}
-    added = [MethodConfig(name=name) for name in names if name not in listed]
-    return config.model_copy(update={"methods": [*config.methods, *added]})
-
-
-def _with_folds(config: Config, folds: int | None) -> Config:
+def _with_folds(config: AnyProtocol, folds: int | None) -> AnyProtocol:
     if folds is None:
         return config
     if config.splits.source != "random":

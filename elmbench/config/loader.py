@@ -3,22 +3,24 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from elmbench.config.datasets import DatasetConfig
 from elmbench.config.fields import Named
-from elmbench.config.schema import Config
+from elmbench.config.methods import MethodConfig
+from elmbench.config.schema import AnyProtocol, Config, Protocol
 from elmbench.config.yaml_loader import Location, Source, load_yaml
-from elmbench.data.authors import authors_files
-from elmbench.data.catalogue import catalogue, groups
-from elmbench.data.corruptions import CORRUPTIONS
-from elmbench.data.tables.settings import LAYOUT_KEYS, Reading
+from elmbench.data.catalogue.authors import authors_files
+from elmbench.data.catalogue.entries import catalogue, groups
+from elmbench.data.corruptions.kinds import CORRUPTIONS
+from elmbench.data.formats.settings import LAYOUT_KEYS, Reading
 from elmbench.errors import InputError, unknown
 from elmbench.files import shipped
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
+AnySection = TypeVar("AnySection", bound=BaseModel)
 
 
 def find_config(name: str | os.PathLike[str]) -> Path:
@@ -35,7 +37,7 @@ def find_config(name: str | os.PathLike[str]) -> Path:
 def load_config(config: ConfigLike) -> tuple[Config, Source]:
     """A config from a path, a shipped name or a mapping. Its methods are checked when they are resolved."""
     content, source = read_config(config)
-    return validated(content, source), source
+    return validated(Config, content, source), source
 
 
 def read_config(config: ConfigLike) -> tuple[dict[str, Any], Source]:
@@ -50,14 +52,19 @@ def read_config(config: ConfigLike) -> tuple[dict[str, Any], Source]:
     return {"name": path.stem, **content}, source
 
 
-def validated(content: Mapping[str, Any], source: Source) -> Config:
+def parsed_as(kind: type[AnySection], content: Mapping[str, Any], source: Source) -> AnySection:
+    """One section of a config. Its first fault is an `InputError`."""
     try:
-        parsed = Config.model_validate(content)
+        return kind.model_validate(dict(content))
     except ValidationError as error:
-        raise _first_fault(error, source) from error
+        raise _first_fault(error, source, kind) from error
 
+
+def validated(kind: type[AnyProtocol], content: Mapping[str, Any], source: Source) -> AnyProtocol:
+    """A `Config`, or just its `Protocol`, with each group of data sets replaced by its members."""
+    ignored = Config.model_fields.keys() - kind.model_fields.keys()
+    parsed = parsed_as(kind, {key: value for key, value in content.items() if key not in ignored}, source)
     _check_unique(parsed.datasets, "datasets", source)
-    _check_unique(parsed.methods, "methods", source)
     placed = _without_groups(parsed.datasets)
     for index, dataset in placed:
         if dataset.path is None and dataset.name not in catalogue():
@@ -67,16 +74,16 @@ def validated(content: Mapping[str, Any], source: Source) -> Config:
             raise source.error(("datasets", index), f"the authors published no splits of {dataset.name}")
     parsed = parsed.model_copy(update={"datasets": [dataset for _, dataset in placed]})
     _check_noise(parsed, placed, source)
-    _check_overrides(parsed, source)
+    if isinstance(parsed, Config):
+        _check_unique(parsed.methods, "methods", source)
+        rates = {entry.name: [mask.level for mask in parsed.masks(entry)] for entry in parsed.datasets}
+        check_overrides(parsed.methods, rates, source)
     return parsed
 
 
 def file_entry(settings: Mapping[str, Any]) -> DatasetConfig:
     """A file's settings as the command line gives them."""
-    try:
-        return DatasetConfig.model_validate(dict(settings))
-    except ValidationError as error:
-        raise _first_fault(error, Source(str(settings.get("path") or settings.get("name"))), DatasetConfig) from error
+    return parsed_as(DatasetConfig, settings, Source(str(settings.get("path") or settings.get("name"))))
 
 
 def layout_settings(settings: Mapping[str, Any]) -> Reading:
@@ -84,10 +91,7 @@ def layout_settings(settings: Mapping[str, Any]) -> Reading:
     allowed = [*LAYOUT_KEYS, "skip_lines", "missing_values", "time_format"]
     if others := [key for key in settings if key not in allowed]:
         raise InputError(unknown("setting of new rows", others[0], allowed))
-    try:
-        return Reading.model_validate(dict(settings))
-    except ValidationError as error:
-        raise _first_fault(error, Source("the file's settings"), Reading) from error
+    return parsed_as(Reading, settings, Source("the file's settings"))
 
 
 def _without_groups(entries: Sequence[DatasetConfig]) -> list[tuple[int, DatasetConfig]]:
@@ -102,7 +106,7 @@ def _without_groups(entries: Sequence[DatasetConfig]) -> list[tuple[int, Dataset
     return list(placed.values())
 
 
-def _check_noise(config: Config, placed: Sequence[tuple[int, DatasetConfig]], source: Source) -> None:
+def _check_noise(config: Protocol, placed: Sequence[tuple[int, DatasetConfig]], source: Source) -> None:
     """A kind of noise passes over the data sets of the other task, but one that suits none is a slip."""
     inheriting = [entry for entry in config.datasets if not entry.noise]
     places: list[tuple[Location, Any, list[DatasetConfig]]] = [(("noise",), config.noise, inheriting)]
@@ -116,10 +120,9 @@ def _check_noise(config: Config, placed: Sequence[tuple[int, DatasetConfig]], so
                 raise source.error(location, f"the noise {kind!r} is for {task}, and would meet no such data set")
 
 
-def _check_overrides(config: Config, source: Source) -> None:
-    """An override that applies nowhere is a slip."""
-    rates = {entry.name: [case.missing_rate for case in config.cases(entry)] for entry in config.datasets}
-    for index, method in enumerate(config.methods):
+def check_overrides(methods: Sequence[MethodConfig], rates: Mapping[str, Sequence[float]], source: Source) -> None:
+    """An override that applies nowhere is a slip. `rates` has each data set's shares of masked cells."""
+    for index, method in enumerate(methods):
         for place, override in enumerate(method.overrides):
             location = ("methods", index, "overrides", place)
             if override.dataset is not None and override.dataset not in rates:
@@ -141,7 +144,7 @@ def _check_unique(items: Sequence[Named], key: str, source: Source) -> None:
         seen[item.name.casefold()] = item.name
 
 
-def _first_fault(error: ValidationError, source: Source, root: type[BaseModel] = Config) -> InputError:
+def _first_fault(error: ValidationError, source: Source, root: type[BaseModel]) -> InputError:
     # A misspelt key also makes the right one go missing: report the cause.
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     location: Location = fault["loc"]

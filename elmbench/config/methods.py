@@ -33,7 +33,7 @@ class Override(Section):
         )
 
 
-class Treatment(Section):
+class Preprocessing(Section):
     """What is done around an estimator."""
 
     imputer: Imputer | None = None
@@ -78,7 +78,7 @@ def _estimator_as_text(value: Any) -> Any:
     return method_name(value.estimator) if isinstance(value, Given) else value
 
 
-class MethodConfig(Treatment, Named):
+class MethodConfig(Preprocessing, Named):
     title: Name | None = None
     method: str | None = None
     estimator: Annotated[Any, BeforeValidator(_estimator), PlainSerializer(_estimator_as_text)] = None

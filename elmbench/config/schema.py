@@ -1,24 +1,23 @@
 """A whole config. docs/configs.md describes each key."""
 
-from pydantic import (
-    Field,
-)
+from typing import TypeVar
+
+from pydantic import Field
 
 from elmbench.config.datasets import DatasetConfig, Missing, Noises, Splits
 from elmbench.config.fields import Imputer, Metrics, Name, Paper, Section
 from elmbench.config.methods import MethodConfig, Tuning
-from elmbench.data.case import Case
-from elmbench.data.catalogue import find_entry
-from elmbench.data.corruptions import MISSING, NOISE, Dose
-from elmbench.data.schemes import scheme_for
+from elmbench.data.corruptions.kinds import CorruptionLevel
+from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.results.metrics import METRICS
 
 
-class Config(Section):
+class Protocol(Section):
+    """What every method of a run meets: the data, their splits and corruptions, and the metrics."""
+
     name: Name
     seed: int = Field(0, ge=0)
-    paper: Paper | None = None
     datasets: list[DatasetConfig] = Field(min_length=1)
     splits: Splits = Splits()
     missing: Missing | None = None
@@ -28,40 +27,32 @@ class Config(Section):
     infer_task: bool | None = None
     metrics: Metrics | None = None
     metrics_if_imbalanced: Metrics | None = None
+
+    @property
+    def tasks(self) -> list[Task]:
+        return list(dict.fromkeys(entry.resolved_task for entry in self.datasets))
+
+    def masks(self, entry: DatasetConfig) -> list[CorruptionLevel]:
+        missing = entry.missing or self.missing
+        return missing.corruption_levels() if missing else [CorruptionLevel()]
+
+    def noises(self, entry: DatasetConfig) -> list[CorruptionLevel]:
+        levels = [
+            it for noise in entry.noise or self.noise or () for it in noise.corruption_levels(entry.resolved_task)
+        ]
+        return list(dict.fromkeys(levels or [CorruptionLevel()]))
+
+
+class Config(Protocol):
+    paper: Paper | None = None
     tuning: Tuning | None = None
     methods: list[MethodConfig] = Field(min_length=1)
 
     def check_metrics(self) -> None:
         """Once the tasks are known, and before any fit."""
-        tasks = {entry.resolved_task for entry in self.datasets}
         for name in (*(self.metrics or ()), *((self.tuning and self.tuning.metric) or ())):
-            if name in METRICS and (task := METRICS[name].task) not in tasks:
+            if name in METRICS and (task := METRICS[name].task) not in self.tasks:
                 raise InputError(f"{name} is a metric of {task}, and {self.name} has no such data set")
 
-    def scheme(self, entry: DatasetConfig) -> str:
-        """The name of the split scheme of one of the data sets."""
-        if entry.has_pairs:
-            return "given-folds"
-        if entry.resolved_stream and not entry.is_series:
-            return "stream"
-        if not entry.path and not self.splits.folds and (suite := find_entry(entry.name).suite):
-            return suite.scheme
-        if entry.is_series:
-            return "series"
-        keys = [*entry.splitting_keys, "folds"] if self.splits.folds else entry.splitting_keys
-        return scheme_for(keys, self.splits.source)
 
-    def cases(self, entry: DatasetConfig) -> list[Case]:
-        """The cases of one of the data sets."""
-        missing = entry.missing or self.missing
-        masks = missing.doses() if missing else [Dose()]
-        noises = [dose for noise in entry.noise or self.noise or () for dose in noise.doses(entry.resolved_task)]
-        if entry.is_series:
-            if missing or noises or entry.stream:
-                raise InputError(f"{entry.name} is a series, which takes no `missing`, `noise` or `stream`")
-            return [Case(entry.name, horizon=horizon) for horizon in entry.horizons or [1]]
-        return [
-            Case(entry.name).along(MISSING, mask).along(NOISE, noise)
-            for mask in masks
-            for noise in dict.fromkeys(noises or [Dose()])
-        ]
+AnyProtocol = TypeVar("AnyProtocol", bound=Protocol)

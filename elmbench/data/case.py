@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from elmbench.data.corruptions import AXES, CORRUPTIONS, NONE, Axis, Dose
+from elmbench.data.corruptions.kinds import AXES, CORRUPTIONS, NONE, Axis, CorruptionLevel
 
 
 class Case(NamedTuple):
@@ -15,21 +15,21 @@ class Case(NamedTuple):
     noise_level: float = 0.0
     horizon: int = 0
 
-    def dose(self, axis: Axis) -> Dose:
-        return Dose(getattr(self, axis.kind_column), getattr(self, axis.level_column))
+    def corruption_level(self, axis: Axis) -> CorruptionLevel:
+        return CorruptionLevel(getattr(self, axis.kind_column), getattr(self, axis.level_column))
 
     @property
-    def doses(self) -> list[Dose]:
+    def corruption_levels(self) -> list[CorruptionLevel]:
         """The corruptions that it has, in the order in which they are applied."""
-        return [self.dose(axis) for axis in AXES if self.dose(axis).kind != NONE]
+        return [self.corruption_level(axis) for axis in AXES if self.corruption_level(axis).kind != NONE]
 
-    def along(self, axis: Axis, dose: Dose) -> "Case":
+    def along(self, axis: Axis, corruption: CorruptionLevel) -> "Case":
         """The same case with another corruption, or none, along one axis."""
-        changes: dict[str, Any] = {axis.kind_column: dose.kind, axis.level_column: dose.level}
+        changes: dict[str, Any] = {axis.kind_column: corruption.kind, axis.level_column: corruption.level}
         return self._replace(**changes)
 
     @property
     def order(self) -> list[tuple[int, float]]:
         """Sorts a data set's cases: the clean one first, then kind by kind with rising levels."""
         kinds = [NONE, *CORRUPTIONS]
-        return [(kinds.index(self.dose(axis).kind), self.dose(axis).level) for axis in AXES]
+        return [(kinds.index(self.corruption_level(axis).kind), self.corruption_level(axis).level) for axis in AXES]

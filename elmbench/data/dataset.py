@@ -1,22 +1,17 @@
 """A data set in memory."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from elmbench.data.dealing import time_blocks
-from elmbench.data.digest import digest_arrays, digest_values
+from elmbench.data.digest import digest_arrays
+from elmbench.data.tables.schema import Schema
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.solvers.arrays import Array, Fold, Indices
-
-if TYPE_CHECKING:
-    from elmbench.data.lags import Lagged
-    from elmbench.data.tables.kinds import SeriesSchema
-    from elmbench.data.tables.schema import Schema
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +20,7 @@ class Dataset:
 
     For classification y holds places in `classes`. The `categorical` columns of X hold codes, and some of them are to
     be `target_encoded`; the `dates` hold days since 1970. A user's file has a `schema`, and may give each row (n,) one
-    of the `groups`, or a place among the `times`; else those are empty. Its last `n_from_test_file` rows are fixed test
-    rows. `given_splits` came with the data, as training and test rows.
-
-    In a `series`, the `times` count steps, `moments` (n,) are the rows' own times, and each group is one series.
-    Methods meet it as a data set that is `lagged`, one for each horizon.
+    of the `groups`, or a place among the `times`; else those are empty.
     """
 
     name: str
@@ -41,30 +32,20 @@ class Dataset:
     target_encoded: tuple[int, ...] = ()
     dates: tuple[int, ...] = ()
     log_target: bool = False
-    schema: "Schema | None" = None
+    schema: Schema | None = None
     groups: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     times: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     #: If a user's file has duplicates: for each row (n,), the first of those that stay on its side of a split.
     originals: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     #: Of two classes, the place of the one whose recall is the sensitivity.
     positive: int = 1
-    n_from_test_file: int = 0
-    given_splits: tuple[Fold, ...] = ()
     #: For a user's file, each row's place (n,) from 0 in that or in the test file.
     places: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    series: "SeriesSchema | None" = None
-    moments: Array = field(default_factory=lambda: np.empty(0))
-    lagged: "Lagged | None" = None
 
-    @property
-    def source(self) -> "Dataset":
-        """As it was read."""
-        return self.lagged.source if self.lagged else self
-
-    @property
-    def overlap(self) -> int:
-        """With how many earlier steps a row's target shares some of its time."""
-        return self.lagged.horizon - 1 if self.lagged else 0
+    @classmethod
+    def of(cls, table: "Dataset", **more: Any) -> Self:
+        """The table as one of a subclass, with that class's further fields."""
+        return cls(**{it.name: getattr(table, it.name) for it in fields(Dataset)} | more)
 
     @property
     def own(self) -> bool:
@@ -88,15 +69,6 @@ class Dataset:
         """What splits keep in proportion (n,): the classes, or else nothing."""
         return self.y.astype(np.intp) if self.task == CLASSIFICATION else np.zeros(len(self.y), dtype=np.intp)
 
-    def for_validation(self, rows: Indices) -> tuple[Indices, Indices | None]:
-        """Those of these rows to train on, and what validation must keep together: groups, or else blocks of time."""
-        if self.groups.size:
-            return rows, self.groups[rows]
-        if not self.times.size:
-            return rows, None
-        blocks, kept = time_blocks(self.times[rows], self.overlap)
-        return rows[kept], blocks[kept]
-
     def distinct(self, rows: Indices) -> tuple[Indices, Indices]:
         """These rows without their duplicates, and for each of `rows` its place among those."""
         if not self.originals.size:
@@ -116,12 +88,6 @@ class Dataset:
     @cached_property
     def digest(self) -> str:
         """Of the parsed values, since mirrors of one data set differ in their bytes."""
-        if self.lagged:  # the horizon is part of the case
-            return self.source.digest
-        if self.series:
-            settings = self.series.model_dump(exclude={"time", "groups", "horizons"})
-            arrays = digest_arrays(self.X, self.y, self.groups, self.moments, self.times)
-            return digest_values(arrays, settings, self.categorical, self.dates, self.log_target)
         if self.task == REGRESSION and not self.categorical:
             return digest_arrays(self.X, self.y)
         return digest_arrays(self.X, self.y, np.array([len(self.classes), *self.categorical]))
@@ -130,3 +96,14 @@ class Dataset:
         """Each value of the target as a class."""
         values, places = np.unique(self.y, return_inverse=True)
         return replace(self, y=places.astype(np.float64), classes=tuple(f"{value:.15g}" for value in values))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Presplit(Dataset):
+    """A data set that came with its `splits` into training and test rows: a test file, or published folds."""
+
+    splits: tuple[Fold, ...]
+
+
+def given_splits(dataset: Dataset) -> tuple[Fold, ...]:
+    return dataset.splits if isinstance(dataset, Presplit) else ()

@@ -1,86 +1,75 @@
 """The plan: every independent fit that a config asks for."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from elmbench.config.datasets import DatasetConfig
 from elmbench.config.fields import MOST_SPLITS
-from elmbench.config.schema import Config
+from elmbench.config.methods import MethodConfig
+from elmbench.config.schema import AnyProtocol, Config, Protocol
 from elmbench.data.case import Case
-from elmbench.data.corruptions import MISSING, Damage, Dose
+from elmbench.data.corruptions.kinds import MISSING, Corruption, CorruptionLevel
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
-from elmbench.data.lags import at_horizon, with_lags
-from elmbench.data.schemes import SCHEMES, Request, folds_of
-from elmbench.data.splits import Split, with_new_category
+from elmbench.data.splits.schemes import Request, Scheme
+from elmbench.data.splits.split import Split
 from elmbench.errors import InputError, unknown
-from elmbench.experiment.loading import Files
+from elmbench.experiment.outcome import Outcome
 from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.own_metrics import OwnMetric
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
+from elmbench.problems.base import Problem
+from elmbench.problems.files import Files
+from elmbench.problems.kinds import problem_of
 from elmbench.results.manifest import is_imbalanced
-from elmbench.solvers.copies import has_equal_rows
-from elmbench.solvers.scaling import Scaler
+from elmbench.training.trainer import Trainer
 
 #: Raise this when the way that a fit is prepared or scored changes, so that stored fits run again.
-PROTOCOL = 1
-
-
-class Traits(NamedTuple):
-    """What a split's rows have that an earlier release treated otherwise."""
-
-    has_constant_column: bool
-    has_equal_rows: bool
-    has_new_category: bool
+PROTOCOL = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """The rows and corruptions that every method meets in one repeat of a case, and the seed that each gets there.
+    """One repeat of a case: the rows, corruptions and seed that every method gets, and the user's own metrics.
 
-    Trials of one `round` are scored together.
+    `source` is the data set as it was read, and `split` has the rows that its problem has made of it. A repeat of
+    the config has `folds` trials.
     """
 
+    problem: Problem
+    scheme: Scheme
+    source: Dataset
     case: Case
     repeat: int
+    folds: int
     split: Split
-    damage: dict[Dose, Damage]
+    corruptions: dict[CorruptionLevel, Corruption]
     seed: int
-    round: int | None = None
-    scheme: str = "random"
-    _traits: dict[tuple[str, ...], Traits] = field(default_factory=dict, repr=False)
+    own_metrics: tuple[OwnMetric, ...] = ()
 
-    def damaged(self, damage: Sequence[Damage]) -> Dataset:
-        """The whole data set after this damage."""
+    @property
+    def round(self) -> int | None:
+        """Trials of one round are scored together."""
+        return self.scheme.round_of(self.repeat, self.folds) if self.scheme.round_of else None
+
+    def trainer(self, corruptions: Iterable[Corruption]) -> Trainer:
+        """For the split's data set after these corruptions."""
         dataset = self.split.dataset
-        for part in damage:
-            dataset = part.apply(dataset)
-        return dataset
-
-    def traits(self, damage: Sequence[Damage]) -> Traits:
-        if (key := tuple(part.digest for part in damage)) not in self._traits:
-            dataset = self.damaged(damage)
-            X, y = dataset.X[self.split.train], dataset.y[self.split.train]
-            one_hot = set(dataset.categorical) - set(dataset.target_encoded)
-            self._traits[key] = Traits(
-                has_constant_column=not Scaler.of_inputs(X).used.all(),
-                has_equal_rows=has_equal_rows(X, y.reshape(len(y), -1)),
-                has_new_category=bool(with_new_category(dataset, self.split, one_hot).any()),
-            )
-        return self._traits[key]
+        for corruption in corruptions:
+            dataset = corruption.apply(dataset)
+        return self.problem.trainer(dataset, self.seed, meets_nan=bool(np.isnan(dataset.X).any()))
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     trial: Trial
     recipe: Recipe
-    own_metrics: tuple[OwnMetric, ...] = ()
 
     @property
     def dataset(self) -> str:
@@ -88,52 +77,38 @@ class Fit:
 
     @property
     def is_masked(self) -> bool:
-        return self.trial.case.missing_rate > 0 and not self.recipe.treatment.unmasked
+        return self.trial.case.missing_rate > 0 and not self.recipe.preprocessing.unmasked
 
     @property
-    def damage(self) -> list[Damage]:
+    def corruptions(self) -> list[Corruption]:
         """The trial's, without a mask that this method is spared."""
-        drawn = self.trial.damage.items()
-        return [damage for dose, damage in drawn if self.is_masked or dose.corruption.axis != MISSING]
+        drawn = self.trial.corruptions.items()
+        return [corruption for level, corruption in drawn if self.is_masked or level.definition.axis != MISSING]
 
     @cached_property
     def key(self) -> str:
         """Equal keys give equal scores, so a stored result under this key is this fit's."""
-        split, dataset = self.trial.split, self.trial.split.dataset
-        parts, traits = [damage.digest for damage in self.damage], self.trial.traits(self.damage)
-        # An earlier release did none of these, so its fits stay valid only where there was no occasion.
-        if traits.has_constant_column:
-            parts.append("constant columns ignored")
-        if traits.has_equal_rows and self.recipe.merges_copies:
-            parts.append("copies merged, oversampled ones too")
-        if traits.has_new_category:
-            parts.append("new categories taken for the commonest")
-        if self.recipe.takes_groups and (dataset.groups.size or dataset.times.size):
-            parts.append("groups passed on")
-        if dataset.target_encoded or dataset.dates or dataset.log_target:
-            parts.append(digest_values(dataset.target_encoded, dataset.dates, dataset.log_target))
-        if dataset.positive != 1:
-            parts.append("the first class is positive")
-        if self.trial.case.horizon:
-            parts.append(f"horizon {self.trial.case.horizon}")
-        return digest_values(
-            PROTOCOL, split.dataset.digest, split.digest, self.trial.seed, self.recipe.fingerprint, *parts
-        )
+        trial, dataset = self.trial, self.trial.split.dataset
+        rows = dataset.digest, trial.split.digest, trial.case.horizon, [it.digest for it in self.corruptions]
+        roles = dataset.target_encoded, dataset.dates, dataset.log_target, dataset.positive
+        return digest_values(PROTOCOL, trial.problem.name, rows, roles, trial.seed, self.recipe.fingerprint)
 
     @property
     def plugins(self) -> list[Plugin | ObjectPlugin]:
         """All the user's code that it runs."""
         searched = self.recipe.search and self.recipe.search.metric
-        metrics = [metric for metric in (*self.own_metrics, searched) if isinstance(metric, OwnMetric)]
+        metrics = [metric for metric in (*self.trial.own_metrics, searched) if isinstance(metric, OwnMetric)]
         return [plugin for plugin in (self.recipe.plugin, *(metric.plugin for metric in metrics)) if plugin]
 
     def with_plugins(self, placed: Callable[[Any], Any]) -> "Fit":
         """With each of those as `placed` gives it."""
-        own = tuple(replace(metric, plugin=placed(metric.plugin)) for metric in self.own_metrics)
+        own = tuple(replace(metric, plugin=placed(metric.plugin)) for metric in self.trial.own_metrics)
         search = self.recipe.search
         if search and isinstance(search.metric, OwnMetric):
             search = replace(search, metric=replace(search.metric, plugin=placed(search.metric.plugin)))
-        return Fit(self.trial, replace(self.recipe, plugin=placed(self.recipe.plugin), search=search), own)
+        return Fit(
+            replace(self.trial, own_metrics=own), replace(self.recipe, plugin=placed(self.recipe.plugin), search=search)
+        )
 
     @property
     def cost(self) -> float:
@@ -153,39 +128,38 @@ def model_seed(seed: int, dataset: Dataset, repeat: int) -> int:
     return derive_seed("model", seed, dataset.identity, repeat)
 
 
-def plan_trials(config: Config, entry: DatasetConfig, repeats: int, files: Files | None = None) -> Iterator[Trial]:
-    """Load one data set, and draw its splits and corruptions."""
-    files, splits = files or Files(), config.splits
-    if repeats * (splits.folds or 1) > MOST_SPLITS:
-        raise InputError(f"{repeats:,} repeats of {splits.folds:,} folds are more than {MOST_SPLITS:,} splits")
-    request = Request(
-        entry.name, partial(files.load, entry), config.seed, repeats, splits.train_fraction, splits.folds or 1
-    )
-    if stream := entry.resolved_stream:
-        request = replace(request, start=stream.start, block=stream.block)
-    name = files.scheme(config, entry)
-    scheme, lagged = SCHEMES[name], cache(with_lags)
-    for repeat, split in enumerate(scheme.deal(request)):
-        folds = folds_of(name, split.dataset, splits.folds)
-        its_round = scheme.round_of(repeat, folds) if scheme.round_of else None
-        seed = model_seed(config.seed, split.dataset, repeat)
-        for case in config.cases(entry):
-            damage = {dose: dose.draw(split, config.seed, repeat) for dose in case.doses}
-            met = at_horizon(split, lagged(split.dataset, case.horizon)) if case.horizon else split
-            yield Trial(case, repeat, met, damage, seed, its_round, name)
-
-
-def plan_dataset(
-    config: Config,
+def plan_trials(
+    protocol: Protocol,
     entry: DatasetConfig,
-    methods: Sequence[Recipes],
     repeats: int,
-    files: Files,
-    own_metrics: Sequence[OwnMetric],
-) -> list[Fit]:
-    trials = plan_trials(config, entry, repeats, files)
+    files: Files | None = None,
+    own_metrics: Sequence[OwnMetric] = (),
+) -> Iterator[Trial]:
+    """Load one data set, and draw its splits and corruptions."""
+    problem, load, asked = problem_of(entry), partial((files or Files()).load, entry), protocol.splits
+    if repeats * (asked.folds or 1) > MOST_SPLITS:
+        raise InputError(f"{repeats:,} repeats of {asked.folds:,} folds are more than {MOST_SPLITS:,} splits")
+    cases, scheme = problem.cases(protocol, entry), problem.scheme(protocol, entry, load)
+    splits = scheme.deal(Request(entry.name, load, protocol.seed, repeats, asked.train_fraction, asked.folds or 1))
+    prepared = {case: problem.prepare(splits, case) for case in cases}
     own = tuple(metric for metric in own_metrics if metric.task == entry.resolved_task)
-    return [Fit(trial, method.on(trial.split.dataset, trial.case), own) for trial in trials for method in methods]
+    for repeat, source in enumerate(split.dataset for split in splits):
+        folds, seed = scheme.folds(source, asked.folds), model_seed(protocol.seed, source, repeat)
+        for case in cases:
+            split = prepared[case][repeat]
+            corruptions = {level: level.draw(split, protocol.seed, repeat) for level in case.corruption_levels}
+            yield Trial(problem, scheme, source, case, repeat, folds, split, corruptions, seed, own)
+
+
+def plan_fits(trials: Iterable[Trial], methods: Sequence[Recipes]) -> list[Fit]:
+    return [Fit(it, it.problem.recipe(method, it.split.dataset, it.case)) for it in trials for method in methods]
+
+
+def with_naive_rivals(config: Config) -> Config:
+    """For a config that was written for other data than the user's file."""
+    listed = {name for method in config.methods for name in (method.name, method.method)}
+    names = [name for entry in config.datasets for name in problem_of(entry).naive_rivals if name not in listed]
+    return config.model_copy(update={"methods": [*config.methods, *(MethodConfig(name=name) for name in names)]})
 
 
 def choose(kind: str, chosen: str | Sequence[str] | None, known: list[str], grouped: dict[str, list[str]]) -> list[str]:
@@ -203,23 +177,34 @@ def choose(kind: str, chosen: str | Sequence[str] | None, known: list[str], grou
     return names
 
 
-def with_metrics_for(config: Config, fits: Sequence[Fit]) -> Config:
-    """A config without `metrics` takes its `metrics_if_imbalanced` if any of the data sets is."""
-    datasets = {fit.trial.split.dataset for fit in fits}
-    if config.metrics or not any(is_imbalanced(dataset.class_counts) for dataset in datasets):
+def with_metrics_for(config: AnyProtocol, trials: Collection[Trial]) -> AnyProtocol:
+    """Without `metrics`, a config takes those that all its problems call for, or else any `metrics_if_imbalanced`."""
+    if config.metrics:
         return config
-    return config.model_copy(update={"metrics": config.metrics_if_imbalanced})
+    if len(usual := {trial.problem.metrics for trial in trials}) == 1 and any(usual):
+        return config.model_copy(update={"metrics": list(usual.pop())})
+    if any(is_imbalanced(dataset.class_counts) for dataset in {trial.source for trial in trials}):
+        return config.model_copy(update={"metrics": config.metrics_if_imbalanced})
+    return config
 
 
-def check_holes(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:
+def check_missing_values(fits: Sequence[Fit], methods: Sequence[Recipes]) -> None:
     """Refuse a method that would meet NaN and has no way to deal with it."""
     datasets = {fit.trial.split.dataset for fit in fits}
     incomplete = {dataset for dataset in datasets if np.isnan(dataset.X).any()}
     for fit in fits:
         meets_nan = fit.is_masked or fit.trial.split.dataset in incomplete
-        if meets_nan and not (fit.recipe.takes_nan or fit.recipe.treatment.imputer):
+        if meets_nan and not (fit.recipe.takes_nan or fit.recipe.preprocessing.imputer):
             method = next(method for method in methods if method.name == fit.recipe.name)
             advice = "give it an imputer (mean, knn or iterative) in the config or with --imputer, or use multi-elm"
             if fit.recipe.plugin:
                 advice += "; an estimator that takes NaN says so with scikit-learn's allow_nan tag"
             raise method.error(f"it takes no missing values, which it would meet in {fit.dataset}: {advice}")
+
+
+class Ended(NamedTuple):
+    """What became of the `method` of this name in a trial: one row of scores.csv."""
+
+    trial: Trial
+    method: str
+    outcome: Outcome

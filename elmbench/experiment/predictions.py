@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.case import Case
-from elmbench.data.splits import Split
 from elmbench.data.task import CLASSIFICATION
-from elmbench.experiment.plan import Fit
+from elmbench.experiment.plan import Fit, Trial
 from elmbench.experiment.records import Records
 from elmbench.files import csv_text, file_name
 from elmbench.solvers.arrays import Array
@@ -27,7 +26,10 @@ def prediction_file(fit: Fit) -> str:
 
 def case_name(case: Case) -> str:
     """For a file, such as "abalone--mcar0.05"."""
-    words = [file_name(case.dataset), *(f"{dose.kind}{dose.level}" for dose in case.doses)]
+    words = [
+        file_name(case.dataset),
+        *(f"{corruption.kind}{corruption.level}" for corruption in case.corruption_levels),
+    ]
     return "--".join([*words, f"horizon{case.horizon}"] if case.horizon else words)
 
 
@@ -35,13 +37,13 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[dict[str, str]]:
     """One at a time, since together they may not fit into memory."""
     for fit in fits:
         if (predictions := records.read_predictions(fit.key)) is not None:
-            yield {prediction_file(fit): _table(fit.trial.split, predictions).to_csv(index=False, lineterminator="\n")}
+            yield {prediction_file(fit): _table(fit.trial, predictions).to_csv(index=False, lineterminator="\n")}
 
 
-def _table(split: Split, kept: Array) -> pd.DataFrame:
+def _table(trial: Trial, kept: Array) -> pd.DataFrame:
+    split = trial.split
     predictions, probabilities = np.hsplit(kept, [split.dataset.n_outputs])
-    truth = split.dataset.lagged.truth(split.test) if split.dataset.lagged else split.dataset.y[split.test]
-    columns = {"target": truth.reshape(predictions.shape), "prediction": predictions}
+    columns = {"target": trial.problem.targets(split), "prediction": predictions}
     table = pd.DataFrame({"row": split.dataset.places[split.test] if split.dataset.places.size else split.test})
     for name, values in columns.items():
         for output, column in enumerate(values.T):
@@ -50,4 +52,4 @@ def _table(split: Split, kept: Array) -> pd.DataFrame:
             table[f"{name}_{output}" if values.shape[1] > 1 else name] = column
     if not probabilities.size:
         return table
-    return table.join(pd.DataFrame(probabilities, columns=[f"probability_{label}" for label in split.dataset.classes]))
+    return table.join(pd.DataFrame(probabilities, columns=[f"p_{label}" for label in split.dataset.classes]))

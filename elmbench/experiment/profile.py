@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from elmbench.data.dataset import Dataset
-from elmbench.experiment.outcome import Outcome
-from elmbench.experiment.plan import Fit
+from elmbench.experiment.plan import Ended, Trial
 from elmbench.results.manifest import ColumnRecord, Profile
 
 #: A method's sample takes in the rows of further splits until it has this many.
@@ -15,14 +14,14 @@ _ENOUGH_ROWS = 300
 _SHOWN_SERIES, _SHOWN_STEPS = 2, 150
 
 
-def build_profile(fits: Sequence[Fit], results: Sequence[tuple[Fit, Outcome]]) -> Profile | None:
-    if len({fit.trial.case for fit in fits}) != 1 or fits[0].trial.damage:
+def build_profile(trials: Sequence[Trial], results: Sequence[Ended]) -> Profile | None:
+    if len({trial.case for trial in trials}) != 1 or trials[0].corruptions:
         return None
-    dataset = fits[0].trial.split.dataset.source
+    dataset = trials[0].source
     first_target = dataset.y.reshape(len(dataset.y), -1)[:, 0]
     samples: dict[str, list[str]] = {}
-    for fit, outcome in results:
-        if outcome.values.get("sample") and len(pairs := samples.setdefault(fit.recipe.name, [])) < _ENOUGH_ROWS:
+    for _, method, outcome in results:
+        if outcome.values.get("sample") and len(pairs := samples.setdefault(method, [])) < _ENOUGH_ROWS:
             pairs += outcome.values["sample"].split()
     return Profile(
         targets=[str(column.label) for column in dataset.schema.targets] if dataset.schema else [],
@@ -34,13 +33,13 @@ def build_profile(fits: Sequence[Fit], results: Sequence[tuple[Fit, Outcome]]) -
     )
 
 
-def last_forecasts(results: Sequence[tuple[Fit, Outcome]]) -> dict[str, dict[int, dict[str, str]]]:
+def last_forecasts(results: Sequence[Ended]) -> dict[str, dict[int, dict[str, str]]]:
     """At the shortest and the longest horizon. Of several seeds on one split, the first is taken."""
     windows: dict[str, dict[int, dict[str, dict[str, str]]]] = {}
-    for fit, outcome in results:
-        if fit.trial.case.horizon and outcome.values.get("sample"):
-            by_method = windows.setdefault(fit.dataset, {}).setdefault(fit.trial.case.horizon, {})
-            by_method.setdefault(fit.recipe.name, {}).setdefault(fit.trial.split.digest, outcome.values["sample"])
+    for trial, method, outcome in results:
+        if trial.case.horizon and outcome.values.get("sample"):
+            by_method = windows.setdefault(trial.case.dataset, {}).setdefault(trial.case.horizon, {})
+            by_method.setdefault(method, {}).setdefault(trial.split.digest, outcome.values["sample"])
 
     def last(samples: dict[str, str]) -> str:
         return " ".join(" ".join(samples.values()).split()[-_SHOWN_STEPS:])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -13,26 +14,37 @@ from joblib import cpu_count
 from elmbench.config.flags import configure
 from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
-from elmbench.data.catalogue import groups
+from elmbench.config.schema import Config
+from elmbench.data.catalogue.entries import groups
 from elmbench.data.digest import digest_values
-from elmbench.data.schemes import SCHEMES, folds_of
 from elmbench.errors import InputError, counted
-from elmbench.experiment.loading import Files
 from elmbench.experiment.outcome import Outcome, Result
-from elmbench.experiment.plan import Fit, check_holes, choose, plan_dataset, with_metrics_for
+from elmbench.experiment.plan import (
+    Ended,
+    Fit,
+    check_missing_values,
+    choose,
+    plan_fits,
+    plan_trials,
+    with_metrics_for,
+    with_naive_rivals,
+)
 from elmbench.experiment.predictions import prediction_file, write_predictions
 from elmbench.experiment.records import Records
-from elmbench.experiment.summary import build_manifest, build_scores
+from elmbench.experiment.summary import build_manifest, build_scores, describe_methods
 from elmbench.experiment.workers.cluster import run_on_cluster
 from elmbench.experiment.workers.local import run_locally
 from elmbench.files import file_name
 from elmbench.methods.own_metrics import resolve_metrics
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.resolve import resolve_methods
+from elmbench.migrations.files import keep_outdated_scores
 from elmbench.notices import log
+from elmbench.problems.files import Files
+from elmbench.problems.kinds import problem_of
 from elmbench.results.baselines import RUNS
+from elmbench.results.manifest import FORMAT_VERSION
 from elmbench.results.stored import NewerFormatError, StoredRun, read_manifest, stored_files
-from elmbench.results.tally import tally_kind
 from elmbench.writing.writer import Writer
 
 #: Called with the number of fits done and the number to do.
@@ -58,7 +70,9 @@ class Runner:
     """Building one loads the data, and checks the config and the output paths. It writes nothing yet."""
 
     def __init__(self, config: ConfigLike, options: Options) -> None:
-        configured, source, data_folder = configure(config, options)
+        configured, source, data_folder = configure(Config, config, options)
+        if options.data is not None:
+            configured = with_naive_rivals(configured)
         self._files = Files(data_folder, options.frames)
         self.config = self._files.with_inferred_tasks(configured)
         self.config.check_metrics()
@@ -67,7 +81,8 @@ class Runner:
         self.options = options
         self.folder = Path(options.out or RUNS / file_name(self.config.name))
         self.records = Records(self.folder)
-        self.methods = resolve_methods(self.config, source, options.imputer)
+        imputer = options.imputer or self.config.imputer
+        self.methods = resolve_methods(self.config.methods, self.config.tuning, self.config.tasks, source, imputer)
         if options.data is not None and options.methods is None:
             self._leave_out_unsuited()
 
@@ -80,16 +95,10 @@ class Runner:
         # Only repeats beyond the config's are noted, so that lowering its number takes effect.
         self._extra_repeats = {name: count if count > own[name] else 0 for name, count in repeats.items()}
         self._plan = self._plan_with_earlier(own, repeats, methods)
-        loaded = {fit.dataset: fit.trial.split.dataset for fit in self._plan}
-        splits = {
-            entry.name: repeats[entry.name]
-            * folds_of(self.config.scheme(entry), loaded[entry.name], self.config.splits.folds)
-            for entry in self.config.datasets
-            if entry.name in repeats and entry.name in loaded
-        }
+        splits = {fit.dataset: repeats.get(fit.dataset, 0) * fit.trial.folds for fit in self._plan}
         self.selected = [fit for fit in self._plan if fit.among(splits, methods)]
-        self.config = with_metrics_for(self.config, self._plan)
-        check_holes(self.selected, self.methods)
+        self.config = with_metrics_for(self.config, {fit.trial for fit in self._plan})
+        check_missing_values(self.selected, self.methods)
         self._stored = {fit.key: found for fit in self._plan if (found := self.records.read(fit.key))}
         #: What the summary shows. A fit that is to run again is not among these until it has.
         self._outcomes = dict(self._stored)
@@ -120,18 +129,13 @@ class Runner:
             self.methods = [method for method in self.methods if method not in unsuited]
 
     @property
-    def is_self_contained(self) -> bool:
+    def _is_self_contained(self) -> bool:
         """Whether the config names only built-in methods and the catalogue's data sets."""
         own_data = any(entry.path for entry in self.config.datasets)
         return not own_data and not any(fit.plugins for fit in self._plan)
 
-    def notices_when_finished(self, finished: Finished) -> list[str]:
-        """What the same run would say if it were started again."""
-        skipped = finished.scores.message[finished.scores.status == "skipped"].unique()
-        return [*(f"warning: left out: {reason}" for reason in skipped), self._tally(0)]
-
-    def _tally(self, n_pending: int) -> str:
-        stored = {fit.key for fit, outcome in self._results(self.selected) if outcome.status == "ok"}
+    def _count(self, n_pending: int) -> str:
+        stored = {fit.key for fit in self._succeeded(self.selected)}
         return f"{self.config.name}: {counted(n_pending, 'fit')} to run, {len(stored)} already stored"
 
     def pending(self) -> list[Fit]:
@@ -139,22 +143,18 @@ class Runner:
         done = set() if self.options.force else {key for key, found in self._stored.items() if found.status == "ok"}
         if self.options.save_predictions:
             done = {key for key in done if self.records.read_predictions(key) is not None}
-        # An earlier release stored no tally, without which folds cannot be scored together.
-        done -= {fit.key for fit in self.selected if fit.trial.round is not None and not self._has_tally(fit)}
         done -= {fit.key for fit in self.selected if fit.key in done and not self._has_own_metrics(fit)}
         distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
         return sorted(distinct.values(), key=lambda fit: -fit.cost)
 
-    def _has_tally(self, fit: Fit) -> bool:
-        return fit.key in self._stored and tally_kind(fit.recipe.task)[0] in self._stored[fit.key].values
-
     def _has_own_metrics(self, fit: Fit) -> bool:
-        return all(metric.key in self._stored[fit.key].values for metric in fit.own_metrics)
+        return all(metric.key in self._stored[fit.key].values for metric in fit.trial.own_metrics)
 
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
+            keep_outdated_scores(self.folder, FORMAT_VERSION)
             self.records.add_extra_repeats(self._draws, self._extra_repeats)
-            if not self.is_self_contained:
+            if not self._is_self_contained:
                 self.records.write_config_folder(self._config_folder)
             fits = self._set_aside_unavailable(self.pending())
             for fit in fits:
@@ -170,7 +170,7 @@ class Runner:
             run = self._write_results()
             for notice in _notices(run):
                 log.warning("%s", notice)
-            return Finished(run, build_scores(self._results(self.selected), self.selected))
+            return Finished(run, build_scores(self._results(self.selected), (fit.trial for fit in self.selected)))
 
     def _plan_with_earlier(self, own: dict[str, int], repeats: dict[str, int], methods: Sequence[str]) -> list[Fit]:
         """Plan the data sets of earlier runs in this folder too, so that a subset leaves their scores in place."""
@@ -180,15 +180,16 @@ class Runner:
             # A method that is not asked for need not suit the task.
             usable = [method for method in self.methods if method.name in methods or method.suits(entry.resolved_task)]
             most = max(own[entry.name], repeats.get(entry.name, 0), earlier.get(entry.name, 0))
-            if entry.name in repeats:
-                if not SCHEMES[self._files.scheme(self.config, entry)].extends:
-                    most = repeats[entry.name]
-                plan += plan_dataset(self.config, entry, usable, most, self._files, self._own_metrics)
-            elif entry.name in earlier:
-                try:
-                    plan += plan_dataset(self.config, entry, usable, most, self._files, self._own_metrics)
-                except InputError as error:
-                    log.warning("%s leaves the tables until it can be read again: %s", entry.name, error)
+            if entry.name not in repeats and entry.name not in earlier:
+                continue
+            try:
+                scheme = problem_of(entry).scheme(self.config, entry, partial(self._files.load, entry))
+                count = most if scheme.extends else repeats.get(entry.name, most)
+                plan += plan_fits(plan_trials(self.config, entry, count, self._files, self._own_metrics), usable)
+            except InputError as error:
+                if entry.name in repeats:
+                    raise
+                log.warning("%s leaves the tables until it can be read again: %s", entry.name, error)
         return plan
 
     def _earlier_repeats(self) -> dict[str, int]:
@@ -217,7 +218,7 @@ class Runner:
         return [fit for fit in fits if not obstacles[fit.recipe.method]]
 
     def _fit(self, fits: list[Fit], progress: Progress) -> None:
-        log.info("%s", self._tally(len(fits)))
+        log.info("%s", self._count(len(fits)))
         if not fits:
             return
         progress(0, len(fits))
@@ -236,22 +237,24 @@ class Runner:
             return run_on_cluster(fits, self.options.scheduler, self.options.timeout)
         return run_locally(fits, self.options.jobs or cpu_count(), self.options.timeout)
 
-    def _results(self, fits: Sequence[Fit]) -> list[tuple[Fit, Outcome]]:
-        return [(fit, self._outcomes[fit.key]) for fit in fits if fit.key in self._outcomes]
+    def _results(self, fits: Sequence[Fit]) -> list[Ended]:
+        return [Ended(fit.trial, fit.recipe.name, self._outcomes[fit.key]) for fit in fits if fit.key in self._outcomes]
+
+    def _succeeded(self, fits: Sequence[Fit]) -> list[Fit]:
+        return [fit for fit in fits if fit.key in self._outcomes and self._outcomes[fit.key].status == "ok"]
 
     def _summary(self) -> StoredRun:
         selected = set(self.selected)
         fits = [fit for fit in self._plan if fit in selected or fit.key in self._outcomes or fit.key in self._stored]
-        results = self._results(fits)
-        return StoredRun(
-            self.folder, build_scores(results, fits), build_manifest(self.config, self.methods, fits, results)
-        )
+        results, trials = self._results(fits), [fit.trial for fit in fits]
+        packages = dict.fromkeys(package for fit in fits for package in fit.recipe.method.packages)
+        manifest = build_manifest(self.config, describe_methods(self.methods, fits), packages, trials, results)
+        return StoredRun(self.folder, build_scores(results, trials), manifest)
 
     def _write_results(self) -> StoredRun:
         run = self._summary()
         run.write(self._summary_writer)
-        succeeded = [fit for fit, outcome in self._results(self._plan) if outcome.status == "ok"]
-        write_predictions(self.folder, succeeded, self.records, self.writer)
+        write_predictions(self.folder, self._succeeded(self._plan), self.records, self.writer)
         return run
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from elmbench.data.tables.cells import value_of
+from elmbench.data.formats.cells import value_of
 
 Weights = dict[Any, Any]
 #: The parameters of scikit-learn's searches that hold other parameters' values.

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from elmbench.config.schema import Config
+from elmbench.config.schema import Protocol
 from elmbench.config.yaml_loader import Location, Source
-from elmbench.data.tables.labels import typed_labels
+from elmbench.data.columns.labels import typed_labels
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
 from elmbench.methods.plugins import Plugin, find_plugin, running
@@ -63,19 +63,19 @@ def _as_given(values: Any, classes: tuple[str, ...]) -> Any:
     return typed_labels(classes)[flat.astype(np.intp)] if classes else flat.copy()
 
 
-def resolve_metrics(config: Config, source: Source) -> list[OwnMetric]:
+def resolve_metrics(config: Protocol, source: Source) -> list[OwnMetric]:
     """Those that the config's `metrics` name."""
     found: dict[str, OwnMetric] = {}
     for key in ("metrics", "metrics_if_imbalanced"):
         for reference in (name for name in getattr(config, key) or () if ":" in name):
-            metric = find_metric(reference, config, source, (key,))
+            metric = find_metric(reference, config.tasks, source, (key,))
             if found.setdefault(metric.name, metric) != metric:
                 raise source.error((key,), f"two metrics are called {metric.name}; rename one function")
     return list(found.values())
 
 
-def find_metric(reference: str, config: Config, source: Source, location: Location) -> OwnMetric:
-    name, tasks = short_name(reference), {entry.resolved_task for entry in config.datasets}
+def find_metric(reference: str, tasks: list[Task], source: Source, location: Location) -> OwnMetric:
+    name = short_name(reference)
     try:
         if name in (*COLUMNS, *_TAKEN):
             raise InputError("elmbench has a column of that name; rename the function")
@@ -87,7 +87,7 @@ def find_metric(reference: str, config: Config, source: Source, location: Locati
         if task not in (REGRESSION, CLASSIFICATION):
             raise InputError(f'say what it measures: set {name}.task = "{REGRESSION}" or "{CLASSIFICATION}"')
         if task not in tasks:
-            raise InputError(f"it is a metric of {task}, and {config.name} has no such data set")
+            raise InputError(f"it is a metric of {task}, and there is no such data set")
         if not isinstance(higher := getattr(function, "higher_is_better", None), bool):
             raise InputError(f"say which way it ranks: after the function, set {name}.higher_is_better = True or False")
     except InputError as error:

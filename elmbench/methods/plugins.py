@@ -18,6 +18,7 @@ from elmbench.errors import InputError, unknown
 from elmbench.methods.libraries import library_versions
 from elmbench.methods.registry import METHODS, latest_versions
 from elmbench.methods.sources import imported_modules, is_library, module_file, own_sources
+from elmbench.notices import log
 
 ENTRY_POINTS = "elmbench.methods"
 
@@ -26,11 +27,13 @@ _loaded: dict[tuple[str, str], ModuleType] = {}
 
 @cache
 def entry_points() -> dict[str, str]:
-    """Installed packages' methods, as name: "module:Class". A name of the first release cannot be taken over."""
-    reserved = {name for name, method in METHODS.items() if not method.yields_to_plugins}
-    return {
-        point.name: point.value for point in metadata.entry_points(group=ENTRY_POINTS) if point.name not in reserved
-    }
+    """Installed packages' methods, as name: "module:Class". A built-in method's name cannot be taken over."""
+    points = {point.name: point.value for point in metadata.entry_points(group=ENTRY_POINTS)}
+    for name in points.keys() & METHODS.keys():
+        log.warning(
+            "%s is built in; to run the installed method of that name, write `estimator: %s`", name, points[name]
+        )
+    return {name: reference for name, reference in points.items() if name not in METHODS}
 
 
 @dataclass(frozen=True)
@@ -175,9 +178,7 @@ def _local(module: str, attribute: str, root: Path, path: Path) -> Plugin:
 
 def own_versions(builds_on_ours: bool = True) -> object:
     """For a plug-in that may build on our estimators, a change in theirs is a change in its results."""
-    raised = {name: version for name, version in latest_versions().items() if version > 1}
-    # The first release had its own number here. It stays, so that stored fits outlive an upgrade.
-    return "0.1.0", raised if builds_on_ours else {}
+    return latest_versions() if builds_on_ours else {}
 
 
 def _is_installed(module: ModuleType | None) -> bool:

@@ -7,9 +7,9 @@ from importlib import import_module, metadata
 from pkgutil import resolve_name
 from typing import Any
 
-from elmbench.config.methods import Treatment
+from elmbench.config.methods import Preprocessing
 from elmbench.data.digest import digest_values
-from elmbench.data.task import CLASSIFICATION, Task
+from elmbench.data.task import Task
 from elmbench.methods.class_weights import by_place, means_places, weighted_labels
 from elmbench.methods.objects import ObjectPlugin, Template
 from elmbench.methods.plugins import Plugin
@@ -57,7 +57,7 @@ class Recipe:
     plugin: Plugin | ObjectPlugin | None
     params: dict[str, Any]
     resolved: dict[str, Any]
-    treatment: Treatment
+    preprocessing: Preprocessing
     takes_nan: bool
     takes_groups: bool
     #: None if it is not tuned, or tries every combination of its lists.
@@ -67,46 +67,26 @@ class Recipe:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything about the method that can change a score, and so not with its name."""
-        packages = versions((*NUMERICAL_PACKAGES, *self.method.packages))
-        parts = [self.method.estimator, self.method.version, by_place(self._keyed_params, self.classes), packages]
-        # Going without the mask shows in the fit's key instead, so that such a fit serves every rate.
-        if treatment := self.treatment.model_dump(exclude_defaults=True, exclude={"unmasked"}):
-            parts.append(treatment)
-        if self.plugin:
-            parts.append(self.plugin.digest)
-        if self.treatment.imputer in IMPUTER_VERSIONS:
-            parts.append(IMPUTER_VERSIONS[self.treatment.imputer])
-        if self._objects_weights or weighted_labels(self.treatment.tune):
-            parts.append(self.classes)
-        if self.treatment.tune and self.task == CLASSIFICATION:
-            parts.append("stratified folds")  # which format version 1 did not have
-        if self.method.estimator.startswith("elmbench:MultiELM") and self.resolved["alpha"] is None:
-            parts.append("a penalty for complete rows too")  # which format version 3 did not have
-        if self.search:
-            parts.append([self.search.key, versions(self.search.packages)])
-        return digest_values(*parts)
-
-    @property
-    def _keyed_params(self) -> dict[str, Any]:
-        """A new argument of our estimators is left out while it does nothing, so that stored fits stay valid."""
-        if self.plugin or not self.method.estimator.startswith("elmbench"):
-            return self.resolved
-        idle = {"copies": self.resolved.get("copies"), "n_jobs": self.resolved.get("n_jobs"), "clip": False, "alpha": 0}
-        idle |= {"effort": "full", "normalize": "before", "tune_layers": 1, "decide": "probability", "forgetting": 1}
-        idle |= dict.fromkeys(self.method.added)
-        return {key: value for key, value in self.resolved.items() if key not in idle or value != idle[key]}
-
-    @property
-    def merges_copies(self) -> bool:
-        """Whether it may. That shows in the key of a fit whose rows have copies."""
-        return self.resolved.get("copies", "merge" if self.plugin else "keep") == "merge"
+        params = {key: value for key, value in self.resolved.items() if key != "n_jobs" or self.plugin}
+        has_weights = self._objects_weights or weighted_labels(self.preprocessing.tune)
+        return digest_values(
+            self.method.estimator,
+            self.plugin.digest if self.plugin else self.method.version,
+            by_place(params, self.classes),
+            versions((*NUMERICAL_PACKAGES, *self.method.packages)),
+            # Going without the mask shows in the fit's key instead, so that such a fit serves every rate.
+            self.preprocessing.model_dump(exclude_defaults=True, exclude={"unmasked"}),
+            IMPUTER_VERSIONS.get(self.preprocessing.imputer or ""),
+            self.classes if has_weights else None,
+            self.search and [self.search.key, versions(self.search.packages)],
+        )
 
     @property
     def weighted_labels(self) -> list[str]:
         """Those that class weights name, as given or in any setting that `tune` tries."""
         return [
             str(label)
-            for it in (self._objects_weights | self.params, self.treatment.tune)
+            for it in (self._objects_weights | self.params, self.preprocessing.tune)
             for label in weighted_labels(it)
         ]
 

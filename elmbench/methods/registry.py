@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
-from typing import Any, Literal
+from typing import Any
 
 from elmbench.data.task import CLASSIFICATION, Task
 from elmbench.errors import missing_extra
@@ -12,13 +12,11 @@ from elmbench.errors import missing_extra
 class Method:
     """`estimator` and its `classifier` twin are "module:Class". A method for classes alone has its classifier as both.
 
-    Raise `version` whenever the results change, so that stored fits run again; or `classifier_changes`, which adds to
-    it, if only the twin's do. `params` are arguments that go with the name, unless a config sets them.
-    `cost` is a rough number of seconds for a thousand rows; long fits are started first. `extra` names the
-    optional dependency, and `preload` a module whose import is not to be timed. Without `centred_target` the
-    runner only scales the target. A name that came after the first release `yields_to_plugins`: an installed method
-    may have had it first. A method `needs` a series, or rows in some order. On a series, its `forecaster` reads that
-    in place of the lags.
+    Raise `version` whenever the results change, so that stored fits run again. `params` are arguments that go with
+    the name, unless a config sets them. `cost` is a rough number of seconds for a thousand rows; long fits are started
+    first. `extra` names the optional dependency, and `preload` a module whose import is not to be timed. Without
+    `centred_target` the target is only scaled. A method may need a series, or rows in some order. On a series, its
+    `forecaster` reads the values themselves in place of the lags.
     """
 
     estimator: str
@@ -26,17 +24,13 @@ class Method:
     about: str
     classifier: str | None = None
     version: int = 1
-    classifier_changes: int = 0
     params: tuple[tuple[str, Any], ...] = ()
     cost: float = 0.01
     extra: str | None = None
     preload: str | None = None
     centred_target: bool = True
-    #: Arguments that came after its first release, and change nothing while they are None.
-    added: tuple[str, ...] = ()
     ignores_inputs: bool = False
-    yields_to_plugins: bool = False
-    needs: Literal["series", "order"] | None = None
+    needs: str | None = None
     forecaster: str | None = None
 
     @property
@@ -48,10 +42,8 @@ class Method:
         return self.classifier is not None if task == CLASSIFICATION else self.estimator != self.classifier
 
     def for_task(self, task: Task) -> "Method":
-        """With the estimator and the version that do this task."""
-        if task != CLASSIFICATION or not self.classifier:
-            return self
-        return replace(self, estimator=self.classifier, version=self.version + self.classifier_changes)
+        """With the estimator that does this task."""
+        return replace(self, estimator=self.classifier) if task == CLASSIFICATION and self.classifier else self
 
     def unavailable(self) -> str | None:
         """Why the method cannot run in this installation, if it cannot."""
@@ -76,18 +68,14 @@ def _ours(name: str, title: str, about: str, twin: bool = True, **more: Any) -> 
     )
 
 
-def _rival(name: str, title: str, about: str, cost: float, added: tuple[str, ...] = ()) -> Method:
-    return _ours(name, title, about, cost=cost, added=added, yields_to_plugins=True)
-
-
 def _for_classes(name: str, title: str, about: str, cost: float) -> Method:
     classifier = f"elmbench:{name}Classifier"
-    return Method(classifier, title, about, classifier, cost=cost, yields_to_plugins=True)
+    return Method(classifier, title, about, classifier, cost=cost)
 
 
 def _forecaster(name: str, title: str, about: str, **more: Any) -> Method:
-    reference = f"elmbench.models.forecasters:{name}"
-    method = Method(reference, title, about, ignores_inputs=True, yields_to_plugins=True, needs="series")
+    reference = f"elmbench.estimators.rivals.forecasters:{name}"
+    method = Method(reference, title, about, ignores_inputs=True, needs="series")
     return replace(method, forecaster=reference, **more)
 
 
@@ -98,7 +86,7 @@ def _theirs(prefix: str, title: str, about: str, **more: Any) -> Method:
 METHODS = {
     "elm": _ours("ELM", "ELM", "random hidden layer, least squares"),
     "elm-no-intercept": Method(
-        "elmbench.models.no_intercept:NoInterceptELMRegressor",
+        "elmbench.estimators.elm.no_intercept:NoInterceptELMRegressor",
         "ELM, no intercept (inferred)",
         "our inference of the TROP-ELM paper's ELM",
         centred_target=False,
@@ -110,8 +98,7 @@ METHODS = {
         "AdaptiveELM",
         "Adaptive ELM",
         "bumps in a learnt metric, and steps; our most accurate",
-        version=3,
-        classifier_changes=1,
+        version=4,
         cost=0.5,
         preload="elmbench.solvers.adaptive.fast",
     ),
@@ -121,36 +108,31 @@ METHODS = {
         "200 bumps in a learnt metric; about as quick as TROP-ELM",
         version=2,
         params=(("effort", "light"),),
-        yields_to_plugins=True,
     ),
     "penalized-elm": _ours(
         "PenalizedELM", "Penalized ELM", "lasso, ridge, elastic net, CAP or berhu", twin=False, cost=0.5
     ),
     "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers"),
-    "kernel-elm": _ours(
-        "KernelELM", "Kernel ELM", "RBF kernel ridge regression", cost=1, added=("gamma", "alpha", "max_rows")
-    ),
+    "kernel-elm": _ours("KernelELM", "Kernel ELM", "RBF kernel ridge regression", cost=1),
     "weighted-elm": _for_classes("WeightedELM", "Weighted ELM", "ridge ELM for imbalanced classes", 0.05),
     "weighted-kernel-elm": _for_classes("WeightedKernelELM", "Weighted kernel ELM", "the same with an RBF kernel", 1),
-    "i-elm": _rival("IELM", "I-ELM", "adds random neurons, and never refits", 0.2, ("max_neurons",)),
-    "em-elm": _rival("EMELM", "EM-ELM", "adds random neurons, and refits after each", 0.1),
-    "eem-elm": _rival("EEMELM", "EEM-ELM", "EM-ELM with the best of several candidates", 0.5),
-    "cs-elm": _rival("CSELM", "CS-ELM", "neurons ranked by MRSR, kept by Mallows' Cp", 0.05),
-    "rvfl": _rival("RVFL", "RVFL", "ridge on random neurons and the inputs", 0.2, ("max_neurons",)),
-    "edrvfl": _rival("EnsembleDeepRVFL", "edRVFL", "the mean of the RVFLs on a stack of layers", 1),
-    "bls": _rival("BLS", "BLS", "broad learning system", 0.3, ("max_neurons",)),
-    "scn": _rival("SCN", "SCN", "stochastic configuration network", 1),
-    "swim": _rival("SWIM", "SWIM", "neurons sampled from pairs of rows", 0.2, ("max_neurons",)),
-    "os-elm": _rival("OSELM", "OS-ELM", "learns a stream row by row, and can forget", 0.05),
-    "esn": _ours(
-        "ESN", "ESN", "echo state network, for series", twin=False, cost=0.5, yields_to_plugins=True, needs="series"
-    ),
+    "i-elm": _ours("IELM", "I-ELM", "adds random neurons, and never refits", cost=0.2),
+    "em-elm": _ours("EMELM", "EM-ELM", "adds random neurons, and refits after each", cost=0.1),
+    "eem-elm": _ours("EEMELM", "EEM-ELM", "EM-ELM with the best of several candidates", cost=0.5),
+    "cs-elm": _ours("CSELM", "CS-ELM", "neurons ranked by MRSR, kept by Mallows' Cp", cost=0.05),
+    "rvfl": _ours("RVFL", "RVFL", "ridge on random neurons and the inputs", cost=0.2),
+    "edrvfl": _ours("EnsembleDeepRVFL", "edRVFL", "the mean of the RVFLs on a stack of layers", cost=1),
+    "bls": _ours("BLS", "BLS", "broad learning system", cost=0.3),
+    "scn": _ours("SCN", "SCN", "stochastic configuration network", cost=1),
+    "swim": _ours("SWIM", "SWIM", "neurons sampled from pairs of rows", cost=0.2),
+    "os-elm": _ours("OSELM", "OS-ELM", "learns a stream row by row, and can forget", cost=0.05),
+    "esn": _ours("ESN", "ESN", "echo state network, for series", twin=False, cost=0.5, needs="series"),
     "persistence": _forecaster(
         "Persistence",
         "Persistence",
         "the last value of a series, or the last target of a stream",
-        estimator="elmbench.models.forecasters:PersistenceRegressor",
-        classifier="elmbench.models.forecasters:PersistenceClassifier",
+        estimator="elmbench.estimators.rivals.forecasters:PersistenceRegressor",
+        classifier="elmbench.estimators.rivals.forecasters:PersistenceClassifier",
         needs="order",
     ),
     "seasonal-naive": _forecaster("SeasonalNaive", "Seasonal naive", "a series' value one season earlier"),
@@ -162,62 +144,38 @@ METHODS = {
         extra="ets",
         preload="statsmodels.tsa.exponential_smoothing.ets",
     ),
-    "svm": _ours(
-        "SVM",
-        "SVM",
-        "RBF support vector machine, cross-validated",
-        version=2,
-        cost=3,
-        added=("C", "gamma", "epsilon", "class_weight"),
-    ),
-    "mlp": _ours(
-        "MLP",
-        "MLP",
-        "one tanh layer, L-BFGS, cross-validated",
-        version=2,
-        cost=3,
-        added=("n_neurons", "alpha", "class_weight"),
-    ),
+    "svm": _ours("SVM", "SVM", "RBF support vector machine, cross-validated", version=2, cost=3),
+    "mlp": _ours("MLP", "MLP", "one tanh layer, L-BFGS, cross-validated", version=2, cost=3),
     "gp": _ours(
-        "GP", "GP", "exact Gaussian process", twin=False, cost=5, extra="gp", preload="elmbench.models.gp_torch"
+        "GP",
+        "GP",
+        "exact Gaussian process",
+        twin=False,
+        cost=5,
+        extra="gp",
+        preload="elmbench.estimators.rivals.gp_torch",
     ),
     "ridge": _ours("Ridge", "Ridge", "linear, penalty by leave-one-out"),
     "hist-gb": _theirs(
         "sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
     ),
-    "hist-gb-tuned": _rival(
-        "TunedBoosting", "Tuned boosting", "with early stopping and a search; takes NaN", 2, ("class_weight",)
-    ),
+    "hist-gb-tuned": _ours("TunedBoosting", "Tuned boosting", "with early stopping and a search; takes NaN", cost=2),
     "extra-trees": _theirs(
         "sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees; takes NaN", cost=0.3
     ),
-    "random-forest": _theirs(
-        "sklearn.ensemble:RandomForest",
-        "Random forest",
-        "Breiman's forest; takes NaN",
-        cost=0.5,
-        yields_to_plugins=True,
-    ),
+    "random-forest": _theirs("sklearn.ensemble:RandomForest", "Random forest", "Breiman's forest; takes NaN", cost=0.5),
     "catboost": Method(
-        "elmbench.models.catboost:CatBoostRegressor",
+        "elmbench.estimators.rivals.catboost:CatBoostRegressor",
         "CatBoost",
         "gradient boosting, with its defaults",
-        classifier="elmbench.models.catboost:CatBoostClassifier",
+        classifier="elmbench.estimators.rivals.catboost:CatBoostClassifier",
         cost=2,
         extra="catboost",
         preload="catboost",
-        added=("depth", "learning_rate", "l2_leaf_reg", "class_weight"),
     ),
-    "dummy": _theirs(
-        "sklearn.dummy:Dummy",
-        "Dummy",
-        "the mean, or the class frequencies",
-        ignores_inputs=True,
-        yields_to_plugins=True,
-    ),
+    "dummy": _theirs("sklearn.dummy:Dummy", "Dummy", "the mean, or the class frequencies", ignores_inputs=True),
 }
 
 
 def latest_versions() -> dict[str, int]:
-    """For each method, a number that rises whenever its regressor's or its classifier's results change."""
-    return {name: method.version + method.classifier_changes for name, method in METHODS.items()}
+    return {name: method.version for name, method in METHODS.items()}

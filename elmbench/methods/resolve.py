@@ -1,6 +1,7 @@
 """From a config's methods to recipes. Every import and parameter is checked here, before any fit."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -11,14 +12,12 @@ from typing import Any
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import get_tags
 
-from elmbench.config.methods import Given, MethodConfig, Treatment, method_name
-from elmbench.config.schema import Config
+from elmbench.config.methods import Given, MethodConfig, Preprocessing, Tuning, method_name
 from elmbench.config.space import Range, dimension
 from elmbench.config.yaml_loader import Location, Source
 from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import to_text
-from elmbench.data.lags import n_own_inputs
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
 from elmbench.methods.class_weights import place_of
@@ -33,18 +32,20 @@ from elmbench.methods.spaces import SPACES
 MAX_COMBINATIONS = 1000
 
 
-def resolve_methods(config: Config, source: Source, imputer: str | None = None) -> list["Recipes"]:
+def resolve_methods(
+    entries: Sequence[MethodConfig],
+    tuning: Tuning | None,
+    tasks: list[Task],
+    source: Source,
+    imputer: str | None = None,
+) -> list["Recipes"]:
     """One for each method, and for each combination of values in its `sweep`. `imputer` serves those that need one."""
     resolved: dict[str, Recipes] = {}
-    imputer = imputer or config.imputer
-    tasks = list(dict.fromkeys(dataset.resolved_task for dataset in config.datasets))
-    searches = resolve_searches(config, source) if any(entry.tune for entry in config.methods) else {}
-    for index, entry in enumerate(config.methods):
+    searches = resolve_searches(tuning or Tuning(), tasks, source) if any(entry.tune for entry in entries) else {}
+    for index, entry in enumerate(entries):
         location = ("methods", index)
         # Without `tuning`, lists of values are tried whole.
-        is_whole = (
-            not config.tuning and entry.tune is not True and all(isinstance(it, list) for it in entry.tune.values())
-        )
+        is_whole = not tuning and entry.tune is not True and all(isinstance(it, list) for it in entry.tune.values())
         its_searches = searches if entry.tune and not is_whole else {}
         for key, grid in (("sweep", entry.sweep), ("tune", entry.tune if is_whole else {})):
             if prod(map(len, grid.values())) > MAX_COMBINATIONS:
@@ -68,7 +69,7 @@ def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Meth
             raise source.error(location, f"{entry.name}: {error}") from error
         return Method(method_name(entry.estimator.estimator), entry.name, "", cost=1), given
     key = entry.method or entry.name
-    if not entry.estimator and key in METHODS and key not in entry_points():
+    if not entry.estimator and key not in entry_points() and key in METHODS:
         return METHODS[key], None
     if not (reference := entry.estimator or entry_points().get(key)):
         raise source.error((*location, "method"), unknown("method", key, [*METHODS, *entry_points()]))
@@ -131,12 +132,6 @@ class Recipes:
             index for index, override in enumerate(self.config.overrides) if override.matches(case, dataset.task)
         )
         recipe = self._resolve(dataset.task, matching)
-        if self.method.needs == "series" and not dataset.lagged:
-            raise self.error(f"it forecasts a series, and {dataset.name} is none: that needs `time` and `lags`")
-        if self.method.needs == "order" and not dataset.times.size:
-            raise self.error(f"the rows of {dataset.name} have no order: that needs `time`, `lags` or `stream`")
-        if dataset.lagged and not self._plugin and "n_steps" in recipe.resolved:
-            return replace(recipe, params={"n_steps": n_own_inputs(dataset.lagged.series)} | recipe.params)
         if dataset.task != CLASSIFICATION:
             return recipe
         recipe = replace(recipe, classes=dataset.classes)
@@ -167,13 +162,15 @@ class Recipes:
             raise self.error(str(error), *places.get(error.parameter, ())) from error
         except Exception as error:
             raise self.error(f"{type(error).__name__}: {error}", "params") from error
-        treatment = Treatment(
-            tune=space, **{key: getattr(self.config, key) for key in Treatment.model_fields.keys() - {"tune"}}
+        preprocessing = Preprocessing(
+            tune=space, **{key: getattr(self.config, key) for key in Preprocessing.model_fields.keys() - {"tune"}}
         )
         resolved = _defaults(factory) | params
         takes_nan = method.ignores_inputs or _takes_nan(estimators[0])
         groups = takes_groups(estimators[0])
-        recipe = Recipe(self.name, task, method, self._plugin, params, resolved, treatment, takes_nan, groups, search)
+        recipe = Recipe(
+            self.name, task, method, self._plugin, params, resolved, preprocessing, takes_nan, groups, search
+        )
         return self._resolved.setdefault((task, overrides), recipe)
 
     def _own_space(self, factory: Any, fixed: dict[str, Any]) -> dict[str, Any]:

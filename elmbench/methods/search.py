@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from elmbench.config.methods import Tuning
-from elmbench.config.schema import Config
 from elmbench.config.space import Dimension, Range
 from elmbench.config.yaml_loader import Source
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
@@ -56,14 +55,13 @@ class Search:
         return [(params, loss(params)) for params in settings]
 
 
-def resolve_searches(config: Config, source: Source) -> dict[Task, Search]:
-    """By task, from the config's `tuning` or its defaults."""
-    tuning, location = config.tuning or Tuning(), ("tuning", "metric")
+def resolve_searches(tuning: Tuning, tasks: list[Task], source: Source) -> dict[Task, Search]:
+    location = ("tuning", "metric")
     if tuning.search == "tpe" and not find_spec("optuna"):
         raise source.error(("tuning", "search"), missing_extra("The search tpe", "optuna"))
     metrics: dict[Task, Metric | OwnMetric] = {}
     for name in tuning.metric or ():
-        metric = METRICS.get(name) or find_metric(name, config, source, location)
+        metric = METRICS.get(name) or find_metric(name, tasks, source, location)
         if metrics.setdefault(metric.task, metric) is not metric:
             raise source.error(location, f"a search has one metric, and two of these are for {metric.task}")
     return {task: Search(tuning.search, tuning.budget, metrics.get(task)) for task in (REGRESSION, CLASSIFICATION)}

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from elmbench.analysis.importance import Explanation
-from elmbench.report.findings import Findings
-from elmbench.report.html import to_html
+from elmbench.report.formats.html import to_html
+from elmbench.report.notes.findings import Findings
 from elmbench.report.table import Cell, Table, format_number, number
 from elmbench.report.write import report_files
 from elmbench.writing.writer import Writer

@@ -9,18 +9,18 @@ from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import choose_measures
 from elmbench.data.digest import digest_values
 from elmbench.files import file_name
-from elmbench.report.audit_tables import audited_papers, cell_tables, claim_tables
-from elmbench.report.caveats import positive_notes
-from elmbench.report.compare_tables import further_tables, leading_tables
-from elmbench.report.findings import Findings, comparison_findings, run_findings
-from elmbench.report.html import failures, provenance, to_html
-from elmbench.report.latex import to_latex
-from elmbench.report.render import to_csv, to_markdown
-from elmbench.report.run_tables import metric_tables, run_tables
-from elmbench.report.series_tables import series_tables
-from elmbench.report.single import is_single, single_tables
+from elmbench.report.formats.html import failures, provenance, to_html
+from elmbench.report.formats.latex import to_latex
+from elmbench.report.formats.text import to_csv, to_markdown
+from elmbench.report.notes.caveats import positive_notes
+from elmbench.report.notes.findings import Findings, comparison_findings, run_findings
 from elmbench.report.table import Table
-from elmbench.report.tuned_table import tuning_tables
+from elmbench.report.tables.audit import audited_papers, cell_tables, claim_tables
+from elmbench.report.tables.comparison import further_tables, leading_tables
+from elmbench.report.tables.run import metric_tables, run_tables
+from elmbench.report.tables.series import series_tables
+from elmbench.report.tables.single import is_single, single_tables
+from elmbench.report.tables.tuned import tuning_tables
 from elmbench.results.stored import StoredRun, stored_files, unfinished_notices
 from elmbench.writing.writer import Writer
 

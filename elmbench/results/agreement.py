@@ -5,7 +5,7 @@ They are scikit-learn's, where it has them. Its functions take rows, but stored 
 
 import numpy as np
 
-from elmbench.results.tally import Confusion
+from elmbench.results.totals import Confusion
 from elmbench.solvers.arrays import Array, Indices
 
 

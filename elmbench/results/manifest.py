@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field
 
-from elmbench.data.schemes import SCHEMES
 from elmbench.data.task import Task
-from elmbench.errors import unknown
 
 #: A change to what is stored needs a new number, and a step in `migrations` from the one before.
 FORMAT_VERSION = 4
@@ -81,7 +79,7 @@ class MethodRecord(BaseModel):
         return all(ran.estimator == FROM_FILES for ran in self.tasks.values())
 
 
-class DamageRecord(BaseModel):
+class CorruptionRecord(BaseModel):
     """One draw of a corruption."""
 
     digest: str
@@ -89,7 +87,7 @@ class DamageRecord(BaseModel):
 
 
 class DatasetRecord(BaseModel):
-    """`splits` has each repeat's digest, and `corruptions` each repeat's draw under the name of its `Dose`."""
+    """`splits` has each repeat's digest, and `corruptions` each repeat's draw by its kind and level."""
 
     title: str
     digest: str
@@ -106,37 +104,28 @@ class DatasetRecord(BaseModel):
     #: These two are means over the splits.
     n_train: int = Field(ge=1)
     n_test: int = Field(ge=1)
+    problem: str
+    #: How its rows were split: the scheme's name, and the same in a few words.
     scheme: str
+    protocol: str
+    #: The corrected t-test's allowance for the splits' overlap, or None if they allow no such test.
+    test_over_train: float | None = Field(gt=0)
+    #: Whether each test row is predicted from the past alone, so that methods are compared by their errors over time.
+    is_sequential: bool
+    #: Whether several splits are scored together, and whether more repeats would leave the earlier splits as they are.
+    is_pooled: bool
+    extends: bool
     folds: int = Field(default=1, ge=1)
     #: Their number, if the splits keep groups whole. Format version 2 did not record it.
     groups: int = 0
     #: A stream's rows between two updates.
     block: int = 0
     splits: dict[int, str]
-    corruptions: dict[str, dict[int, DamageRecord]]
+    corruptions: dict[str, dict[int, CorruptionRecord]]
     #: The share of the test rows that have a duplicate among the training rows.
     test_copies: float = 0.0
     #: And of those with a category that no training row has.
     test_new_categories: float = 0.0
-
-    @field_validator("scheme")
-    @classmethod
-    def _known(cls, scheme: str) -> str:
-        if scheme not in SCHEMES:
-            raise ValueError(unknown("split scheme", scheme, SCHEMES))
-        return scheme
-
-    @property
-    def protocol(self) -> str:
-        """How its rows were dealt, in a few words."""
-        scheme = SCHEMES[self.scheme]
-        if self.block:
-            return f"{scheme.title} {self.block} row(s) at a time, after {self.n_train}"
-        return f"{self.folds}-fold {scheme.title}" if {"folds", "fold_column"} & {*scheme.keys} else scheme.title
-
-    @property
-    def is_sequential(self) -> bool:
-        return SCHEMES[self.scheme].is_sequential
 
     @property
     def has_leaking_copies(self) -> bool:
@@ -145,11 +134,6 @@ class DatasetRecord(BaseModel):
     @property
     def is_imbalanced(self) -> bool:
         return is_imbalanced(self.class_counts)
-
-    @property
-    def test_over_train(self) -> float | None:
-        """The corrected t-test's allowance for the splits' overlap, or None if the scheme allows no test."""
-        return SCHEMES[self.scheme].test_over_train(self.n_train, self.n_test)
 
 
 class ColumnRecord(BaseModel):
@@ -164,7 +148,7 @@ class ColumnRecord(BaseModel):
 class Profile(BaseModel):
     """What the report of a single data set shows of it. `quartiles` run from the first target's lowest to its highest.
 
-    `samples` has, by method, some test rows' true and predicted values, as `results.tally` writes them. A baseline has
+    `samples` has, by method, some test rows' true and predicted values, as `results.totals` writes them. A baseline has
     neither.
     """
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.results import agreement
-from elmbench.results.tally import Confusion, Sums
+from elmbench.results.totals import Confusion, Sums
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.losses import log_losses
 
@@ -36,7 +36,7 @@ class Predicted:
     #: Of two classes, the place of the positive one.
     positive: int = 1
 
-    def tally(self, task: Task) -> Sums | Confusion:
+    def totals(self, task: Task) -> Sums | Confusion:
         if task == CLASSIFICATION:
             return Confusion(
                 Confusion.of(self.truth, self.predictions, n_classes=len(self.classes)).counts, self.positive
@@ -48,7 +48,7 @@ class Predicted:
 class Metric:
     """`name` is its column in scores.csv. `compute` gives None without what the metric `needs`.
 
-    It takes a `Predicted`, or with `of_tally` that one's tally. Such a metric is exact for folds that are scored
+    It takes a `Predicted`, or with `from_totals` just its totals. Such a metric is exact for folds that are scored
     together, and can be computed from a stored run that lacks its column. Any other is the mean over the test rows.
 
     Two methods are compared by the ratio of their scores, or `by_difference` if a score can be 0 or less.
@@ -62,13 +62,13 @@ class Metric:
     higher_is_better: bool = False
     by_difference: bool = False
     needs: str = ""
-    of_tally: bool = False
+    from_totals: bool = False
     on_request: bool = False
     #: Then it cannot be averaged over data sets.
     in_target_units: bool = False
 
     def value(self, predicted: Predicted) -> float | None:
-        return self.compute(predicted.tally(self.task) if self.of_tally else predicted)
+        return self.compute(predicted.totals(self.task) if self.from_totals else predicted)
 
     @property
     def heading(self) -> str:
@@ -150,16 +150,16 @@ def _log_loss(predicted: Predicted) -> float | None:
 
 def _of_counts(name: str, title: str, compute: Callable[[Confusion], float | None], needs: str) -> Metric:
     """A score for imbalanced classes. It is 0 for a classifier that misses the rare class, so it has no ratios."""
-    flags = dict.fromkeys(["higher_is_better", "by_difference", "of_tally", "on_request"], True)
+    flags = dict.fromkeys(["higher_is_better", "by_difference", "from_totals", "on_request"], True)
     return Metric(name, title, CLASSIFICATION, compute, needs=needs, **flags)
 
 
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("mse", "MSE", REGRESSION, _mse, of_tally=True, in_target_units=True),
-        Metric("rmse", "RMSE", REGRESSION, _rmse, of_tally=True, in_target_units=True),
-        Metric("mae", "MAE", REGRESSION, _mae, of_tally=True, in_target_units=True),
+        Metric("mse", "MSE", REGRESSION, _mse, from_totals=True, in_target_units=True),
+        Metric("rmse", "RMSE", REGRESSION, _rmse, from_totals=True, in_target_units=True),
+        Metric("mae", "MAE", REGRESSION, _mae, from_totals=True, in_target_units=True),
         Metric(
             "r2",
             "R²",
@@ -168,19 +168,19 @@ METRICS = {
             higher_is_better=True,
             by_difference=True,
             needs="test targets that vary",
-            of_tally=True,
+            from_totals=True,
         ),
         Metric("mse_standardized", "MSE of the standardised target", REGRESSION, _mse_standardized, on_request=True),
-        Metric("accuracy", "accuracy", CLASSIFICATION, agreement.accuracy, higher_is_better=True, of_tally=True),
+        Metric("accuracy", "accuracy", CLASSIFICATION, agreement.accuracy, higher_is_better=True, from_totals=True),
         Metric(
             "balanced_accuracy",
             "balanced accuracy",
             CLASSIFICATION,
             agreement.balanced_accuracy,
             higher_is_better=True,
-            of_tally=True,
+            from_totals=True,
         ),
-        Metric("f1_macro", "macro F1", CLASSIFICATION, agreement.f1_macro, higher_is_better=True, of_tally=True),
+        Metric("f1_macro", "macro F1", CLASSIFICATION, agreement.f1_macro, higher_is_better=True, from_totals=True),
         Metric(
             "auc",
             "AUC",
@@ -204,9 +204,9 @@ METRICS = {
 
 def score(predicted: Predicted, task: Task) -> dict[str, float]:
     """Every metric of the task that is defined here."""
-    tally = predicted.tally(task)
+    totals = predicted.totals(task)
     values = {
-        name: metric.compute(tally if metric.of_tally else predicted)
+        name: metric.compute(totals if metric.from_totals else predicted)
         for name, metric in METRICS.items()
         if metric.task == task
     }

@@ -9,12 +9,13 @@ from typing import Any
 import pandas as pd
 
 from elmbench.data.case import Case
-from elmbench.data.corruptions import AXES, NONE, kinds_along
+from elmbench.data.corruptions.kinds import AXES, NONE, kinds_along
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.files import csv_text
+from elmbench.migrations.runs import with_later_columns
 from elmbench.results.manifest import OWN_MACHINE
 from elmbench.results.metrics import METRICS
-from elmbench.results.tally import tally_kind
+from elmbench.results.totals import totals_kind
 from elmbench.results.trace import Trace
 
 STATUSES = ("ok", "failed", "timeout", "skipped")
@@ -24,15 +25,12 @@ CASE = list(Case._fields)
 KEY = [*CASE, "method", "repeat"]
 SECONDS = ["fit_seconds", "predict_seconds"]
 
-#: The columns of format version 1 keep their places, and later ones follow them.
-_REQUIRED = ["dataset", "missing_mechanism", "missing_rate", "method", "repeat", "status", "mse", *SECONDS, "n_neurons"]
-_OPTIONAL = ["mse_standardized", "mae", "r2", "accuracy", "log_loss", "n_secondary", "tuned", "machine", "message"]
+_REQUIRED = [*KEY, "status", "mse", *SECONDS, "n_neurons"]
 #: Of a tuned method: the settings that it tried, those of them that failed, and its time before the final fit.
 SEARCH = ["n_trials", "n_failed_trials", "tune_seconds"]
-_TALLIES = ["confusion", "sums"]
-_IN_TIME = ["horizon", "update_seconds", "trace"]
-_CORRUPTED = [column for column in CASE if column not in _IN_TIME]
-COLUMNS = list(dict.fromkeys([*_REQUIRED, *_OPTIONAL, *_CORRUPTED, *METRICS, "round", *_TALLIES, *SEARCH, *_IN_TIME]))
+_TOTALS = ["confusion", "sums"]
+_OF_THE_MODEL = [*SECONDS, "update_seconds", "n_neurons", "n_secondary", "tuned", *SEARCH]
+COLUMNS = [*KEY, "status", *METRICS, *_OF_THE_MODEL, "machine", "message", "round", *_TOTALS, "trace"]
 
 _TEXT = [
     "dataset",
@@ -42,7 +40,7 @@ _TEXT = [
     "tuned",
     "machine",
     "message",
-    *_TALLIES,
+    *_TOTALS,
     "trace",
 ]
 _WHOLE = ["repeat", "horizon"]
@@ -51,7 +49,7 @@ _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | dict.
 
 def scores_from(rows: Iterable[Mapping[str, Any]], own: Collection[str] = ()) -> pd.DataFrame:
     """The table of these fits, sorted, with last columns for the user's `own` metrics. An absent number is NaN."""
-    absent = {"horizon": 0, **dict.fromkeys(["tuned", "trace", *_TALLIES], "")}
+    absent = {"horizon": 0, **dict.fromkeys(["tuned", "trace", *_TOTALS], "")}
     fits = sorted(({**absent, **row} for row in rows), key=itemgetter(*KEY))
     scores = _typed({column: [fit.get(column) for fit in fits] for column in (*COLUMNS, *own)})
     return scores.assign(**{column: scores[column].round(7) for column in (*SECONDS, "tune_seconds", "update_seconds")})
@@ -93,21 +91,16 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
     """The inverse of `format_scores`. Raises `ValueError`, naming the fault, for a damaged file."""
     if text and "," not in text.partition("\n")[0]:
         raise ValueError("its columns are not separated by commas, as when a spreadsheet has saved it again")
-    cells = pd.read_csv(StringIO(text), dtype=object, keep_default_na=False)
+    cells = with_later_columns(pd.read_csv(StringIO(text), dtype=object, keep_default_na=False))
     if absent := [column for column in (*_REQUIRED, *own) if column not in cells]:
         raise ValueError(f"it has no column {absent[0]!r}")
-    for axis in AXES:
-        if axis.kind_column not in cells:  # an earlier format, which had no such corruptions
-            cells[axis.kind_column], cells[axis.level_column] = NONE, "0"
-    if "horizon" not in cells:
-        cells["horizon"] = "0"
-    later = [metric for name, metric in METRICS.items() if metric.of_tally and name not in cells]
+    later = [metric for name, metric in METRICS.items() if metric.from_totals and name not in cells]
     cells = cells.fillna("").reindex(columns=[*COLUMNS, *own], fill_value="")
     scores = _typed({column: _parse_column(cells[column]) for column in cells})
-    tallies = {task: _parse_each(scores, *tally_kind(task)) for task in (REGRESSION, CLASSIFICATION)}
+    all_totals = {task: _parse_each(scores, *totals_kind(task)) for task in (REGRESSION, CLASSIFICATION)}
     _parse_each(scores, "trace", Trace)
     for metric in later:  # it came after this run was stored
-        values = {place: metric.compute(tally) for place, tally in tallies[metric.task].items()}
+        values = {place: metric.compute(totals) for place, totals in all_totals[metric.task].items()}
         scores[metric.name] = pd.Series(values, dtype="float64")
     seconds = scores[SECONDS].fillna(0).where(scores.machine == OWN_MACHINE, scores[SECONDS], axis=0)
     needed = seconds.assign(score=scores.mse.fillna(scores.accuracy))
@@ -125,7 +118,7 @@ def parse_scores(text: str, own: Collection[str] = ()) -> pd.DataFrame:
 
 
 def _parse_each(scores: pd.DataFrame, column: str, kind: Any) -> dict[int, Any]:
-    """The tallies or traces in a column, by the place of each fit that has one."""
+    """The totals or traces in a column, by the place of each fit that has one."""
     parsed = {}
     for place, text in scores[column][scores[column] != ""].items():
         try:

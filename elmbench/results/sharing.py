@@ -9,7 +9,7 @@ import pandas as pd
 
 from elmbench.data.case import Case
 from elmbench.results.stored import StoredRun
-from elmbench.results.tally import Sums
+from elmbench.results.totals import Sums
 
 #: The mean and spread of fewer test rows than this would give their targets away.
 _FEWEST_ROWS = 5

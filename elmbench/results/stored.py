@@ -13,9 +13,9 @@ from elmbench.data.case import Case
 from elmbench.data.digest import to_json
 from elmbench.data.task import Task
 from elmbench.errors import InputError
+from elmbench.migrations.runs import migrate, with_rmse
 from elmbench.results.manifest import FORMAT_VERSION, OWN_MACHINE, Manifest
 from elmbench.results.metrics import METRICS, Metric, own_metric, short_name
-from elmbench.results.migrations import migrate, with_rmse
 from elmbench.results.scores import case_column, format_scores, parse_scores
 from elmbench.writing.writer import Writer
 
@@ -98,10 +98,10 @@ class StoredRun:
         words = [self.manifest.datasets[case.dataset].title]
         if case.horizon:
             words.append(f"{case.horizon} ahead")
-        for dose in case.doses:
-            words.append(f"{100 * dose.level:g}%")
+        for corruption in case.corruption_levels:
+            words.append(f"{100 * corruption.level:g}%")
             if kinds:
-                words.append(dose.corruption.title)
+                words.append(corruption.definition.title)
         return " ".join(words)
 
     def texts(self) -> dict[str, str]:
@@ -166,7 +166,7 @@ def _is_listed(manifest: Manifest, case: Case, repeat: int) -> bool:
     dataset = manifest.datasets.get(case.dataset)
     if dataset is None or repeat not in dataset.splits:
         return False
-    return all(repeat in dataset.corruptions.get(dose.name, {}) for dose in case.doses)
+    return all(repeat in dataset.corruptions.get(corruption.name, {}) for corruption in case.corruption_levels)
 
 
 def _damaged(path: Path, fault: str) -> InputError:

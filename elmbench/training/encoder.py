@@ -7,10 +7,10 @@ import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.bounds import Bounds
-from elmbench.solvers.copies import originals
-from elmbench.solvers.groups import held_out_in_turn
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.bounds import Bounds
+from elmbench.solvers.samples.copies import originals
+from elmbench.solvers.samples.groups import held_out_in_turn
+from elmbench.solvers.samples.scaling import Scaler
 from elmbench.training.coders import Calendar, Coder, OneHot, TargetMeans
 
 #: Each training row is target-encoded by the rows of the other folds.
@@ -36,8 +36,7 @@ class Encoder:
 
     @classmethod
     def of(cls, dataset: Dataset, seed: int = 0) -> "Encoder":
-        step = dataset.lagged.series.clock.days if dataset.lagged and dataset.lagged.series.calendar else 0.0
-        return cls(dataset.categorical, dataset.target_encoded, dataset.dates, seed, step)
+        return cls(dataset.categorical, dataset.target_encoded, dataset.dates, seed)
 
     def fit(self, X: Array, Y: Array | None = None, groups: Indices | None = None) -> Self:
         self.fit_transform(X, Y, groups)

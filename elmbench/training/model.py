@@ -17,7 +17,7 @@ from sklearn.utils import get_tags
 from elmbench.data.dataset import Dataset
 from elmbench.methods.routing import fit_with_groups
 from elmbench.solvers.arrays import Array, Indices, Mask
-from elmbench.solvers.extrapolation import widened
+from elmbench.solvers.intervals.extrapolation import widened
 from elmbench.training.encoder import Encoder
 from elmbench.training.margins import Margins
 from elmbench.training.targets import Classes, Numbers

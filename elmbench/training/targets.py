@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elmbench.solvers.arrays import LARGEST_LOG, Array
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.scaling import Scaler
 
 
 @dataclass(eq=False)

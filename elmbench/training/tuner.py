@@ -6,22 +6,15 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold
 
 from elmbench.config.space import Range, dimension
-from elmbench.data.dataset import Dataset
-from elmbench.data.dealing import deal_groups, deal_rows, rolling_origins
-from elmbench.data.task import CLASSIFICATION
 from elmbench.methods.search import Search, combinations
 from elmbench.results.metrics import Metric, Predicted
 from elmbench.solvers.arrays import Array, Fold, Indices
-from elmbench.solvers.groups import held_out_in_turn
 from elmbench.solvers.losses import log_losses
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.scaling import Scaler
 from elmbench.training.model import Effort, Model, NotFiniteError, stacked
 from elmbench.training.targets import Numbers
-
-FOLDS = 5
 
 
 def summed_loss(model: Model, Z: Array, targets: Any) -> float:
@@ -102,21 +95,3 @@ class Tuner:
         if value is None:
             raise ValueError(f"{metric.title} is undefined on the training rows: it needs {metric.needs}")
         return -value if metric.higher_is_better else value
-
-
-def inner_folds(dataset: Dataset, rows: Indices, seed: int) -> list[Fold]:
-    """Folds of places among the training `rows`, which respect the data set's groups, times, duplicates and classes."""
-    rng, strata = np.random.RandomState(seed), dataset.strata[rows]
-    if dataset.groups.size:
-        if (count := min(FOLDS, len(np.unique(dataset.groups[rows])))) < 2:
-            raise ValueError("cross-validation needs two groups among the training rows")
-        return held_out_in_turn(deal_groups(dataset.groups[rows], strata, [1 / count] * count, rng))
-    if dataset.times.size:
-        times = dataset.times[rows]
-        if not (windows := rolling_origins(times, FOLDS, len(rows) // 2)):
-            raise ValueError("cross-validation needs two different times among the training rows")
-        return [(train[times[train] < times[held].min() - dataset.overlap], held) for train, held in windows]
-    if dataset.task == CLASSIFICATION or dataset.originals.size:
-        distinct, places = dataset.distinct(rows)
-        return held_out_in_turn(deal_rows(dataset.strata[distinct], FOLDS, rng)[places])
-    return list(KFold(min(FOLDS, len(rows)), shuffle=True, random_state=seed).split(rows))

@@ -87,6 +87,7 @@ def test_refusals_name_the_difference(fitted):
         compare(open_run("trop-authors"), [open_run("trop")])
 
 
+@pytest.mark.slow
 def test_the_gate(cli, monkeypatch):
     elmbench.run(CONFIG, out="base")
     elmbench.run(CONFIG | {"methods": [MEAN]}, out="worse")

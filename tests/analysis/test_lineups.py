@@ -8,7 +8,7 @@ from sklearn.dummy import DummyRegressor
 import elmbench
 from elmbench.analysis.measure import choose_measures
 from elmbench.errors import InputError
-from elmbench.report.findings import run_findings
+from elmbench.report.notes.findings import run_findings
 from elmbench.results.baselines import open_run
 
 SINES = {"datasets": ["sines"], "splits": {"repeats": 3}}

@@ -13,9 +13,10 @@ import elmbench
 from elmbench.analysis.compare import compare
 from elmbench.analysis.significance import holm
 from elmbench.files import shipped
-from elmbench.report.main_table import MainTable
 from elmbench.report.table import BETTER, WORSE
+from elmbench.report.tables.main import MainTable
 from elmbench.results.baselines import open_run
+from elmbench.results.manifest import DatasetRecord
 from elmbench.results.stored import StoredRun, read_run
 from elmbench.writing.writer import Writer
 
@@ -59,9 +60,11 @@ def test_the_main_table_equals_one_worked_out_from_the_csv_files(mine):
         significant = 2 * stats.t.sf(t.abs(), len(logs) - 1) < 0.05
         marks.append(np.where(significant, np.where(t < 0, BETTER, WORSE), "").tolist())
         assert [cell.mark for cell in cells[1:]] == marks[-1]
-    tallies = ["/".join(str(column.count(mark)) for mark in (WORSE, "", BETTER)) for column in zip(*marks, strict=True)]
+    all_totals = [
+        "/".join(str(column.count(mark)) for mark in (WORSE, "", BETTER)) for column in zip(*marks, strict=True)
+    ]
     means = rmse.groupby("dataset").mean()
-    assert [cell.text for cell in table.rows[-3][3:]] == tallies
+    assert [cell.text for cell in table.rows[-3][3:]] == all_totals
     wins = [sum(means.mine < means[rival]) for rival in rivals]
     assert [cell.text for cell in table.rows[-2][3:]] == [f"{won}/0/{len(means) - won}" for won in wins]
     assert [cell.value for cell in table.rows[-1][2:]] == pytest.approx(means.rank(axis=1).mean().tolist())
@@ -128,7 +131,7 @@ def test_the_splits_won_show_what_a_wild_split_hides(mirror, cli):
 
 
 def test_a_scheme_without_a_test_says_so(cli, mine, monkeypatch):
-    monkeypatch.setattr("elmbench.results.manifest.DatasetRecord.test_over_train", None)
+    monkeypatch.setattr(DatasetRecord, "test_over_train", property(lambda _: None), raising=False)
     result = elmbench.compare("mine", "trop", against="gp")
     assert set(result.comparisons.verdict) == {"no test"}
     assert result.comparisons.p_value.isna().all()

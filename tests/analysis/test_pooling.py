@@ -13,7 +13,7 @@ import elmbench
 from elmbench.analysis.pooling import Round
 from elmbench.results.metrics import METRICS
 from elmbench.results.stored import read_run
-from elmbench.results.tally import Confusion, Sums
+from elmbench.results.totals import Confusion, Sums
 
 RNG = np.random.RandomState(0)
 TABLE = pd.DataFrame({"a": RNG.randn(60), "when": range(60)}).eval("y = 1e6 + a") + [0, 0, 1] * RNG.randn(60, 1) * 0.4
@@ -34,6 +34,7 @@ def saved(method, splits="*"):
 
 
 @pytest.mark.parametrize("settings", [{"folds": 7}, {"folds": 60}, {"time": "when"}], ids=str)
+@pytest.mark.slow
 def test_small_folds_get_the_score_of_all_their_rows(fitted, settings):
     run(TABLE, **settings)
     rows = saved("ridge")

@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 
 import elmbench
 from elmbench.analysis.papers.classifiers import comparable_accuracies, placings, published_accuracies
-from elmbench.data.catalogue import catalogue
+from elmbench.data.catalogue.entries import catalogue
 from elmbench.files import shipped
 from elmbench.results.baselines import open_run
 

@@ -74,6 +74,7 @@ def test_the_critical_difference_takes_the_quantile_for_all_methods(k, q):
 
 
 @pytest.mark.parametrize(("scheme", "folds", "repeats"), [("random", 1, 10), ("folds", 5, 4), ("group-folds", 5, 4)])
+@pytest.mark.slow
 def test_the_plain_test_cries_wolf_on_overlapping_splits(monkeypatch, scheme, folds, repeats):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     simulation = import_module("false_positives")
@@ -82,6 +83,7 @@ def test_the_plain_test_cries_wolf_on_overlapping_splits(monkeypatch, scheme, fo
     assert rates["plain"] > 0.25
 
 
+@pytest.mark.slow
 def test_random_splits_of_ten_groups_keep_the_nominal_level(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     assert 0.025 < import_module("false_positives").false_positive_rates(600, "groups", 1, 10, 10)["corrected"] < 0.065

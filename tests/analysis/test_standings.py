@@ -11,8 +11,8 @@ from sklearn.linear_model import RidgeClassifier
 import elmbench
 from elmbench.analysis.measure import Measure, choose_measures, default_measure
 from elmbench.analysis.standings import Standings, standings
-from elmbench.report.findings import run_findings
-from elmbench.report.run_tables import run_tables
+from elmbench.report.notes.findings import run_findings
+from elmbench.report.tables.run import run_tables
 from elmbench.results.baselines import open_run
 from elmbench.results.metrics import METRICS
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import elmbench
-from elmbench.experiment import runner
 
 
 def test_help_imports_nothing_heavy():
@@ -18,6 +17,7 @@ def test_help_imports_nothing_heavy():
     assert not modules & {"torch", "sklearn", "pandas", "numpy"}
 
 
+@pytest.mark.slow
 def test_quick_writes_every_table(command):
     result = command("run", "quick", "--repeats", "1", "--datasets", "sines", "--jobs", "1")
     assert result.returncode == 0, result.stderr
@@ -77,20 +77,10 @@ def test_fetch_fills_the_cache(mirror, cli):
     assert Path("cache/servo.arff").exists()
 
 
-def test_a_finished_run_is_shown_again_without_planning_until_anything_changes(cli, write, fitted, monkeypatch):
-    config = "datasets: [sines]\nsplits: {repeats: 2}\nmethods: [elm, trop-elm]"
-    first, planned, plan = cli("run", write("c.yaml", config)), [], runner.plan_dataset
-    monkeypatch.setattr(runner, "plan_dataset", lambda *args: planned.append(args) or plan(*args))
-    again = cli("run", "c.yaml")
-    assert (again.stdout, planned) == (first.stdout, [])
-    assert again.stderr.splitlines() == ["c: 0 fits to run, 4 already stored", first.stderr.splitlines()[-1]]
-
-    next(Path("results/runs/c/fits").glob("*.json")).write_text("{")
-    assert "1 fit to run" in cli("run", "c.yaml").stderr
+def test_a_finished_run_is_shown_again_without_fitting(cli, write, fitted):
+    first = cli("run", write("c.yaml", "datasets: [sines]\nsplits: {repeats: 2}\nmethods: [elm, trop-elm]"))
     Path("results/runs/c/report.html").unlink()
-    assert cli("run", "c.yaml").returncode == 0
+    again = cli("run", "c.yaml")
+    assert (again.stdout, len(fitted)) == (first.stdout, 4)
+    assert again.stderr.splitlines() == ["c: 0 fits to run, 4 already stored", first.stderr.splitlines()[-1]]
     assert Path("results/runs/c/report.html").exists()
-    assert "2 fits to run" in cli("run", write("c.yaml", config.replace("2", "3"))).stderr
-    assert "6 fits to run" in cli("run", "c.yaml", "--seed", "1").stderr
-    write("results/runs/c/.shown", "[1")
-    assert "0 fits to run" in cli("run", "c.yaml", "--seed", "1").stderr

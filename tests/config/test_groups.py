@@ -7,7 +7,7 @@ import pytest
 import elmbench
 from elmbench.config.loader import load_config
 from elmbench.config.options import Options
-from elmbench.data.catalogue import catalogue, groups, load_dataset
+from elmbench.data.catalogue.entries import catalogue, groups, load_dataset
 from elmbench.errors import InputError
 from elmbench.experiment.runner import Runner
 from elmbench.methods.plugins import entry_points
@@ -77,12 +77,13 @@ def test_best_needs_only_a_file_and_its_target(cli, problem):
     assert "lead" in result.stdout.splitlines()[0]
 
 
-def test_an_installed_method_keeps_a_name_that_was_built_in_later(write, monkeypatch, request):
+def test_an_installed_method_cannot_take_a_built_in_name(write, monkeypatch, request):
     ridge = "sklearn.linear_model:Ridge"
     write("site/demo-1.dist-info/METADATA", "Name: demo\nVersion: 1")
-    write("site/demo-1.dist-info/entry_points.txt", f"[elmbench.methods]\nrvfl = {ridge}\nelm = {ridge}")
+    write("site/demo-1.dist-info/entry_points.txt", f"[elmbench.methods]\nrvfl = {ridge}")
     monkeypatch.syspath_prepend("site")
     entry_points.cache_clear()
     request.addfinalizer(entry_points.cache_clear)
-    rvfl, elm = Runner({"datasets": ["sines"], "methods": ["rvfl", "elm"]}, Options(repeats=1)).selected
-    assert (rvfl.recipe.load().__name__, elm.recipe.load().__name__) == ("Ridge", "ELMRegressor")
+    with pytest.warns(UserWarning, match=f"rvfl is built in.*`estimator: {ridge}`"):
+        [rvfl] = Runner({"datasets": ["sines"], "methods": ["rvfl"]}, Options(repeats=1)).selected
+    assert rvfl.recipe.load().__name__ == "RVFLRegressor"

@@ -25,9 +25,12 @@ def test_a_shipped_baseline_gives_its_own_splits_masks_and_noise(mirror, name):
     assert {trial.repeat: trial.split.digest for trial in trials} == stored.splits
     assert trials[0].split.dataset.digest == stored.digest
     for trial in trials:
-        assert all(it.digest == stored.corruptions[dose.name][trial.repeat].digest for dose, it in trial.damage.items())
+        assert all(
+            it.digest == stored.corruptions[level.name][trial.repeat].digest for level, it in trial.corruptions.items()
+        )
 
 
+@pytest.mark.slow
 def test_a_run_on_a_file_with_flags_is_met_again(cli, write):
     table = np.column_stack([np.arange(60) % 12, np.random.RandomState(0).rand(60, 3)])
     np.savetxt("a.csv", table, delimiter=",", header="g,a,b,y", comments="")

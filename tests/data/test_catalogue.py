@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from elmbench.data.catalogue import catalogue, groups, load_dataset
+from elmbench.data.catalogue.entries import catalogue, groups, load_dataset
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
-from elmbench.data.splits import draw_split, share_of
-from elmbench.data.tables.arff import parse_arff
+from elmbench.data.formats.arff import parse_arff
+from elmbench.data.splits.split import draw_split, share_of
 from elmbench.errors import InputError
 
 #: Inputs, training and test rows of the paper's Table 1, and the target's variance.
@@ -34,6 +34,7 @@ def test_sizes_equal_table_1(mirror, name):
 
 
 @pytest.mark.parametrize("name", [name for name, entry in catalogue().items() if not entry.suite])
+@pytest.mark.slow
 def test_the_catalogue_states_each_size_and_which_sets_have_holes(request, name):
     entry = catalogue()[name]
     if entry.file:

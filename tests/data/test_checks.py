@@ -12,14 +12,14 @@ import elmbench
 from elmbench import ElmbenchWarning, InputError
 from elmbench.config.datasets import DatasetConfig
 from elmbench.consent import TABLE_CHECKS
-from elmbench.data.catalogue import catalogue
+from elmbench.data.catalogue.entries import catalogue
+from elmbench.data.formats.settings import Reading
 from elmbench.data.positive import positive_place
+from elmbench.data.splits.validation import inner_folds
 from elmbench.data.tables import checks
+from elmbench.data.tables.checks import surveyed
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
-from elmbench.data.tables.survey import Survey
 from elmbench.results.stored import read_run
-from elmbench.training.tuner import inner_folds
 
 N = 240
 RNG = np.random.RandomState(5)
@@ -50,7 +50,7 @@ def splits(fitted, table, **settings):
 
 
 def test_every_check_has_a_name_that_accept_takes():
-    assert (*checks.OF_CELLS, *checks.OF_COLUMNS) == TABLE_CHECKS
+    assert (*checks._OF_CELLS, *checks._OF_COLUMNS) == TABLE_CHECKS
     with pytest.raises(InputError, match="did you mean 'duplicates'"):
         elmbench.run("best", data=NOISE.assign(y=Y), target="y", accept="duplicate")
 
@@ -97,12 +97,12 @@ def test_a_counter_is_found_despite_copied_rows_and_a_blank_but_a_number_is_none
     assert load(NOISE.assign(**measured, y=Y)).X.shape[1] == 6
 
 
-def test_a_counter_that_may_be_a_dose_is_asked_about_only_if_it_matters():
-    table = NOISE.assign(dose=np.arange(N))
+def test_a_counter_that_may_be_a_level_is_asked_about_only_if_it_matters():
+    table = NOISE.assign(level=np.arange(N))
     assert load(table.assign(y=Y)).X.shape == (N, 3)
-    with pytest.raises(InputError, match=r"'dose' may only count the rows.*--accept row-counter"):
-        load(table.assign(y=Y + table.dose / 10))
-    assert load(table.assign(y=Y + table.dose / 10)[["dose", "y"]]).X.shape == (N, 1)
+    with pytest.raises(InputError, match=r"'level' may only count the rows.*--accept row-counter"):
+        load(table.assign(y=Y + table.level / 10))
+    assert load(table.assign(y=Y + table.level / 10)[["level", "y"]]).X.shape == (N, 1)
 
 
 @pytest.mark.parametrize(
@@ -303,11 +303,12 @@ def test_python_warns_from_the_users_line_of_rows_that_are_left_out():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.slow
 def test_no_check_stops_one_of_the_smaller_public_tables(mirror):
     entries = [it for it in catalogue().values() if it.file and not (it.suite or it.series) and it.rows < 2500]
     assert len(entries) > 25
     for entry in entries:
         target = -1 if entry.table.target is None else entry.table.target
         settings = DatasetConfig(path="t", target=target, drop=entry.table.drop)
-        survey = Survey(Path(os.environ["ELMBENCH_MIRROR"], entry.file.path), settings, infer_task=True)
+        survey = surveyed(Path(os.environ["ELMBENCH_MIRROR"], entry.file.path), settings, infer_task=True)
         assert (entry.name, survey.problems.messages, survey.task) == (entry.name, [], entry.task)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import elmbench
+from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 
 NUMBERS = np.random.RandomState(0).uniform(0, 1, (24, 4)).round(3)

@@ -13,10 +13,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from elmbench.data import download
-from elmbench.data.authors import authors_files
-from elmbench.data.catalogue import catalogue
-from elmbench.data.download import RemoteFile, cache_folder, fetch
+from elmbench.data.catalogue import download
+from elmbench.data.catalogue.authors import authors_files
+from elmbench.data.catalogue.download import RemoteFile, cache_folder, fetch
+from elmbench.data.catalogue.entries import catalogue
 from elmbench.errors import InputError
 
 CONTENT = b"1,2,3\n" * 1000
@@ -128,6 +128,7 @@ def test_a_file_is_downloaded_once_through_passing_trouble(server, pauses, kind,
         ("503-5,half,503-5,half", "connection failed", 4, 11),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_server_gives_way_to_the_next(server, other, pauses, kind, reason, requests, waited):
     with pytest.raises(InputError, match=rf"(?s){reason}.*ELMBENCH_MIRROR.*quick"):
         fetch(server.file(kind))
@@ -138,6 +139,7 @@ def test_a_bad_server_gives_way_to_the_next(server, other, pauses, kind, reason,
 
 
 @pytest.mark.parametrize(("kind", "requests"), [("stall", 1), ("429-3600", 1), ("half", 4), ("404", 3)])
+@pytest.mark.slow
 def test_a_failing_host_is_asked_last_but_not_forgotten(server, other, kind, requests):
     for name in "abc":
         assert fetch(remote(f"{server.url}/{kind}", f"{other.url}/good", name=name)) == CONTENT
@@ -189,7 +191,9 @@ def test_a_corrupt_cache_is_named_and_mended(server, caplog):
 
 
 def test_two_processes_share_an_empty_cache(server):
-    code = f"from elmbench.data.download import *; assert len(fetch({server.file('slow')!r})) == {len(CONTENT)}"
+    code = (
+        f"from elmbench.data.catalogue.download import *; assert len(fetch({server.file('slow')!r})) == {len(CONTENT)}"
+    )
     processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
     assert [process.wait(60) for process in processes] == [0, 0]
     assert server.requests == ["slow"]

@@ -14,8 +14,8 @@ from scipy import io, sparse
 from sklearn.datasets import dump_svmlight_file
 
 import elmbench
+from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 
 RNG = np.random.RandomState(0)
@@ -67,6 +67,7 @@ def load(name, test=None, **reading):
     return load_file("t", Path(name), Reading(**reading), test and Path(test))
 
 
+@pytest.mark.slow
 def test_one_table_in_each_format_gives_the_same_scores(fitted):
     for name, write in WRITERS.items():
         write(name, X, Y)
@@ -86,7 +87,7 @@ def test_each_format_serves_as_a_test_file(name):
     WRITERS[name](f"test-{name}", test, Y[20:])
     dataset, _ = load(name, f"test-{name}", target=target_of(name))
     np.testing.assert_array_equal(dataset.X, np.vstack([X[:20], test]))
-    assert dataset.n_from_test_file == 10
+    assert len(dataset.splits[0][1]) == 10
 
 
 @pytest.mark.parametrize("name", ["t.npz", "t.mat", "t.svm", "t.dat"])

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import elmbench
-from elmbench.data.catalogue import find_entry, groups, load_dataset
+from elmbench.data.catalogue.entries import find_entry, groups, load_dataset
 from elmbench.errors import InputError
 
 
@@ -18,8 +18,8 @@ def test_each_member_of_a_suite_has_its_size_and_sound_splits(mirror, suite, n_s
     for entry in map(find_entry, groups()[suite]):
         if entry.rows * entry.inputs < 30_000:  # the others take too long to parse
             dataset = load_dataset(entry.name)
-            assert (dataset.X.shape, len(dataset.given_splits)) == ((entry.rows, entry.inputs), n_splits)
-            for train, test in dataset.given_splits:
+            assert (dataset.X.shape, len(dataset.splits)) == ((entry.rows, entry.inputs), n_splits)
+            for train, test in dataset.splits:
                 assert not set(train) & set(test)
                 assert {*train, *test} <= set(range(entry.rows))
             assert suite == "uci121" or dataset.classes == ("negative", "positive")

@@ -4,17 +4,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from elmbench.data.authors import authors_files, authors_split
-from elmbench.data.catalogue import load_dataset
-from elmbench.data.corruptions import Dose
+from elmbench.data.catalogue.authors import authors_files, authors_split
+from elmbench.data.catalogue.entries import load_dataset
+from elmbench.data.corruptions.kinds import CorruptionLevel
+from elmbench.data.corruptions.masks import SLOPE
 from elmbench.data.dataset import Dataset
-from elmbench.data.masks import SLOPE
-from elmbench.data.splits import draw_split
+from elmbench.data.splits.split import draw_split
 from elmbench.errors import InputError
 
 
 def draw_holes(dataset, mechanism, rate):
-    return Dose(mechanism, rate).draw(draw_split(dataset, 0, 0, 2 / 3), 0, 0)
+    return CorruptionLevel(mechanism, rate).draw(draw_split(dataset, 0, 0, 2 / 3), 0, 0)
 
 
 def table(n, d):

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import elmbench
-from elmbench.data.corruptions import CORRUPTIONS, NOISE, Dose, kinds_along
+from elmbench.data.corruptions.kinds import CORRUPTIONS, NOISE, CorruptionLevel, kinds_along
 from elmbench.data.dataset import Dataset
-from elmbench.data.splits import draw_split
+from elmbench.data.splits.split import draw_split
 from elmbench.errors import InputError
 
 
@@ -20,7 +20,7 @@ def noisy(kind, level, n=3000, outputs=1, seed=0):
     if CORRUPTIONS[kind].task == "classification":
         data = Dataset("t", "T", data.X, np.arange(n) % 3.0, classes=("a", "b", "c"))
     split, before = draw_split(data, seed, 0, 2 / 3), (data.X.copy(), data.y.copy())
-    spoilt = Dose(kind, level).draw(split, seed, 0).apply(data)
+    spoilt = CorruptionLevel(kind, level).draw(split, seed, 0).apply(data)
     np.testing.assert_equal((data.X, data.y), before)
     return split, spoilt
 
@@ -51,7 +51,7 @@ def test_each_level_means_what_the_docs_say():
 
 def test_draws_are_frozen():
     split = noisy("labels", 0.5, n=12)[0]
-    assert [Dose(kind, 0.5).draw(split, 0, 0).digest for kind in kinds_along(NOISE)] == [
+    assert [CorruptionLevel(kind, 0.5).draw(split, 0, 0).digest for kind in kinds_along(NOISE)] == [
         "cc14e5e7d6da578b",
         "044a918d971b7c65",
         "42810e7e02084a3e",

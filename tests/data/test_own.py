@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from elmbench.data.tables import container
+from elmbench.data.formats import container
+from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 from elmbench.training.encoder import Encoder
 
@@ -57,6 +57,7 @@ def assert_is_the_table(dataset):
     quirks=st.sets(st.sampled_from(["blank rows", "trailing", "quoted", "padded title"])),
     pack=st.sampled_from([bytes, gzip.compress, bz2.compress, lzma.compress]),
 )
+@pytest.mark.slow
 def test_every_dialect_gives_the_same_arrays(
     delimiter, decimal, newline, encoding, missing, names, title, quirks, pack
 ):

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.schemes import SCHEMES, Request
+from elmbench.data.splits.schemes import SCHEMES, Request
+from elmbench.data.splits.validation import inner_folds
 from elmbench.errors import InputError
-from elmbench.training.tuner import inner_folds
 
 seeds, folds, repeats = st.integers(0, 10_000), st.integers(2, 5), st.integers(1, 3)
 

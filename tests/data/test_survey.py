@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 
 TIMES = pd.date_range("2023-12-25 08:30", periods=30, freq="25h")

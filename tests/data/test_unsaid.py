@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from scipy import io
 
+from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
 
 RNG = np.random.RandomState(0)
@@ -160,7 +160,7 @@ def test_test_arrays_in_the_same_file_are_named_and_can_be_used(caplog):
     load("t.npz")
     assert "X_test, y_test left out" in caplog.text
     dataset = load("t.npz", "t.npz", test_arrays={"X": "X_test", "y": "y_test"})
-    assert (dataset.y.tolist(), dataset.n_from_test_file) == (Y.tolist(), 10)
+    assert (dataset.y.tolist(), len(dataset.splits[0][1])) == (Y.tolist(), 10)
 
 
 @pytest.mark.parametrize("low", [0, -1])

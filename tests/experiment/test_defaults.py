@@ -38,6 +38,7 @@ def run(table, methods, **settings):
 
 
 @pytest.mark.parametrize("folds", [None, 3])
+@pytest.mark.slow
 def test_the_positive_class_can_be_chosen_and_every_table_names_it(fitted, folds):
     rare = run(ILL, ["dummy", "ridge"], folds=folds, metric="sensitivity", out="rare")
     usual = run(ILL, ["dummy", "ridge"], folds=folds, metric="sensitivity", positive="well", out="usual")

@@ -17,6 +17,8 @@ from elmbench.errors import InputError
 from elmbench.results.stored import read_run
 from elmbench.writing import atomic
 
+pytestmark = pytest.mark.slow
+
 FAULTY = """
     import ctypes, os, re, subprocess, sys, time
     import numpy as np

@@ -9,7 +9,7 @@ from sklearn.impute import KNNImputer
 import elmbench
 from elmbench.errors import InputError
 from elmbench.experiment.fit import carry_out
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.scaling import Scaler
 
 SMALL = {"n_neurons": 10, "standardize": False}
 CONFIG = {
@@ -26,12 +26,13 @@ CONFIG = {
 }
 
 
+@pytest.mark.slow
 def test_all_methods_meet_one_mask_and_no_hidden_value_or_test_row_leaks(fitted):
     assert set(elmbench.run(CONFIG).status) == {"ok"}
-    assert len({fit.damage[0].digest for fit in fitted}) == 1
+    assert len({fit.corruptions[0].digest for fit in fitted}) == 1
     for fit in fitted:
         split = fit.trial.split
-        X, y = np.where(fit.damage[0].hidden, 1e9, split.dataset.X), split.dataset.y.copy()
+        X, y = np.where(fit.corruptions[0].hidden, 1e9, split.dataset.X), split.dataset.y.copy()
         X[split.test[1:]], y[split.test] = -7.0, 0.0
         changed = replace(fit.trial, split=replace(split, dataset=replace(split.dataset, X=X, y=y)))
         assert carry_out(replace(fit, trial=changed))[1][0] == pytest.approx(carry_out(fit)[1][0], rel=1e-9)
@@ -41,7 +42,7 @@ def test_training_on_complete_rows_imputes_only_to_predict(fitted):
     scores = elmbench.run(CONFIG, methods="knn")
     [fit] = fitted
     train, test, y = fit.trial.split.train, fit.trial.split.test, fit.trial.split.dataset.y
-    X = np.where(fit.damage[0].hidden, np.nan, fit.trial.split.dataset.X)
+    X = np.where(fit.corruptions[0].hidden, np.nan, fit.trial.split.dataset.X)
     X = Scaler.fit(X[train]).transform(X)
     complete = train[~np.isnan(X[train]).any(axis=1)]
     model = elmbench.ELMRegressor(**SMALL, random_state=fit.trial.seed).fit(X[complete], y[complete])
@@ -88,9 +89,10 @@ def test_faults_are_found_before_any_fit(fitted, write, missing, message):
     assert not fitted
 
 
+@pytest.mark.slow
 def test_a_scikit_learn_that_needs_no_switch_for_its_iterative_imputer_is_not_given_one():
     script = (
-        "import sys, sklearn.impute; sklearn.impute.IterativeImputer = object; import elmbench.training.build;"
+        "import sys, sklearn.impute; sklearn.impute.IterativeImputer = object; import elmbench.training.trainer;"
         "print('sklearn.experimental.enable_iterative_imputer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

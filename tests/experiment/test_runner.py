@@ -33,6 +33,7 @@ def test_a_score_is_the_test_error_in_the_targets_units(fitted):
     pd.testing.assert_frame_equal(read_run(FOLDER).scores, scores)
 
 
+@pytest.mark.slow
 def test_workers_order_and_subsets_change_no_score(request):
     whole = elmbench.run(CONFIG, jobs=1)
     turned = elmbench.run(CONFIG | {"datasets": ["diabetes", "sines"], "methods": ["trop-elm", "elm"]}, jobs=2, out="b")
@@ -152,22 +153,6 @@ def test_a_forced_run_that_ends_early_shows_none_of_the_old_scores(fitted, endin
     assert (stored.scores.method == "trop-elm").sum() == 4
 
 
-@pytest.mark.parametrize("repeats", [1, 2])
-def test_copies_change_a_fits_key_only_where_there_are_some(problem, repeats):
-    X, y = problem(30)
-    pd.DataFrame(X).add_prefix("x").assign(y=y).loc[[*range(30)] * repeats].to_csv("own.csv", index=False)
-
-    def key(**params):
-        config = {
-            "datasets": [{"path": "own.csv", "target": "y"}],
-            "methods": [{"method": "trop-elm", "params": params}],
-        }
-        return Runner(config, Options(repeats=1)).selected[0].key
-
-    assert (key() != key(copies="keep")) == (repeats > 1)
-    assert key() == key(n_jobs=2) != key(clip=True)
-
-
 def test_the_elm_without_an_intercept_meets_the_uncentred_target(problem, fitted):
     X, y = problem(300)
     scores = [
@@ -184,3 +169,11 @@ def test_the_elm_without_an_intercept_meets_the_uncentred_target(problem, fitted
     ]
     assert scores[1]["elm"] == pytest.approx(scores[0]["elm"])
     assert scores[1]["elm-no-intercept"] > 50 * scores[0]["elm-no-intercept"]
+
+
+def test_threads_are_no_part_of_a_fits_key():
+    def key(**params):
+        config = {"datasets": ["sines"], "methods": [{"method": "trop-elm", "params": params}]}
+        return Runner(config, Options(repeats=1)).selected[0].key
+
+    assert key() == key(n_jobs=2) != key(clip=True)

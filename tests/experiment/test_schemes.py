@@ -52,6 +52,7 @@ def test_groups_expose_a_method_that_memorises(fitted, frame):
 
 
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y %H:%M", "%Y%m%d", "%d %b %Y", "%Y-%m-%dT%H:%M:%SZ"])
+@pytest.mark.slow
 def test_dates_in_any_usual_form_give_the_order(cli, fitted, frame, form):
     frame.assign(stamp=frame.stamp.dt.strftime(form)).to_csv("a.csv", index=False)
     words = ["--data", "a.csv", "--target", "y", "--drop", "machine", "--time", "stamp", "--methods", "elm,op-elm"]

@@ -7,8 +7,8 @@ import pytest
 from sklearn.metrics import log_loss
 
 import elmbench
-from elmbench.data.catalogue import load_dataset
-from elmbench.data.splits import draw_split
+from elmbench.data.catalogue.entries import load_dataset
+from elmbench.data.splits.split import draw_split
 from elmbench.errors import InputError
 from elmbench.results.stored import read_run
 
@@ -40,6 +40,7 @@ def test_the_twin_is_scored_by_accuracy_and_log_loss(fitted):
 
 
 @pytest.mark.figures
+@pytest.mark.slow
 def test_compare_knows_that_accuracy_is_better_when_higher(cli):
     guess = {"name": "guess", "estimator": "sklearn.dummy:DummyClassifier"}
     elmbench.run({"datasets": ["iris"], "methods": ["trop-elm", guess]}, repeats=4, out="a")

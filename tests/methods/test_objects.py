@@ -15,6 +15,8 @@ from sklearn.preprocessing import PolynomialFeatures
 import elmbench
 from elmbench.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 SINES = {"datasets": ["sines"], "splits": {"repeats": 2}}
 NOTEBOOK = """
 import sys

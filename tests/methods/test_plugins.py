@@ -53,6 +53,7 @@ def test_an_edit_refits_that_method_only(study, write, fitted, reference):
     assert [fit.recipe.name for fit in fitted] == ["Mean", "Mean"]
 
 
+@pytest.mark.slow
 def test_a_file_reaches_real_workers_and_its_path_stays_out_of_the_manifest(study, tmp_path):
     assert set(elmbench.run(study(f"{{estimator: '{tmp_path}/study/mine.py:Mean'}}"), jobs=1).status) == {"ok"}
     assert str(tmp_path) not in Path("results/runs/c/manifest.json").read_text()

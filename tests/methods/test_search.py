@@ -69,7 +69,9 @@ def test_each_space_suits_its_method():
         names = [name for name in SPACES if METHODS[name].does(task) and not METHODS[name].needs]
         config = {"datasets": [dataset], "methods": [{"method": name, "tune": True} for name in names]}
         for name, fit in zip(names, Runner(config, Options(repeats=1)).selected, strict=True):
-            assert set(SPACES[name]) - set(fit.recipe.treatment.tune) <= ({"epsilon"} if dataset == "iris" else set())
+            assert set(SPACES[name]) - set(fit.recipe.preprocessing.tune) <= (
+                {"epsilon"} if dataset == "iris" else set()
+            )
             assert fit.recipe.search.budget == 50
 
 

@@ -8,6 +8,8 @@ from elmbench.experiment.runner import Runner
 from elmbench.methods.recipe import IMPUTER_VERSIONS
 from elmbench.methods.registry import METHODS, latest_versions
 
+pytestmark = pytest.mark.slow
+
 DATASETS = {"regression": "friedman1", "classification": "iris"}
 #: By method and version: the MSE on the first split of `friedman1`, and a classifier's log loss on that of `iris`.
 #: A forecaster has its MSE on the series `airline`.

@@ -8,7 +8,7 @@ import yaml
 from elmbench.consent import TABLE_CHECKS
 from elmbench.methods.registry import METHODS
 from elmbench.methods.spaces import SPACES
-from elmbench.solvers.pickles import _BEFORE
+from elmbench.migrations.pickles import _BEFORE
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def as_released():
             if "estimator" not in entry:
                 name = entry.get("method", entry.get("name"))
                 known = inspect.signature(resolve_name(METHODS[name].estimator)).parameters
-                old = _BEFORE | {"elm": {"alpha": 0.0}}.get(name, {})
+                old = _BEFORE | ({"alpha": 0.0} if name in ("elm", "multi-elm") else {})
                 tuned = SPACES[name] if entry.get("tune") is True else entry.get("tune", ())
                 given = {*entry.get("sweep", ()), *tuned}
                 old = {key: value for key, value in old.items() if key in known and key not in given}

@@ -123,7 +123,11 @@ STATES = [
     ("penalty", "ELMRegressor", {"alpha": "auto"}),
 ]
 #: The estimators that the registry or the docs name by their modules.
-UNEXPORTED = ["catboost:CatBoostRegressor", "catboost:CatBoostClassifier", "no_intercept:NoInterceptELMRegressor"]
+UNEXPORTED = [
+    "rivals.catboost:CatBoostRegressor",
+    "rivals.catboost:CatBoostClassifier",
+    "elm.no_intercept:NoInterceptELMRegressor",
+]
 LIBRARIES = {"scikit-learn": b"sklearn.", "torch": b"gp_torch", "catboost": b"catboost.core"}
 
 
@@ -168,7 +172,7 @@ def freeze_runs():
     # Pictures are large and derived, so they are left out.
     for folder in (Path("results"), *Path("runs").glob("*/figures")):
         shutil.rmtree(folder)
-    for pattern in ("*/report.html", "*/.lock", "*/.shown"):
+    for pattern in ("*/report.html", "*/.lock"):
         for path in Path("runs").glob(pattern):
             path.unlink()
 
@@ -206,7 +210,7 @@ def freeze_estimators():
     np.savez("pickles/data.npz", X=X, holed=holed, y=y, labels=labels)
 
     classes = {name: getattr(elmbench, name) for name in elmbench.__all__ if name.endswith(("Regressor", "Classifier"))}
-    classes |= {path.partition(":")[2]: resolve_name(f"elmbench.models.{path}") for path in UNEXPORTED}
+    classes |= {path.partition(":")[2]: resolve_name(f"elmbench.estimators.{path}") for path in UNEXPORTED}
     expected = {}
     for label, name, arguments in [*(("", name, {}) for name in classes), *STATES]:
         model = classes[name](random_state=0, **(small_settings(classes[name]) | arguments))
@@ -296,7 +300,7 @@ def freeze_interface():
         "commands": flags(typer.main.get_command(app)),
         "config": {name: sorted(part["properties"]) for name, part in {"Config": schema, **schema["$defs"]}.items()},
         "methods": list(resolve_name("elmbench.methods.registry:METHODS")),
-        "datasets": list(resolve_name("elmbench.data.catalogue:catalogue")()),
+        "datasets": list(resolve_name("elmbench.data.catalogue.entries:catalogue")()),
         "configs": sorted(path.stem for path in resolve_name("elmbench.files:shipped")("configs").glob("*.yaml")),
     }
     Path("interface.json").write_text(json.dumps(interface) + "\n")

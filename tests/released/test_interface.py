@@ -12,7 +12,7 @@ import elmbench
 from elmbench.cli import app
 from elmbench.config.loader import read_config
 from elmbench.config.schema import Config
-from elmbench.data.catalogue import catalogue
+from elmbench.data.catalogue.entries import catalogue
 from elmbench.methods.registry import METHODS
 
 HERE = Path(__file__).parent
@@ -27,6 +27,11 @@ INTENDED = {
     ("normalize", "'before'"): '`normalize="before"`',
     ("tune_layers", "1"): "`tune_layers=1`",
     ("max_neurons", "None"): "`max_neurons=None`",
+}
+#: Arguments that were removed on purpose: the starts of their classes' names, and the words in the changelog.
+REMOVED = {
+    "standardize": (("AdaptiveELM", "TunedBoosting"), "pass `standardize`"),
+    "groups": (("PenalizedELM",), "`neuron_groups`"),
 }
 
 
@@ -56,7 +61,8 @@ def test_names(version):
 def test_arguments_keep_their_places_and_defaults(version, name):
     parameters = list(inspect.signature(getattr(elmbench, name)).parameters.values())
     now = [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in parameters]
-    released = RELEASES[version]["signatures"][name]
+    removed = [argument for argument, (starts, _) in REMOVED.items() if name.startswith(starts)]
+    released = [parameter for parameter in RELEASES[version]["signatures"][name] if parameter[0] not in removed]
     positional = [parameter for parameter in released if parameter[1] == "POSITIONAL_OR_KEYWORD"]
     assert now[: len(positional)] == positional
     assert {(name, kind) for name, kind, _ in released} <= {(name, kind) for name, kind, _ in now}
@@ -64,7 +70,7 @@ def test_arguments_keep_their_places_and_defaults(version, name):
     assert all(parameter[2] is not None for parameter in now if parameter not in released)
 
 
-@pytest.mark.parametrize("setting", INTENDED.values())
+@pytest.mark.parametrize("setting", [*INTENDED.values(), *(words for _, words in REMOVED.values())])
 def test_the_changelog_says_how_to_restore_each_changed_default(setting):
     assert setting in (HERE.parents[1] / "CHANGELOG.md").read_text(encoding="utf-8")
 

@@ -39,6 +39,7 @@ def assert_predicts_as_it_did(model, name):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.slow
 def test_a_model_file_predicts_as_it_did_and_again_once_saved_anew(name):
     model = load(name)
     assert_predicts_as_it_did(model, name)

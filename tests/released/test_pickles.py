@@ -66,6 +66,7 @@ def test_a_pickle_predicts_as_it_did(name):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.slow
 def test_a_pickle_prints_clones_and_fits_again(name):
     model, X = load(name), DATA[EXPECTED[name]["inputs"]]
     assert repr(model).startswith(f"{type(model).__name__}(")

@@ -13,7 +13,7 @@ from elmbench.analysis.measure import choose_measures
 from elmbench.report.figures.curves import against_noise
 from elmbench.report.figures.style import Palette
 from elmbench.report.figures.sweeps import sweeps
-from elmbench.report.tuned_table import tuned_table
+from elmbench.report.tables.tuned import tuned_table
 from elmbench.results.stored import read_run
 
 

@@ -5,7 +5,7 @@ from scipy.stats import friedmanchisquare
 
 import elmbench
 from elmbench.analysis.compare import compare
-from elmbench.report.main_table import MainTable
+from elmbench.report.tables.main import MainTable
 from elmbench.results.baselines import open_run
 
 METHODS = ["trop-elm", "op-elm", "gp"]

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from elmbench.files import shipped
-from elmbench.report.audit_tables import claim_tables
-from elmbench.report.latex import to_latex
-from elmbench.report.run_tables import run_tables
+from elmbench.report.formats.latex import to_latex
 from elmbench.report.table import WORSE, Cell, Table, mean_and_sd, number
+from elmbench.report.tables.audit import claim_tables
+from elmbench.report.tables.run import run_tables
 from elmbench.results.stored import read_run
 
 NAMES = ["<script>", "a_b%&", "a|b", "[red]x", r"\input{x}$^~#", "'λ*", "ν≤ℓ é 中--", "1e-4", "W" * 120, "文" * 30]
@@ -55,6 +55,7 @@ def test_only_a_wide_table_spans_both_columns():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 @pytest.mark.parametrize("options", ["", "twocolumn"])
+@pytest.mark.slow
 def test_tables_compile_and_fit_the_page(options):
     runs = [read_run(shipped("results", "baselines", name)) for name in ("trop", "multi", "robustness")]
     tables = [table for run in runs for table in run_tables(run)] + [*claim_tables(runs[0], "trop-elm-2011")]

@@ -12,6 +12,7 @@ from elmbench.report.figures.overall import cliques, pareto_front
 pytestmark = pytest.mark.figures
 
 
+@pytest.mark.slow
 def test_the_stored_baseline_gives_a_whole_report_with_no_data(cli):
     assert cli("report", "trop").returncode == 0
     folder = Path("results/reports/trop")
@@ -26,6 +27,7 @@ def test_the_stored_baseline_gives_a_whole_report_with_no_data(cli):
     assert not Path("cache").exists()
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_both_reports(cli):
     methods = [{"name": name, "method": "elm", "imputer": "mean"} for name in ("<script>", r"$\x$", "_a", "../x")]
     config = {"name": "<b>", "datasets": ["sines"], "missing": {"rates": [0, 0.1]}, "methods": methods}

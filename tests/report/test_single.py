@@ -8,7 +8,7 @@ import pytest
 
 import elmbench
 from elmbench.results.stored import read_run
-from elmbench.results.tally import sample_pairs
+from elmbench.results.totals import sample_pairs
 
 PLANT = Path(__file__).parents[2] / "examples" / "plant.csv"
 

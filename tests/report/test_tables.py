@@ -8,9 +8,9 @@ from rich.console import Console
 
 import elmbench
 from elmbench.files import shipped
-from elmbench.report.render import print_table, to_csv, to_markdown
-from elmbench.report.run_tables import run_tables
+from elmbench.report.formats.text import print_table, to_csv, to_markdown
 from elmbench.report.table import format_number
+from elmbench.report.tables.run import run_tables
 from elmbench.results.stored import read_run
 
 NAMES = ["<script>", "a_b%&", "a|b", "[red]x", "=1+1", "../x", r"\input{x}$^~#", "NA", "007", "'λ*", "ν≤ℓ é 中--"]

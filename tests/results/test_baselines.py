@@ -10,7 +10,7 @@ import elmbench
 from elmbench.config.loader import load_config
 from elmbench.config.options import Options
 from elmbench.data.case import Case
-from elmbench.data.catalogue import find_entry
+from elmbench.data.catalogue.entries import find_entry
 from elmbench.data.digest import to_json
 from elmbench.errors import InputError
 from elmbench.experiment.fit import carry_out
@@ -19,10 +19,12 @@ from elmbench.experiment.runner import Runner
 from elmbench.files import shipped
 from elmbench.methods.recipe import IMPUTER_VERSIONS
 from elmbench.methods.resolve import resolve_methods
+from elmbench.migrations.pickles import _BEFORE
 from elmbench.results.baselines import open_run
 from elmbench.results.scores import CASE
 from elmbench.results.stored import read_manifest, read_run
-from elmbench.solvers.pickles import _BEFORE
+
+pytestmark = pytest.mark.slow
 
 CONFIG = {"name": "mine", "datasets": ["sines"], "splits": {"repeats": 2}, "methods": ["elm"]}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
@@ -37,7 +39,8 @@ SHIPPED = sorted(path.name for path in shipped("results", "baselines").iterdir()
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_baseline_has_the_current_version_of_each_method(name):
     stored = read_run(shipped("results", "baselines", name)).manifest.methods
-    methods = resolve_methods(*load_config(name))
+    config, source = load_config(name)
+    methods = resolve_methods(config.methods, config.tuning, config.tasks, source, config.imputer)
     assert [method.name for method in methods] == list(stored)
     for method in methods:
         for task, ran in stored[method.name].tasks.items():
@@ -46,7 +49,9 @@ def test_a_shipped_baseline_has_the_current_version_of_each_method(name):
             recipe = method.for_task(task)
             now = json.loads(to_json(recipe.resolved))
             then = _BEFORE | BEFORE_THE_ARGUMENT.get(recipe.method.estimator, {}) | ran.params
-            changed = [key for key in now.keys() & then.keys() - recipe.treatment.tune.keys() if now[key] != then[key]]
+            changed = [
+                key for key in now.keys() & then.keys() - recipe.preprocessing.tune.keys() if now[key] != then[key]
+            ]
             assert changed == [], method.name
         assert stored[method.name].setup.get("imputer_version") == IMPUTER_VERSIONS.get(method.config.imputer)
 
@@ -68,7 +73,7 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
     expected = scores.set_index([*CASE, "method"])
     on_the_leaderboard = read_manifest(shipped("results", "baselines", "leaderboard")).methods
     for fit in fits:
-        assert not fit.trial.traits(fit.damage).has_new_category
+        assert not fit.trial.split.test_new_categories
         assert fit.trial.split.digest == stored.manifest.datasets[fit.dataset].splits[0]
         row = expected.loc[(*cheapest, fit.recipe.name)]
         if (
@@ -91,7 +96,7 @@ def test_the_leaderboards_page_names_the_splits_that_predate_the_rule_for_new_ca
         config = load_config(name)[0]
         for entry in (entry for entry in config.datasets if find_entry(entry.name).table.categorical):
             trials = plan_trials(config, entry, entry.repeats or config.splits.repeats)
-            if stale := {trial.repeat for trial in trials if trial.traits([]).has_new_category}:
+            if stale := {trial.repeat for trial in trials if trial.split.test_new_categories}:
                 assert name.startswith("leaderboard")
                 assert f"{len(stale)} of {find_entry(entry.name).title}" in page
 
@@ -152,4 +157,4 @@ def test_reading_a_stored_run_imports_no_planner_plug_in_or_model(fitted):
     )
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "elmbench.report.figures.paper" in modules
-    assert not {"elmbench.experiment", "elmbench.methods", "elmbench.models", "sklearn"} & set(modules)
+    assert not {"elmbench.experiment", "elmbench.methods", "elmbench.estimators", "sklearn"} & set(modules)

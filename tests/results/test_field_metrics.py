@@ -11,7 +11,7 @@ from sklearn import metrics as theirs
 import elmbench
 from elmbench.errors import InputError
 from elmbench.results.metrics import Predicted, score
-from elmbench.results.tally import Confusion
+from elmbench.results.totals import Confusion
 
 COST = """
     def cost(y_true, y_pred):
@@ -108,6 +108,7 @@ def test_tables_name_the_positive_class_and_folds_are_scored_together(cli, patie
     assert means["dummy"] == 1
 
 
+@pytest.mark.slow
 def test_an_own_metric_is_stored_ranked_tested_and_tuned_for(cli, write, fitted, patients):
     write("mine.py", COST)
     tuned = {

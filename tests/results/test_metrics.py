@@ -32,9 +32,9 @@ def test_saved_probabilities_give_scikit_learns_metrics(fitted, name):
     config = {"datasets": [name], "methods": [{"method": "elm", "params": {"n_neurons": 2}}]}
     [row] = elmbench.run(config, repeats=1, out="a", save_predictions=True).to_dict("records")
     saved = pd.read_csv(f"a/predictions/{name}--elm--0.csv")
-    probabilities = saved.filter(like="probability_")
-    assert list(probabilities) == [f"probability_{label}" for label in sorted(set(saved.target))]
-    for_auc = probabilities.probability_1 if name == "wdbc" else probabilities
+    probabilities = saved.filter(like="p_")
+    assert list(probabilities) == [f"p_{label}" for label in sorted(set(saved.target))]
+    for_auc = probabilities.p_1 if name == "wdbc" else probabilities
     expected = {
         "accuracy": metrics.accuracy_score(saved.target, saved.prediction),
         "balanced_accuracy": metrics.balanced_accuracy_score(saved.target, saved.prediction),

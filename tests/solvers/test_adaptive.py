@@ -7,11 +7,11 @@ from sklearn.linear_model import Ridge
 from elmbench.solvers.adaptive import member as member_module
 from elmbench.solvers.adaptive.blend import blend, share_of_steps
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
-from elmbench.solvers.adaptive.factors import Factors
-from elmbench.solvers.adaptive.holes import Filler
+from elmbench.solvers.adaptive.inputs.factors import Factors
+from elmbench.solvers.adaptive.inputs.imputation import Filler
+from elmbench.solvers.adaptive.inputs.views import View
 from elmbench.solvers.adaptive.member import fit_member
 from elmbench.solvers.adaptive.sample import Sample
-from elmbench.solvers.adaptive.views import View
 
 METRIC = np.random.RandomState(1).standard_normal((4, 4)) / 3
 

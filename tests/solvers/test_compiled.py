@@ -67,6 +67,7 @@ def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch,
     assert differences[:300].max() < 1e-6  # at a centre, the root of a squared distance magnifies its rounding
 
 
+@pytest.mark.slow
 def test_it_predicts_without_numba():
     script = (
         "import sys, numpy, elmbench; sys.modules['numba'] = None; X = numpy.linspace(0, 1, 300)[:, None];"

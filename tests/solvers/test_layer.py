@@ -4,11 +4,11 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.special import expit
 
 from elmbench.data.digest import digest_arrays
-from elmbench.solvers.draw import KERNELS, draw_mixed
-from elmbench.solvers.layer import ACTIVATIONS
-from elmbench.solvers.least_squares import LeastSquares
-from elmbench.solvers.rows import Rows
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.elm.draw import KERNELS, draw_mixed
+from elmbench.solvers.elm.layer import ACTIVATIONS
+from elmbench.solvers.linear.least_squares import LeastSquares
+from elmbench.solvers.samples.rows import Rows
+from elmbench.solvers.samples.scaling import Scaler
 
 
 def draw(X, y, m=100, kernels=KERNELS):

@@ -9,13 +9,13 @@ from elmbench.solvers.adaptive.bumps import Bumps
 from elmbench.solvers.adaptive.member import fit_member
 from elmbench.solvers.adaptive.metric import isotropic
 from elmbench.solvers.adaptive.sample import Sample
-from elmbench.solvers.design import Design
-from elmbench.solvers.groups import fold_of_groups, held_out_in_turn, information_shares, numbered
-from elmbench.solvers.layer import Columns
-from elmbench.solvers.left_out import lowest
+from elmbench.solvers.elm.layer import Columns
+from elmbench.solvers.linear.design import Design
+from elmbench.solvers.linear.left_out import lowest
+from elmbench.solvers.linear.ridge import RidgePath, kernel_press
 from elmbench.solvers.press.grouped import FoldErrors
-from elmbench.solvers.ridge import RidgePath, kernel_press
 from elmbench.solvers.rivals.kernel_ridge import KernelFactor
+from elmbench.solvers.samples.groups import fold_of_groups, held_out_in_turn, information_shares, numbered
 
 N = 120
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from elmbench.solvers.draw import draw_plain
-from elmbench.solvers.gaussian import InputModel
-from elmbench.solvers.rows import Rows
-from elmbench.solvers.scaling import Scaler
-from elmbench.solvers.secondary import PrintedELM, ResidualELM, Secondaries, known_part
+from elmbench.solvers.elm.draw import draw_plain
+from elmbench.solvers.elm.gaussian import InputModel
+from elmbench.solvers.elm.secondary import PrintedELM, ResidualELM, Secondaries, known_part
+from elmbench.solvers.samples.rows import Rows
+from elmbench.solvers.samples.scaling import Scaler
 
 PATTERN = np.array([False, True, False, True])
 COVARIANCE = 0.7 ** np.abs(np.subtract.outer(range(4), range(4)))

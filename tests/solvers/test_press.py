@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from elmbench.solvers import design as design_module
-from elmbench.solvers.design import Design
-from elmbench.solvers.draw import KERNELS, draw_mixed
-from elmbench.solvers.layer import HiddenLayer
+from elmbench.solvers.elm.draw import KERNELS, draw_mixed
+from elmbench.solvers.elm.layer import HiddenLayer
+from elmbench.solvers.linear import design as design_module
+from elmbench.solvers.linear.design import Design
 from elmbench.solvers.press import reference
 from elmbench.solvers.press.nested import NestedRidge
 from elmbench.solvers.press.screen import Screen
-from elmbench.solvers.rows import Rows
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.rows import Rows
+from elmbench.solvers.samples.scaling import Scaler
 
 
 def make_design(n, m, q=1, seed=0, weights=None):

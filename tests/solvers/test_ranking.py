@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq
 
-from elmbench.solvers.design import Design
-from elmbench.solvers.draw import KERNELS, draw_mixed
+from elmbench.solvers.elm.draw import KERNELS, draw_mixed
+from elmbench.solvers.linear.design import Design
 from elmbench.solvers.press.ranking import mrsr
-from elmbench.solvers.rows import Rows
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.samples.rows import Rows
+from elmbench.solvers.samples.scaling import Scaler
 
 
 def assert_least_angle(H, Y, order):

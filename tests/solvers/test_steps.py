@@ -10,8 +10,8 @@ from sklearn.metrics import log_loss
 
 from elmbench.solvers.adaptive.losses import LogLoss, SquaredError
 from elmbench.solvers.adaptive.metric import Ingredients
-from elmbench.solvers.adaptive.neighbours import fit_neighbours
-from elmbench.solvers.adaptive.odds import fit_logits, fit_odds
+from elmbench.solvers.adaptive.outputs.neighbours import fit_neighbours
+from elmbench.solvers.adaptive.outputs.odds import fit_logits, fit_odds
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.adaptive.steps import Schedule, Steps, best_steps, fit_steps
 
@@ -76,7 +76,7 @@ def test_the_odds_add_each_set_of_steps_to_its_start(rng, monkeypatch):
         steps, _ = fit_steps(sample, start, *arguments)
         return steps, start + steps.predict(sample.Z)
 
-    monkeypatch.setattr("elmbench.solvers.adaptive.odds.fit_steps", seen_by_all)
+    monkeypatch.setattr("elmbench.solvers.adaptive.outputs.odds.fit_steps", seen_by_all)
     Z = rng.standard_normal((200, 3))
     Y = np.eye(3)[np.digitize(Z[:, 0] + Z[:, 1] ** 2 + rng.standard_normal(200), [0, 1.5])]
     outputs = 0.5 * Y + 0.3 * rng.standard_normal(Y.shape)

@@ -57,12 +57,6 @@ def test_a_column_of_many_names_gives_honest_intervals_and_importance():
     assert importance["street"] < 0.05 * importance["x"]
 
 
-def test_one_hot_keeps_a_column_for_each_name_and_changes_the_fits_key(fitted, plant, roles):
-    for more in ({}, {"one_hot": "supplier"}):
-        elmbench.run({"methods": ["ridge"]}, data=plant, imputer="mean", repeats=1, out="run", **roles, **more)
-    assert [fit.trial.split.dataset.target_encoded for fit in fitted] == [(1,), ()]
-
-
 def test_classes_are_target_encoded_one_by_one():
     rng = np.random.RandomState(0)
     shop = rng.randint(120, size=1500)

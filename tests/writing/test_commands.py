@@ -17,6 +17,8 @@ from elmbench import InputError
 from elmbench.cli import app
 from elmbench.report.folder import may_be_in_report
 
+pytestmark = pytest.mark.slow
+
 CONFIG = "datasets: [{name: t, path: t.csv, target: y}]\nsplits: {repeats: 2}\nmethods: [ridge, dummy]\n"
 #: For each command that writes: its line, one of the files that this gives, and one of its inputs.
 WRITING = {
@@ -174,7 +176,7 @@ def test_a_refusal_comes_before_the_first_fit(cli, write, monkeypatch, line, cau
     write("blocked/figures", "a file")
     write("days.csv", "day,y\n" + "".join(f"{day},{day**2 % 7}.5\n" for day in range(60)))
     fits = []
-    monkeypatch.setattr("elmbench.training.build.Trainer.fit", lambda *_: fits.append(1))
+    monkeypatch.setattr("elmbench.training.trainer.Trainer.fit", lambda *_: fits.append(1))
     result = cli(*line.split())
     assert (result.returncode, fits) == (2, [])
     assert cause in result.stderr

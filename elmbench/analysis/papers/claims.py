@@ -5,7 +5,7 @@ from typing import Literal
 from elmbench.analysis.papers.published import about, paper_cases
 from elmbench.config.fields import Section
 from elmbench.data.case import Case
-from elmbench.data.corruptions import NOISE, NONE, Dose
+from elmbench.data.corruptions.kinds import NOISE, NONE, CorruptionLevel
 
 _STATISTICS = {"mean": "mean", "std": "standard deviation of"}
 _COLUMNS = {"mse": "MSE", "fit_seconds": "fit time", "n_neurons": "neuron count"}
@@ -34,8 +34,8 @@ class Claim(Section):
         return [name for name in (self.method, self.against) if name]
 
     @property
-    def noise(self) -> Dose:
-        return Dose(self.noise_kind, float(self.noise_level))
+    def noise(self) -> CorruptionLevel:
+        return CorruptionLevel(self.noise_kind, float(self.noise_level))
 
     @property
     def is_tested(self) -> bool:
@@ -70,7 +70,7 @@ class Claim(Section):
         if self.measure == "equal":
             return f"the share of splits with {self.method}'s {column} equal to {self.against}'s is {bounds}"
         if self.measure == "growth":
-            column += f" growth from {100 * self.noise_level:g}% {self.noise.corruption.title}"
+            column += f" growth from {100 * self.noise_level:g}% {self.noise.definition.title}"
         if self.is_tested:
             return f"the corrected t-test finds {self.method}'s {column} below {self.against}'s"
         other = "the printed one" if self.measure == "printed" else f"{self.against}'s"

@@ -6,7 +6,7 @@ from functools import cache
 import pandas as pd
 
 from elmbench.data.case import Case
-from elmbench.data.catalogue import catalogue
+from elmbench.data.catalogue.entries import catalogue
 from elmbench.files import shipped
 from elmbench.results.stored import StoredRun
 

@@ -10,7 +10,7 @@ from elmbench.analysis.papers.spread import MIN_EXPERIMENTS, Spread, by_experime
 from elmbench.analysis.significance import ALPHA, as_shown, corrected_t_test, log_ratios
 from elmbench.analysis.summary import by_repeat
 from elmbench.data.case import Case
-from elmbench.data.corruptions import NOISE, Dose
+from elmbench.data.corruptions.kinds import NOISE, CorruptionLevel
 from elmbench.results.stored import StoredRun
 
 #: A test on fewer splits would fail for want of power.
@@ -53,7 +53,7 @@ def _by_splits(run: StoredRun, claim: Claim) -> dict[Case, Observed]:
     for case in run.cases:
         keys = [(case, method) for method in claim.methods]
         if claim.measure == "growth":
-            keys += [(case.along(NOISE, Dose()), method) for method in claim.methods]
+            keys += [(case.along(NOISE, CorruptionLevel()), method) for method in claim.methods]
         if not all(key in values for key in keys):
             continue
         repeats = sorted(set.intersection(*(set(values[key].index) for key in keys)))

@@ -10,7 +10,7 @@ from elmbench.analysis.papers.published import Printed, about, on_papers_data, p
 from elmbench.analysis.papers.spread import PAPER_SPLITS
 from elmbench.analysis.summary import Summary, summarise
 from elmbench.data.case import Case
-from elmbench.data.corruptions import MISSING
+from elmbench.data.corruptions.kinds import MISSING
 from elmbench.results.stored import StoredRun
 
 
@@ -45,7 +45,7 @@ def mask_counts(run: StoredRun) -> dict[str, Summary]:
     counts: dict[str, Summary] = {"incomplete_rows": {}, "complete_rows": {}, "missing_entries": {}}
     for case in run.cases:
         dataset = run.manifest.datasets[case.dataset]
-        if masks := dataset.corruptions.get(case.dose(MISSING).name):
+        if masks := dataset.corruptions.get(case.corruption_level(MISSING).name):
             drawn = pd.DataFrame([mask.counts for mask in masks.values()])
             complete = dataset.rows - drawn.incomplete_rows
             for summary, values in zip(

@@ -14,7 +14,7 @@ from elmbench.analysis.summary import geometric_mean
 from elmbench.config.loader import load_config
 from elmbench.config.methods import MethodConfig
 from elmbench.data.case import Case
-from elmbench.data.corruptions import NOISE, Dose
+from elmbench.data.corruptions.kinds import NOISE, CorruptionLevel
 from elmbench.files import shipped
 from elmbench.results.scores import CASE
 from elmbench.results.stored import StoredRun
@@ -24,17 +24,17 @@ REPRODUCED, PARTLY, NOT_REPRODUCED, UNDECIDED = "reproduced", "partly", "not rep
 
 @dataclass(frozen=True)
 class Judgement:
-    """`evidence` is one line, and `details` name the cases that fall short. `tally` is the count behind "partly"."""
+    """`evidence` is one line, and `details` name the cases that fall short. `totals` is the count behind "partly"."""
 
     claim: Claim
     verdict: str
     evidence: str
     details: str = ""
-    tally: str = ""
+    totals: str = ""
     has_range: bool = False
 
     def __str__(self) -> str:
-        return f"{self.verdict} ({self.tally})" if self.verdict == PARTLY else self.verdict
+        return f"{self.verdict} ({self.totals})" if self.verdict == PARTLY else self.verdict
 
 
 def judge_paper(run: StoredRun, paper: str) -> list[Judgement]:
@@ -85,16 +85,18 @@ def _case_by_case(run: StoredRun, claim: Claim, observed: dict[Case, Observed]) 
     short = [case for case, found in observed.items() if not found.met]
     met, values = len(observed) - len(short), _by_case(observed)
     verdict = REPRODUCED if met >= claim.required(len(observed)) else PARTLY if met else NOT_REPRODUCED
-    tally = f"{met} of {len(observed)}"
+    totals = f"{met} of {len(observed)}"
     if claim.measure == "within":
-        evidence = f"{tally} in range; ratio {_figure([geometric_mean(experiment) for experiment in values.T])}"
+        evidence = f"{totals} in range; ratio {_figure([geometric_mean(experiment) for experiment in values.T])}"
     else:
         counts = [sum(map(claim.allows, experiment)) for experiment in values.T]
-        evidence = f"{tally} ({min(counts)} to {max(counts)})" if len(counts) > 1 else tally
+        evidence = f"{totals} ({min(counts)} to {max(counts)})" if len(counts) > 1 else totals
         kind = "shares" if claim.measure == "equal" else "ratios"
         evidence += f"; {kind} {_short(min(medians.values()))} to {_short(max(medians.values()))}"
-    named = (f"{run.case_title(case.along(NOISE, Dose()), kinds=False)} ({medians[case]:.3g})" for case in short)
-    return Judgement(claim, verdict, evidence, f"not on {', '.join(named)}" if short else "", tally)
+    named = (
+        f"{run.case_title(case.along(NOISE, CorruptionLevel()), kinds=False)} ({medians[case]:.3g})" for case in short
+    )
+    return Judgement(claim, verdict, evidence, f"not on {', '.join(named)}" if short else "", totals)
 
 
 def _by_case(observed: dict[Case, Observed]) -> Any:

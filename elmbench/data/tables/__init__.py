@@ -1,1 +1,1 @@
-"""Users' own tables, read as people save them."""
+"""From a table's columns to a checked data set."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from elmbench.data.tables.kinds import Column
-from elmbench.data.tables.series import NOT_FORECASTING, described
+from elmbench.data.columns.kinds import Column
+from elmbench.data.series.settings import NOT_FORECASTING, described
 from elmbench.data.tables.survey import Survey
 
 #: A list ends after so many columns, or after the second number of classes.

@@ -6,25 +6,24 @@ at the end, and its name in `consent.TABLE_CHECKS`.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from elmbench.consent import question
+from elmbench.data.columns.kinds import Column
+from elmbench.data.formats.cells import is_number, is_word, plain_name
+from elmbench.data.formats.reader import File
+from elmbench.data.formats.settings import RawTable, Reading
 from elmbench.data.positive import conventional_positive
 from elmbench.data.tables import evidence
-from elmbench.data.tables.cells import is_number, is_word, plain_name
-from elmbench.data.tables.kinds import Column
-from elmbench.data.tables.settings import RawTable
+from elmbench.data.tables.faults import Doubt, Mended, short_header
+from elmbench.data.tables.survey import Survey
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.errors import listed
 from elmbench.solvers.arrays import Array
-from elmbench.solvers.copies import originals, row_hashes
-
-if TYPE_CHECKING:
-    from elmbench.data.tables.survey import Survey
+from elmbench.solvers.samples.copies import originals, row_hashes
 
 #: Dates order the rows if there are this many, and this share of the steps between them go one way.
 _FEWEST_DATES, _ORDERED_SHARE = 10, 0.9
@@ -45,44 +44,13 @@ _OF_THE_GROUP = 0.9
 _CODE = re.compile(r"[A-Z][A-Z0-9]{1,5}")
 
 
-class Mended(NamedTuple):
-    """What a check has done to the survey."""
-
-    text: str
-
-
-class Doubt(NamedTuple):
-    """What only the user can settle, and the answer other than accepting it."""
-
-    cause: str
-    remedy: str
-    #: Then it only warns.
-    may_be_chance: bool = False
-
-
 Findings = Iterator[Mended | Doubt]
 
 
-def short_header(table: RawTable) -> Iterator[Doubt]:
-    """R leaves out the name above its rows' names. A header that lacks its last name looks the same."""
-    if not table.may_lack_a_name:
-        return
-    first = table.cells.iloc[:, 0]
-    numbers = pd.to_numeric(first, errors="coerce")
-    are_row_numbers = numbers.min() >= 0 and numbers.max() <= 2 * len(numbers)
-    name_fits = evidence.names_an_identifier(table.names[1]) or plain_name(table.names[1]) == "name"
-    if name_fits or not (are_row_numbers or numbers.hasnans):
-        yield Doubt(
-            f"its header has {len(table.names) - 1} names for {len(table.names)} columns, so the first column would "
-            f"be taken for the rows' names, and {table.names[1]!r} for the second",
-            "Add the missing name to the header",
-        )
-
-
-def _na_label(survey: "Survey") -> Findings:
+def _na_label(survey: Survey) -> Findings:
     """R writes NA for a missing value, and a region or a country may be called so."""
     table = survey.table
-    if table.marks_holes or "na" in {word.strip().casefold() for word in survey.reading.missing_values}:
+    if table.marks_missing or "na" in {word.strip().casefold() for word in survey.reading.missing_values}:
         return
     for position in set(range(len(table.names))) - set(survey.left_out) - table.categorical:
         cells = table.cells.iloc[:, position]
@@ -109,7 +77,7 @@ def _has_missing_numbers(table: RawTable) -> bool:
     return bool(table.cells.select_dtypes("number").isna().any(axis=None))
 
 
-def _row_counter(survey: "Survey") -> Findings:
+def _row_counter(survey: Survey) -> Findings:
     """In a file that is sorted by the target, it gives that away. One that counts time orders the rows instead."""
     inputs = survey.input_columns
     count_rows = cache(lambda: len(np.unique(row_hashes(_matrix(inputs)))))
@@ -127,7 +95,7 @@ def _row_counter(survey: "Survey") -> Findings:
             yield Mended(f"{_named([counter])} only counts the rows, and is left out")
 
 
-def _task(survey: "Survey") -> Findings:
+def _task(survey: Survey) -> Findings:
     """Whole numbers may be a quantity, or the codes of classes."""
     reading, targets = survey.reading, survey.target_columns
     if reading.task or reading.log_target or reading.lags or len(survey.target_positions) != 1 or not targets:
@@ -153,7 +121,7 @@ def _task(survey: "Survey") -> Findings:
         )
 
 
-def _missing_code(survey: "Survey") -> Findings:
+def _missing_code(survey: Survey) -> Findings:
     by_code: dict[float, list[Column]] = {}
     for column in (*survey.input_columns, *survey.target_columns):
         if column.schema.kind == "number" and (code := evidence.missing_code(column.values)):
@@ -165,7 +133,7 @@ def _missing_code(survey: "Survey") -> Findings:
         )
 
 
-def _wild_target(survey: "Survey") -> Findings:
+def _wild_target(survey: Survey) -> Findings:
     table = survey.table
     for target in (it for it in survey.target_columns if not it.categories):
         values = target.values
@@ -180,7 +148,7 @@ def _wild_target(survey: "Survey") -> Findings:
             )
 
 
-def _leak(survey: "Survey") -> Findings:
+def _leak(survey: Survey) -> Findings:
     """A single input may well do so, as on a calibration curve."""
     inputs = survey.input_columns
     for target in survey.target_columns if len(inputs) > 1 else ():
@@ -192,7 +160,7 @@ def _leak(survey: "Survey") -> Findings:
             )
 
 
-def _date_order(survey: "Survey") -> Findings:
+def _date_order(survey: Survey) -> Findings:
     """A random test row would lie between two training rows, unlike any row that is yet to come."""
     if survey.reading.decides_splits:
         return
@@ -221,7 +189,7 @@ def _times_in(column: Column, inputs: list[Column]) -> Array | None:
     return times if share == 1 and (is_even or _CYCLE.fullmatch(name)) else None
 
 
-def _groups(survey: "Survey") -> Findings:
+def _groups(survey: Survey) -> Findings:
     """Rows of one patient on both sides of a split flatter a model that is meant for new patients.
 
     Dropping the id does not help. Testing on later rows does, unless the target belongs to the patient.
@@ -246,7 +214,7 @@ def _groups(survey: "Survey") -> Findings:
             )
 
 
-def _duplicates(survey: "Survey") -> Findings:
+def _duplicates(survey: Survey) -> Findings:
     """Rows that recur by chance in discrete data are none, since new rows will recur too."""
     if survey.reading.decides_splits or survey.times.size or not survey.input_columns or not survey.target_columns:
         return
@@ -268,10 +236,10 @@ def _named(columns: list[Column]) -> str:
     return listed([repr(column.schema.label) for column in columns])
 
 
-_Checks = dict[str, Callable[["Survey"], Findings]]
+_Checks = dict[str, Callable[[Survey], Findings]]
 #: In their order: those of the cells as they are written, and those of the columns once they are read.
-OF_CELLS: _Checks = {"short-header": lambda survey: short_header(survey.table), "na-label": _na_label}
-OF_COLUMNS: _Checks = {
+_OF_CELLS: _Checks = {"short-header": lambda survey: short_header(survey.table), "na-label": _na_label}
+_OF_COLUMNS: _Checks = {
     "row-counter": _row_counter,
     "task": _task,
     "missing-code": _missing_code,
@@ -285,7 +253,14 @@ OF_COLUMNS: _Checks = {
 _ONLY_WARN_IN_TIME = ("missing-code", "wild-target", "leak")
 
 
-def run_checks(checks: _Checks, survey: "Survey") -> None:
+def surveyed(file: File, reading: Reading, infer_task: bool = False, needs_target: bool = True) -> Survey:
+    """Read a training table, and check it."""
+    survey = Survey(file, reading, partial(_run, _OF_CELLS), infer_task, needs_target)
+    _run(_OF_COLUMNS, survey)
+    return survey
+
+
+def _run(checks: _Checks, survey: Survey) -> None:
     """What was mended goes among the table's warnings, and each doubt among the survey's problems."""
     table, reading = survey.table, survey.reading
     for name, check in checks.items():

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from elmbench.data.tables.cells import plain_name
-from elmbench.data.tables.kinds import Column
+from elmbench.data.columns.kinds import Column
+from elmbench.data.formats.cells import plain_name
 from elmbench.solvers.arrays import Array, Indices, thinned
 
 #: Fewer rows show nothing.

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from elmbench.data.dataset import Dataset
+from elmbench.data.columns.kinds import Column, ColumnSchema
+from elmbench.data.columns.labels import sorted_labels
+from elmbench.data.dataset import Dataset, Presplit
+from elmbench.data.formats.reader import File
+from elmbench.data.formats.settings import LAYOUT_KEYS, Arrays, Reading
+from elmbench.data.series.series import Series
 from elmbench.data.tables.account import account
-from elmbench.data.tables.formats import File
-from elmbench.data.tables.kinds import Column, ColumnSchema
-from elmbench.data.tables.labels import sorted_labels
-from elmbench.data.tables.settings import LAYOUT_KEYS, Arrays, Reading
-from elmbench.data.tables.survey import Survey
+from elmbench.data.tables.checks import surveyed
 from elmbench.errors import InputError, listed
 from elmbench.notices import log
 from elmbench.solvers.arrays import Fold, Indices
@@ -25,7 +26,7 @@ def load_file(
     name: str, file: File, reading: Reading, test: File | None = None, infer_task: bool = False
 ) -> tuple[Dataset, str]:
     """With `infer_task`, a `reading` without a task gets the one that the target suggests."""
-    survey = Survey(file, reading, infer_task)
+    survey = surveyed(file, reading, infer_task)
     survey.problems.refuse()
     schema, n_train = survey.schema(), len(survey.table.cells)
     inputs, targets = survey.input_columns, survey.target_columns
@@ -60,17 +61,20 @@ def load_file(
         groups=survey.groups,
         times=times,
         originals=originals,
-        n_from_test_file=len(Y) - n_train,
-        given_splits=_splits_of(survey.folds),
         places=places,
-        series=survey.series,
-        moments=survey.timeline.moments if survey.timeline else np.empty(0),
     )
+    if survey.series and survey.timeline:
+        dataset = Series.of(dataset, settings=survey.series, moments=survey.timeline.moments)
+    elif test is not None:
+        dataset = Presplit.of(dataset, splits=((np.arange(n_train), np.arange(n_train, len(Y))),))
+    elif survey.folds.size:
+        dataset = Presplit.of(dataset, splits=_splits_of(survey.folds))
     return dataset, account(name, survey, inputs, targets)
 
 
 def _splits_of(fold_of: Indices) -> tuple[Fold, ...]:
-    tested = (fold_of == fold for fold in range(fold_of.max(initial=-1) + 1))
+    """A row of the fold −1 is never tested."""
+    tested = (fold_of == fold for fold in range(fold_of.max() + 1))
     return tuple((np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in tested)
 
 

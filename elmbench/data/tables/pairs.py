@@ -2,17 +2,16 @@
 
 import glob
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from elmbench.data.dataset import Dataset
-from elmbench.data.tables.labels import sorted_labels
+from elmbench.data.columns.labels import sorted_labels
+from elmbench.data.dataset import Dataset, Presplit, given_splits
+from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
-from elmbench.data.tables.settings import Reading
 from elmbench.errors import InputError
-from elmbench.solvers.groups import held_out_in_turn
+from elmbench.solvers.samples.groups import held_out_in_turn
 
 
 def matches(pattern: Path) -> dict[str, Path]:
@@ -42,12 +41,13 @@ def load_pairs(name: str, train: Path, reading: Reading, test: Path, infer_task:
                 f"{trains[fold].name} and {tests[fold].name} do not hold the same rows as the first pair, so they are "
                 "no fold of one table. Files that were scaled or resampled fold by fold cannot be used"
             )
+    tested = [given_splits(pair)[0][1] for pair in pairs]
     X, y, places, hashes = (
-        np.concatenate([getattr(pair, field)[-pair.n_from_test_file :] for pair in pairs])
+        np.concatenate([getattr(pair, field)[rows] for pair, rows in zip(pairs, tested, strict=True)])
         for field in ("X", "y", "places", "row_hashes")
     )
     if Counter(hashes.tolist()) != rows:
         raise InputError(f"the files {test.name} do not test each row once, so they are no cross-validation")
-    splits = held_out_in_turn(np.repeat(np.arange(len(pairs)), [pair.n_from_test_file for pair in pairs]))
-    dataset = replace(first, X=X, y=y, places=places, n_from_test_file=0, given_splits=tuple(splits))
+    splits = held_out_in_turn(np.repeat(np.arange(len(pairs)), list(map(len, tested))))
+    dataset = Presplit.of(first, X=X, y=y, places=places, splits=tuple(splits))
     return dataset, f"{account}\n  that is the first of {len(pairs)} pairs of files, which are the folds of one table"

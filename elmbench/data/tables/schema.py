@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from elmbench.data.tables.cells import plain_name
-from elmbench.data.tables.checks import short_header
-from elmbench.data.tables.columns import read_as_known
-from elmbench.data.tables.formats import File, read_table
-from elmbench.data.tables.kinds import Column, ColumnSchema, SeriesSchema
-from elmbench.data.tables.labels import as_classes
-from elmbench.data.tables.libsvm import align_indices
-from elmbench.data.tables.problems import Problems
-from elmbench.data.tables.settings import Expected, RawTable, Reading
-from elmbench.data.tables.tidy import drop_blanks, refuse_totals
+from elmbench.data.columns.kinds import Column, ColumnSchema, SeriesSchema
+from elmbench.data.columns.labels import as_classes
+from elmbench.data.columns.numbers import read_as_known
+from elmbench.data.columns.tidy import drop_blanks, refuse_totals
+from elmbench.data.formats.cells import plain_name
+from elmbench.data.formats.libsvm import align_indices
+from elmbench.data.formats.reader import File, read_table
+from elmbench.data.formats.settings import Expected, RawTable, Reading
+from elmbench.data.tables.faults import Problems, short_header
 from elmbench.errors import InputError, listed
 from elmbench.solvers.arrays import Array
 

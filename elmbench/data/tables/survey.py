@@ -5,20 +5,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from elmbench.data.tables.checks import OF_CELLS, OF_COLUMNS, run_checks
-from elmbench.data.tables.columns import read_column
-from elmbench.data.tables.dates import read_dates
-from elmbench.data.tables.formats import File, read_table
-from elmbench.data.tables.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column, ColumnSchema, SeriesSchema
-from elmbench.data.tables.labels import MAX_CATEGORIES, as_classes
-from elmbench.data.tables.names import find, find_all
-from elmbench.data.tables.problems import Problems
+from elmbench.data.columns.dates import read_dates
+from elmbench.data.columns.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column, ColumnSchema, SeriesSchema
+from elmbench.data.columns.labels import MAX_CATEGORIES, as_classes
+from elmbench.data.columns.numbers import read_column
+from elmbench.data.columns.structure import read_folds, read_groups, read_times
+from elmbench.data.columns.tidy import drop_blanks, index_columns, refuse_totals
+from elmbench.data.formats.names import find, find_all
+from elmbench.data.formats.reader import File, read_table
+from elmbench.data.formats.settings import Expected, RawTable, Reading
+from elmbench.data.series.settings import NOT_FORECASTING, series_faults, series_schema
+from elmbench.data.series.timeline import Timeline, read_timeline
+from elmbench.data.tables.faults import Problems
 from elmbench.data.tables.schema import Schema, without_missing_targets
-from elmbench.data.tables.series import NOT_FORECASTING, series_faults, series_schema
-from elmbench.data.tables.settings import Expected, RawTable, Reading
-from elmbench.data.tables.structure import read_folds, read_groups, read_times
-from elmbench.data.tables.tidy import drop_blanks, index_columns, refuse_totals
-from elmbench.data.tables.timeline import Timeline, read_timeline
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array, Indices
@@ -34,9 +33,17 @@ class Survey:
 
     `inputs` and `targets` have a `Column` by position, or None where there is a problem. `left_out` has the reason
     for each of the other columns. With `infer_task`, `task_reason` says why a task that was not given is taken.
+    `check_cells` is called before the cells become numbers.
     """
 
-    def __init__(self, file: File, reading: Reading, infer_task: bool = False, needs_target: bool = True) -> None:
+    def __init__(
+        self,
+        file: File,
+        reading: Reading,
+        check_cells: Callable[["Survey"], None],
+        infer_task: bool,
+        needs_target: bool,
+    ) -> None:
         infer_task = infer_task and reading.task is None and not reading.log_target and not reading.lags
         self.reading = reading
         table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
@@ -58,7 +65,7 @@ class Survey:
             self.problems.messages.append(message)
         self._structure = self._find_structure(targets)
         self.target_positions, self.left_out = targets, self._left_out(targets)
-        run_checks(OF_CELLS, self)
+        check_cells(self)
         self.task: Task = reading.task or REGRESSION
         self.task_reason = ""
         self._set_totals_aside(set(targets) if infer_task or self.task == CLASSIFICATION else set())
@@ -83,7 +90,6 @@ class Survey:
         self._note_structure()
         #: For each row, the first of those that must stay on its side of a split. Empty if there are no duplicates.
         self.originals: Indices = np.empty(0, dtype=np.intp)
-        run_checks(OF_COLUMNS, self)
 
     @property
     def input_columns(self) -> list[Column]:

@@ -57,7 +57,7 @@ def _warm_up() -> None:
     import numpy as np
 
     import elmbench.experiment.fit  # noqa: F401
-    from elmbench.models.pruned import TROPELMRegressor
+    from elmbench.estimators.elm.pruned import TROPELMRegressor
 
     X = np.random.RandomState(0).standard_normal((300, 3))
     TROPELMRegressor(random_state=0).fit(X, X[:, 0] ** 2).predict(X)

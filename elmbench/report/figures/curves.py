@@ -10,7 +10,7 @@ from elmbench.analysis.measure import Measure
 from elmbench.analysis.significance import as_shown, contrasts
 from elmbench.analysis.summary import measured_methods, summarise
 from elmbench.data.case import Case
-from elmbench.data.corruptions import CORRUPTIONS, MISSING, NOISE, Axis, Dose, kinds_along
+from elmbench.data.corruptions.kinds import CORRUPTIONS, MISSING, NOISE, Axis, CorruptionLevel, kinds_along
 from elmbench.report.figures.style import (
     MAX_PANELS,
     Drawing,
@@ -81,11 +81,11 @@ def _curves(run: StoredRun, measure: Measure, axis: Axis, kind: str) -> dict[Cas
     methods = measured_methods(run, means)
     found: dict[Case, Curves] = {}
     for case in run.cases:
-        if (dose := case.dose(axis)).kind != kind and dose != Dose():
+        if (corruption := case.corruption_level(axis)).kind != kind and corruption != CorruptionLevel():
             continue
         for method in (method for method in methods if (case, method) in means):
-            curve = found.setdefault(case.along(axis, Dose()), {}).setdefault(method, {})
-            curve[dose.level] = means[case, method]["mean"]
+            curve = found.setdefault(case.along(axis, CorruptionLevel()), {}).setdefault(method, {})
+            curve[corruption.level] = means[case, method]["mean"]
     return {case: curves for case, curves in found.items() if any(len(curve) > 1 for curve in curves.values())}
 
 

@@ -8,7 +8,7 @@ from elmbench.analysis.standings import standings
 from elmbench.errors import counted
 from elmbench.report.figures.labels import label_points
 from elmbench.report.figures.style import COLUMN_WIDTH, Drawing, Palette, new_figure, plain_ticks
-from elmbench.report.protocol import machine_notes
+from elmbench.report.notes.protocol import machine_notes
 from elmbench.results.stored import StoredRun
 
 

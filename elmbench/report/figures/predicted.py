@@ -4,7 +4,7 @@ from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import leader
 from elmbench.report.figures.style import COLUMN_WIDTH, Drawing, Palette, new_figure, plain_ticks, shortened
 from elmbench.results.stored import StoredRun
-from elmbench.results.tally import sample_pairs
+from elmbench.results.totals import sample_pairs
 
 
 def predicted_against_true(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:

@@ -11,7 +11,7 @@ from elmbench.data.case import Case
 from elmbench.data.task import CLASSIFICATION
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks, scale_for, shortened
 from elmbench.results.stored import StoredRun
-from elmbench.results.tally import sample_pairs
+from elmbench.results.totals import sample_pairs
 
 #: With more data sets, one panel shows their mean; and more streams are left out.
 _MOST_PANELS = 4

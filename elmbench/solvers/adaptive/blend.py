@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import nnls
 
-from elmbench.solvers.adaptive.sample import Sample, effective_rows
+from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import Array
+from elmbench.solvers.samples.rows import effective_rows
 
 #: The pull towards equal shares: at this many rows each member's error variance is raised by this multiple of
 #: itself, which falls with this power of the rows, to about a tenth at 1,000.

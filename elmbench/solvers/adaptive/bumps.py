@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from elmbench.migrations.pickles import Upgraded
 from elmbench.solvers.arrays import BLOCK_ROWS, TINY, Array, row_blocks
-from elmbench.solvers.pickles import upgraded
-from elmbench.solvers.triangular import lower_times, sure_inverse_factor
+from elmbench.solvers.linear.triangular import lower_times, sure_inverse_factor
 
 #: Distances are cut off here: outputs below e⁻³⁰ would be subnormal in single-precision products, and slow.
 _MAX_DISTANCE = 30
@@ -37,7 +36,7 @@ def stretched(Z: Array, metric: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Shape(Upgraded):
     """The distance between rows is ‖(z − z′)·metric‖ / width. `order` 0, 1, 2 is Matérn's ν = 1/2, 3/2, 5/2.
 
     `metric` is a matrix (d, d) if `full`, else its diagonal (d,). A `manhattan` bump takes the sum of absolute
@@ -49,9 +48,6 @@ class Shape:
     order: int = 1
     manhattan: bool = False
     full: bool = False
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(upgraded(Shape, state))
 
 
 @dataclass(frozen=True)

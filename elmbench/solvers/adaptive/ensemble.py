@@ -10,15 +10,15 @@ import numpy as np
 
 from elmbench.solvers.adaptive.blend import blend
 from elmbench.solvers.adaptive.bumps import Bumps
-from elmbench.solvers.adaptive.finish import Finish, fit_finish
-from elmbench.solvers.adaptive.holes import Filler
+from elmbench.solvers.adaptive.inputs.imputation import Filler
+from elmbench.solvers.adaptive.inputs.views import View
 from elmbench.solvers.adaptive.member import LOO_ROWS, Member, fit_logarithm, fit_member
 from elmbench.solvers.adaptive.metric import SEARCH_ROWS, Ingredients, find_shapes, relearnt
+from elmbench.solvers.adaptive.outputs.finish import Finish, fit_finish
 from elmbench.solvers.adaptive.sample import Sample
-from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import TINY, Array, Indices
-from elmbench.solvers.groups import groups_at
-from elmbench.solvers.rows import Rows, weights_at
+from elmbench.solvers.samples.groups import groups_at
+from elmbench.solvers.samples.rows import Rows, weights_at
 from elmbench.solvers.threads import in_order
 
 #: Up to this many rows, every row is a centre.

@@ -10,14 +10,14 @@ from scipy.spatial.distance import cdist
 
 from elmbench.solvers.adaptive.bumps import Bumps, Shape
 from elmbench.solvers.adaptive.ensemble import Ensemble, ScoredMember, draw_centres, importances_of, shuffled
-from elmbench.solvers.adaptive.holes import Filler
+from elmbench.solvers.adaptive.inputs.imputation import Filler
+from elmbench.solvers.adaptive.inputs.views import View
 from elmbench.solvers.adaptive.member import LOO_ROWS, fit_member
 from elmbench.solvers.adaptive.metric import Ingredients, Search, isotropic, relearnt
 from elmbench.solvers.adaptive.sample import Sample
-from elmbench.solvers.adaptive.views import View
 from elmbench.solvers.arrays import TINY, Array
-from elmbench.solvers.groups import groups_at
-from elmbench.solvers.rows import Rows, weights_at
+from elmbench.solvers.samples.groups import groups_at
+from elmbench.solvers.samples.rows import Rows, weights_at
 
 _NEURONS = 200
 #: The size of the small fits.

@@ -11,9 +11,9 @@ import numpy as np
 from elmbench.solvers.adaptive.bumps import Bumps, stretched
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import Array, row_blocks
-from elmbench.solvers.left_out import RidgeErrors
+from elmbench.solvers.linear.left_out import RidgeErrors
+from elmbench.solvers.linear.triangular import lower_times, sure_inverse_factor
 from elmbench.solvers.threads import in_order
-from elmbench.solvers.triangular import lower_times, sure_inverse_factor
 
 #: The weights rest on all rows, but only this many, the first, are left out in turn.
 LOO_ROWS = 20_000

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from elmbench.migrations.pickles import Upgraded
 from elmbench.solvers.adaptive.bumps import Bumps, Shape, stretched
 from elmbench.solvers.adaptive.member import Member, fit_member
 from elmbench.solvers.adaptive.sample import Sample
@@ -33,7 +34,7 @@ ROWS_FOR_FULL = 15
 
 
 @dataclass(frozen=True)
-class Ingredients:
+class Ingredients(Upgraded):
     """What the model is made of. The classifier goes without some of it, and `benchmarks/` turns off each in turn."""
 
     input_scales: bool = True
@@ -51,7 +52,7 @@ class Ingredients:
     #: Steps' thresholds are drawn where the errors are.
     aimed_steps: bool = False
     #: The classes' counts among duplicate rows.
-    tallies: bool = False
+    duplicates: bool = False
     #: Intervals whose width follows the noise.
     uneven_noise: bool = True
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.groups import groups_at
-from elmbench.solvers.rows import weights_at
+from elmbench.solvers.samples.groups import groups_at
+from elmbench.solvers.samples.rows import weights_at
 
 #: Single precision is twice as fast, and is used from this many rows.
 _SINGLE_FROM = 1000
@@ -48,8 +48,3 @@ def repeats_of(weights: Array | None) -> Array | None:
         return None
     multiples = weights / weights.min()
     return multiples.round() if np.allclose(multiples, multiples.round()) else None
-
-
-def effective_rows(weights: Array) -> float:
-    """How many rows of equal weight would give a mean as precise (Kish's effective sample size)."""
-    return float(weights.sum() ** 2 / np.sum(weights**2))

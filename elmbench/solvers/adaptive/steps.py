@@ -12,7 +12,7 @@ import numpy as np
 from elmbench.solvers.adaptive.losses import Loss
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import TINY, Array, Indices, Mask, row_blocks
-from elmbench.solvers.groups import fold_of_groups
+from elmbench.solvers.samples.groups import fold_of_groups
 
 _STEPS = 6
 _NEURONS = 2**_STEPS

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from elmbench.solvers.arrays import Array, row_blocks
-from elmbench.solvers.layer import HiddenLayer
+from elmbench.solvers.elm.layer import HiddenLayer
 from elmbench.solvers.networks.readout import layer_of
 from elmbench.solvers.rivals.proximal import soft_threshold
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import RandomState
 
 from elmbench.solvers.arrays import Array
-from elmbench.solvers.layer import Columns, HiddenLayer
+from elmbench.solvers.elm.layer import Columns, HiddenLayer
 from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer_of, uniform_neurons
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.samples.rows import Rows
 
 #: The stack ends after so many layers in a row without gain.
 _PATIENCE = 2

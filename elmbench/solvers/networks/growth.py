@@ -13,13 +13,13 @@ from numpy.random import RandomState
 from scipy.linalg import solve_triangular
 
 from elmbench.solvers.arrays import TINY, Array, Indices, Mask
-from elmbench.solvers.design import Design
-from elmbench.solvers.groups import fold_of_groups, held_out_in_turn
-from elmbench.solvers.layer import ACTIVATIONS
+from elmbench.solvers.elm.layer import ACTIVATIONS
+from elmbench.solvers.linear.design import Design
 from elmbench.solvers.networks.readout import LeftOut, Network, fit_ridge, layer_of
 from elmbench.solvers.press.grouped import FoldErrors
 from elmbench.solvers.press.selection import LAMBDA_MIN, MIN_SLACK, best_size
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.samples.groups import fold_of_groups, held_out_in_turn
+from elmbench.solvers.samples.rows import Rows
 
 #: A neuron is dependent if the earlier ones leave less than this share of its squared length.
 _DEPENDENT = 1e-12

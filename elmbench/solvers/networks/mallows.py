@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 
 from elmbench.solvers.arrays import Array
-from elmbench.solvers.design import Design
-from elmbench.solvers.layer import HiddenLayer
+from elmbench.solvers.elm.layer import HiddenLayer
+from elmbench.solvers.linear.design import Design
 from elmbench.solvers.press.grouped import FoldErrors
 from elmbench.solvers.press.nested import NestedRidge, least_penalised
 from elmbench.solvers.press.ranking import mrsr
 from elmbench.solvers.press.selection import LAMBDA_MIN, best_size
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.samples.rows import Rows
 
 
 def kept_by_cp(pool: HiddenLayer, rows: Rows) -> HiddenLayer:

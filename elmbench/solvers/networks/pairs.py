@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.samples.rows import Rows
 
 #: For each activation, a neuron's weighted sum at the first and the second row of its pair. tanh makes ∓½ of its two.
 ENDS = {"tanh": (-np.log(3) / 2, np.log(3) / 2), "relu": (0.0, 1.0)}

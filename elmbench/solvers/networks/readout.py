@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import RandomState
 
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.draw import projections
-from elmbench.solvers.layer import HiddenLayer, Neurons
-from elmbench.solvers.ridge import RidgePath
-from elmbench.solvers.rows import Rows
-from elmbench.solvers.scaling import Scaler
+from elmbench.solvers.elm.draw import projections
+from elmbench.solvers.elm.layer import HiddenLayer, Neurons
+from elmbench.solvers.linear.ridge import RidgePath
+from elmbench.solvers.samples.rows import Rows
+from elmbench.solvers.samples.scaling import Scaler
 
 
 class Predictor(Protocol):

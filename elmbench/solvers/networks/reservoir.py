@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from elmbench.solvers.arrays import Array, row_blocks
-from elmbench.solvers.layer import ACTIVATIONS
+from elmbench.solvers.elm.layer import ACTIVATIONS
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from elmbench.solvers.arrays import TINY, Array
-from elmbench.solvers.design import Design
+from elmbench.solvers.linear.design import Design
 from elmbench.solvers.press.nested import NestedRidge, least_penalised
 from elmbench.solvers.press.ranking import Ranking
 from elmbench.solvers.press.screen import Screen

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from elmbench.solvers.arrays import Array, Indices
-from elmbench.solvers.design import Design
-from elmbench.solvers.groups import fold_of_groups, information_shares
-from elmbench.solvers.left_out import lowest
+from elmbench.solvers.linear.design import Design
+from elmbench.solvers.linear.left_out import lowest
 from elmbench.solvers.press.nested import NestedRidge, least_penalised
 from elmbench.solvers.press.selection import LAMBDA_MAX, LAMBDA_MIN, Selection, best_size
+from elmbench.solvers.samples.groups import fold_of_groups, information_shares
 
 #: Half decades.
 _PENALTIES = np.geomspace(LAMBDA_MIN, LAMBDA_MAX, 25)

@@ -14,9 +14,9 @@ from collections.abc import Callable
 import numpy as np
 
 from elmbench.solvers.arrays import BLOCK_ROWS, Array, Indices, Scratch, running_difference
-from elmbench.solvers.design import Design
+from elmbench.solvers.linear.design import Design
+from elmbench.solvers.linear.triangular import inverse_factor, lower_times
 from elmbench.solvers.press.selection import LAMBDA_MAX, LAMBDA_MIN, MIN_SLACK, loo_residuals
-from elmbench.solvers.triangular import inverse_factor, lower_times
 
 
 class NestedRidge:

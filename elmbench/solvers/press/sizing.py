@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 
 from elmbench.solvers.arrays import TINY, Array, Indices, row_blocks
-from elmbench.solvers.design import Design
-from elmbench.solvers.layer import Neurons
-from elmbench.solvers.least_squares import LeastSquares
-from elmbench.solvers.left_out import RidgeErrors
+from elmbench.solvers.elm.layer import Neurons
+from elmbench.solvers.linear.design import Design
+from elmbench.solvers.linear.least_squares import LeastSquares
+from elmbench.solvers.linear.left_out import RidgeErrors
+from elmbench.solvers.linear.ridge import PENALTIES
 from elmbench.solvers.press.grouped import FoldErrors
 from elmbench.solvers.press.nested import NestedRidge, least_penalised
 from elmbench.solvers.press.selection import MIN_SLACK, best_size
-from elmbench.solvers.ridge import PENALTIES
-from elmbench.solvers.rows import Rows
+from elmbench.solvers.samples.rows import Rows
 from elmbench.solvers.threads import in_order
 
 #: The neurons drawn when their number is left to leave-one-out error.

@@ -46,10 +46,10 @@ def _fill(X: Array, pool: Array, n_neighbors: int) -> Array:
     means = [column.mean() for column in values]
     for block in row_blocks(len(incomplete), max(_MIN_BLOCK_ROWS, _BLOCK_PAIRS // len(pool))):
         rows = incomplete[block]
-        holes = np.isnan(X[rows])
+        missing_cells = np.isnan(X[rows])
         lower, upper = distances.bounds(X[rows])
-        for j in np.flatnonzero(holes.any(axis=0)):
-            receivers = holes[:, j]
+        for j in np.flatnonzero(missing_cells.any(axis=0)):
+            receivers = missing_cells[:, j]
             chosen = _nearest(
                 lower[receivers].take(donors[j], axis=1), upper[receivers].take(donors[j], axis=1), n_neighbors
             )

@@ -1,0 +1,1 @@
+"""The times and the settings of a user's series."""

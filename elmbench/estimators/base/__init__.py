@@ -1,0 +1,1 @@
+"""What all our estimators share."""

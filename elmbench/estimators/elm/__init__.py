@@ -1,0 +1,1 @@
+"""The papers' ELMs and their close relatives."""

@@ -1,0 +1,1 @@
+"""What `elmbench.fit` returns, and its file."""

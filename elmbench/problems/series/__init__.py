@@ -1,0 +1,1 @@
+"""Forecasting a series from its lags."""

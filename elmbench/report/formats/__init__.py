@@ -1,0 +1,1 @@
+"""Tables as text, CSV, LaTeX and HTML, and comparisons as JSON."""

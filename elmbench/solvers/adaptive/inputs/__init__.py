@@ -1,0 +1,1 @@
+"""The adaptive ELM's inputs: scaled, ranked and imputed."""

@@ -1,0 +1,1 @@
+"""From the adaptive ELM's blend to predictions, probabilities and intervals."""

@@ -1,0 +1,1 @@
+"""Hidden layers, Multi-ELM and learning in batches."""

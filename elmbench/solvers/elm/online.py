@@ -1,0 +1,94 @@
+"""For learning from a stream: weights that fade with age, and the inputs' scale as it changes."""
+
+import numpy as np
+
+from elmbench.solvers.arrays import Array
+from elmbench.solvers.samples.constant import DOUBLE_ROUNDING
+from elmbench.solvers.samples.rows import Rows
+
+#: The sample is cut back to the first number of rows when it has passed the second.
+SAMPLE_ROWS, _MOST_ROWS = 2000, 2500
+#: A scale is outdated once an input's mean square about the old mean has grown, or its variance shrunk, this much.
+_GROWN, _SHRUNK = 4.0, 16.0
+
+
+def faded(weights: Array | None, n_rows: int, forgetting: float) -> Array | None:
+    """The rows' weights (n,), each times `forgetting` to the power of the number of later rows."""
+    if forgetting == 1 or n_rows == 1:
+        return weights
+    factors = float(forgetting) ** np.arange(n_rows - 1, -1, -1)
+    return factors if weights is None else weights * factors
+
+
+class ScaleWatch:
+    """Follows the inputs' means and variances, and keeps a bounded sample of the rows to start a fit afresh from.
+
+    The sample is drawn by priority (Duffield, Lund and Thorup, 2007). A row of weight w gets the priority w/u, with u
+    uniform on (0, 1), and stays while that exceeds a threshold τ. With the weights max(w, τ), any sum over the sample
+    estimates that over all rows without bias.
+    """
+
+    def __init__(self, rows: Rows) -> None:
+        self._rng = np.random.RandomState(0)
+        self._X, self._Y = np.empty((0, rows.X.shape[1])), rows.Y[:0]
+        self._weights, self._priorities = np.empty(0), np.empty(0)
+        self._threshold = self._total = 0.0
+        #: Whether the sample still holds every row.
+        self.is_whole = True
+        self._mean, self._variance = np.zeros((2, rows.X.shape[1]))
+        self.add(rows)
+        self._settle()
+
+    def fade(self, factor: float) -> None:
+        self._weights *= factor
+        self._priorities *= factor
+        self._threshold *= factor
+        self._total *= factor
+
+    def add(self, rows: Rows) -> None:
+        X, weights = rows.X[:], rows.each_weight * rows.unit
+        self._total += weights.sum()
+        shares, deviations = weights / self._total, X - self._mean
+        shift = shares @ deviations
+        self._mean = self._mean + shift
+        self._variance = max(1 - shares.sum(), 0) * (self._variance + shift**2) + shares @ (deviations - shift) ** 2
+
+        priorities = weights / (1 - self._rng.random_sample(len(weights)))
+        if not (new := priorities > self._threshold).any():
+            return
+        self._X = np.concatenate([self._X, X[new]])
+        self._Y = np.concatenate([self._Y, rows.Y[new]])
+        self._weights = np.concatenate([self._weights, weights[new]])
+        self._priorities = np.concatenate([self._priorities, priorities[new]])
+        if len(self._Y) > _MOST_ROWS:
+            self._thin()
+
+    def is_outdated(self) -> bool:
+        """Whether the inputs have left the scale of the last start. While nothing is lost by it, twice the rows do."""
+        if self.is_whole and len(self._Y) >= 2 * self._settled_rows:
+            return True
+        rounding = (DOUBLE_ROUNDING * self._mean) ** 2
+        square = self._variance + (self._mean - self._settled_mean) ** 2
+        has_grown = square > _GROWN * self._settled_variance + rounding
+        has_shrunk = _SHRUNK * self._variance + rounding < self._settled_variance
+        return bool((has_grown | has_shrunk).any())
+
+    def restart(self) -> tuple[Array, Array, Array]:
+        """The sample's inputs, targets and weights. From now on the present scale is the one to keep to."""
+        self._settle()
+        return self._X, self._Y, np.maximum(self._weights, self._threshold)
+
+    def _settle(self) -> None:
+        self._settled_mean = self._mean
+        self._settled_variance = self._variance
+        self._settled_rows = len(self._Y)
+
+    def _thin(self) -> None:
+        order = np.argsort(-self._priorities, kind="stable")
+        self._threshold = max(self._threshold, float(self._priorities[order[SAMPLE_ROWS]]))
+        self.is_whole = False
+        kept = np.sort(order[:SAMPLE_ROWS])
+        self._X = self._X[kept]
+        self._Y = self._Y[kept]
+        self._weights = self._weights[kept]
+        self._priorities = self._priorities[kept]

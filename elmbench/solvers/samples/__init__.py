@@ -1,0 +1,1 @@
+"""Weights, duplicates, groups, scales and ranges of the training rows."""
