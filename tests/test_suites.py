@@ -43,11 +43,13 @@ def test_a_plug_in_meets_the_stored_rivals(mirror, cli, fitted, suite, dataset, 
     assert compiled_pages() == 1
 
 
+@pytest.mark.slow
 def test_a_table_of_99_sets_breaks_across_pages():
     elmbench.compare("baseline:uci121", methods="adaptive-elm,svm,random-forest", out="out")
     assert compiled_pages() >= 3
 
 
+@pytest.mark.slow
 def test_a_run_that_names_no_metric_is_judged_as_its_baseline_was(mirror, fitted):
     elmbench.run({"name": "mine", "datasets": ["keel_glass2"], "methods": ["elm"]})
     assert "by the test G-mean" in str(elmbench.compare("mine", "keel-imbalanced"))

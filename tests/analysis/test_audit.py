@@ -138,6 +138,7 @@ def test_the_command(cli):
     assert max(map(len, result.stdout.splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_the_verdicts_come_first(cli):
     lines = cli("audit", "baseline:trop").stdout.splitlines()
     places = [place for place, line in enumerate(lines) if re.search("reproduced|partly|cannot be judged", line)]

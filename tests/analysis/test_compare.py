@@ -45,6 +45,7 @@ def test_plain_elm_is_worse_on_auto_price_and_the_gp_better_overall(cli):
     assert (gp.verdict, gp.wins + gp.ties + gp.losses) == ("better", 11)
 
 
+@pytest.mark.slow
 def test_a_mean_predictor_is_worse_on_stocks(mirror, cli):
     elmbench.run({"datasets": ["stocks"], "methods": [MEAN]}, out="a")
     assert verdicts(cli, "a", "--baseline", "trop") == {("mean", "stocks"): "worse"}
@@ -135,6 +136,7 @@ def test_a_run_against_itself_has_each_method_once(cli):
     assert "elm" not in {row["method"] for row in result["comparisons"] + result["overall"]}
 
 
+@pytest.mark.slow
 def test_one_table_under_eight_names_counts_once(cli, problem):
     X, y = problem(60)
     pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv("t.csv", index=False)

@@ -72,6 +72,7 @@ def test_the_main_table_equals_one_worked_out_from_the_csv_files(mine):
     assert [overall.p_value for overall in comparison.overall] == pytest.approx(p_values)
 
 
+@pytest.mark.slow
 def test_baselines_add_up_and_a_method_in_two_appears_once(cli, mine):
     for words in (["--baseline", "trop,penalties"], ["--baseline", "trop", "--baseline", "penalties"]):
         result = json.loads(cli("compare", "mine", *words, "--against", "all", "--format", "json").stdout)
@@ -80,6 +81,7 @@ def test_baselines_add_up_and_a_method_in_two_appears_once(cli, mine):
         assert sorted(row["method"] for row in result["means"] if row["dataset"] == "cpu") == sorted({"mine", *names})
 
 
+@pytest.mark.slow
 def test_different_methods_under_one_name_are_told_apart(fitted):
     for name, size in (("a", 5), ("b", 20), ("mine", 10)):
         elmbench.run(SMALL | {"name": name, "methods": [{"method": "elm", "params": {"n_neurons": size}}]})
@@ -122,6 +124,7 @@ def test_r2_is_compared_by_differences():
     assert [row.difference, row.p_value] == pytest.approx([gaps.mean(), 2 * stats.t.sf(abs(t), 9)])
 
 
+@pytest.mark.slow
 def test_the_splits_won_show_what_a_wild_split_hides(mirror, cli):
     elmbench.run({"name": "flat", "datasets": ["boston"], "methods": [{"estimator": "sklearn.dummy:DummyRegressor"}]})
     [row] = elmbench.compare("flat", "trop").comparisons.itertuples()

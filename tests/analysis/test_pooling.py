@@ -68,11 +68,13 @@ def test_one_fold_does_not_give_a_rounds_auc(cli):
     assert "AUC" not in pd.read_csv("run/tables/ranking.csv")
 
 
+@pytest.mark.slow
 def test_folds_too_small_for_a_metric_still_count_their_wins(fitted):
     run(TABLE, folds=60)
     assert elmbench.compare("run", metric="r2").comparisons.splits_won[0] > 40
 
 
+@pytest.mark.slow
 def test_fits_without_tallies_are_compared_by_the_means_of_both(cli):
     run(TABLE, folds=20)
     cli("baseline", "save", "run", "old")
@@ -118,6 +120,7 @@ def test_best_ranks_rare_classes_by_log_loss_with_the_auc_beside_it(fitted):
     assert (list(table)[:4], table.Method[0]) == (["Method", "Log loss", "Log loss sd", "AUC"], "Ridge")
 
 
+@pytest.mark.slow
 def test_a_classifier_without_probabilities_has_an_auc_and_an_empty_log_loss(cli, fitted):
     run(RARE, repeats=2)
     cli("baseline", "save", "run", "rivals")

@@ -52,6 +52,7 @@ def test_only_sets_with_all_four_clean_splits_count():
     assert left_out == {"uci_iris", "uci_wine", "uci_zoo", "uci_car"}
 
 
+@pytest.mark.slow
 def test_a_comparison_marks_the_published_figures(mirror, cli):
     config = {"name": "mine", "datasets": ["uci_iris", "uci_wine"], "methods": [{"name": "mine", "method": "elm"}]}
     elmbench.run(config)

@@ -52,6 +52,7 @@ def test_a_failed_split_leaves_the_ranking_for_every_method():
     assert found.shortfalls.to_dict() == pytest.approx({"trop-elm": 1, "op-elm": 1 / 0.9})
 
 
+@pytest.mark.slow
 def test_a_classifier_without_probabilities_is_ranked(fitted):
     methods = [
         {"name": "svc", "estimator": "sklearn.svm:SVC"},
@@ -62,6 +63,7 @@ def test_a_classifier_without_probabilities_is_ranked(fitted):
     assert "| svc | 1.00 |" in Path("a/tables/overview.md").read_text()
 
 
+@pytest.mark.slow
 def test_a_model_that_never_predicts_the_rare_class_does_not_lead(cli):
     rng = np.random.RandomState(0)
     fault = np.arange(400) < 20

@@ -66,6 +66,7 @@ def test_best_infers_the_task(values, task):
     assert Runner("best", Options(data={"path": "t.csv", "target": "y"})).config.datasets[0].task == task
 
 
+@pytest.mark.slow
 def test_best_needs_only_a_file_and_its_target(cli, problem):
     X, y = problem(90, 2)
     X[::7, 0] = np.nan

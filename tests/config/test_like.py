@@ -15,6 +15,7 @@ SHIPPED = sorted(path.name for path in shipped("results", "baselines").iterdir()
 
 
 @pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.slow
 def test_a_shipped_baseline_gives_its_own_splits_masks_and_noise(mirror, name):
     baseline = open_run(name, baseline=True)
     smallest = min(baseline.manifest.datasets, key=lambda dataset: baseline.manifest.datasets[dataset].rows)

@@ -57,6 +57,7 @@ def test_every_check_has_a_name_that_accept_takes():
 
 @pytest.mark.parametrize("settings", [{}, {"folds": 4}])
 @pytest.mark.parametrize("kind", ["measurements", "codes", "with a counter"])
+@pytest.mark.slow
 def test_duplicates_stay_on_one_side_of_every_split_and_inner_fold(fitted, kind, settings):
     inputs = pd.DataFrame(RNG.randint(4, size=(N, 4))).add_prefix("c") if kind == "codes" else NOISE
     table = inputs.assign(y=np.where(np.arange(N) < 30, "rare", "usual"))
@@ -116,6 +117,7 @@ def test_a_counter_that_may_be_a_level_is_asked_about_only_if_it_matters():
         ({"time": np.arange(N) / 2}, {}),
     ],
 )
+@pytest.mark.slow
 def test_rows_in_date_order_are_tested_on_later_rows(fitted, column, settings):
     table = NOISE.assign(**column, y=Y)
     [when] = map(np.asarray, column.values())

@@ -56,6 +56,7 @@ def test_labels_are_text(labels):
 
 
 @given(st.lists(st.text("01.-+eNAnul%", min_size=1, max_size=5), min_size=2, max_size=6, unique=True))
+@pytest.mark.slow
 def test_distinct_labels_stay_distinct(labels):
     Path("t.csv").write_text(labelled(*labels))
     pd.read_csv("t.csv", dtype={"y": str}, keep_default_na=False).to_parquet("t.parquet")

@@ -190,6 +190,7 @@ def test_a_corrupt_cache_is_named_and_mended(server, caplog):
     assert "x.csv in the cache is corrupt" in caplog.text
 
 
+@pytest.mark.slow
 def test_two_processes_share_an_empty_cache(server):
     code = (
         f"from elmbench.data.catalogue.download import *; assert len(fetch({server.file('slow')!r})) == {len(CONTENT)}"

@@ -178,6 +178,7 @@ def test_clear_refusals(save, message):
         load("t")
 
 
+@pytest.mark.slow
 def test_a_matlab_file_that_would_crash_its_reader():
     io.savemat("t.mat", {"X": X + 9})
     content = bytearray(Path("t.mat").read_bytes())
@@ -210,6 +211,7 @@ def test_a_small_sparse_file_of_an_enormous_shape_is_refused_in_little_memory(wr
 @pytest.mark.parametrize("name", [name for name in WRITERS if name != "t.csv"])
 @settings(max_examples=25)
 @given(place=st.floats(0, 1), damage=st.binary(min_size=1, max_size=12), cut=st.booleans())
+@pytest.mark.slow
 def test_arbitrary_bytes_under_a_signature_give_a_table_or_a_message(name, place, damage, cut):
     if not Path(name).exists():
         WRITERS[name](name, X[:5], Y[:5])

@@ -25,6 +25,7 @@ def test_each_member_of_a_suite_has_its_size_and_sound_splits(mirror, suite, n_s
             assert suite == "uci121" or dataset.classes == ("negative", "positive")
 
 
+@pytest.mark.slow
 def test_suites_run_on_their_own_splits(mirror, fitted, cli):
     config = {"name": "s", "datasets": ["uci_iris", "keel_glass2", "keel_glass4"], "methods": ["ridge", "dummy"]}
     scores = elmbench.run(config).query("method == 'ridge'").groupby("dataset")

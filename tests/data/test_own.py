@@ -221,6 +221,7 @@ def test_no_row_or_class_is_lost():
     assert_is_the_table(load(None, "t.parquet")[0])
 
 
+@pytest.mark.slow
 def test_a_file_large_enough_for_threads_keeps_its_lines_and_values():
     rows = [f"{row}.5,{row % 7},{'0' * 60}1" for row in range(130_000)]
     rows[9], rows[100_000] = "", "NaN,1,1"

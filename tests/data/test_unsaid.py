@@ -74,6 +74,7 @@ def test_months_that_are_stored_as_numbers():
         )
 
 
+@pytest.mark.slow
 def test_a_matrix_beside_a_struct_of_names_is_read(caplog):
     io.savemat("t.mat", {"d": X, "info": {"names": np.array(["aa", "bb", "cc"])}})
     assert load("t.mat", target=0).y.tolist() == X[:, 0].tolist()

@@ -21,6 +21,7 @@ def model():
     return AdaptiveELMRegressor(random_state=0).fit(X[:1200], Y[:1200])
 
 
+@pytest.mark.slow
 def test_it_comes_near_the_noise_and_knows_which_inputs_matter(model):
     assert np.mean((model.predict(X[1200:]) - Y[1200:]) ** 2) < 1.35
     assert model.feature_importances_.sum() == pytest.approx(1)
@@ -62,6 +63,7 @@ def rules(n):
     return inputs, (inputs[:, 0] > 0.3) & (inputs[:, 1] < 0.6) | (inputs[:, 2] > 0.9)
 
 
+@pytest.mark.slow
 def test_steps_learn_rules_that_bumps_miss():
     inputs, passes = rules(2300)
     whole, smooth = AdaptiveELMRegressor(random_state=0), AdaptiveELMRegressor(random_state=0)
@@ -111,6 +113,7 @@ def test_a_hole_itself_can_tell_the_class():
     assert model.score(inputs[100:, 5:], passes[100:]) > 0.98
 
 
+@pytest.mark.slow
 def test_intervals_follow_the_noise_also_through_a_pipeline():
     inputs, clean = make_friedman1(7500, 6, random_state=0)
     noisy = inputs[:, 0] > 0.5
@@ -123,6 +126,7 @@ def test_intervals_follow_the_noise_also_through_a_pipeline():
     assert np.mean(upper - lower) < 0.9 * 2 * np.quantile(np.abs(predictions - y[1500:]), 0.9)
 
 
+@pytest.mark.slow
 def test_intervals_cover_when_every_row_is_there_twice():
     twice = AdaptiveELMRegressor(random_state=0).fit(np.tile(X[:400], (2, 1)), np.tile(Y[:400], 2))
     lower, upper = twice.predict_interval(X[400:])

@@ -135,6 +135,7 @@ def categories(rng, n):
 
 @pytest.mark.parametrize("one_hot", [False, True])
 @pytest.mark.parametrize("model", [AdaptiveELMClassifier, elmbench.KernelELMClassifier])
+@pytest.mark.slow
 def test_an_oversampled_class_does_not_make_a_classifier_overconfident(model, one_hot):
     rng = np.random.RandomState(1)
     codes, y = categories(rng, 2400)

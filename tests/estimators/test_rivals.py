@@ -40,6 +40,7 @@ def test_the_gp_is_exact_at_any_size(problem, kernel, n):
 @pytest.mark.parametrize(
     ("kind", "scales"), [("matern", [1.0, 2.0, 3.0, 4.0]), ("rbf", [1.0, 2.0, 3.0, 4.0]), ("matern", 2.0)]
 )
+@pytest.mark.slow
 def test_the_gp_likelihood_and_gradient_equal_scikit_learns(problem, kind, scales):
     process = pytest.importorskip("elmbench.estimators.rivals.gp_torch").Process(kind, np.size(scales), 4)
     X, y = problem(850)

@@ -72,6 +72,7 @@ def test_default_multi_elm_is_sane_on_few_rows_with_half_the_cells_missing(probl
     assert MultiELMRegressor(random_state=seed).fit(X[:150], y[:150]).score(X[150:], y[150:]) > 0
 
 
+@pytest.mark.slow
 def test_a_sparse_matrix_gives_the_dense_result(elm, task, outputs, monkeypatch):
     X, y = task(elm, 80)
     X[np.abs(X) < 0.7] = 0

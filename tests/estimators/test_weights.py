@@ -12,6 +12,7 @@ from elmbench import AdaptiveELMRegressor, ELMRegressor, MultiELMRegressor, OPEL
 from elmbench.solvers.samples.copies import originals
 
 
+@pytest.mark.slow
 def test_a_weight_of_zero_drops_the_row(elm, task, outputs):
     X, y = task(elm, 90)
     weights, spoilt = np.where(np.arange(90) % 3, np.linspace(0.5, 2, 90), 0), X.copy()
@@ -21,6 +22,7 @@ def test_a_weight_of_zero_drops_the_row(elm, task, outputs):
     np.testing.assert_allclose(outputs(elm.fit(spoilt, y, weights), X), expected, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_each_row_twice_is_each_row_once(elm, task, outputs):
     X, y = task(elm, 80)
     expected = outputs(clone(elm).fit(X, y), X + 0.1)
@@ -58,6 +60,7 @@ def test_an_oversampled_class_is_a_weighted_one():
     np.testing.assert_allclose(model.fit(X[rows], y[rows]).predict_proba(X), model.fit(X, y, counts).predict_proba(X))
 
 
+@pytest.mark.slow
 def test_natural_repeats_are_learnt(elm):
     X = np.tile([[0.0, 0], [0, 1], [1, 0], [1, 1]], (60, 1))
     y = X[:, 0] != X[:, 1]
@@ -92,6 +95,7 @@ def test_weighted_leave_one_out_equals_explicit_refits(problem, model):
         assert fit.loo_mse_ == pytest.approx(np.average((refits - y) ** 2, weights=weights), rel=1e-4)
 
 
+@pytest.mark.slow
 def test_weights_decide_between_two_sources(elm, task):
     X, y = task(elm, 300)
     trusted = np.arange(300) % 2 == 0

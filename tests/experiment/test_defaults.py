@@ -128,6 +128,7 @@ def test_tpe_tries_no_setting_twice():
 
 
 @pytest.mark.figures
+@pytest.mark.slow
 def test_a_heat_map_has_one_row_for_each_value(fitted, monkeypatch):
     drawn, draw = [], sweeps._heat_map
     monkeypatch.setattr(sweeps, "_heat_map", lambda axes, table, *more: drawn.append(table) or draw(axes, table, *more))

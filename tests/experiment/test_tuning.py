@@ -95,6 +95,7 @@ def searched(table, spaces, **tuning):
 
 
 @pytest.mark.parametrize("search", ["random", "grid", "tpe"])
+@pytest.mark.slow
 def test_each_method_gets_exactly_its_budget_and_no_test_row(table, fitted, search):
     if search == "tpe":
         pytest.importorskip("optuna")
@@ -144,6 +145,7 @@ def test_a_metric_that_is_undefined_chooses_nothing(table, fitted):
         searched(table, [{"level": [0, 9]}], metric="mape")
 
 
+@pytest.mark.slow
 def test_a_changed_budget_is_fitted_again_and_like_and_from_keep_it(table, fitted, cli):
     table.to_csv("t.csv", index=False)
     config = {"name": "c", "methods": [{"method": "kernel-elm", "tune": True}, "ridge"]}

@@ -19,6 +19,7 @@ def sales(n=150, noise=0.3, seed=0):
 
 
 @pytest.mark.parametrize("method", ["adaptive-elm-light", "ridge", "ets"])
+@pytest.mark.slow
 def test_a_saved_model_forecasts_past_the_end_with_intervals(cli, method):
     if method == "ets":
         pytest.importorskip("statsmodels")

@@ -107,6 +107,7 @@ def test_a_stream_sorted_by_class_draws_a_warning(fitted, caplog):
 
 
 @pytest.mark.parametrize(("rows_of_a_time", "block", "is_tested"), [(1, 20, True), (1, 100, False), (20, 20, True)])
+@pytest.mark.slow
 def test_few_blocks_allow_no_test(rows_of_a_time, block, is_tested, fitted):
     table = flipping(500) | {"t": np.arange(500) // rows_of_a_time}
     run(table, ["os-elm", "persistence"], time="t", task="classification", stream={"start": 100, "block": block})

@@ -42,6 +42,7 @@ def test_names_stay_text_in_both_reports(cli):
         assert (path.parent / "figures/missing-rate.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_stale_files_go_and_the_users_stay(fitted, write):
     elmbench.run({"datasets": ["sines"], "methods": ["op-elm"]}, repeats=1, out="a")
     write("a/figures/mine.png", "kept")
@@ -59,6 +60,7 @@ def test_the_front_and_the_bars():
     assert cliques(pd.Series([1.0, 1.5, 2.2, 4.0]), 1.0) == [(1.0, 1.5), (1.5, 2.2)]
 
 
+@pytest.mark.slow
 def test_a_run_without_a_success_still_reports(cli, monkeypatch):
     for ending, status in ((ZeroDivisionError, 1), (KeyboardInterrupt, 130)):
 

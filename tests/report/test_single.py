@@ -24,6 +24,7 @@ def predictions():
 
 
 @pytest.mark.figures
+@pytest.mark.slow
 def test_numbers_get_one_sorted_table_the_columns_and_one_figure(fitted):
     means = run("output", metric="r2").groupby("method").mean(numeric_only=True)
     table = pd.read_csv("run/tables/ranking.csv")[:2]

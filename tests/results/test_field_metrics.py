@@ -97,6 +97,7 @@ def test_an_undefined_metric_is_named(cli):
     assert "sMAPE" in shown
 
 
+@pytest.mark.slow
 def test_tables_name_the_positive_class_and_folds_are_scored_together(cli, patients):
     config = patients | {"methods": ["ridge", "dummy"], "splits": {"folds": 30}, "metrics": ["gmean", "sensitivity"]}
     scores = elmbench.run(config)

@@ -50,6 +50,7 @@ def test_broken_lines(loops, count):
 
 
 @pytest.mark.parametrize("kind", [AdaptiveELMRegressor, AdaptiveELMClassifier])
+@pytest.mark.slow
 def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch, kind):
     X, y = problem(600)
     X[::7, 0], is_regressor = np.nan, kind is AdaptiveELMRegressor

@@ -43,6 +43,7 @@ def test_no_training_row_is_encoded_by_its_own_target(together):
     assert np.corrcoef(encoder.transform(X)[:, 0], Y[:, 0])[0, 1] > 0.4
 
 
+@pytest.mark.slow
 def test_a_column_of_many_names_gives_honest_intervals_and_importance():
     """588 names in 1,004 rows, of which the target does not depend."""
     rng, n = np.random.RandomState(0), 3004

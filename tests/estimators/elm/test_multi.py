@@ -26,6 +26,7 @@ def error(model, X, y, X_test, y_test):
 
 
 @pytest.mark.parametrize("params", [{"random_state": 3}, LAYER, LAYER | {"n_neurons": "auto"}])
+@pytest.mark.slow
 def test_on_complete_data_it_is_a_plain_elm(problem, params):
     X, y = problem(400)
     np.testing.assert_allclose(
@@ -104,6 +105,7 @@ def test_a_row_and_a_column_missing_throughout(way):
     assert (model.empty_columns_.tolist(), model.n_features_in_) == ([4], 5)
 
 
+@pytest.mark.slow
 def test_holes_are_evidence(problem):
     X, y = problem(1000)
     X[X[:, 2] > 0.3, 2] = np.nan
