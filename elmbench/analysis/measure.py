@@ -68,7 +68,10 @@ def choose_measures(run: StoredRun, names: Sequence[str] = ()) -> list[Measure]:
         if name not in known:
             raise InputError(unknown("metric", name, known))
         require_recorded(run, known[name])
-    return [Measure((known[name],)) for name in chosen] or [default_measure(run)]
+    ranking, others = (
+        [Measure((known[name],)) for name in chosen if bool(known[name].ideal) == it] for it in (False, True)
+    )
+    return [*(ranking or [default_measure(run)]), *others]
 
 
 def require_recorded(run: StoredRun, metric: Metric) -> None:

@@ -25,7 +25,7 @@ def sequential_test(ours: Trace, theirs: Trace, metric: Metric, contrast: float,
     """
     if metric.name not in LOSS_OF:
         return PairedTest(contrast)
-    differences = ours.losses[:, LOSS_OF[metric.name]] - theirs.losses[:, LOSS_OF[metric.name]]
+    differences = ours.of_metric(metric.name) - theirs.of_metric(metric.name)
     test = diebold_mariano(differences, max(span, 1) * len(differences) / ours.n_times)
     if test.low is None or test.high is None:
         return PairedTest(contrast)

@@ -27,9 +27,10 @@ from elmbench.fitted.table import TableModel
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
+from elmbench.migrations.forecasters import Horizons
 from elmbench.problems.files import Files
 from elmbench.problems.kinds import problem_of
-from elmbench.problems.series.training import Horizons
+from elmbench.problems.series.forecaster import Forecaster
 from elmbench.results.baselines import open_run
 from elmbench.results.stored import stored_files
 from elmbench.training.model import Model
@@ -74,8 +75,8 @@ def fit(
     Returns
     -------
     TableModel or SeriesModel
-        It predicts from a DataFrame or a file, and `save` writes it to a file. With ``lags`` it is a `SeriesModel`,
-        which forecasts.
+        It predicts from a DataFrame or a file, and `save` writes it to a file. With ``horizons`` or ``lags`` it is a
+        `SeriesModel`, which forecasts.
 
     Raises
     ------
@@ -178,17 +179,15 @@ def load_model(path: Place, *, trust: bool = False) -> TableModel | SeriesModel:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"a model file is named by its path, not by a {type(path).__name__}")
     header, fitted, plugin = model_file.load(Path(path), trust is True)
-    if not isinstance(fitted, Model | Horizons):
+    if not isinstance(fitted, Model | Forecaster | Horizons):
         raise InputError(f"{path} is damaged: it holds a {type(fitted).__name__}, and no model")
     model = _with_header(header, fitted, plugin)
     model.accepted = frozenset([LOCAL_CODE])  # any such code was in the file already
     return model
 
 
-def _with_header(
-    header: model_file.Header, fitted: Model | Horizons, plugin: Plugin | None
-) -> TableModel | SeriesModel:
-    return SeriesModel(header, fitted, plugin) if isinstance(fitted, Horizons) else TableModel(header, fitted, plugin)
+def _with_header(header: model_file.Header, fitted: Any, plugin: Plugin | None) -> TableModel | SeriesModel:
+    return TableModel(header, fitted, plugin) if isinstance(fitted, Model) else SeriesModel(header, fitted, plugin)
 
 
 def opened(model: TableModel | SeriesModel | Place, trust: bool) -> TableModel | SeriesModel:

@@ -29,6 +29,8 @@ def predict(
     *,
     interval: float | None = None,
     keep: str | Sequence[str] = (),
+    plot: Place | None = None,
+    overwrite: bool = False,
     trust: bool = False,
     **reading: Any,
 ) -> pd.DataFrame:
@@ -44,6 +46,10 @@ def predict(
         The share of new targets that the bounds are to hold, such as 0.9.
     keep : str or list of str, default=()
         Columns to copy to the result, such as an identifier.
+    plot : str or path, default=None
+        For a series: a .png or .pdf file in which to draw the history, the forecasts and any interval.
+    overwrite : bool, default=False
+        Whether `plot` may replace a file that this function did not write.
     trust : bool, default=False
         As for `load_model`.
     **reading
@@ -71,7 +77,13 @@ def predict(
     >>> list(elmbench.predict(model, table, interval=0.9, keep="area"))
     ['area', 'prediction', 'lower', 'upper']
     """
-    return tabulate(opened(model, trust), data, interval, keep, reading)
+    writer, path = (
+        Writer("predict", overwrite, files_among(model, data)),
+        None if plot is None else Path(path_of("plot", plot)),
+    )
+    table, figure = tabulate(opened(model, trust), data, interval, keep, reading, path)
+    writer.write(figure)
+    return table
 
 
 def tabulate(
@@ -80,10 +92,19 @@ def tabulate(
     interval: float | None,
     keep: str | Sequence[str],
     reading: Mapping[str, Any],
-) -> pd.DataFrame:
-    """The file's settings come apart from the other arguments, so that `--read` can set none of those."""
-    kept = as_list(list(keep) if isinstance(keep, tuple) else keep)
-    return model.tabulate(data, layout_settings(reading), interval, kept)
+    plot: Path | None,
+) -> tuple[pd.DataFrame, dict[Path, str | bytes]]:
+    """The predictions, and any figure's file. The `reading` comes apart, so that `--read` can set no other argument."""
+    kept, layout = as_list(list(keep) if isinstance(keep, tuple) else keep), layout_settings(reading)
+    if plot is None or (kept and isinstance(model, SeriesModel)):
+        return model.tabulate(data, layout, interval, kept), {}
+    if not isinstance(model, SeriesModel):
+        raise InputError("only forecasts can be drawn, and this is a model of a table; `explain` draws what it learnt")
+    from elmbench.api.plotting import forecast_picture, picture_format
+
+    kind = picture_format(plot)
+    table, future = model.beside_history(data, layout, interval)
+    return table, {plot: forecast_picture(table, future, model.method, interval, kind)}
 
 
 def explain(

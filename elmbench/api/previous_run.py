@@ -40,7 +40,11 @@ class PreviousRun:
 
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """How it read the file, but for what is `given`. Its task holds for its own target only."""
-        stored = {key: value for key, value in self.entry.items() if key in Reading.model_fields and key != "task"}
+        stored = {
+            key: value
+            for key, value in self.entry.items()
+            if key in Reading.model_fields and key not in ("task", "origins")
+        }
         if self.entry and as_list(given.get("target", stored.get("target"))) == as_list(stored.get("target")):
             stored["task"] = self.run.manifest.datasets[self.entry["name"]].task
         else:

@@ -39,10 +39,10 @@ def run(
     like: Place | None = None,
     folds: int | None = None,
     groups: str | int | None = None,
-    time: str | int | None = None,
+    time: str | int | list[str | int] | None = None,
     test: Place | pd.DataFrame | None = None,
     metric: str | Sequence[str] | None = None,
-    lags: int | None = None,
+    lags: int | str | None = None,
     horizons: int | str | Sequence[int] | None = None,
     positive: str | int | None = None,
     accept: Accept = None,
@@ -88,10 +88,10 @@ def run(
         A table of fixed test rows.
     metric : str or list of str, default=None
         The metrics that the report shows, such as "rmse" or "r2". The first ranks the methods.
-    lags : int, default=None
-        Forecast the target from so many of its past values. It needs `time`.
+    lags : int or "auto", default=None
+        Forecast the target from so many of its past values. It needs `time`, which may list several columns.
     horizons : int or list of int, default=None
-        The numbers of steps to forecast ahead; by default 1.
+        The numbers of steps to forecast ahead; by default 1. Without `lags`, those are "auto".
     positive : str or int, default=None
         The positive one of a table's two classes. By default the conventional one, such as "yes", or else the rarer.
     accept : str or list of str, default=None

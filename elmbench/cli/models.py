@@ -8,6 +8,7 @@ import typer
 
 from elmbench.cli import reading
 from elmbench.cli.output import Accept, Overwrite, notify, show
+from elmbench.errors import InputError
 from elmbench.writing.atomic import is_stream
 from elmbench.writing.writer import Writer
 
@@ -80,6 +81,9 @@ def predict(
         list[str] | None, typer.Option(metavar="COLUMN", help="A column to copy to the output. May be repeated.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="The CSV file [default: standard output].")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw a series' forecasts, as .png or .pdf.")
+    ] = None,
     read: reading.Read = None,
     overwrite: Overwrite = False,
     trust: Trust = False,
@@ -90,11 +94,13 @@ def predict(
     from elmbench.report.formats.frames import frame_to_csv
 
     writer, layout = Writer("predict", overwrite, [model, file]), reading.flag_settings({"read": read})
+    for path in filter(None, (out, plot)):
+        writer.check_place(path)
+    if out and out == plot:
+        raise InputError(f"--out and --plot are both {out}; give each its own file")
+    table, figure = tabulate(load_model(model, trust=trust), file, interval, keep or [], layout, plot)
+    writer.write(figure | {out: frame_to_csv(table)} if out else figure)
     if out:
-        writer.check_place(out)
-    table = tabulate(load_model(model, trust=trust), file, interval, keep or [], layout)
-    if out:
-        writer.write({out: frame_to_csv(table)})
         notify(f"{len(table)} prediction(s) are in {out}")
     else:
         sys.stdout.write(frame_to_csv(table))

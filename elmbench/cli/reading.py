@@ -23,10 +23,10 @@ Groups = Annotated[
 ]
 Time = Annotated[str | None, typer.Option(metavar="COLUMN", help="Train on earlier rows, and test on later.")]
 Lags = Annotated[
-    int | None, typer.Option(metavar="N", help="Forecast the target from its last N values; needs --time.")
+    str | None, typer.Option(metavar="N|auto", help="Forecast the target from its last N values; needs --time.")
 ]
 Horizons = Annotated[
-    str | None, typer.Option(metavar="1,12", help="The steps to forecast ahead, or a range such as 1-24 [default: 1].")
+    str | None, typer.Option(metavar="1,12", help="Forecast so many steps ahead; a range is 1-24. It needs --time.")
 ]
 Positive = Annotated[
     str | None, typer.Option(metavar="LABEL", help="The positive one of two classes [default: as yes, or the rarer].")
@@ -39,7 +39,7 @@ Read = Annotated[
 
 _FLAGS = ("target", "task", "drop", "dates", "log_target")
 _LISTS = ("accept", "categorical", "one_hot", "dates", "known_ahead", "missing_values", "skip_lines")
-_NUMBERS = ("header", "skip_lines", "lags", "season")
+_NUMBERS = ("header", "skip_lines", "season")
 _ITEM = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
 

@@ -105,8 +105,13 @@ class DatasetConfig(Reading, Named):
         return self.model_dump(include=_OF_ANY_SERIES, exclude_defaults=True)
 
     @property
+    def resolved_reading(self) -> Reading:
+        """For a series of the catalogue, its own settings with the config's in their place."""
+        return self if self.path else Reading(**find_entry(self.name).series | self.series_settings)
+
+    @property
     def is_series(self) -> bool:
-        return bool(self.lags if self.path else find_entry(self.name).series)
+        return self.forecasts if self.path else bool(find_entry(self.name).series)
 
     @property
     def resolved_stream(self) -> Stream | None:
@@ -133,7 +138,7 @@ class DatasetConfig(Reading, Named):
             raise ValueError(f"`{min(given)}` is for a file of your own, which needs a `path`")
         if self.log_target and self.task == CLASSIFICATION:
             raise ValueError("`log_target` is for a target of numbers, not of classes")
-        if self.stream and self.lags:
+        if self.stream and self.forecasts:
             raise ValueError("a data set is a series, with `lags`, or a `stream`, but not both")
         if len(rules := self.splitting_keys) > 1:
             raise ValueError(
@@ -143,14 +148,14 @@ class DatasetConfig(Reading, Named):
 
     @property
     def splitting_keys(self) -> list[str]:
-        keys = ["lags", "stream", "fold_column", "test_path"]
-        if not self.lags:  # a series has both, and a stream may have a time
+        keys = ["horizons" if self.lags is None else "lags", "stream", "fold_column", "test_path"]
+        if not self.forecasts:  # a series has both, and a stream may have a time
             keys += ["groups"] if self.stream else ["time", "groups"]
         return [key for key in keys if getattr(self, key) is not None]
 
     @property
     def is_in_time(self) -> bool:
-        return self.lags is not None or self.stream is not None
+        return self.forecasts or self.stream is not None
 
     @property
     def decides_splits(self) -> bool:

@@ -89,6 +89,8 @@ def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Opti
 def _on_file(config: AnyProtocol, options: Options) -> AnyProtocol:
     """The config's methods, splits and corruptions on one file instead of its data sets, under a name of its own."""
     entry = file_entry(options.data or {})
+    if config.as_series and entry.lags is None and not entry.stream:
+        entry = entry.model_copy(update={"lags": "auto"})
     splits = config.splits.model_copy(update={"source": "random"})
     changes = {"name": f"{config.name}-{entry.name}", "datasets": [entry], "splits": splits, "paper": None}
     return config.model_copy(update=changes)

@@ -34,10 +34,10 @@ class Options:
     like: str | None = None
     folds: int | None = None
     groups: str | int | None = None
-    time: str | int | None = None
+    time: str | int | list[str | int] | None = None
     test: str | None = None
     metric: str | Sequence[str] | None = None
-    lags: int | None = None
+    lags: int | str | None = None
     horizons: int | str | Sequence[int] | None = None
     positive: str | int | None = None
     accept: Accept = None
@@ -49,7 +49,7 @@ class Options:
         return cls(**given | converted)
 
     def __post_init__(self) -> None:
-        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0), ("folds", 2), ("lags", 1)):
+        for name, least in (("repeats", 1), ("jobs", 1), ("seed", 0), ("folds", 2)):
             if (value := getattr(self, name)) is None:
                 continue
             if not isinstance(value, Integral) or int(value) < least:

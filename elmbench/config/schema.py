@@ -25,6 +25,8 @@ class Protocol(Section):
     imputer: Imputer | None = None
     #: None is left out of a manifest, as False would not be.
     infer_task: bool | None = None
+    #: Whether a file that `--data` names is a series, even without `lags` or `horizons`.
+    as_series: bool | None = None
     metrics: Metrics | None = None
     metrics_if_imbalanced: Metrics | None = None
 

@@ -1,7 +1,7 @@
 """What became of one fit."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from elmbench.solvers.arrays import Array
 
@@ -21,5 +21,12 @@ def failure_message(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")[:500]
 
 
-#: An outcome and the test predictions (n, q), which a classifier's probabilities follow as further columns.
-Result = tuple[Outcome, Array | None]
+class Result(NamedTuple):
+    """The test `predictions` are (n, q), and a classifier's probabilities follow them as further columns.
+
+    `others` are those of the further cases that shared the fit. It is empty if that failed.
+    """
+
+    outcome: Outcome
+    predictions: Array | None = None
+    others: tuple[Any, ...] = ()

@@ -1,6 +1,6 @@
 """The plan: every independent fit that a config asks for."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -28,6 +28,7 @@ from elmbench.problems.base import Problem
 from elmbench.problems.files import Files
 from elmbench.problems.kinds import problem_of
 from elmbench.results.manifest import is_imbalanced
+from elmbench.results.metrics import METRICS
 from elmbench.training.trainer import Trainer
 
 #: Raise this when the way that a fit is prepared or scored changes, so that stored fits run again.
@@ -52,6 +53,13 @@ class Trial:
     corruptions: dict[CorruptionLevel, Corruption]
     seed: int
     own_metrics: tuple[OwnMetric, ...] = ()
+    #: The config's metrics that are computed only when asked for.
+    on_demand: tuple[str, ...] = ()
+
+    @property
+    def further_columns(self) -> list[str]:
+        """What a stored fit must have beside the usual scores, or else run again."""
+        return [*(metric.key for metric in self.own_metrics), *self.on_demand]
 
     @property
     def round(self) -> int | None:
@@ -68,8 +76,11 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """The `others` are trials of further cases that the same fitted model is to serve."""
+
     trial: Trial
     recipe: Recipe
+    others: tuple[Trial, ...] = ()
 
     @property
     def dataset(self) -> str:
@@ -85,13 +96,19 @@ class Fit:
         drawn = self.trial.corruptions.items()
         return [corruption for level, corruption in drawn if self.is_masked or level.definition.axis != MISSING]
 
+    @property
+    def shared_by(self) -> Hashable:
+        return self.trial.problem.shared_by(self.recipe, self.trial.split)
+
     @cached_property
     def key(self) -> str:
         """Equal keys give equal scores, so a stored result under this key is this fit's."""
         trial, dataset = self.trial, self.trial.split.dataset
         rows = dataset.digest, trial.split.digest, trial.case.horizon, [it.digest for it in self.corruptions]
         roles = dataset.target_encoded, dataset.dates, dataset.log_target, dataset.positive
-        return digest_values(PROTOCOL, trial.problem.name, rows, roles, trial.seed, self.recipe.fingerprint)
+        return digest_values(
+            PROTOCOL, trial.problem.name, rows, roles, trial.seed, self.recipe.fingerprint, self.shared_by
+        )
 
     @property
     def plugins(self) -> list[Plugin | ObjectPlugin]:
@@ -106,9 +123,8 @@ class Fit:
         search = self.recipe.search
         if search and isinstance(search.metric, OwnMetric):
             search = replace(search, metric=replace(search.metric, plugin=placed(search.metric.plugin)))
-        return Fit(
-            replace(self.trial, own_metrics=own), replace(self.recipe, plugin=placed(self.recipe.plugin), search=search)
-        )
+        first, *others = (replace(trial, own_metrics=own) for trial in (self.trial, *self.others))
+        return Fit(first, replace(self.recipe, plugin=placed(self.recipe.plugin), search=search), tuple(others))
 
     @property
     def cost(self) -> float:
@@ -141,18 +157,30 @@ def plan_trials(
         raise InputError(f"{repeats:,} repeats of {asked.folds:,} folds are more than {MOST_SPLITS:,} splits")
     cases, scheme = problem.cases(protocol, entry), problem.scheme(protocol, entry, load)
     splits = scheme.deal(Request(entry.name, load, protocol.seed, repeats, asked.train_fraction, asked.folds or 1))
-    prepared = {case: problem.prepare(splits, case) for case in cases}
+    prepared = problem.prepare(splits, cases)
+    on_demand = tuple(name for name in protocol.metrics or () if name in METRICS and METRICS[name].on_demand)
     own = tuple(metric for metric in own_metrics if metric.task == entry.resolved_task)
     for repeat, source in enumerate(split.dataset for split in splits):
         folds, seed = scheme.folds(source, asked.folds), model_seed(protocol.seed, source, repeat)
         for case in cases:
             split = prepared[case][repeat]
             corruptions = {level: level.draw(split, protocol.seed, repeat) for level in case.corruption_levels}
-            yield Trial(problem, scheme, source, case, repeat, folds, split, corruptions, seed, own)
+            yield Trial(problem, scheme, source, case, repeat, folds, split, corruptions, seed, own, on_demand)
 
 
 def plan_fits(trials: Iterable[Trial], methods: Sequence[Recipes]) -> list[Fit]:
     return [Fit(it, it.problem.recipe(method, it.split.dataset, it.case)) for it in trials for method in methods]
+
+
+def sharing_a_model(fits: Iterable[Fit]) -> dict[Fit, list[Fit]]:
+    """What to send to the workers, each with the fits that it stands for."""
+    groups: dict[Hashable, list[Fit]] = {}
+    for fit in fits:
+        groups.setdefault((fit.dataset, fit.trial.repeat, fit.recipe.name) if fit.shared_by else fit, []).append(fit)
+    return {
+        replace(first, others=tuple(fit.trial for fit in rest)) if rest else first: [first, *rest]
+        for first, *rest in groups.values()
+    }
 
 
 def with_naive_rivals(config: Config) -> Config:

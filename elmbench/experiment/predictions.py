@@ -42,9 +42,10 @@ def _files(fits: Sequence[Fit], records: Records) -> Iterator[dict[str, str]]:
 
 def _table(trial: Trial, kept: Array) -> pd.DataFrame:
     split = trial.split
-    predictions, probabilities = np.hsplit(kept, [split.dataset.n_outputs])
-    columns = {"target": trial.problem.targets(split), "prediction": predictions}
-    table = pd.DataFrame({"row": split.dataset.places[split.test] if split.dataset.places.size else split.test})
+    table, targets = trial.problem.test_rows(split)
+    table = table.map(lambda cell: csv_text(cell) if isinstance(cell, str) else cell)
+    predictions, probabilities = np.hsplit(kept, [targets.shape[1]])
+    columns = {"target": targets, "prediction": predictions}
     for name, values in columns.items():
         for output, column in enumerate(values.T):
             if split.dataset.task == CLASSIFICATION:

@@ -6,12 +6,13 @@ import numpy as np
 
 from elmbench.data.dataset import Dataset
 from elmbench.experiment.plan import Ended, Trial
+from elmbench.results.forecasts import joined_forecasts
 from elmbench.results.manifest import ColumnRecord, Profile
 
 #: A method's sample takes in the rows of further splits until it has this many.
 _ENOUGH_ROWS = 300
-#: Forecasts are kept for the first so many series of a run, and for the second number of their last steps.
-_SHOWN_SERIES, _SHOWN_STEPS = 2, 150
+#: Forecasts are kept for the first so many data sets of a run.
+_SHOWN_SERIES = 2
 
 
 def build_profile(trials: Sequence[Trial], results: Sequence[Ended]) -> Profile | None:
@@ -37,16 +38,12 @@ def last_forecasts(results: Sequence[Ended]) -> dict[str, dict[int, dict[str, st
     """At the shortest and the longest horizon. Of several seeds on one split, the first is taken."""
     windows: dict[str, dict[int, dict[str, dict[str, str]]]] = {}
     for trial, method, outcome in results:
-        if trial.case.horizon and outcome.values.get("sample"):
+        if text := outcome.values.get("forecasts"):
             by_method = windows.setdefault(trial.case.dataset, {}).setdefault(trial.case.horizon, {})
-            by_method.setdefault(method, {}).setdefault(trial.split.digest, outcome.values["sample"])
-
-    def last(samples: dict[str, str]) -> str:
-        return " ".join(" ".join(samples.values()).split()[-_SHOWN_STEPS:])
-
+            by_method.setdefault(method, {}).setdefault(trial.split.digest, text)
     return {
         name: {
-            horizon: {method: last(samples) for method, samples in by_horizon[horizon].items()}
+            horizon: {method: joined_forecasts(texts.values()) for method, texts in by_horizon[horizon].items()}
             for horizon in (min(by_horizon), max(by_horizon))
         }
         for name, by_horizon in list(windows.items())[:_SHOWN_SERIES]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -26,6 +27,7 @@ from elmbench.experiment.plan import (
     choose,
     plan_fits,
     plan_trials,
+    sharing_a_model,
     with_metrics_for,
     with_naive_rivals,
 )
@@ -143,12 +145,12 @@ class Runner:
         done = set() if self.options.force else {key for key, found in self._stored.items() if found.status == "ok"}
         if self.options.save_predictions:
             done = {key for key in done if self.records.read_predictions(key) is not None}
-        done -= {fit.key for fit in self.selected if fit.key in done and not self._has_own_metrics(fit)}
+        done -= {fit.key for fit in self.selected if fit.key in done and not self._has_all_columns(fit)}
         distinct = {fit.key: fit for fit in self.selected if fit.key not in done}
         return sorted(distinct.values(), key=lambda fit: -fit.cost)
 
-    def _has_own_metrics(self, fit: Fit) -> bool:
-        return all(metric.key in self._stored[fit.key].values for metric in fit.trial.own_metrics)
+    def _has_all_columns(self, fit: Fit) -> bool:
+        return all(column in self._stored[fit.key].values for column in fit.trial.further_columns)
 
     def run(self, progress: Progress | None = None) -> Finished:
         with _own(self.folder):
@@ -223,8 +225,14 @@ class Runner:
             return
         progress(0, len(fits))
         keeps_predictions = self._keeps_predictions
-        with closing(self._start(fits)) as results:
-            for done, (fit, (outcome, predictions)) in enumerate(results, 1):
+        jobs = sharing_a_model(fits)
+        with closing(self._start(list(jobs))) as results:
+            ended = (
+                (fit, own)
+                for job, result in results
+                for fit, own in zip(jobs[job], chain([result], result.others, repeat(result)), strict=False)
+            )
+            for done, (fit, (outcome, predictions, _)) in enumerate(ended, 1):
                 earlier = self._stored.get(fit.key)
                 # A failure is reported, but does not replace a stored success.
                 if outcome.status == "ok" or not earlier or earlier.status != "ok":
@@ -262,7 +270,7 @@ def _notices(run: StoredRun) -> Iterator[str]:
     for name, dataset in run.manifest.datasets.items():
         if dataset.has_leaking_copies:
             yield f"{name}: {dataset.test_copies:.0%} of the test rows have a duplicate in training"
-        if share := dataset.test_new_categories:
+        if (share := dataset.test_new_categories) and not dataset.block:
             yield f"{name}: {100 * share:.3g}% of the test rows have a new category, which their training rows lack"
 
 

@@ -165,13 +165,13 @@ def _describe_dataset(trials: list[Trial]) -> DatasetRecord:
         for level, drawn in trial.corruptions.items():
             record = CorruptionRecord(digest=drawn.digest, counts=drawn.counts(trial.split.dataset))
             corruptions.setdefault(level.name, {})[trial.repeat] = record
+    facts: dict[str, Any] = {"outputs": dataset.n_outputs} | first.problem.facts(first.split)
     return DatasetRecord(
         title=dataset.title,
         digest=dataset.digest,
         task=dataset.task,
         own=dataset.own,
         inputs=dataset.X.shape[1],
-        outputs=dataset.n_outputs,
         class_counts=dataset.class_counts,
         positive_class=dataset.classes[dataset.positive] if len(dataset.classes) == 2 else "",
         rows=len(first.source.y),
@@ -190,7 +190,7 @@ def _describe_dataset(trials: list[Trial]) -> DatasetRecord:
         test_copies=round(float(np.mean([it.test_copies for it in first_splits])), 4),
         test_new_categories=round(float(np.mean([it.test_new_categories for it in first_splits])), 4),
         corruptions=corruptions,
-        **first.problem.facts(first.split),
+        **facts,
     )
 
 

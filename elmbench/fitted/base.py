@@ -34,6 +34,10 @@ class FittedModel(ABC):
     def first_model(self) -> Model:
         """Its only model, or that of a series' first horizon."""
 
+    @property
+    @abstractmethod
+    def _has_intervals(self) -> bool: ...
+
     @abstractmethod
     def tabulate(self, data: Any, reading: Reading, level: float | None, keep: Sequence[str | int]) -> pd.DataFrame:
         """What `elmbench predict` writes."""
@@ -77,5 +81,5 @@ class FittedModel(ABC):
             raise InputError("an interval is for numbers, and this model predicts classes")
         if not isinstance(level, Real) or not 0 < float(level) < 1:
             raise InputError(f"an interval's level must lie between 0 and 1, such as 0.9 for 90%, not {level!r}")
-        if self.first_model.margins is None and not self.first_model.has_own_intervals:
+        if not self._has_intervals:
             raise InputError(f"this model of {self.method} has no intervals, since its cross-validation failed")

@@ -99,7 +99,7 @@ def _tell(path: Path, header: Header, holds: Collection[str], private: bool, nee
 
 
 def load(path: Path, trust: bool) -> tuple[Header, Any, Plugin | None]:
-    """The second is a `Model`, or for a series its `Horizons`. Without `trust`, no code from the file is run."""
+    """The second is a `Model`, or for a series a `Forecaster`. Without `trust`, no code from the file is run."""
     header, source, pickled = _read(path)
     if source and not trust:
         raise _untrusted(path, [f"the plug-in's file {name}" for name in source["sources"]], pickled)

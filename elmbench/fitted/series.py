@@ -1,4 +1,4 @@
-"""A model for each horizon of a series, which forecasts past the end of a user's table."""
+"""A model of a series, which forecasts past the end of a user's table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,24 +17,20 @@ from elmbench.fitted import model_file
 from elmbench.fitted.base import FittedModel
 from elmbench.fitted.contents import for_prediction, training_data_in
 from elmbench.methods.plugins import Plugin, running
+from elmbench.migrations.forecasters import Horizons
 from elmbench.notices import log
+from elmbench.problems.series.forecaster import Forecaster, Part
 from elmbench.problems.series.future import Future, read_future
-from elmbench.problems.series.lags import Lagged, with_lags
-from elmbench.problems.series.training import ForecasterModel, Horizons
-from elmbench.solvers.arrays import Array
-from elmbench.training.margins import Margins
+from elmbench.problems.series.windows import Windows
+from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.model import Model
-from elmbench.training.targets import Numbers
-
-#: With several series, each one's interval is scaled by its mean change, which so many steps give to about 15%.
-_STEPS_FOR_SPREAD = 30
 
 
 class SeriesModel(FittedModel):
-    """What `elmbench.fit` with `lags` returns.
+    """What `elmbench.fit` with `horizons` or `lags` returns.
 
     Each method takes the series so far as `data`, a DataFrame or a file's path, and forecasts from its last value:
-    for each series in turn, at each of the horizons. `estimator_` is that of the first horizon.
+    for each series in turn, at each of the horizons. `estimator_` is the one that forecasts the first horizon.
 
     Examples
     --------
@@ -48,26 +44,34 @@ class SeriesModel(FittedModel):
     1    64        5       228.0
     """
 
-    def __init__(self, header: model_file.Header, horizons: Horizons, plugin: Plugin | None = None) -> None:
+    def __init__(self, header: model_file.Header, fitted: Forecaster | Horizons, plugin: Plugin | None = None) -> None:
         super().__init__(header, plugin)
-        self._horizons = horizons
+        self._forecaster = fitted if isinstance(fitted, Forecaster) else fitted.upgraded(self._settings)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if "_horizons" in state:
+            self._forecaster = self.__dict__.pop("_horizons").upgraded(self._settings)
 
     def __repr__(self) -> str:
-        steps = ", ".join(map(str, self._horizons.models))
-        target = self.schema.targets[0].label
+        steps, target = ", ".join(map(str, self._settings.horizons)), self.schema.targets[0].label
         return f"<{self.method} for {target!r}, {steps} step(s) ahead, fitted to {self.header.rows} rows>"
 
     @property
     def first_model(self) -> Model:
-        return next(iter(self._horizons.models.values()))
+        return self._forecaster.parts[0].model
 
     @property
-    def _series(self) -> SeriesSchema:
+    def _settings(self) -> SeriesSchema:
         return cast(SeriesSchema, self.schema.series)
 
+    @property
+    def _has_intervals(self) -> bool:
+        return all(part.intervals for part in self._forecaster.parts)
+
     def _to_save(self) -> tuple[object, set[str]]:
-        models = {horizon: for_prediction(model) for horizon, model in self._horizons.models.items()}
-        return replace(self._horizons, models=models), set().union(*map(training_data_in, models.values()))
+        parts = tuple(replace(part, model=for_prediction(part.model)) for part in self._forecaster.parts)
+        return replace(self._forecaster, parts=parts), set().union(*(training_data_in(part.model) for part in parts))
 
     def forecast(self, data: Any, level: float | None = None) -> pd.DataFrame:
         """A row for each forecast: any group, time, `horizon`, `prediction`; with a `level`, `lower` and `upper`."""
@@ -85,55 +89,48 @@ class SeriesModel(FittedModel):
     def tabulate(self, data: Any, reading: Reading, level: float | None, keep: Sequence[str | int]) -> pd.DataFrame:
         if keep:
             raise InputError("forecasts lie past the end of the file, so there are no columns to keep")
+        return self.beside_history(data, reading, level)[0]
+
+    def beside_history(self, data: Any, reading: Reading, level: float | None) -> tuple[pd.DataFrame, Future]:
+        """The table of `forecast`, and the history as it was read."""
         if level is not None:
             self._check_level(level)
+        forecaster = self._forecaster
         future = read_future(
-            self.schema, self._series, self._horizons.log_target, as_file(data), reading, self._steps_needed(level)
+            self.schema, self._settings, forecaster.log_target, as_file(data), reading, forecaster.steps_needed
         )
         # The target may leave its training range, since methods see its changes.
         for surprise in surprises(self.schema, replace(future.rows, inputs=future.rows.inputs[:-1])):
             log.warning("%s", surprise)
-        parts = [
-            self._forecasts(model, with_lags(future.dataset, horizon, targets), level)
-            for (horizon, model), targets in zip(self._horizons.models.items(), future.targets.T, strict=True)
-        ]
+        windows = Windows(future.dataset, forecaster.scaling.for_history(future.dataset))
+        origins = np.flatnonzero(np.isin(windows.rows, future.origins))
+        shares = () if level is None else ((1 - level) / 2, (1 + level) / 2)
+        values = np.hstack([self._forecasts(part, windows, origins, shares) for part in forecaster.parts])
         names = ["prediction"] if level is None else ["prediction", "lower", "upper"]
-        forecasts = pd.DataFrame(np.stack(parts, axis=1).reshape(-1, len(names)), columns=names)
-        return pd.concat([*self._labelled(future), forecasts], axis=1)
-
-    def _steps_needed(self, level: float | None) -> int:
-        """How many past steps a forecast needs. At most the length of the shortest training series."""
-        series, model = self._series, self.first_model
-        wanted = model.estimator.steps_needed(series.season) if isinstance(model, ForecasterModel) else 0
-        if level is not None and series.groups:
-            wanted = max(wanted, _STEPS_FOR_SPREAD)
-        return max(series.lags, min(wanted, self._horizons.shortest))
+        forecasts = pd.DataFrame(values.reshape(-1, len(names)), columns=names)
+        return pd.concat([*self._labelled(future), forecasts], axis=1), future
 
     def _labelled(self, future: Future) -> list[pd.Series]:
-        series = self._series
-        times = series.clock.shown(future.dataset.moments[future.targets.ravel()])
+        settings, series, rows = self._settings, future.dataset, future.targets.ravel()
         columns = [
-            pd.Series(times, name=series.time.name or "time"),
-            pd.Series(np.tile(series.horizons, len(future.targets)), name="horizon"),
+            pd.Series(series.shown_times(rows), name=settings.time_name or "time"),
+            pd.Series(np.tile(settings.horizons, len(future.targets)), name="horizon"),
         ]
-        if series.groups and future.labels is not None:
-            labels = future.labels.repeat(len(series.horizons)).reset_index(drop=True)
-            columns.insert(0, labels.rename(series.groups.name or "group"))
+        if settings.groups:
+            labels = pd.Series(series.labels, name=settings.groups.name or "group")
+            columns.insert(0, labels.iloc[series.numbers[rows]].reset_index(drop=True))
         return columns
 
-    def _forecasts(self, model: Model, lagged: Lagged, level: float | None) -> Array:
-        """Shape (g, 1), or with a `level` (g, 3)."""
-        rows = np.arange(len(lagged.y))
+    def _forecasts(self, part: Part, windows: Windows, origins: Indices, shares: Sequence[float]) -> Array:
+        """Shape (g, h, 1), or with the bounds' two `shares` (g, h, 3)."""
         try:
             with running(self.plugin):
-                outputs = model.answer(lagged, rows).predictions
+                outputs, bounds, _ = part.forecast(windows, origins, shares)
         except Exception as error:  # a plug-in may raise anything
             raise InputError(f"{self.method} failed to forecast: {type(error).__name__}: {error}") from error
-        if level is None:
-            return model.floored(lagged.levels(outputs, rows))
-        margin = (
-            cast(Margins, model.margins).at(level) * cast(Numbers, model.target).scaler.scale * lagged.spreads(rows)
-        )
-        if np.isinf(margin).any():
+        if shares and bounds is None:
+            level = shares[1] - shares[0]
             raise InputError(f"{self.header.rows} training rows are too few for an interval at {level:g}; lower it")
-        return model.floored(np.hstack([lagged.levels(outputs + side * margin, rows) for side in (0, -1, 1)]))
+        table, rows = windows.table(part.horizons, origins), np.arange(len(origins))
+        each = [outputs, *(() if bounds is None else np.moveaxis(bounds, -1, 0))]
+        return np.stack([table.levels(it, rows) for it in each], axis=-1)

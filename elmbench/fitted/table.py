@@ -74,6 +74,10 @@ class TableModel(FittedModel):
     def first_model(self) -> Model:
         return self.model
 
+    @property
+    def _has_intervals(self) -> bool:
+        return self.model.margins is not None or self.model.has_own_intervals
+
     def _to_save(self) -> tuple[object, set[str]]:
         trimmed = for_prediction(self.model)
         return trimmed, training_data_in(trimmed)

@@ -60,6 +60,8 @@ class Recipe:
     preprocessing: Preprocessing
     takes_nan: bool
     takes_groups: bool
+    #: Whether its tags say that it learns several targets at once.
+    takes_outputs: bool
     #: None if it is not tuned, or tries every combination of its lists.
     search: Search | None = None
     classes: tuple[str, ...] = ()

@@ -166,10 +166,11 @@ class Recipes:
             tune=space, **{key: getattr(self.config, key) for key in Preprocessing.model_fields.keys() - {"tune"}}
         )
         resolved = _defaults(factory) | params
-        takes_nan = method.ignores_inputs or _takes_nan(estimators[0])
+        takes_nan = method.ignores_inputs or _has_tag(estimators[0], "input_tags", "allow_nan")
         groups = takes_groups(estimators[0])
+        outputs = _has_tag(estimators[0], "target_tags", "multi_output")
         recipe = Recipe(
-            self.name, task, method, self._plugin, params, resolved, preprocessing, takes_nan, groups, search
+            self.name, task, method, self._plugin, params, resolved, preprocessing, takes_nan, groups, outputs, search
         )
         return self._resolved.setdefault((task, overrides), recipe)
 
@@ -238,8 +239,8 @@ def _checked(factory: Any, params: dict[str, Any]) -> Any:
     return estimator
 
 
-def _takes_nan(estimator: Any) -> bool:
+def _has_tag(estimator: Any, group: str, name: str) -> bool:
     try:
-        return bool(get_tags(estimator).input_tags.allow_nan)
+        return bool(getattr(getattr(get_tags(estimator), group), name))
     except AttributeError:
         return False

@@ -62,6 +62,8 @@ def resolve_searches(tuning: Tuning, tasks: list[Task], source: Source) -> dict[
     metrics: dict[Task, Metric | OwnMetric] = {}
     for name in tuning.metric or ():
         metric = METRICS.get(name) or find_metric(name, tasks, source, location)
+        if name in METRICS and METRICS[name].on_demand:
+            raise source.error(location, f"a search cannot go by {name}, which its trials do not compute")
         if metrics.setdefault(metric.task, metric) is not metric:
             raise source.error(location, f"a search has one metric, and two of these are for {metric.task}")
     return {task: Search(tuning.search, tuning.budget, metrics.get(task)) for task in (REGRESSION, CLASSIFICATION)}

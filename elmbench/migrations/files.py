@@ -23,10 +23,15 @@ def keep_outdated_scores(folder: Path, current_version: int) -> None:
 
 
 def splits_config(config: dict[str, Any], version: int) -> dict[str, Any]:
-    """The config of a folder of splits. In version 1, tables had no checks."""
+    """The config of a folder of splits. In version 1, tables had no checks, and series had plain windows."""
     if version > 1:
         return config
-    entries = [entry | {"accept": list(TABLE_CHECKS)} if "path" in entry else entry for entry in config["datasets"]]
+    entries = [dict(entry) for entry in config["datasets"]]
+    for entry in entries:
+        if "path" in entry:
+            entry["accept"] = list(TABLE_CHECKS)
+        if "lags" in entry if "path" in entry else entry["name"].startswith(("airline", "sunspots", "etth1", "aemo_")):
+            entry["windows"] = "plain"
     return config | {"datasets": entries}
 
 

@@ -58,7 +58,7 @@ MOVED = {
     "training.table_model": "fitted.table",
     "models.adaptive.AdaptiveELMClassifier": "estimators.adaptive.classifier.AdaptiveELMClassifier",
     "solvers.adaptive.tallies.Tallies": "solvers.adaptive.outputs.duplicates.DuplicateCounts",
-    "training.series_model.Horizons": "problems.series.training.Horizons",
+    "training.series_model.Horizons": "migrations.forecasters.Horizons",
 }
 
 

@@ -35,3 +35,9 @@ class Upgraded:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(upgraded(type(self), state))
+
+
+def with_later_fields(owner: Any, state: dict[str, Any]) -> dict[str, Any]:
+    """For a pydantic model, whose pickle holds only the fields that it had then."""
+    defaults = {name: field.default for name, field in owner.model_fields.items() if not field.is_required()}
+    return state | {"__dict__": defaults | state["__dict__"]}

@@ -121,7 +121,18 @@ def _from_version_3(manifest: Json) -> Json:
             if ran["estimator"].startswith("elmbench") and isinstance(ran["version"], int):
                 _rename(ran, _entry(name, manifest["config"]))
     datasets = {name: dataset | _facts(dataset) for name, dataset in manifest["datasets"].items()}
+    for entry in manifest["config"]["datasets"]:
+        if datasets.get(entry["name"], {}).get("problem") == "series":
+            entry["windows"] = "plain"
+    for by_horizon in manifest.get("forecasts", {}).values():
+        for by_method in by_horizon.values():
+            by_method |= {method: _with_steps(text.split()) for method, text in by_method.items()}
     return manifest | {"datasets": datasets}
+
+
+def _with_steps(pairs: list[str]) -> str:
+    """Forecasts had neither times nor bounds."""
+    return " ".join(f"{step}>{pair}>nan>nan" for step, pair in enumerate(pairs, 1 - len(pairs)))
 
 
 def _rename(ran: Json, entry: Json) -> None:

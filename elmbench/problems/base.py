@@ -1,11 +1,12 @@
 """What the runner, `fit` and `splits` ask of a kind of problem."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from elmbench.config.datasets import DatasetConfig
 from elmbench.config.schema import Protocol
@@ -33,7 +34,7 @@ _LACKING = {
 }
 
 
-class Walk(NamedTuple):
+class Tested(NamedTuple):
     """A model's answers for all test rows, and any further columns of scores.csv."""
 
     answers: Answers
@@ -65,9 +66,9 @@ class Problem(ABC):
         clean, noises = Case(entry.name), protocol.noises(entry)
         return [clean.along(MISSING, mask).along(NOISE, noise) for mask in protocol.masks(entry) for noise in noises]
 
-    def prepare(self, splits: list[Split], case: Case) -> list[Split]:
-        """The scheme's splits, with the rows that a method gets in this case."""
-        return splits
+    def prepare(self, dealt: list[Split], cases: list[Case]) -> dict[Case, list[Split]]:
+        """The scheme's splits, with the rows that a method gets in each case."""
+        return dict.fromkeys(cases, dealt)
 
     def recipe(self, method: Recipes, dataset: Dataset, case: Case) -> Recipe:
         """The method for these prepared rows. Raises `InputError` if it does not suit them."""
@@ -83,13 +84,26 @@ class Problem(ABC):
     def trainer(self, dataset: Dataset, seed: int, meets_nan: bool = True) -> Trainer:
         return Trainer(dataset, seed, meets_nan)
 
-    def walk(self, model: Model, dataset: Dataset, split: Split) -> Walk:
-        """Take a fitted model through the test rows. `dataset` is the split's, after any corruption."""
-        return Walk(model.answer(dataset, split.test), {})
+    def shared_by(self, recipe: Recipe, split: Split) -> Hashable:
+        """What a fit depends on if it serves all cases of its repeat. None if each case has a fit of its own."""
+        return None
 
-    def targets(self, split: Split) -> Array:
-        """The test rows' targets (n, q), in their own units."""
-        return split.dataset.y[split.test].reshape(len(split.test), -1)
+    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Tested]:
+        """Fit once, and answer for the split of each case that shares the fit. `metrics` are those `on_demand`."""
+        [split] = tested
+        model = trainer.fit(recipe, split.train)
+        answers, values = self.walk(model, trainer.dataset, split)
+        return [Tested(answers, model.described() | values)]
+
+    def walk(self, model: Model, dataset: Dataset, split: Split) -> Tested:
+        """Take a fitted model through the test rows. `dataset` is the split's, after any corruption."""
+        return Tested(model.answer(dataset, split.test), {})
+
+    def test_rows(self, split: Split) -> tuple[pd.DataFrame, Array]:
+        """The columns that name each test row in a file of predictions, and the targets (n, q) in their own units."""
+        dataset = split.dataset
+        names = pd.DataFrame({"row": dataset.places[split.test] if dataset.places.size else split.test})
+        return names, dataset.y[split.test].reshape(len(split.test), -1)
 
     def details(self, split: Split, predicted: Predicted) -> dict[str, Any]:
         """What a fit stores beside its scores, for the tests and the figures."""
@@ -133,7 +147,7 @@ def _with_all_rows(trainer: Trainer, recipe: Recipe) -> Model:
         if model.has_own_intervals and (recipe.takes_groups or not dataset.groups.size) and not dataset.times.size:
             return model
         try:
-            _, errors = trainer.validation_errors(recipe, model, rows)
+            errors = trainer.validation_errors(recipe, model, rows)
             model.margins = Margins.fit(errors, model.encoder.range_of(dataset.X))
         except ValueError as error:
             if model.has_own_intervals:

@@ -17,7 +17,7 @@ from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
 from elmbench.notices import log
-from elmbench.problems.base import Problem, Walk
+from elmbench.problems.base import Problem, Tested
 from elmbench.problems.table import TableProblem
 from elmbench.results.metrics import Predicted
 from elmbench.results.trace import Trace
@@ -49,7 +49,12 @@ class StreamSplit(Split):
 
 class _StreamTrainer(Trainer):
     def build(self, recipe: Recipe, chosen: dict[str, Any]) -> Model:
-        return replace(super().build(recipe, chosen), is_streamed=True)
+        model = replace(super().build(recipe, chosen), is_streamed=True)
+        if model.learns:
+            model.encoder.all_codes = {
+                column: np.unique(self.dataset.X[:, column]) for column in self.dataset.categorical
+            }
+        return model
 
 
 class StreamProblem(Problem):
@@ -67,7 +72,7 @@ class StreamProblem(Problem):
     def trainer(self, dataset: Dataset, seed: int, meets_nan: bool = True) -> Trainer:
         return _StreamTrainer(dataset, seed, meets_nan)
 
-    def walk(self, model: Model, dataset: Dataset, split: Split) -> Walk:
+    def walk(self, model: Model, dataset: Dataset, split: Split) -> Tested:
         if not model.learns or not isinstance(split, StreamSplit):
             return super().walk(model, dataset, split)
         answers, updates = [], []
@@ -76,9 +81,9 @@ class StreamProblem(Problem):
             start = perf_counter()
             model.update(dataset.X[rows], dataset.y[rows])
             updates.append(perf_counter() - start)
-        predictions, probabilities, scores, seconds = zip(*answers, strict=True)
+        predictions, probabilities, scores, seconds, _ = zip(*answers, strict=True)
         joined = Answers(stacked(predictions), stacked(probabilities), stacked(scores), sum(seconds))
-        return Walk(joined, {"update_seconds": float(np.mean(updates))})
+        return Tested(joined, {"update_seconds": float(np.mean(updates))})
 
     def details(self, split: Split, predicted: Predicted) -> dict[str, Any]:
         dataset = split.dataset

@@ -11,8 +11,8 @@ from elmbench.writing.writer import Writer
 
 #: The names that a run's tables and figures can have, but for the metrics' tables. A test holds the reports to them.
 _TABLES = (
-    "audit-.+|overview(-.+)?|columns|confusion|datasets|masks|mse-paper|mse-robust|neurons|noise|published-forecasts|"
-    "ranking|target|time|predict-time|update-time|tuned|tuning"
+    "audit-.+|overview(-.+)?|columns|competitions|confusion|datasets|masks|mse-paper|mse-robust|neurons|noise|"
+    "published-forecasts|ranking|target|time|predict-time|update-time|tuned|tuning"
 )
 _FIGURES = (
     "noise-.+|sweep-.+|accuracy-time|against-printed|critical-difference|forecasts|horizons|irrelevant-input|loo-path|"

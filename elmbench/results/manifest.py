@@ -74,6 +74,12 @@ class MethodRecord(BaseModel):
         return bool(self.setup.get("unmasked"))
 
     @property
+    def is_naive(self) -> bool:
+        return any(
+            ":Persistence" in ran.estimator or ran.estimator.endswith(":SeasonalNaive") for ran in self.tasks.values()
+        )
+
+    @property
     def ran_outside(self) -> bool:
         """Whether `elmbench score` read its predictions from files."""
         return all(ran.estimator == FROM_FILES for ran in self.tasks.values())
@@ -84,6 +90,14 @@ class CorruptionRecord(BaseModel):
 
     digest: str
     counts: dict[str, int] = {}
+
+
+class Axes(BaseModel):
+    """How a figure of a series is labelled: the names of its columns, and whether its times are days since 1970."""
+
+    time: str = ""
+    target: str = ""
+    has_dates: bool = False
 
 
 class DatasetRecord(BaseModel):
@@ -120,6 +134,7 @@ class DatasetRecord(BaseModel):
     groups: int = 0
     #: A stream's rows between two updates.
     block: int = 0
+    axes: Axes = Axes()
     splits: dict[int, str]
     corruptions: dict[str, dict[int, CorruptionRecord]]
     #: The share of the test rows that have a duplicate among the training rows.
@@ -183,7 +198,7 @@ class Manifest(BaseModel):
     methods: dict[str, MethodRecord]
     datasets: dict[str, DatasetRecord]
     loo_paths: dict[str, dict[str, str]]
-    #: For a few series, by data set, horizon and method: the last true values and their forecasts, as in `Profile`.
+    #: For a few series, by data set, horizon and method: the last values and their forecasts. See `results.forecasts`.
     forecasts: dict[str, dict[int, dict[str, str]]] = {}
     own_metrics: dict[str, MetricRecord] = {}
     #: Only a run of one data set, without masks or noise, has this.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,9 @@ from elmbench.solvers.losses import log_losses
 
 #: A deviation below this share of the mean is rounding, and so is a target below this share of the largest.
 _ROUNDING = 1e-15
+#: The quantiles of a forecast that are scored. The first and the last bound its interval.
+QUANTILES = tuple(tenths / 10 for tenths in range(1, 10))
+LEVEL = 0.8
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,8 @@ class Predicted:
     `training_sd` (q,) is the targets' deviation in training, before any noise. `probabilities` (n, k) has a column
     for each class of the data set, if the classifier gives any. `scores` (n, k) rank the rows for each class where it
     gives none. `classes` are the data set's labels. For a series, `naive_errors` (n, 1) is the mean absolute change
-    from one step to the next in training.
+    from one step to the next in training, and `seasonal_errors` that over a season. `quantiles` (n, 9) are a forecast's
+    at the `QUANTILES`.
     """
 
     truth: Array
@@ -35,6 +40,8 @@ class Predicted:
     naive_errors: Array | None = None
     #: Of two classes, the place of the positive one.
     positive: int = 1
+    seasonal_errors: Array | None = None
+    quantiles: Array | None = None
 
     def totals(self, task: Task) -> Sums | Confusion:
         if task == CLASSIFICATION:
@@ -66,6 +73,15 @@ class Metric:
     on_request: bool = False
     #: Then it cannot be averaged over data sets.
     in_target_units: bool = False
+    #: Then a fit also finds its intervals, which takes further fits.
+    needs_quantiles: bool = False
+    #: The best score, if that is neither the highest nor the lowest. Such a metric ranks no methods.
+    ideal: float | None = None
+
+    @property
+    def on_demand(self) -> bool:
+        """Whether it is computed only if the config names it."""
+        return self.needs_quantiles
 
     def value(self, predicted: Predicted) -> float | None:
         return self.compute(predicted.totals(self.task) if self.from_totals else predicted)
@@ -123,9 +139,39 @@ def _smape(predicted: Predicted) -> float:
 
 def _mase(predicted: Predicted) -> float | None:
     """Hyndman and Koehler's mean absolute scaled error."""
-    if predicted.naive_errors is None or not (predicted.naive_errors > 0).all():
+    return _scaled_error(predicted, predicted.naive_errors)
+
+
+def _seasonal_mase(predicted: Predicted) -> float | None:
+    return _scaled_error(predicted, predicted.seasonal_errors)
+
+
+def _scaled_error(predicted: Predicted, scales: Array | None) -> float | None:
+    """A series that was constant in training has no scale, and does not count."""
+    if scales is None or not (counted := scales[:, 0] > 0).any():
         return None
-    return float(np.mean(np.abs(predicted.predictions - predicted.truth) / predicted.naive_errors))
+    return float(np.mean(np.abs(predicted.predictions - predicted.truth)[counted] / scales[counted]))
+
+
+def _weighted_quantile_loss(truth: Array, quantiles: Array) -> float | None:
+    """Twice the mean pinball loss, over the values' mean absolute size."""
+    errors, shares = truth - quantiles, np.array(QUANTILES)
+    return (
+        float(2 * np.maximum(shares * errors, (shares - 1) * errors).mean() / np.abs(truth).mean())
+        if truth.any()
+        else None
+    )
+
+
+def _coverage(truth: Array, quantiles: Array) -> float:
+    slack = 1e-9 * np.abs(truth[:, 0])  # a constant series is forecast up to rounding
+    return float(np.mean((quantiles[:, 0] - slack <= truth[:, 0]) & (truth[:, 0] <= quantiles[:, -1] + slack)))
+
+
+def _interval_score(truth: Array, quantiles: Array) -> float:
+    """Winkler's: the interval's width, plus 2/α times the distance of a value outside it."""
+    lower, upper, y = quantiles[:, 0], quantiles[:, -1], truth[:, 0]
+    return float(np.mean(upper - lower + 2 / (1 - LEVEL) * (np.maximum(lower - y, 0) + np.maximum(y - upper, 0))))
 
 
 def _auc(predicted: Predicted) -> float | None:
@@ -153,6 +199,26 @@ def _of_counts(name: str, title: str, compute: Callable[[Confusion], float | Non
     flags = dict.fromkeys(["higher_is_better", "by_difference", "from_totals", "on_request"], True)
     return Metric(name, title, CLASSIFICATION, compute, needs=needs, **flags)
 
+
+def _of_quantiles(name: str, title: str, compute: Callable[[Array, Array], float | None], **more: Any) -> Metric:
+    needs = "a series with enough values for intervals, in a run whose config lists it"
+    return Metric(
+        name,
+        title,
+        REGRESSION,
+        partial(_with_quantiles, compute),
+        needs=needs,
+        on_request=True,
+        needs_quantiles=True,
+        **more,
+    )
+
+
+def _with_quantiles(compute: Callable[[Array, Array], float | None], predicted: Predicted) -> float | None:
+    return None if predicted.quantiles is None else compute(predicted.truth, predicted.quantiles)
+
+
+_OF_A_SERIES = "a series whose training values vary"
 
 METRICS = {
     metric.name: metric
@@ -197,7 +263,11 @@ METRICS = {
         _of_counts("specificity", "specificity", agreement.specificity, "a negative test row"),
         _of_counts("kappa", "Cohen's kappa", agreement.kappa, "two classes among the test rows"),
         _of_counts("mcc", "MCC", agreement.mcc, "two classes among the test rows"),
-        Metric("mase", "MASE", REGRESSION, _mase, needs="`lags`, and training values that vary in every tested series"),
+        Metric("mase", "MASE", REGRESSION, _mase, needs=_OF_A_SERIES),
+        Metric("seasonal_mase", "seasonal MASE", REGRESSION, _seasonal_mase, needs=_OF_A_SERIES, on_request=True),
+        _of_quantiles("wql", "WQL", _weighted_quantile_loss),
+        _of_quantiles("coverage", "coverage of the 80% intervals", _coverage, by_difference=True, ideal=LEVEL),
+        _of_quantiles("interval_score", "interval score", _interval_score, in_target_units=True),
     )
 }
 

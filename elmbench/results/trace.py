@@ -12,7 +12,17 @@ from elmbench.solvers.losses import log_losses
 #: A fit's test times are cut into at most so many stretches.
 _STRETCHES = 50
 #: For each metric that follows from the mean of a loss, that loss's column.
-LOSS_OF = {"mse": 0, "rmse": 0, "r2": 0, "mse_standardized": 0, "mae": 1, "mase": -1, "accuracy": 0, "log_loss": 1}
+LOSS_OF = {
+    "mse": 0,
+    "rmse": 0,
+    "r2": 0,
+    "mse_standardized": 0,
+    "mae": 1,
+    "mase": 2,
+    "seasonal_mase": 3,
+    "accuracy": 0,
+    "log_loss": 1,
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,7 @@ class Trace:
     """Mean `losses` (k, 2) in k equal stretches of the `n_times` different test times.
 
     They are the squared and the absolute error; or for classes the mistakes and the log loss, which may be NaN.
-    Several series of different sizes have the MASE's scaled error as a third.
+    Several series of different sizes have the scaled errors of the two MASEs too.
     """
 
     n_times: int
@@ -31,8 +41,9 @@ class Trace:
         distinct, places = np.unique(times, return_inverse=True)
         stretches = places * min(_STRETCHES, len(distinct)) // len(distinct)
         by_row = list(_row_losses(predicted, task))
-        if has_groups and predicted.naive_errors is not None:
-            by_row.append(by_row[1] / np.where(predicted.naive_errors > 0, predicted.naive_errors, np.nan)[:, 0])
+        for scales in (predicted.naive_errors, predicted.seasonal_errors):
+            if has_groups and scales is not None:
+                by_row.append(by_row[1] / np.where(scales > 0, scales, np.inf)[:, 0])
         return cls(len(distinct), _means(np.column_stack(by_row), stretches, np.ones(len(stretches))))
 
     @classmethod
@@ -52,6 +63,10 @@ class Trace:
         n_times, *losses = text.split()
         width = max(2, losses[0].count(":") + 1)
         return cls(int(n_times), np.array(":".join(losses).split(":"), dtype=np.float64).reshape(len(losses), width))
+
+    def of_metric(self, name: str) -> Array:
+        """The losses (k,) behind one of `LOSS_OF`. For a single series, scaling the errors changes no test."""
+        return self.losses[:, min(LOSS_OF[name], self.losses.shape[1] - 1)]
 
     def __str__(self) -> str:
         return " ".join([str(self.n_times), *(":".join(f"{loss:.5g}" for loss in row) for row in self.losses)])

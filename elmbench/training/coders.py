@@ -1,6 +1,6 @@
 """From one column of codes or dates (n,) to numbers (n, k). A missing value is missing in each of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,8 @@ class OneHot:
 
     codes: Array
     commonest: float
+    #: In a stream, those of the `codes` that no learnt row has had yet. Their columns wait for them.
+    unseen: tuple[float, ...] = ()
 
     @classmethod
     def fit(cls, column: Array) -> "OneHot":
@@ -27,8 +29,17 @@ class OneHot:
         return cls(codes, float(codes[counts.argmax()])) if len(codes) else cls(np.array([-1.0]), 0.0)
 
     def __call__(self, column: Array) -> Array:
-        known = np.where(np.isin(column, self.codes), column, self.commonest)
+        is_known = np.isin(column, self.codes)
+        known = np.where(is_known & ~np.isin(column, self.unseen) if self.unseen else is_known, column, self.commonest)
         return np.where(np.isnan(column[:, None]), np.nan, known[:, None] == self.codes)
+
+    def with_room_for(self, codes: Array) -> "OneHot":
+        later = np.setdiff1d(codes[~np.isnan(codes)], self.codes)
+        return OneHot(np.append(self.codes, later), self.commonest, tuple(later.tolist()))
+
+    def after(self, column: Array) -> "OneHot":
+        """Once rows with these codes are learnt."""
+        return replace(self, unseen=tuple(set(self.unseen) - set(column.tolist())))
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,14 @@ class TargetMeans:
         table = np.vstack([self.means, self.overall, np.full_like(self.overall, np.nan)])
         places = np.where(np.isnan(column), -1, np.minimum(column, len(self.means)))
         return table[places.astype(np.intp)]
+
+    def after(self, column: Array, Y: Array, counts: Array) -> "TargetMeans":
+        """With further rows' targets (b, q) in the means. `counts` (c,) has each code's rows so far, and is updated."""
+        means = np.vstack([self.means, np.tile(self.overall, (len(counts) - len(self.means), 1))])
+        for code, targets in zip(column[~np.isnan(column)].astype(np.intp), Y[~np.isnan(column)], strict=True):
+            counts[code] += 1
+            means[code] += (targets - means[code]) / np.maximum(counts[code] + self.smoothing, 1)
+        return replace(self, means=means)
 
 
 def _variance_ratio(codes: Indices, Y: Array, means: Array) -> Array:

@@ -31,8 +31,11 @@ class Encoder:
     seed: int = 0
     #: The days in one step of a series.
     step: float = 0.0
+    #: For a stream that is learnt: all the codes of each column of categories, also those that come later.
+    all_codes: dict[int, Array] | None = None
     coders: dict[int, Coder] = field(init=False, repr=False)
     scaler: Scaler = field(init=False, repr=False)
+    _counts: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, dataset: Dataset, seed: int = 0) -> "Encoder":
@@ -48,7 +51,14 @@ class Encoder:
         It is cross-fitted, so this is not `fit` and then `transform`: a row's own target, and those of its group or
         its duplicates, do not enter its inputs.
         """
-        self.coders = {column: OneHot.fit(X[:, column]) for column in {*self.categorical} - {*self.target_encoded}}
+        self.coders = {}
+        for column in self.categorical:
+            cells, codes = X[:, column], (self.all_codes or {}).get(column)
+            if column not in self.target_encoded:
+                self.coders[column] = OneHot.fit(cells) if codes is None else OneHot.fit(cells).with_room_for(codes)
+            elif codes is not None:
+                known = cells[~np.isnan(cells)].astype(np.intp)
+                self._counts[column] = np.bincount(known, minlength=int(np.nanmax(codes)) + 1).astype(np.float64)
         self.coders |= {column: Calendar.fit(X[:, column], self.step) for column in self.dates}
         blocks = {column: coder(X[:, column]) for column, coder in self.coders.items()}
         if self.target_encoded:
@@ -70,10 +80,21 @@ class Encoder:
         Z = self.transform(X)
         return Bounds.fit(Z).rounded(Scaler.identity(Z.shape[1]))
 
-    def revive(self, X: Array) -> None:
-        """Stop ignoring the columns that were constant, if they vary in these further training rows."""
+    def learn(self, X: Array, Y: Array) -> Array:
+        """Encode a stream's further training rows, and take in their new categories and their targets Y (b, q).
+
+        A column that was constant is no longer ignored once it varies.
+        """
+        for column, coder in self.coders.items():
+            if isinstance(coder, OneHot) and coder.unseen:
+                self.coders[column] = coder.after(X[:, column])
+        numbers = self._numbers(X)
         if not self.scaler.used.all():
-            self.scaler = self.scaler.revived(*Bounds.fit(self._numbers(X)))
+            self.scaler = self.scaler.revived(*Bounds.fit(numbers))
+        for column, coder in self.coders.items():  # only now, lest a row's own target enter its inputs
+            if isinstance(coder, TargetMeans) and self.all_codes:
+                self.coders[column] = coder.after(X[:, column], Y, self._counts[column])
+        return self.scaler.transform(numbers)
 
     def _numbers(self, X: Array) -> Array:
         return with_blocks(X, {column: coder(X[:, column]) for column, coder in self.coders.items()})

@@ -7,6 +7,7 @@ drops rows between two steps, and a fit's time must leave the encoding out.
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from time import perf_counter
 from typing import Any, NamedTuple, Self
 
@@ -15,6 +16,7 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.utils import get_tags
 
 from elmbench.data.dataset import Dataset
+from elmbench.data.digest import to_json
 from elmbench.methods.routing import fit_with_groups
 from elmbench.solvers.arrays import Array, Indices, Mask
 from elmbench.solvers.intervals.extrapolation import widened
@@ -42,6 +44,8 @@ class Answers(NamedTuple):
     probabilities: Array | None
     scores: Array | None
     seconds: float
+    #: Of a forecast: (n, q, k), at each of `QUANTILES`.
+    quantiles: Array | None = None
 
 
 @dataclass(eq=False)
@@ -112,13 +116,13 @@ class Model:
         return self.is_streamed and hasattr(self.estimator, "partial_fit")
 
     def update(self, X: Array, y: Array) -> Self:
-        """Take in more rows by the estimator's `partial_fit`. The encoding and the target's scale stay as they are."""
+        """Take in more rows by the estimator's `partial_fit`. The inputs' and the target's scales stay as they are."""
         if self.complete_rows_only:
             complete = ~np.isnan(X).any(axis=1)
             X, y = X[complete], y[complete]
         if len(X):
-            self.encoder.revive(X)
-            self.estimator.partial_fit(self.filled(self.encoder.transform(X)), self.target.transform(y))
+            targets = self.target.transform(y)
+            self.estimator.partial_fit(self.filled(self.encoder.learn(X, self.target.columns(targets))), targets)
         return self
 
     def answer(self, dataset: Dataset, rows: Indices) -> Answers:
@@ -127,6 +131,20 @@ class Model:
         outputs = self.predict_encoded(Z)
         seconds = perf_counter() - start
         return Answers(*self.answers_encoded(Z, outputs), seconds)
+
+    def described(self) -> dict[str, Any]:
+        """Its columns of scores.csv: its time, and what the estimator tells of itself."""
+        values: dict[str, Any] = {"fit_seconds": self.fit_seconds}
+        for name in ("n_neurons", "n_secondary"):
+            if isinstance(value := getattr(self.estimator, f"{name}_", None), Real):
+                values[name] = float(value)
+        if self.chosen:
+            values |= {"tuned": to_json(self.chosen), **self.effort._asdict()}
+        path = getattr(self.estimator, "loo_path_", None)
+        if isinstance(path, np.ndarray | list) and np.ndim(path) == 1:
+            variance = np.mean(self.target.scaler.scale**2) if isinstance(self.target, Numbers) else 1.0
+            values["loo_path"] = " ".join(f"{error:.4g}" for error in np.asarray(path) * variance)
+        return values
 
     def predict(self, X: Array) -> Array:
         """Shape (n, q)."""

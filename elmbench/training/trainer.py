@@ -44,9 +44,8 @@ class Trainer:
     seed: int
     meets_nan: bool = True
 
-    @property
-    def gap(self) -> int:
-        """The steps in time that validation leaves out after its training rows."""
+    def gap(self, rows: Indices) -> int:
+        """The steps in time that validation among these rows leaves out after its training rows."""
         return 0
 
     def fit(self, recipe: Recipe, rows: Indices) -> Model:
@@ -55,12 +54,12 @@ class Trainer:
         with self._seeded():
             if not (space := recipe.preprocessing.tune):
                 return self.build(recipe, {}).fit(*self.arguments(rows))
-            kept, _ = with_groups(self.dataset, rows, self.gap)
+            kept, _ = self._with_groups(rows)
 
             def restore(predicted: Predicted, held: Indices) -> Predicted:
                 return self.for_scoring(predicted, kept[held], kept)
 
-            folds, build = inner_folds(self.dataset, kept, self.seed, self.gap), partial(self.build, recipe)
+            folds, build = inner_folds(self.dataset, kept, self.seed, self.gap(rows)), partial(self.build, recipe)
             tuner = Tuner(build, space, folds, recipe.search, self.seed, self.dataset.classes, restore)
             return tuner.fit(*self.arguments(rows))
 
@@ -74,27 +73,32 @@ class Trainer:
 
     def arguments(self, rows: Indices) -> tuple[Array, Array, Indices | None]:
         """The inputs, targets and groups that a model gets for these training rows."""
-        kept, groups = with_groups(self.dataset, rows, self.gap)
+        kept, groups = self._with_groups(rows)
         return self.dataset.X[kept], self.dataset.y[kept], groups
+
+    def _with_groups(self, rows: Indices) -> tuple[Indices, Indices | None]:
+        return with_groups(self.dataset, rows, self.gap(rows))
 
     def for_scoring(self, predicted: Predicted, rows: Indices, train: Indices) -> Predicted:
         """From a model's predictions for these `rows` to what the metrics take."""
         return replace(predicted, positive=self.dataset.positive)
 
-    def validation_errors(self, recipe: Recipe, model: Model, rows: Indices) -> tuple[Indices, Array]:
-        """Some of the `rows` that trained a model, and its standardised errors on them in a cross-validation."""
-        are_independent = not self.dataset.groups.size and not self.dataset.times.size
-        tested, errors = [], []
+    def refit(self, recipe: Recipe, model: Model, rows: Indices) -> Model:
+        """To other rows, with the parameters that tuning chose for this `model`."""
         with self._seeded():
-            for train, held in inner_folds(self.dataset, rows, self.seed, self.gap):
-                fitted = self.build(recipe, model.chosen).fit(*self.arguments(rows[train]))
-                predictions = fitted.answer(self.dataset, rows[held]).predictions
-                truth = self.dataset.y[rows[held]].reshape(predictions.shape)
-                tested.append(rows[held])
-                errors.append(model.target.transform(predictions) - model.target.transform(truth))
-                if are_independent and sum(map(len, errors)) >= _ENOUGH_ERRORS:
-                    break
-        return np.concatenate(tested), np.vstack(errors).astype(np.float64)
+            return self.build(recipe, model.chosen).fit(*self.arguments(rows))
+
+    def validation_errors(self, recipe: Recipe, model: Model, rows: Indices) -> Array:
+        """A model's standardised errors in a cross-validation among the `rows` that trained it."""
+        are_independent = not self.dataset.groups.size and not self.dataset.times.size
+        errors = []
+        for train, held in inner_folds(self.dataset, rows, self.seed):
+            predictions = self.refit(recipe, model, rows[train]).answer(self.dataset, rows[held]).predictions
+            truth = self.dataset.y[rows[held]].reshape(predictions.shape)
+            errors.append(model.target.transform(predictions) - model.target.transform(truth))
+            if are_independent and sum(map(len, errors)) >= _ENOUGH_ERRORS:
+                break
+        return np.vstack(errors).astype(np.float64)
 
     def build(self, recipe: Recipe, chosen: dict[str, Any]) -> Model:
         """An unfitted model, with the parameters that tuning has `chosen`."""

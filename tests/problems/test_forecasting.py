@@ -47,7 +47,7 @@ def forecasts(table, method, **settings):
     table.to_csv("s.csv", index=False)
     entry = {"path": "s.csv", "time": "t", "target": "y", "lags": 4, "horizons": 3} | settings
     [fit] = Runner({"datasets": [entry], "imputer": "knn", "methods": [method]}, Options(repeats=1)).selected
-    outcome, predictions = carry_out(fit)
+    outcome, predictions, _ = carry_out(fit)
     assert outcome.status == "ok", outcome.message
     split = fit.trial.split
     return pd.Series(predictions[:, 0], split.dataset.times[split.test]), outcome.values

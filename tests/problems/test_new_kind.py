@@ -10,7 +10,7 @@ import pytest
 from elmbench.data.splits.schemes import Scheme, no_test
 from elmbench.data.splits.split import Split
 from elmbench.problems import kinds
-from elmbench.problems.base import Problem, Walk
+from elmbench.problems.base import Problem, Tested
 from elmbench.results.stored import read_run
 
 N_TESTED = 20
@@ -32,15 +32,15 @@ class Extrapolation(Problem):
     def scheme(self, protocol, entry, load):
         return Scheme("outermost", "the rows beyond the first {n_train}", _outermost, no_test)
 
-    def prepare(self, splits, case):
+    def prepare(self, splits, cases):
         """Methods get the first input alone."""
         dataset = replace(splits[0].dataset, X=splits[0].dataset.X[:, :1])
-        return [replace(split, dataset=dataset) for split in splits]
+        return {case: [replace(split, dataset=dataset) for split in splits] for case in cases}
 
     def walk(self, model, dataset, split):
         """A known offset, so that the scores show which walk was taken."""
         answers = model.answer(dataset, split.test)
-        return Walk(answers._replace(predictions=answers.predictions + 1), {})
+        return Tested(answers._replace(predictions=answers.predictions + 1), {})
 
 
 def test_it_goes_through_a_run_to_a_report_that_needs_no_knowledge_of_it(cli, write, monkeypatch):

@@ -13,12 +13,20 @@ from elmbench.data.splits.validation import inner_folds
 from elmbench.data.tables.load import load_file
 from elmbench.errors import InputError
 from elmbench.experiment.runner import Runner
-from elmbench.problems.series.lags import with_lags
+from elmbench.problems.series.scaling import Scaling
+from elmbench.problems.series.windows import Windows
 
 
 def read(table, **settings):
     pd.DataFrame(table).to_csv("s.csv", index=False)
     return load_file("s", Path("s.csv"), Reading(**{"time": "t", "target": "y", "lags": 3} | settings))
+
+
+def with_lags(series, *horizons):
+    """The rows with all their lags and targets."""
+    windows = Windows(series, Scaling.fit(series, np.ones(len(series.y), dtype=bool)))
+    origins = windows.origins[windows.ages[windows.origins] + 1 >= series.settings.lags]
+    return windows.table(horizons, origins[~np.isnan(windows.values[origins + max(horizons)])])
 
 
 def splits_of(table, repeats=3, **settings):
@@ -33,13 +41,16 @@ def splits_of(table, repeats=3, **settings):
 def test_a_row_holds_what_was_known_at_its_origin():
     steps = np.arange(20)
     table = {"t": steps, "past": 100 + steps, "plan": 200 + steps, "y": steps**2}
-    series, _ = read(table, known_ahead=["plan"], differences=False)
-    lagged = with_lags(series, horizon=2)
+    series, _ = read(table, known_ahead=["plan"], differences=False, windows="plain")
+    lagged = with_lags(series, 2)
     assert lagged.X[0].tolist() == [0, 1, 4, 100, 101, 102, 202, 204]
     assert lagged.y.tolist() == (steps[4:] ** 2).tolist()
 
-    changes = with_lags(read(table, drop=["past", "plan"])[0], horizon=2)
+    changes = with_lags(read(table, drop=["past", "plan"], windows="plain")[0], 2)
     assert (changes.X[0].tolist(), changes.y[0]) == ([1, 3], 16 - 4)
+
+    scaled = with_lags(read(table, drop=["past", "plan"])[0], 1, 2)
+    np.testing.assert_allclose(19 * np.append(scaled.X[0], scaled.y[0]), [0 - 4, 1 - 4, 9 - 4, 16 - 4])
 
 
 def test_a_time_and_a_value_are_enough_in_any_order():
@@ -52,7 +63,7 @@ def test_a_time_and_a_value_are_enough_in_any_order():
 
 def test_lags_never_cross_from_one_series_to_another():
     table = {"shop": ["a", "b"] * 15, "t": np.repeat(np.arange(15), 2), "y": [1.0, 1000.0] * 15}
-    lagged = with_lags(read(table, groups="shop", differences=False)[0], 1)
+    lagged = with_lags(read(table, groups="shop", differences=False, windows="plain")[0], 1)
     assert len(lagged.y) == 2 * 12
     np.testing.assert_array_equal(lagged.X, np.tile(lagged.y[:, None], 3))
 
@@ -76,7 +87,7 @@ def test_the_step_is_found_and_continued(frequency, step, season):
     dataset, _ = read({"t": times[:40], "y": np.arange(40.0) ** 2})
     clock = dataset.settings.clock
     assert (str(clock), dataset.settings.season, dataset.times.tolist()) == (step, season, list(range(40)))
-    assert clock.shown(np.array([clock.after(dataset.moments, 3)]))[0] == times[-1]
+    assert clock.shown(clock.after(dataset.moments, 0, None, np.array([3]))[0])[0] == times[-1]
 
 
 @pytest.mark.parametrize("how", ["no row", "no value"])
@@ -87,7 +98,7 @@ def test_a_gap_is_named_and_stays_a_gap(how, caplog):
     assert "in 1 gap(s), the first after '4'" in caplog.text
     lagged = with_lags(dataset, 1)
     assert lagged.times.tolist() == [3, 4, 7, 8, 9, 10, 11]
-    np.testing.assert_array_equal(lagged.X[2], [4.5, np.nan, 6.5])
+    np.testing.assert_allclose(lagged.X[2] * lagged.way.scale[2], [4.5, 4.5, 6.5])
 
 
 @pytest.mark.parametrize("start", ["2024-03-30", "2024-10-26"])
@@ -114,9 +125,10 @@ def test_a_change_of_the_clock_is_named(start, caplog):
         ([7] * 40, {}, "the same time"),
         (range(40), {"lags": 35}, "too short for 35 lags"),
         (range(40), {"horizons": [1, 12]}, "too short for 3 lags and the horizon 12"),
+        (range(40), {"lags": 0}, "or auto"),
         (range(40), {"horizons": 0}, "give steps from 1"),
         (range(40), {"time": None}, "needs a `time`"),
-        (range(40), {"lags": None, "horizons": 2}, "needs `lags`"),
+        (range(40), {"lags": None, "season": 2}, "needs `horizons`"),
         (range(40), {"lags": None}, "is not forecasting"),
         (range(40), {"known_ahead": "y"}, "is no input"),
         (range(40), {"stream": True}, "not both"),

@@ -1,5 +1,6 @@
 """Data sets that need no download. Generated values are rounded, so every platform gets the same digest."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -39,3 +40,42 @@ BUILTIN: dict[str, Callable[[], tuple[Array, Array]]] = {
     "friedman1": friedman1,
     "sines": sines,
 }
+
+
+def mackey_glass() -> Array:
+    """dx/dt = 0.2 x(t − 17) / (1 + x(t − 17)¹⁰) − 0.1 x from x = 1.2, by Heun's method in steps of 0.1.
+
+    It gives 3,000 values, one for each unit of time after the first 500.
+    """
+
+    def slope(now: float, delayed: float) -> float:
+        return 0.2 * delayed / (1 + math.prod([delayed] * 10)) - 0.1 * now
+
+    x = [1.2] * 171
+    for _ in range(35_000):
+        first = slope(x[-1], x[-171])
+        x.append(x[-1] + 0.05 * (first + slope(x[-1] + 0.1 * first, x[-170])))
+    return np.array(x[-30_000::10]).round(8)
+
+
+def lorenz() -> Array:
+    """x of Lorenz's system with σ = 10, ρ = 28 and β = 8/3 from (1, 1, 1), by Runge and Kutta in steps of 0.01.
+
+    It gives 3,000 values, 0.02 apart, after the first 10 units of time.
+    """
+
+    def slope(state: Array) -> Array:
+        x, y, z = state
+        return np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z])
+
+    states = [np.ones(3)]
+    for _ in range(7000):
+        k1 = slope(now := states[-1])
+        k2 = slope(now + 0.005 * k1)
+        k3 = slope(now + 0.005 * k2)
+        states.append(now + 0.01 / 6 * (k1 + 2 * k2 + 2 * k3 + slope(now + 0.01 * k3)))
+    return np.array(states)[-6000::2, 0].round(8)
+
+
+#: Chaos would magnify a last digit, so these use only the four operations, which every processor rounds alike.
+GENERATED_SERIES = {"mackey_glass": mackey_glass, "lorenz": lorenz}

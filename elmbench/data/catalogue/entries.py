@@ -12,12 +12,14 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from elmbench.data.catalogue.builtin import BUILTIN
+from elmbench.consent import TABLE_CHECKS
+from elmbench.data.catalogue.builtin import BUILTIN, GENERATED_SERIES
 from elmbench.data.catalogue.download import RemoteFile, cache_folder, fetch
-from elmbench.data.catalogue.suites import READERS
+from elmbench.data.catalogue.suites import READERS, competition
 from elmbench.data.columns.labels import sorted_labels
 from elmbench.data.dataset import Dataset, Presplit
 from elmbench.data.formats.arff import parse_arff
+from elmbench.data.formats.reader import File
 from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.load import load_file
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
@@ -70,6 +72,7 @@ class Entry:
     task: Task = REGRESSION
     table: TableSpec = field(default_factory=TableSpec)
     series: dict[str, Any] = field(default_factory=dict)
+    period: str = ""
     stream: dict[str, int] = field(default_factory=dict)
     suite: Suite | None = None
     #: A suite's member has these after its `file`.
@@ -151,8 +154,8 @@ def load_dataset(name: str, task: Task | None = None, **series: Any) -> Dataset:
     entry = find_entry(name)
     if series and not entry.series:
         raise InputError(f"`{next(iter(series))}` is for a series, and {name} is none")
-    if entry.series and entry.file:
-        return _from_series(entry, entry.file, Reading(task=task, **entry.series | series))
+    if entry.series:
+        return _from_series(entry, Reading(task=task, **entry.series | series))
     if entry.suite:
         dataset = _from_suite(entry, entry.suite)
     elif entry.file:
@@ -192,10 +195,17 @@ def _from_file(entry: Entry, file: RemoteFile) -> Dataset:
     return Dataset(entry.name, entry.title, np.column_stack(columns), y, classes, categorical)
 
 
-def _from_series(entry: Entry, file: RemoteFile, reading: Reading) -> Dataset:
-    """It is read as a user's file is."""
-    fetch(file)
-    dataset, _ = load_file(entry.name, cache_folder() / file.path, reading)
+def _from_series(entry: Entry, reading: Reading) -> Dataset:
+    """It is read as a user's table is, but passes the checks as it stands."""
+    table: File
+    if entry.file is None:
+        table = pd.DataFrame({"x": GENERATED_SERIES[entry.name]()}).rename_axis("step")
+    elif entry.period:
+        table = competition(fetch(entry.file), entry.period)
+    else:
+        fetch(entry.file)
+        table = cache_folder() / entry.file.path
+    dataset, _ = load_file(entry.name, table, reading.model_copy(update={"accept": list(TABLE_CHECKS)}))
     return replace(dataset, title=entry.title, schema=None)
 
 

@@ -1,5 +1,6 @@
 """The files of the suites that come with published splits, each in its own format."""
 
+import json
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -27,6 +28,19 @@ def _keel(texts: Sequence[str]) -> Published:
     categorical = tuple(place for place, attribute in enumerate(folds[0].attributes[:-1]) if not attribute.is_numeric)
     fold_of = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     return pd.concat(parts, ignore_index=True), categorical, held_out_in_turn(fold_of)
+
+
+def competition(content: bytes, period: str) -> pd.DataFrame:
+    """A long table of the series of one period. The file has each one's training values as x, and the rest as xx."""
+    chosen = {
+        name: [*it["x"], *it["xx"]] for name, it in json.loads(content).items() if it["period"] == [period.upper()]
+    }
+    lengths = list(map(len, chosen.values()))
+    steps, values = (
+        np.concatenate(list(map(np.arange, lengths))),
+        np.concatenate(list(chosen.values()), dtype=np.float64),
+    )
+    return pd.DataFrame({"series": np.repeat(list(chosen), lengths), "step": steps, "value": values})
 
 
 READERS: dict[str, Callable[[Sequence[str]], Published]] = {"uci121": _uci121, "keel-imbalanced": _keel}

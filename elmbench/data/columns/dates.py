@@ -1,6 +1,9 @@
 """Dates. All cells of a column have their day and month in one order, which is never guessed."""
 
+import re
 import warnings
+from datetime import timedelta, timezone, tzinfo
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -17,8 +20,8 @@ _DAY_AND_MONTH = r"(?<![\d:/.-])(\d\d?)[-/. ]+(\d\d?)[-/., ]+(\d{2,4})(?![\d:])"
 #: pandas would take the middle number for the day, in these cells alone.
 _NO_SUCH_MONTH = r"\d{4}[-/. ]+(?:1[3-9]|[23]\d)[-/. ]+\d"
 _TIME_ALONE = r"^(?=\d\d?:\d\d(?:[\d:.]*)(?: ?[AaPp][Mm])?$)"
-_OFFSET = r"(?<=:\d\d)(\.\d+)? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)$"
-_OFFSET_PARTS = r":\d\d(?:\.\d+)? ?([-+])(\d\d):?(\d\d)?$"
+#: After the minutes or seconds: Z, UTC, +05, +05:30, GMT+0500 or GMT+0500 (PKT). pandas would reverse the last two.
+_ZONE = r"(?<=:\d\d)(\.\d+)?( ?[AaPp][Mm])? ?(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(\d\d?):?(\d\d)?)(?: \(.*\))?$"
 _MONTHS = 12
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC")
 _REMEDY = "set `time_format`, as in --read time_format=%d/%m/%Y, or write the dates as 2024-03-31"
@@ -38,7 +41,7 @@ def read_dates(table: RawTable, position: int, reading: Reading, known: ColumnSc
         words = pd.Series([spelling(cell).strip() for cell in distinct], first_rows, dtype=str)
         marks = {mark.strip().casefold() for mark in reading.missing_values}
         present = words[[not is_missing(word) and word.casefold() not in marks for word in words]]
-        local = present.str.replace(_OFFSET, r"\1", regex=True)
+        local = without_zone(present)
         found = date_readings(table, position, local, (reading.time_format or "").removesuffix("%z").strip())
         # A `time_format` that does not fit is a slip, which the training table's order must not hide.
         order, dates = _settled(table, position, present, found, None if reading.time_format else known)
@@ -52,8 +55,21 @@ def utc_offsets(cells: pd.Series, words: pd.Series) -> Array:
     """How many days (n,) each date is ahead of UTC. It is 0 where none is given."""
     if cells.dtype.kind == "M" and cells.dt.tz is None:
         return np.zeros(len(cells))
-    signs, hours, minutes = (part for _, part in words.str.extract(_OFFSET_PARTS).fillna("0").items())
+    *_, signs, hours, minutes = (part for _, part in words.str.extract(_ZONE).fillna("0").items())
     return np.where(signs == "-", -1, 1) * (hours.astype(int) / 24 + minutes.astype(int) / 1440).to_numpy()
+
+
+def without_zone(words: pd.Series) -> pd.Series:
+    return words.str.replace(_ZONE, r"\1\2", regex=True)
+
+
+def time_zone(cells: pd.Series, last_word: str) -> tzinfo | None:
+    """A DataFrame's zone. Text tells only the offset of its last time, which gives later times the right instants."""
+    if cells.dtype.kind == "M":
+        return cast(tzinfo | None, cells.dt.tz)
+    if not re.search(_ZONE, last_word):
+        return None
+    return timezone(timedelta(minutes=round(1440 * utc_offsets(cells, pd.Series([last_word]))[0])))
 
 
 def _settled(
@@ -106,6 +122,8 @@ def _in_format(words: pd.Series, time_format: str) -> pd.Series:
     """Digits that were stored as a number have lost a leading zero, without which 1122023 could be the 11th."""
     if (sample := pd.Timestamp(2000, 10, 10).strftime(time_format)).isdecimal():
         words = words.str.zfill(len(sample))
+    if "%V" in time_format and "%u" not in time_format:  # a week goes by its Monday
+        return _to_dates(words + " 1", f"{time_format} %u")
     return _to_dates(words, time_format)
 
 

@@ -1,12 +1,13 @@
 """A column as it was read: its values, and what the reading decided."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from elmbench.data.series.clock import Clock
+from elmbench.migrations.pickles import with_later_fields
 from elmbench.solvers.arrays import Array, Mask
 
 #: A column with more categories than this is target-encoded, not one-hot encoded.
@@ -91,6 +92,17 @@ class SeriesSchema(BaseModel):
     differences: bool
     calendar: bool
     season: int
+    #: If the time is spread over several columns, those.
+    time_parts: tuple[ColumnSchema, ...] = ()
+    #: Whether a window is scaled by its series and freed of its season. Format version 1 did neither.
+    is_scaled: bool = False
+
+    @property
+    def time_name(self) -> str:
+        return "time" if self.time_parts else self.time.name
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        super().__setstate__(with_later_fields(type(self), state))
 
 
 class Column(NamedTuple):

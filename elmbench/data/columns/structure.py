@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elmbench.data.columns.dates import ambiguous_order, date_readings
+from elmbench.data.columns.dates import ambiguous_order, date_readings, utc_offsets, without_zone
 from elmbench.data.columns.labels import sorted_labels, tidied
 from elmbench.data.columns.numbers import read_column
-from elmbench.data.formats.cells import is_date, is_missing, may_be_missing, readings
+from elmbench.data.formats.cells import is_date, is_missing, may_be_missing, plain_name, readings
 from elmbench.data.formats.settings import AS_NUMBERS, RawTable, Reading
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
 
+_PARTS_OF_TIME = ("year", "month", "day", "hour", "minute", "second")
 _YEAR = r"(?:19|20)\d\d"
 _SHORT_MONTH = r"\d\d?\.(?:19|2)\d{0,3}"
 #: Formats that also read as numbers: their cells, and their length with any leading zero that a number has lost.
@@ -27,13 +28,23 @@ _DATES_IN_DIGITS = {
 }
 
 
-def read_groups(table: RawTable, position: int, reading: Reading) -> Indices:
-    """Each row's group (n,), numbered in the order of appearance."""
+def read_groups(table: RawTable, position: int, reading: Reading, time: int | None = None) -> Indices:
+    """Each row's group (n,), numbered in the order of appearance. For series, `time` is the place of that column."""
     means_missing = ("", "?").__contains__ if table.marks_missing else may_be_missing
     words = _words(table, position, reading, "group", means_missing)
     # One whole number may be written as 1, 01 and 1.0, and a group that was split by that would leak.
-    words = words.str.replace(r"^0*(\d+)(?:[.,]0{1,2})?$", r"\1", regex=True)
-    return np.asarray(pd.factorize(pd.Series(tidied(words, keep_case=False)))[0], dtype=np.intp)
+    as_written, names = pd.factorize(words)
+    plain = pd.Series(names).str.replace(r"^0*(\d+)(?:[.,]0{1,2})?$", r"\1", regex=True)
+    groups = pd.factorize(pd.Series(tidied(plain, keep_case=False)))[0][as_written]
+    # But one series has no time twice, so such spellings with rows for the same time are different series.
+    if time is not None and pd.MultiIndex.from_arrays([groups, table.cells.iloc[:, time]]).has_duplicates:
+        groups = as_written
+    return np.asarray(groups, dtype=np.intp)
+
+
+def group_labels(table: RawTable, position: int, groups: Indices) -> tuple[Any, ...]:
+    """Each group's name as its first row has it."""
+    return tuple(table.cells.iloc[np.unique(groups, return_index=True)[1], position])
 
 
 def read_folds(table: RawTable, position: int, reading: Reading) -> Indices:
@@ -72,6 +83,50 @@ def read_times(table: RawTable, position: int, reading: Reading) -> Indices:
             f"{words.iloc[first + 1]!r} shows. They are sorted for the splits; if they were in order, set `time_format`"
         )
     return places
+
+
+def join_time(table: RawTable, positions: list[int], reading: Reading) -> None:
+    """Write a time that is spread over several columns into the first of them.
+
+    Those are a date and a time of day, or parts from the year down, which go by their names or else by their order.
+    """
+    parts = [_words(table, it, reading, "time", is_missing).str.replace(r"\.0+$", "", regex=True) for it in positions]
+    if len(parts) == 2 and not parts[0].str.isdecimal().all() and parts[1].str.contains(":").all():
+        joined = parts[0] + " " + parts[1]
+    else:
+        names = [plain_name(table.names[position]).removesuffix("s") for position in positions]
+        are_named = set(names) <= {*_PARTS_OF_TIME, "week", "quarter", "date"}
+        if not are_named and not parts[0].str.isdecimal().all():
+            names, are_named = ["date", *_PARTS_OF_TIME[3:]], True
+        joined = _from_parts(dict(zip(names if are_named else _PARTS_OF_TIME, parts, strict=False)))
+    if joined.hasnans:
+        row = joined.isna().idxmax()
+        cells = ", ".join(part[row] for part in parts)
+        raise table.error(positions[0], row, f"{cells} is no time; list `time` from the year down, as year,month,day")
+    table.cells = table.cells.copy()
+    table.cells.isetitem(positions[0], joined.astype(object))
+
+
+def _from_parts(parts: dict[str, pd.Series]) -> pd.Series:
+    """Text that reads as a date, or NaN. The hour 24 is the next day's first."""
+    numbers = pd.DataFrame({name: pd.to_numeric(part, errors="coerce") for name, part in parts.items()})
+    if "week" in parts and "year" in parts:
+        return parts["year"] + "-W" + parts["week"].str.zfill(2)
+    if "month" in parts:
+        by_name = pd.to_datetime(parts["month"].str[:3], format="%b", errors="coerce").dt.month
+        numbers["month"] = numbers.month.fillna(by_name)
+    elif "quarter" in parts:
+        numbers["month"] = 3 * pd.to_numeric(parts["quarter"].str.lstrip("Qq"), errors="coerce") - 2
+    if "date" in parts:
+        days = pd.to_datetime(parts["date"], format="ISO8601", errors="coerce")
+    else:
+        first = {"year": np.nan, "month": 1, "day": 1}
+        days = pd.to_datetime(
+            pd.DataFrame({name: numbers.get(name, first[name]) for name in first}, numbers.index), errors="coerce"
+        )
+    for name in numbers.columns.intersection(_PARTS_OF_TIME[3:]):
+        days = days + pd.to_timedelta(numbers[name], unit=name)
+    return days.dt.strftime("%Y-%m-%d %H:%M:%S")
 
 
 def time_words(table: RawTable, position: int, reading: Reading) -> pd.Series:
@@ -145,7 +200,11 @@ def _places(values: object) -> Indices:
 
 def _dates(table: RawTable, position: int, words: pd.Series, reading: Reading) -> pd.Series:
     """Whether the day or the month comes first may stay open, if the rows' order is the same either way."""
-    found = date_readings(table, position, words, reading.time_format)
+    form = (reading.time_format or "").removesuffix("%z").strip()
+    offsets = pd.to_timedelta(utc_offsets(words, words), unit="D").round("min")
+    found = {
+        order: dates - offsets for order, dates in date_readings(table, position, without_zone(words), form).items()
+    }
     first, *others = found.values()
     if others and not np.array_equal(_places(first), _places(others[0])):
         raise ambiguous_order(table, position, words, found)

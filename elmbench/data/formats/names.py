@@ -24,7 +24,7 @@ def label_columns(table: RawTable, head: pd.DataFrame, reading: Reading, expecte
     declared += reading.target if reading.task == CLASSIFICATION else []
     declared += [column for column in expected.as_text if column.lstrip("-").isdecimal()]
     targets = reading.target if expected.target_may_be_classes else []
-    times = [] if reading.time is None else [reading.time]
+    times = reading.time_columns
 
     # The positions are not yet known if columns will be matched by place, or if a blank one will not be counted.
     go_by_place = expected.as_text and not (expected.names and any(table.names))

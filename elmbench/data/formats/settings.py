@@ -23,8 +23,8 @@ AS_NUMBERS = "number"
 #: The settings that a test file shares with its training file.
 LAYOUT_KEYS = ("delimiter", "decimal", "header", "sheet", "arrays", "encoding")
 
-#: The settings of a series, which all need `lags`.
-SERIES_KEYS = ("lags", "horizons", "known_ahead", "differences", "calendar", "season")
+#: The settings of a series. Either of the first two makes a table one.
+SERIES_KEYS = ("lags", "horizons", "known_ahead", "differences", "calendar", "season", "origins", "windows")
 _MAX_HORIZON = 10_000
 
 #: The number of its line, and its cells.
@@ -49,6 +49,17 @@ def _column(value: Any) -> Any:
     if value is not None and type(value) not in (str, int):
         raise ValueError(f"give one column, by its name or its position from 0, not {_brief(value)}")
     return value
+
+
+def _time_columns(value: Any) -> Any:
+    return _columns(list(value)) if isinstance(value, list | tuple) and value else _column(value)
+
+
+def _lags(value: Any) -> Any:
+    number = int(value) if isinstance(value, np.integer) or (isinstance(value, str) and value.isdecimal()) else value
+    if number not in (None, "auto") and not (type(number) is int and 1 <= number <= MAX_COLUMNS):
+        raise ValueError(f"give a whole number from 1 to {MAX_COLUMNS:,}, or auto, not {_brief(value)}")
+    return number
 
 
 def _label(value: Any) -> Any:
@@ -113,18 +124,20 @@ class Reading(BaseModel):
     drop: Columns = []
     fold_column: OneColumn = None
     groups: OneColumn = None
-    time: OneColumn = None
+    time: Annotated[str | int | list[str | int] | None, BeforeValidator(_time_columns)] = None
     categorical: Columns = []
     one_hot: Columns = []
     dates: Columns = []
     time_format: Annotated[str, AfterValidator(_time_format)] | None = None
     log_target: bool = False
-    lags: int | None = Field(default=None, ge=1, le=MAX_COLUMNS)
+    lags: Annotated[int | Literal["auto"] | None, BeforeValidator(_lags)] = None
     horizons: Horizons | None = None
     known_ahead: Columns = []
     differences: bool | None = None
     calendar: bool | None = None
     season: int | None = Field(default=None, ge=1)
+    origins: Literal["rolling", "last"] | None = None
+    windows: Literal["scaled", "plain"] | None = None
     missing_values: Annotated[list[str], BeforeValidator(lambda value: list(map(str, as_list(value))))] = []
     delimiter: Literal[",", ";", "|", "tab", "space"] | None = None
     decimal: Literal[".", ","] | None = None
@@ -137,9 +150,18 @@ class Reading(BaseModel):
     encoding: Annotated[str, BeforeValidator(str), AfterValidator(_encoding)] | None = None
 
     @property
+    def forecasts(self) -> bool:
+        """Whether these settings make a table a series."""
+        return self.lags is not None or self.horizons is not None
+
+    @property
+    def time_columns(self) -> list[str | int]:
+        return [] if self.time is None else as_list(self.time)
+
+    @property
     def is_in_time(self) -> bool:
         """Whether the table is a series or a stream."""
-        return self.lags is not None
+        return self.forecasts
 
     @property
     def decides_splits(self) -> bool:

@@ -1,71 +1,117 @@
-"""The even steps of a series: numbers, seconds, days, weekdays or months."""
+"""The even steps of a series: numbers, seconds, days, open days of the week, half months or months."""
 
+from datetime import tzinfo
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
-from elmbench.solvers.arrays import Array
+from elmbench.migrations.pickles import with_later_fields
+from elmbench.solvers.arrays import Array, Indices
+
+Unit = Literal["number", "second", "day", "weekday", "half-month", "month"]
 
 SECONDS_IN_DAY = 86_400
-_SHORTEST_MONTH = 28
-#: Daily data without a weekend are taken for weekdays once they have this many dates.
-_ENOUGH_WEEKDAYS = 10
+_SHORTEST_MONTH, _WEEKS_IN_YEAR = 28, 52
+#: A day of the week is taken for closed if it never occurs in this many weeks.
+_ENOUGH_WEEKS = 2
 #: For each unit but "number": its length in days, and how many of it make the usual season.
-_UNITS = {"second": (1 / SECONDS_IN_DAY, SECONDS_IN_DAY), "day": (1.0, 7), "weekday": (1.0, 5), "month": (30.4, 12)}
-_WEEKS_IN_YEAR = 52
+_UNITS = {
+    "second": (1 / SECONDS_IN_DAY, SECONDS_IN_DAY),
+    "day": (1.0, 7),
+    "weekday": (1.0, 5),
+    "half-month": (15.2, 24),
+    "month": (30.4, 12),
+}
+#: The days on which a monthly series may fall. Holidays move some, so this share of its dates is enough.
+_DAYS_OF_MONTH = (pd.offsets.MonthEnd(), pd.offsets.BMonthEnd(), pd.offsets.MonthBegin(), pd.offsets.BMonthBegin())
+_USUAL_SHARE = 0.8
 
 
 class Clock(BaseModel):
     """One step of the series is `step` of the `unit`.
 
-    A moment is a number, or a date as days since 1970 by the local clock. `offsets` are that clock's lead on UTC,
+    A moment is a number, or a date as days since 1970 by the local clock. An offset is that clock's lead on UTC,
     in days.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    unit: Literal["number", "second", "day", "weekday", "month"]
+    unit: Unit
     step: float = 1.0
+    #: For weekdays: from Monday to Sunday, 1 if the day counts.
+    open_days: str = "1111100"
+    #: For decimal years: the steps in one.
+    per_year: int = 0
+    #: For week numbers: how they are written, in the codes of strftime.
+    week_format: str = ""
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        super().__setstate__(with_later_fields(type(self), state))
 
     @classmethod
-    def of(cls, moments: Array, offsets: Array | None) -> "Clock":
-        """With the usual distance between these moments, of which two must differ. Numbers have no `offsets`."""
-        unstepped = cls(unit="number" if offsets is None else _unit_of(np.unique(moments)))
-        step = _lower_median(np.diff(np.unique(unstepped.ticks(moments, offsets))))
-        return cls(unit=unstepped.unit, step=float(f"{step:.9g}"))
+    def of(cls, moments: Array, offsets: Array | None, series: Indices) -> "Clock":
+        """With the usual distance between two moments of one of the `series` (n,). Numbers have no `offsets`."""
+        clock = cls(unit="number") if offsets is None else _calendar_of(moments, series)
+        step = _usual_gap(clock.ticks(moments, offsets), series)
+        return clock.model_copy(update={"step": float(f"{step:.9g}")})
 
     def ticks(self, moments: Array, offsets: Array | None) -> Array:
         """In its unit. Steps shorter than a day go by the time that has passed, whatever the local clock does."""
         if self.unit == "second":
             return np.round((moments if offsets is None else moments - offsets) * SECONDS_IN_DAY, 3)
-        if self.unit == "month":
-            return _days(moments).astype("datetime64[M]").astype(np.float64)
         if self.unit == "weekday":
-            return np.busday_count(np.datetime64("1970-01-01"), _days(moments)).astype(np.float64)
-        return moments
-
-    def after(self, moments: Array, n_steps: int) -> float:
-        """The moment so many steps after the last of a series' `moments`."""
-        moment, count = float(moments.max()), n_steps * self.step
-        if self.unit == "weekday":
-            return float(np.busday_offset(_days(moment), round(count), roll="backward").astype(np.float64)) + moment % 1
+            return np.busday_count(np.datetime64("1970-01-01"), _days(moments), self.open_days).astype(np.float64)
+        if self.unit in ("number", "day"):
+            return moments
+        months = _days(moments).astype("datetime64[M]").astype(np.float64)
         if self.unit == "month":
-            dates = self.shown(moments)
-            last = dates.max()
-            day = last.day
-            if last.is_month_end:  # a short month may hide the series' day
-                day = 31 if dates.is_month_end.all() else int(dates.day.max())
-            later = last + pd.DateOffset(months=round(count), day=day)
-            return float((later - pd.Timestamp(0)) / pd.Timedelta(days=1))
-        return moment + (count / SECONDS_IN_DAY if self.unit == "second" else count)
+            return months
+        days = np.asarray(as_dates(moments).day)
+        return 2 * months + (days > 7) + (days > 22)
 
-    def shown(self, moments: Array) -> Any:
-        """As dates, or as numbers that are whole where they can be."""
-        if self.unit != "number":
-            return pd.DatetimeIndex(np.round(moments * SECONDS_IN_DAY * 1000).astype(np.int64).view("datetime64[ms]"))
-        return moments.astype(np.int64) if (moments % 1 == 0).all() else moments
+    def after(self, moments: Array, offset: float, zone: tzinfo | None, steps: Indices) -> tuple[Array, Array]:
+        """The moments and offsets so many `steps` (h,) after the last of one series' `moments`, which has `offset`."""
+        last, counts = float(moments[-1]), steps * self.step
+        if self.unit == "second":
+            instants = last - offset + counts / SECONDS_IN_DAY
+            local = as_moments(as_dates(instants).tz_localize("UTC").tz_convert(zone or "UTC").tz_localize(None))
+            return local, local - instants
+        if self.unit in ("number", "day"):
+            later = last + counts
+        elif self.unit == "weekday":
+            days = np.busday_offset(_days(last), counts.astype(int), roll="backward", weekmask=self.open_days)
+            later = days.astype(np.float64) + last % 1
+        else:
+            later = as_moments(pd.DatetimeIndex(self._in_later_months(as_dates(moments), counts.astype(int))))
+        return later, np.full(len(steps), offset)
+
+    def _in_later_months(self, dates: pd.DatetimeIndex, counts: Indices) -> list[pd.Timestamp]:
+        last = dates[-1]
+        if self.unit == "half-month":
+            kind = pd.offsets.SemiMonthEnd if (dates.day > 22).any() else pd.offsets.SemiMonthBegin
+            middle = int(np.median(dates.day[(dates.day > 7) & (dates.day <= 22)].tolist() or [15]))
+            return [last + kind(count, day_of_month=middle) for count in counts]
+        if dates.day.nunique() > 1 or last.is_month_end:
+            shares = [np.mean(dates + 0 * rule == dates) for rule in _DAYS_OF_MONTH]
+            if max(shares) >= _USUAL_SHARE:
+                rule = _DAYS_OF_MONTH[int(np.argmax(shares))]
+                return [rule.rollforward(last + pd.DateOffset(months=count, day=1)) for count in counts]
+        day = int(dates.day.max()) if last.is_month_end else last.day  # a short month may hide the series' day
+        return [last + pd.DateOffset(months=count, day=day) for count in counts]
+
+    def shown(self, moments: Array, offsets: Array | None = None, zone: tzinfo | None = None) -> Any:
+        """As dates, in any time `zone`; as week numbers; or as numbers that are whole where they can be."""
+        if self.unit == "number":
+            return moments.astype(np.int64) if (moments % 1 == 0).all() else moments.round(4 if self.per_year else 12)
+        if self.week_format:
+            return as_dates(moments).strftime(self.week_format)
+        if zone is None or offsets is None:
+            return as_dates(moments)
+        if self.unit == "second":
+            return as_dates(moments - offsets).tz_localize("UTC").tz_convert(zone)
+        return as_dates(moments).tz_localize(zone, np.zeros(len(moments), dtype=bool), "shift_forward")
 
     @property
     def days(self) -> float:
@@ -76,36 +122,56 @@ class Clock(BaseModel):
     def season(self) -> int:
         """The steps in a day, a week or a year, whichever is next. 1 where none fits."""
         if self.unit == "number":
-            return 1
+            return self.per_year or 1
         if (self.unit, self.step) == ("day", 7):
             return _WEEKS_IN_YEAR
-        count = _UNITS[self.unit][1] / self.step
+        count = (self.open_days.count("1") if self.unit == "weekday" else _UNITS[self.unit][1]) / self.step
         return int(count) if count.is_integer() else 1
 
     def __str__(self) -> str:
         count, unit = self.step, str(self.unit)
         if unit == "number":
-            return f"{count:g}"
+            return f"1/{self.per_year} year" if self.per_year else f"{count:g}"
+        if unit == "weekday" and self.open_days != "1111100":
+            unit = "open day"
         for seconds, name in ((3600, "hour"), (60, "minute")):
             if unit == "second" and count % seconds == 0:
                 count, unit = count / seconds, name
         return f"{count:g} {unit}{'' if count == 1 else 's'}"
 
 
-def _unit_of(days: Array) -> Literal["second", "day", "weekday", "month"]:
-    gaps = np.diff(days).round(6)
-    usual = _lower_median(gaps)
+def as_dates(moments: Array) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(np.round(moments * SECONDS_IN_DAY * 1000).astype(np.int64).view("datetime64[ms]"))
+
+
+def as_moments(dates: pd.DatetimeIndex) -> Array:
+    return np.asarray((dates - pd.Timestamp(0)) / pd.Timedelta(days=1))
+
+
+def _calendar_of(moments: Array, series: Indices) -> Clock:
+    gaps, usual = _gaps(moments, series).round(6), round(_usual_gap(moments, series), 6)
     if usual < 1:
-        return "second"
+        return Clock(unit="second")
+    dates = as_dates(np.unique(moments))
     if usual >= _SHORTEST_MONTH and (gaps % usual).any():
-        return "month"
-    if usual == 1 and len(days) >= _ENOUGH_WEEKDAYS and np.is_busday(_days(days)).all():
-        return "weekday"
-    return "day"
+        return Clock(unit="month")
+    if 13 <= usual <= 17 and (gaps % usual).any():
+        return Clock(unit="half-month")
+    weekdays = set(dates.dayofweek)
+    if usual < 7 and 1 < len(weekdays) < 7 and len(dates) >= _ENOUGH_WEEKS * len(weekdays):
+        return Clock(unit="weekday", open_days="".join(str(int(day in weekdays)) for day in range(7)))
+    return Clock(unit="day")
 
 
-def _lower_median(values: Array) -> float:
-    return float(np.quantile(values, 0.5, method="lower"))
+def _gaps(ticks: Array, series: Indices) -> Array:
+    """Between the neighbours within a series. If no series has two times, between all."""
+    order = np.lexsort([ticks, series])
+    gaps = np.diff(ticks[order])[np.diff(series[order]) == 0]
+    return gaps[gaps > 0] if gaps.any() else np.diff(np.unique(ticks))
+
+
+def _usual_gap(ticks: Array, series: Indices) -> float:
+    return float(np.quantile(_gaps(ticks, series), 0.5, method="lower"))
 
 
 def _days(moments: Array | float) -> Any:

@@ -1,21 +1,27 @@
 """A training table's settings as a series, checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from elmbench.data.columns.kinds import ColumnSchema, SeriesSchema
 from elmbench.data.formats.settings import SERIES_KEYS, Reading
 from elmbench.data.series.timeline import Timeline
 from elmbench.data.task import CLASSIFICATION
+from elmbench.solvers.arrays import Indices
 
 NOT_FORECASTING = (
-    "`time` alone only orders the splits, and is not forecasting: to forecast from past values, give `lags` (--lags)"
+    "`time` alone only orders the splits, and is not forecasting: to forecast from past values, give `horizons` "
+    "(--horizons)"
 )
+#: `lags: auto` takes at least the first number for one series and the second for several, and at most the third.
+_LAGS_OF_ONE, _LAGS_OF_SEVERAL, _MOST_LAGS = 12, 6, 64
 
 
 def series_faults(reading: Reading, n_targets: int) -> Iterator[str]:
-    if not reading.lags:
+    if not reading.forecasts:
         if given := [key for key in SERIES_KEYS if getattr(reading, key) not in (None, [])]:
-            yield f"`{given[0]}` is for a series, which needs `lags` (--lags): how many past values to use"
+            yield f"`{given[0]}` is for a series, which needs `horizons` (--horizons): how many steps to forecast"
         return
     if reading.time is None:
         yield "a series needs a `time` (--time): a column of dates, or one that counts the steps"
@@ -23,26 +29,40 @@ def series_faults(reading: Reading, n_targets: int) -> Iterator[str]:
         yield "a series has one target, of numbers"
 
 
-def series_schema(reading: Reading, timeline: Timeline, groups: ColumnSchema | None, known: list[int]) -> SeriesSchema:
-    """With the defaults filled in. `known` has the places of the inputs that are known ahead."""
+def series_schema(
+    reading: Reading,
+    timeline: Timeline,
+    numbers: Indices,
+    groups: ColumnSchema | None = None,
+    known: Sequence[int] = (),
+    time_parts: Sequence[ColumnSchema] = (),
+) -> SeriesSchema:
+    """With the defaults filled in. `numbers` (n,) tell several series apart; the `known` inputs are known ahead."""
+    season, horizons = reading.season or timeline.clock.season, tuple(reading.horizons or [1])
+    lengths = np.bincount(numbers) if numbers.size else np.array([len(timeline.steps)])
     return SeriesSchema(
         time=timeline.column,
         clock=timeline.clock,
         groups=groups,
-        lags=reading.lags or 0,
-        horizons=tuple(reading.horizons or [1]),
+        lags=reading.lags if isinstance(reading.lags, int) else _automatic_lags(season, lengths),
+        horizons=horizons,
         known_ahead=tuple(known),
         differences=reading.differences is not False,
         calendar=reading.calendar is not False and timeline.clock.unit != "number",
-        season=reading.season or timeline.clock.season,
+        season=season,
+        time_parts=tuple(time_parts),
+        is_scaled=reading.windows != "plain",
     )
+
+
+def _automatic_lags(season: int, lengths: Indices) -> int:
+    """A season and up to six steps more; but at most a quarter of one series, or half of a typical one of several."""
+    least, share = (_LAGS_OF_ONE, 4) if len(lengths) == 1 else (_LAGS_OF_SEVERAL, 2)
+    return max(2, min(max(least, season + min(season, 6)), _MOST_LAGS, int(np.median(lengths)) // share))
 
 
 def described(series: SeriesSchema) -> str:
-    inputs = (
-        f"the changes between the last {series.lags} values" if series.differences else f"the last {series.lags} values"
-    )
     return (
         f"a series in steps of {series.clock}, with a season of {series.season}; "
-        f"forecast from {inputs}{', and the calendar' if series.calendar else ''}"
+        f"forecast from the last {series.lags} values{', and the calendar' if series.calendar else ''}"
     )

@@ -98,7 +98,7 @@ def _row_counter(survey: Survey) -> Findings:
 def _task(survey: Survey) -> Findings:
     """Whole numbers may be a quantity, or the codes of classes."""
     reading, targets = survey.reading, survey.target_columns
-    if reading.task or reading.log_target or reading.lags or len(survey.target_positions) != 1 or not targets:
+    if reading.task or reading.log_target or reading.forecasts or len(survey.target_positions) != 1 or not targets:
         return
     values = survey.target_as_numbers()
     if values is None or (values % 1).any() or (n_values := len(np.unique(values))) <= 2:

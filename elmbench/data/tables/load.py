@@ -7,6 +7,7 @@ import numpy as np
 
 from elmbench.data.columns.kinds import Column, ColumnSchema
 from elmbench.data.columns.labels import sorted_labels
+from elmbench.data.columns.structure import group_labels
 from elmbench.data.dataset import Dataset, Presplit
 from elmbench.data.formats.reader import File
 from elmbench.data.formats.settings import LAYOUT_KEYS, Arrays, Reading
@@ -64,7 +65,10 @@ def load_file(
         places=places,
     )
     if survey.series and survey.timeline:
-        dataset = Series.of(dataset, settings=survey.series, moments=survey.timeline.moments)
+        labels = (
+            group_labels(survey.table, survey.series.groups.position, survey.groups) if survey.series.groups else ()
+        )
+        dataset = Series.on(survey.timeline, dataset, survey.series, labels=labels, target_name=schema.targets[0].name)
     elif test is not None:
         dataset = Presplit.of(dataset, splits=((np.arange(n_train), np.arange(n_train, len(Y))),))
     elif survey.folds.size:

@@ -1,6 +1,7 @@
 """Each column's role in a training table, and its values. A problem in one column does not hide the next one's."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -9,7 +10,7 @@ from elmbench.data.columns.dates import read_dates
 from elmbench.data.columns.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column, ColumnSchema, SeriesSchema
 from elmbench.data.columns.labels import MAX_CATEGORIES, as_classes
 from elmbench.data.columns.numbers import read_column
-from elmbench.data.columns.structure import read_folds, read_groups, read_times
+from elmbench.data.columns.structure import join_time, read_folds, read_groups, read_times
 from elmbench.data.columns.tidy import drop_blanks, index_columns, refuse_totals
 from elmbench.data.formats.names import find, find_all
 from elmbench.data.formats.reader import File, read_table
@@ -44,7 +45,7 @@ class Survey:
         infer_task: bool,
         needs_target: bool,
     ) -> None:
-        infer_task = infer_task and reading.task is None and not reading.log_target and not reading.lags
+        infer_task = infer_task and reading.task is None and not reading.log_target and not reading.forecasts
         self.reading = reading
         table = read_table(file, reading, Expected(target_may_be_classes=infer_task))
         self.table: RawTable = table
@@ -57,12 +58,13 @@ class Survey:
         self._labels = table.categorical | table.nominal
 
         targets = self._find(reading.target) if reading.target else table.outputs or table.likely_targets
-        if reading.lags and not targets and not reading.target:
+        if reading.forecasts and not targets and not reading.target:
             targets = self._only_values()
         self.problems.messages += [f"{table.source}: {fault}" for fault in series_faults(reading, len(targets))]
         if needs_target and not targets and not reading.target:
             message = f"{table.source} needs a `target` (--target): a column's name, or its position from 0"
             self.problems.messages.append(message)
+        self._time_parts = self._find(reading.time_columns)
         self._structure = self._find_structure(targets)
         self.target_positions, self.left_out = targets, self._left_out(targets)
         check_cells(self)
@@ -76,14 +78,16 @@ class Survey:
         if len(targets) > 1 and (infer_task or self.task == CLASSIFICATION) and all(self.targets.values()):
             self._join_class_columns()
         others = [position for position in range(len(table.names)) if position not in {*targets, *self.left_out}]
-        if not others and not reading.lags:
+        if not others and not reading.forecasts:
             advice = "" if reading.time is None else f". {NOT_FORECASTING}"
             self.problems.messages.append(f"{table.source} has no input column left{advice}")
         self.inputs = {position: self._attempt(self._read_input, position) for position in others}
-        self.groups = self._read_structure("groups", read_groups)
-        self.timeline = self._attempt(self._read_timeline) if reading.lags and "time" in self._structure else None
+        self.groups = self._read_structure(
+            "groups", partial(read_groups, time=self._structure.get("time") if reading.forecasts else None)
+        )
+        self.timeline = self._attempt(self._read_timeline) if reading.forecasts and "time" in self._structure else None
         self.times = self.timeline.steps if self.timeline else np.empty(0, dtype=np.intp)
-        if not reading.lags:
+        if not reading.forecasts:
             self.times = self._read_structure("time", read_times)
         self.series = self._attempt(self._series, self.timeline) if self.timeline else None
         self.folds = self._read_structure("fold_column", read_folds)
@@ -158,18 +162,20 @@ class Survey:
         """The positions of the columns that decide the splits, as far as they are set."""
         found = {}
         for key in ("fold_column", "groups", "time"):
-            column = getattr(self.reading, key)
+            column = next(iter(self._time_parts), None) if key == "time" else getattr(self.reading, key)
             if column is None or (position := self._attempt(find, self.table, column)) is None:
                 continue
             if position in targets:
                 self._conflict(position, "target", f"cannot be `{key}` too")
             else:
                 found[key] = position
+        if len(self._time_parts) > 1:
+            join_time(self.table, self._time_parts, self.reading)
         return found
 
     def _only_values(self) -> list[int]:
         """A series' target goes without saying if no other column could be it."""
-        roles = [*self.reading.drop, *self.reading.known_ahead, self.reading.time, self.reading.groups]
+        roles = [*self.reading.drop, *self.reading.known_ahead, *self.reading.time_columns, self.reading.groups]
         taken = {*self._find([column for column in roles if column is not None]), *index_columns(self.table)}
         others = [position for position in range(len(self.table.names)) if position not in taken]
         return others if len(others) == 1 else []
@@ -188,7 +194,8 @@ class Survey:
             position = self._structure["groups"]
             groups = ColumnSchema(name=self.table.names[position], position=position, kind="category")
         places = [place for place, position in enumerate(self.inputs) if position in known]
-        return series_schema(self.reading, timeline, groups, places)
+        parts = [ColumnSchema(name=self.table.names[position], position=position) for position in self._time_parts]
+        return series_schema(self.reading, timeline, self.groups, groups, places, parts if len(parts) > 1 else [])
 
     def _left_out(self, targets: list[int]) -> dict[int, str]:
         table = self.table
@@ -199,6 +206,7 @@ class Survey:
         for position in self._dates & table.categorical:
             self._conflict(position, "column", "is in both `dates` and `categorical`")
         reasons |= {place: f"it is `{key}`" for key, place in self._structure.items() if place not in self._dates}
+        reasons |= dict.fromkeys(self._time_parts[1:], "it is `time`")
         for position in set(index_columns(table)) - table.categorical - self._dates:
             reasons.setdefault(position, "an index that labels the rows; give it a name to keep it")
         for position in range(len(table.names)):
@@ -264,9 +272,6 @@ class Survey:
         if self.reading.log_target and (negative := column.values < 0).any():
             message = f"{column.values[negative][0]:g} is negative, so `log_target` cannot take its logarithm"
             raise self.table.error(position, self.table.cells.index[negative.argmax()], message)
-        if self.reading.log_target and self.reading.lags and (zero := column.values == 0).any():
-            message = "the series is 0 here, so `log_target` cannot take its logarithm"
-            raise self.table.error(position, self.table.cells.index[zero.argmax()], message)
         return self._within_limit(column)
 
     def _read_input(self, position: int) -> Column:

@@ -14,7 +14,7 @@ from elmbench.estimators.base.estimator import ROWS, LeaveOneOutRegressor, check
 from elmbench.solvers.arrays import Array, Indices, row_blocks
 from elmbench.solvers.elm.draw import INITS, draw_plain
 from elmbench.solvers.elm.layer import ELM_ACTIVATIONS, HiddenLayer, Neurons
-from elmbench.solvers.elm.online import ScaleWatch
+from elmbench.solvers.elm.online import ScaleWatch, SpikeGuard
 from elmbench.solvers.linear.design import Design
 from elmbench.solvers.linear.least_squares import LeastSquares
 from elmbench.solvers.linear.ridge import gram_root
@@ -111,6 +111,7 @@ class ELMRegressor(LeaveOneOutRegressor):
     _spread: tuple[Array, Array] | None = field(default=None, init=False)
     #: While this is there, the standardisation may still change.
     _watch: ScaleWatch | None = field(default=None, init=False)
+    _guard: SpikeGuard | None = field(default=None, init=False)
     #: Whether it may even when some rows are no longer at hand.
     _restarts_from_sample = False
 
@@ -148,6 +149,8 @@ class ELMRegressor(LeaveOneOutRegressor):
         return self
 
     def _start(self, rows: Rows, more_to_come: bool = False) -> Self:
+        self._guard = SpikeGuard(rows) if self.standardize and (more_to_come or self._restarts_from_sample) else None
+        rows = self._guard.passed(rows) if self._guard else rows
         self._watch = ScaleWatch(rows) if self.standardize and self._doubts_scale(rows, more_to_come) else None
         return super()._start(rows, more_to_come)
 
@@ -163,6 +166,7 @@ class ELMRegressor(LeaveOneOutRegressor):
 
     def _learn(self, rows: Rows) -> None:
         n_seen = self.n_samples_seen_ + rows.n_given
+        rows = self._guard.passed(rows) if self._guard else rows
         if self._watch:
             self._watch.add(rows)
             if not (self._watch.is_whole or self._restarts_from_sample):
@@ -236,7 +240,7 @@ class ELMRegressor(LeaveOneOutRegressor):
 
     def _for_prediction(self) -> Self:
         trimmed = super()._for_prediction()
-        trimmed._watch = None
+        trimmed._watch = trimmed._guard = None
         return trimmed
 
     def _outputs(self, X: Array) -> Array:

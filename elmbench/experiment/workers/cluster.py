@@ -72,7 +72,7 @@ def run_on_cluster(
             try:
                 result = future.result()
             except Exception as error:  # such as workers without elmbench, or several that died of this fit
-                result = Outcome("failed", message=f"on the cluster: {type(error).__name__}: {error}"[:500]), None
+                result = Result(Outcome("failed", message=f"on the cluster: {type(error).__name__}: {error}"[:500]))
             yield futures.pop(future), result
     finally:
         client.close(timeout=1)
@@ -132,7 +132,7 @@ class _Helper:
         while not wait([future], 0.2).done:
             if task.state == "cancelled":
                 self.close()
-                return Outcome("failed", message="the run has ended"), None
+                return Result(Outcome("failed", message="the run has ended"))
         self._timer = threading.Timer(IDLE_SECONDS, self.close)
         self._timer.daemon = True
         self._timer.start()
@@ -144,7 +144,7 @@ def _carry_out(fit: Fit, dataset: Dataset, settings: tuple[str, float | None, st
     # `replace` drops the cached fingerprint, which this machine must arrive at too.
     if replace(fit.recipe).fingerprint != fingerprint or tuple(versions) != _code_versions():
         message = "this worker has other versions of elmbench or its numerical packages than the run"
-        return Outcome("failed", message=message), None
+        return Result(Outcome("failed", message=message))
     if helper := getattr(_thread, "helper", None):
         helper.wake()
         if helper.run != run:

@@ -35,9 +35,9 @@ class Workers:
         try:
             return future.result()
         except TimeoutError:
-            return Outcome("timeout", message=f"stopped after {self._timeout:g} seconds"), None
+            return Result(Outcome("timeout", message=f"stopped after {self._timeout:g} seconds"))
         except ProcessExpired as error:
-            return Outcome("failed", message=_cause_of_death(error.exitcode)), None
+            return Result(Outcome("failed", message=_cause_of_death(error.exitcode)))
 
     def close(self) -> None:
         self._pool.stop()

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from elmbench.data.columns.kinds import ColumnSchema, SeriesSchema
-from elmbench.data.columns.structure import read_groups
+from elmbench.data.columns.structure import group_labels, join_time, read_groups
+from elmbench.data.dataset import Dataset
 from elmbench.data.formats.names import find
 from elmbench.data.formats.reader import File
 from elmbench.data.formats.settings import RawTable, Reading
@@ -19,39 +20,71 @@ from elmbench.solvers.arrays import Indices
 
 @dataclass(frozen=True)
 class Future:
-    """`targets` (g, h) has the row of `dataset` to forecast, for each of g series and h horizons.
+    """For g series and h horizons, `origins` (g,) and `targets` (g, h) are rows of `dataset`.
 
-    `labels` (g,) name the series, if the table has groups. `rows` are the file's, with the target as the last input.
+    `rows` are the file's, with the target as the last input.
     """
 
     dataset: Series
+    origins: Indices
     targets: Indices
-    labels: pd.Series | None
     rows: NewRows
 
 
 def read_future(
-    schema: Schema, series: SeriesSchema, log_target: bool, file: File, reading: Reading, n_steps: int
+    schema: Schema, settings: SeriesSchema, log_target: bool, file: File, reading: Reading, n_steps: int
 ) -> Future:
-    """Each series ends at its last row with a target, and must span `n_steps`. Later rows give what is known ahead."""
-    named = [column.name for column in (series.groups, series.time if schema.time_format else None) if column]
-    rows = schema.model_copy(update={"inputs": schema.inputs + schema.targets, "targets": ()}).read(
-        file, reading, as_text=named
-    )
+    """Each series ends at its last row with a target, and later rows give what is known ahead.
+
+    One at least must span `n_steps`. The others are forecast from what they have, and named.
+    """
+    history, rows = _read_history(schema, settings, log_target, file, reading)
+    warnings, is_known = rows.table.warnings, ~np.isnan(history.y)
+    order = np.flatnonzero(is_known)[np.lexsort([history.times[is_known], history.numbers[is_known]])]
+    each = np.split(order, np.flatnonzero(np.diff(history.numbers[order])) + 1) if len(order) else []
+    spans = np.array([np.ptp(history.times[known]) + 1 for known in each])
+    if spans.max(initial=0) < n_steps:
+        count = max(map(len, each), default=0)
+        raise InputError(f"{history.name} has {count} value(s) of a series, and this forecast needs the last {n_steps}")
+    origins = np.array([known[-1] for known in each])
+    numbers = history.numbers[origins]
+    if short := [repr(history.labels[number]) for number in numbers[spans < n_steps]]:
+        warnings.append(
+            f"{len(short)} series have fewer than {n_steps} steps, so their forecasts are less sure: {listed(short)}"
+        )
+    if empty := [repr(history.labels[number]) for number in np.setdiff1d(history.numbers, numbers)]:
+        warnings.append(f"{len(empty)} series have no value, and so no forecast: {listed(empty)}")
+    last = np.full(history.numbers.max() + 1, -1)
+    last[numbers] = history.times[origins]
+    if (in_gap := ~is_known & (history.times < last[history.numbers])).any():
+        warnings.append(
+            f"{in_gap.sum()} row(s) before the last value have no target, first {rows.table.unit} "
+            f"{rows.table.cells.index[in_gap.argmax()]}. They count as a gap"
+        )
+    extended, targets = _extended(history, each)
+    _check_known_ahead(extended, targets, schema)
+    return Future(extended, origins, targets, rows)
+
+
+def _read_history(
+    schema: Schema, settings: SeriesSchema, log_target: bool, file: File, reading: Reading
+) -> tuple[Series, NewRows]:
+    named = [column.name for column in (settings.groups, settings.time if schema.time_format else None) if column]
+    with_target = schema.model_copy(update={"inputs": schema.inputs + schema.targets, "targets": ()})
+    rows = with_target.read(file, reading, as_text=named)
     table, values = rows.table, rows.X
-    is_filled = (
-        ~np.isnan(values).all(axis=1) | table.cells.iloc[:, _place(table, series.time)].fillna("").ne("").to_numpy()
-    )
+    time = _place(table, settings.time)
+    is_filled = ~np.isnan(values).all(axis=1) | table.cells.iloc[:, time].astype(object).fillna("").ne("").to_numpy()
     table.cells, values = table.cells[is_filled], values[is_filled]
     reading = reading.model_copy(update={"time_format": reading.time_format or schema.time_format})
-    groups, labels = np.empty(0, dtype=np.intp), None
-    if series.groups:
-        groups = read_groups(table, _place(table, series.groups), reading)
-        labels = table.cells.iloc[np.unique(groups, return_index=True)[1], _place(table, series.groups)]
-    timeline = read_timeline(table, _place(table, series.time), reading, groups, (series.time, series.clock))
-    if log_target and (values[:, -1] <= 0).any():
-        raise InputError(f"{table.source} has a target of 0 or less, and this model takes logarithms")
-    history = Series(
+    if settings.time_parts:
+        join_time(table, [_place(table, part) for part in settings.time_parts], reading)
+    groups = np.empty(0, dtype=np.intp)
+    if settings.groups:
+        groups = read_groups(table, _place(table, settings.groups), reading, time)
+    if log_target and (values[:, -1] < 0).any():
+        raise InputError(f"{table.source} has a negative target, and this model takes logarithms")
+    plain = Dataset(
         table.source,
         table.source,
         values[:, :-1],
@@ -60,60 +93,56 @@ def read_future(
         dates=tuple(place for place, column in enumerate(schema.inputs) if column.kind == "date"),
         log_target=log_target,
         groups=groups,
-        times=timeline.steps,
-        settings=series,
-        moments=timeline.moments,
     )
-    _warn_of_empty_targets(table, history)
-    return Future(*_extended(history, schema, labels, n_steps), labels, rows)
-
-
-def _warn_of_empty_targets(table: RawTable, history: Series) -> None:
-    numbers, is_empty = history.numbers, np.isnan(history.y)
-    origins = np.full(numbers.max() + 1, -1)
-    np.maximum.at(origins, numbers[~is_empty], history.times[~is_empty])
-    if (in_gap := is_empty & (history.times < origins[numbers])).any():
-        table.warnings.append(
-            f"{in_gap.sum()} row(s) before the last value have no target, first {table.unit} "
-            f"{table.cells.index[in_gap.argmax()]}. They count as missing values"
-        )
+    timeline = read_timeline(table, time, reading, groups, (settings.time, settings.clock))
+    labels = group_labels(table, _place(table, settings.groups), groups) if settings.groups else ()
+    return Series.on(timeline, plain, settings, labels=labels, target_name=schema.targets[0].name), rows
 
 
 def _place(table: RawTable, column: ColumnSchema) -> int:
     return find(table, column.name if column.name and any(table.names) else column.position)
 
 
-def _extended(history: Series, schema: Schema, labels: pd.Series | None, n_steps: int) -> tuple[Series, Indices]:
-    """With a row of missing values for each forecast that the file has no row for; and `Future.targets`."""
-    series, numbers = history.settings, history.numbers
-    rows_at = {key: row for row, key in enumerate(zip(numbers.tolist(), history.times.tolist(), strict=True))}
-    added: list[tuple[int, int, float]] = []
-    targets = []
-    for number in range(numbers.max() + 1):
-        name = history.name if labels is None else f"the series {labels.iloc[number]!r} of {history.name}"
-        known = np.flatnonzero((numbers == number) & ~np.isnan(history.y))
-        if not len(known) or np.ptp(history.times[known]) + 1 < n_steps:
-            raise InputError(f"{name} has {len(known)} value(s), and this forecast needs the last {n_steps}")
-        origin = known[history.times[known].argmax()]
-        for horizon in series.horizons:
-            step, moment = history.times[origin] + horizon, series.clock.after(history.moments[known], horizon)
-            row = rows_at.get((number, step))
-            if lacking := [place for place in series.known_ahead if row is None or np.isnan(history.X[row, place])]:
-                columns = listed([repr(schema.inputs[place].label) for place in lacking])
-                when = series.clock.shown(np.array([moment]))[0]
-                raise InputError(f"{name} needs a row for {when} with an empty target, and a value for {columns}")
-            if row is None:
-                row = len(history.y) + len(added)
-                added.append((number, step, moment))
-            targets.append(row)
-    new_numbers, steps, moments = np.reshape(added, (-1, 3)).T
+def _extended(history: Series, each: list[Indices]) -> tuple[Series, Indices]:
+    """With a row of missing values for each forecast that the file has no row for; and `Future.targets`.
+
+    `each` has every series' rows with a value, in order.
+    """
+    horizons, origins = np.array(history.settings.horizons), np.array([known[-1] for known in each])
+    later = [
+        history.settings.clock.after(history.moments[known], history.offsets[known[-1]], history.zone, horizons)
+        for known in each
+    ]
+    moments, offsets = (np.concatenate(parts) for parts in zip(*later, strict=True))
+    numbers, steps = (
+        np.repeat(history.numbers[origins], len(horizons)),
+        (history.times[origins, None] + horizons).ravel(),
+    )
+    present = pd.MultiIndex.from_arrays([history.numbers, history.times])
+    targets = present.get_indexer(pd.MultiIndex.from_arrays([numbers, steps]))
+    is_new = targets < 0
+    targets[is_new] = len(history.y) + np.arange(is_new.sum())
     extended = replace(
         history,
-        X=np.vstack([history.X, np.full((len(added), history.X.shape[1]), np.nan)]),
-        y=np.append(history.y, np.full(len(added), np.nan)),
-        groups=np.append(history.groups, new_numbers).astype(np.intp) if history.groups.size else history.groups,
-        times=np.append(history.times, steps).astype(np.intp),
-        moments=np.append(history.moments, moments),
-        places=np.arange(len(history.y) + len(added)),
+        X=np.vstack([history.X, np.full((is_new.sum(), history.X.shape[1]), np.nan)]),
+        y=np.append(history.y, np.full(is_new.sum(), np.nan)),
+        groups=np.append(history.groups, numbers[is_new]) if history.groups.size else history.groups,
+        times=np.append(history.times, steps[is_new]),
+        moments=np.append(history.moments, moments[is_new]),
+        offsets=np.append(history.offsets, offsets[is_new]),
     )
-    return extended, np.reshape(targets, (-1, len(series.horizons)))
+    return extended, targets.reshape(len(each), -1)
+
+
+def _check_known_ahead(series: Series, targets: Indices, schema: Schema) -> None:
+    known_ahead = list(series.settings.known_ahead)
+    lacking = np.isnan(series.X[targets.ravel()][:, known_ahead])
+    if not lacking.any():
+        return
+    first = int(lacking.any(axis=1).argmax())
+    row = targets.ravel()[first : first + 1]
+    name = f"the series {series.labels[series.numbers[row][0]]!r} of {series.name}" if series.labels else series.name
+    columns = listed([repr(schema.inputs[place].label) for place in np.compress(lacking[first], known_ahead)])
+    raise InputError(
+        f"{name} needs a row for {series.shown_times(row)[0]} with an empty target, and a value for {columns}"
+    )

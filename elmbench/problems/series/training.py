@@ -1,4 +1,4 @@
-"""What a series adds to training: methods that read it themselves, and scores in the target's units."""
+"""Training on the windows of a series: which of them, and how a method validates itself among them."""
 
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
@@ -6,21 +6,24 @@ from time import perf_counter
 from typing import Any, Self, cast
 
 import numpy as np
-import pandas as pd
 
 from elmbench.data.dataset import Dataset
-from elmbench.data.series.series import Series
+from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe
-from elmbench.problems.base import training
-from elmbench.problems.series.lags import Lagged, with_lags
+from elmbench.problems.series.windows import Lagged, Windows
 from elmbench.results.metrics import Predicted
-from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.arrays import Array, Indices, Mask
 from elmbench.solvers.samples.scaling import Scaler
 from elmbench.training.encoder import Encoder
-from elmbench.training.margins import Margins
 from elmbench.training.model import Answers, Model, checked
 from elmbench.training.targets import Numbers
 from elmbench.training.trainer import Trainer
+
+FEWEST_WINDOWS = 10
+#: Of several series' windows, at most so many train. On M3, three times as many changed the error by under 1%.
+_MOST_WINDOWS = 30_000
+#: The gaps between the blocks of a method's own validation take at most about this share of the training rows.
+_GAPS_SHARE = 1 / 3
 
 
 class ForecasterModel(Model):
@@ -31,17 +34,18 @@ class ForecasterModel(Model):
         return self
 
     def answer(self, dataset: Dataset, rows: Indices) -> Answers:
-        lagged, began = cast(Lagged, dataset), perf_counter()
-        numbers, forecasts = lagged.series_of(rows), np.empty(len(rows))
-        self.fit_seconds = 0.0
-        for number in np.unique(numbers):
-            first_step, history = lagged.history(number)
-            origins = dataset.times[rows[numbers == number]] - lagged.horizon - first_step
+        table, began = cast(Lagged, dataset), perf_counter()
+        windows, origins = table.windows, table.origins[rows]
+        forecasts, self.fit_seconds = np.empty((len(rows), len(table.horizons))), 0.0
+        order = np.argsort(origins, kind="stable")
+        for own in np.split(order, np.flatnonzero(np.diff(windows.numbers[origins[order]])) + 1):
+            ages = windows.ages[origins[own]]
+            values = windows.values[origins[own[0]] - ages[0] : origins[own[-1]] + 1]
             start = perf_counter()
-            self.estimator.fit(history[: origins.min() + 1], lagged.source.settings.season)
+            self.estimator.fit(values[: ages[0] + 1], windows.settings.season)
             self.fit_seconds += perf_counter() - start
-            forecasts[numbers == number] = self.estimator.predict(history[: origins.max() + 1], lagged.horizon)[origins]
-        outputs = checked(forecasts - lagged.subtracted[rows], (len(rows), 1))
+            forecasts[own] = self.estimator.predict(values, np.array(table.horizons))[ages]
+        outputs = checked(table.way.of(rows).there(forecasts), forecasts.shape)
         return Answers(outputs, None, None, perf_counter() - began - self.fit_seconds)
 
 
@@ -49,9 +53,19 @@ class ForecasterModel(Model):
 class SeriesTrainer(Trainer):
     dataset: Lagged
 
-    @property
-    def gap(self) -> int:
-        return self.dataset.horizon - 1
+    def gap(self, rows: Indices) -> int:
+        """So that no two blocks' targets overlap, unless the series is too short for that."""
+        n_times = len(np.unique(self.dataset.times[rows]))
+        return min(max(self.dataset.horizons) - 1, int(n_times * _GAPS_SHARE / 2))
+
+    def _with_groups(self, rows: Indices) -> tuple[Indices, Indices | None]:
+        """Of many series, whole ones are left out in turn, since each is short."""
+        windows = self.dataset.windows
+        return (
+            (rows, windows.numbers[self.dataset.origins[rows]])
+            if windows.scaling.has_summaries
+            else super()._with_groups(rows)
+        )
 
     def build(self, recipe: Recipe, chosen: dict[str, Any]) -> Model:
         if recipe.method.forecaster:
@@ -59,41 +73,56 @@ class SeriesTrainer(Trainer):
         return super().build(recipe, chosen)
 
     def for_scoring(self, predicted: Predicted, rows: Indices, train: Indices) -> Predicted:
-        """Methods forecast a series' changes or logarithms, but are scored on its values."""
-        table = self.dataset
+        """Methods forecast a series' scaled changes, but are scored on its values: a row for each that is known."""
+        table, windows = self.dataset, self.dataset.windows
+        truth = table.truth(rows)
+        known = ~np.isnan(truth)
+        # The scale of the MASE is in the target's own units, and as it was at each series' first origin.
+        first = np.full(len(windows.starts), len(windows.rows))
+        np.minimum.at(first, windows.numbers[table.origins[rows]], table.origins[rows])
+        places = np.broadcast_to(first[windows.numbers[table.origins[rows]], None], known.shape)[known]
+        quantiles = predicted.quantiles
+        if quantiles is not None:
+            shaped = quantiles.reshape(*known.shape, -1)
+            quantiles = np.column_stack([table.levels(shaped[..., it], rows)[known] for it in range(shaped.shape[2])])
+        trained = table.truth(train)
         return replace(
             predicted,
-            truth=table.truth(rows),
-            predictions=table.levels(predicted.predictions, rows),
-            training_sd=Scaler.fit(table.truth(train)).scale,
-            naive_errors=table.naive_errors(rows, table.times[train].max()),
+            truth=truth[known, None],
+            predictions=table.levels(predicted.predictions, rows)[known, None],
+            quantiles=quantiles,
+            training_sd=Scaler.fit(trained[~np.isnan(trained), None]).scale,
+            naive_errors=windows.unlogged_history.change[places, None],
+            seasonal_errors=windows.unlogged_history.seasonal_change[places, None],
         )
 
-    def margins(self, recipe: Recipe, model: Model, rows: Indices) -> Margins:
-        tested, errors = self.validation_errors(recipe, model, rows)
-        return Margins.fit(errors / self.dataset.spreads(tested))
-
     def _encoder(self) -> Encoder:
-        settings = self.dataset.source.settings
+        settings = self.dataset.windows.settings
         return replace(super()._encoder(), step=settings.clock.days if settings.calendar else 0.0)
 
 
-@dataclass(frozen=True)
-class Horizons:
-    """What a series' model file holds: the `models` by their horizons, and the steps of the `shortest` series."""
+def usable(windows: Windows, origins: Indices, horizons: tuple[int, ...]) -> Mask:
+    """Which origins have enough of a past and of targets to learn from."""
+    settings, is_one = windows.settings, windows.scaling.scale is not None
+    past = settings.lags if is_one else max(min(settings.season + 2, settings.lags), min(3, settings.lags + 1))
+    found = windows.ages[origins] + 1 >= past
+    if (varies := ~windows.scales(origins)[1]).any():
+        found &= varies
+    known = np.mean(~np.isnan(windows.values[origins[:, None] + np.array(horizons)]), axis=1)
+    is_whole = found & (known == 1)
+    return is_whole if 2 * is_whole.sum() >= found.sum() else found & (known > 0.5)
 
-    models: dict[int, Model]
-    log_target: bool
-    shortest: int
 
-    @classmethod
-    def fit(cls, series: Series, recipes: dict[int, Recipe], seed: int) -> "Horizons":
-        models = {}
-        for horizon, recipe in recipes.items():
-            trainer = SeriesTrainer(with_lags(series, horizon), seed)
-            rows = np.arange(len(trainer.dataset.y))
-            with training(recipe, series):
-                models[horizon] = model = trainer.fit(recipe, rows)
-                model.margins, model.never_negative = trainer.margins(recipe, model, rows), series.y.min() >= 0
-        steps = pd.Series(series.times).groupby(series.numbers)
-        return cls(models, series.log_target, int((steps.max() - steps.min()).min()) + 1)
+def training_origins(windows: Windows, horizons: tuple[int, ...], last_known: Indices) -> Indices:
+    """Those whose targets all lie up to their series' `last_known` step (g,), in the order of their times."""
+    origins, horizon = windows.origins, max(horizons)
+    origins = origins[windows.steps[origins] + horizon <= last_known[windows.numbers[origins]]]
+    origins = origins[usable(windows, origins, horizons)]
+    if len(origins) < FEWEST_WINDOWS:
+        raise InputError(
+            f"{windows.source.name} is too short for {windows.settings.lags} lags and the horizon {horizon}: that "
+            f"leaves {len(origins)} steps to train on, and {FEWEST_WINDOWS} are needed. Lower `lags` or `horizons`"
+        )
+    if windows.scaling.scale is None and len(origins) > _MOST_WINDOWS:
+        return origins[np.sort(np.random.RandomState(0).permutation(len(origins))[:_MOST_WINDOWS])]
+    return origins

@@ -1,7 +1,7 @@
 """A run's figures. Each is drawn only if the run has what it shows."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
@@ -11,6 +11,7 @@ import matplotlib
 
 from elmbench.analysis.measure import Measure, default_measure
 from elmbench.report.figures import curves, effects, errors, overall, paper, predicted, printed, series, sweeps
+from elmbench.report.figures.forecast import Panel, forecast_figure
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
 
@@ -53,6 +54,11 @@ def draw_figures(run: StoredRun, measure: Measure | None = None, with_paper: boo
 def draw_effects(found: "Explanation") -> list[Picture]:
     with _styled():
         return [_save(drawing) for drawing in effects.effects(found)]
+
+
+def draw_forecasts(shown: Sequence[Panel], method: str, level: float | None) -> Picture:
+    with _styled():
+        return _save(Drawing("forecasts", "", forecast_figure(shown, method, level)))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The figures of series and streams: forecasts, errors by horizon, and errors over time."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from elmbench.analysis.measure import Measure
@@ -9,37 +10,36 @@ from elmbench.analysis.standings import leader
 from elmbench.analysis.summary import geometric_mean, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.task import CLASSIFICATION
+from elmbench.report.figures.forecast import Panel, forecast_figure
 from elmbench.report.figures.style import Drawing, Palette, new_figure, panels, plain_ticks, scale_for, shortened
+from elmbench.results.forecasts import parse_forecasts
+from elmbench.results.metrics import LEVEL
 from elmbench.results.stored import StoredRun
-from elmbench.results.totals import sample_pairs
 
 #: With more data sets, one panel shows their mean; and more streams are left out.
 _MOST_PANELS = 4
+#: Of a trace's fifty parts, so many make the recent error.
+_RECENT_PARTS = 2
 
 
 def forecasts(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
     method = leader(run, measure)
-    shown = {
-        Case(name, horizon=horizon): sample_pairs(by_method[method])
+    shown = [
+        Panel(
+            run.case_title(Case(name, horizon=horizon)),
+            parse_forecasts(by_method[method]),
+            run.manifest.datasets[name].axes,
+        )
         for name, by_horizon in run.manifest.forecasts.items()
         for horizon, by_method in by_horizon.items()
-        if method in by_method
-    }
+        if method in by_method and name in run.manifest.datasets
+    ]
     if method is None or not shown:
         return []
-    figure = new_figure(1.5 * len(shown) + 0.7)
-    for axes, (case, pairs) in zip(panels(figure, len(shown), 1), shown.items(), strict=True):
-        steps = np.arange(1 - len(pairs), 1)
-        lines = axes.plot(steps, pairs[:, 0], color="#555555", linewidth=1.6)
-        lines += axes.plot(steps, pairs[:, 1], color="#D55E00", linewidth=1)
-        axes.set_title(shortened(run.case_title(case), 60))
-        axes.grid()
-    axes.set_xlabel("Test values, counted from the last")
-    figure.legend(lines, ["True value", f"Forecast of {palette.title(method)}"], loc="outside lower center", ncols=2)
     caption = (
         f"The last forecasts of {run.titles[method]}, each at the time that it is for. Of several series, the first."
     )
-    return [Drawing("forecasts", caption, figure)]
+    return [Drawing("forecasts", caption, forecast_figure(shown, palette.title(method), LEVEL))]
 
 
 def against_horizon(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawing]:
@@ -80,11 +80,15 @@ def over_time(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawin
         for method, own in fits[fits.dataset == name].groupby("method"):
             losses = joined(own.trace, own.repeat.map(dataset.splits)).losses[:, 0]
             rows = dataset.n_train + dataset.n_test * np.arange(1, len(losses) + 1) / len(losses)
-            so_far = np.cumsum(losses) / np.arange(1, len(losses) + 1)
-            axes.plot(rows, so_far, markersize=4, markevery=7, linewidth=1, **palette(method))
-        label = "Share of mistakes so far" if dataset.task == CLASSIFICATION else "MSE so far"
+            recent = pd.Series(losses).rolling(_RECENT_PARTS, min_periods=1).mean()
+            axes.plot(rows, recent, markersize=4, markevery=7, linewidth=1, **palette(method))
+        label = "Recent share of mistakes" if dataset.task == CLASSIFICATION else "Recent MSE"
         axes.set(title=shortened(dataset.title), ylabel=label)
         axes.grid()
     axes.set_xlabel("Rows of the stream")
     palette.legend(figure, [method for method in run.titles if method in set(fits.method)])
-    return [Drawing("over-time", "The mean error of all predictions so far, along each stream.", figure)]
+    return [
+        Drawing(
+            "over-time", "The mean error over the last twenty-fifth of each stream, so that a change shows.", figure
+        )
+    ]

@@ -79,8 +79,9 @@ def _in_time(run: StoredRun) -> list[str]:
     if run.fitted_once and not all(dataset.block for dataset in datasets):  # else their titles say so
         titles = listed([run.titles[method] for method in run.fitted_once])
         notes.append(f"Fitted once, to the start of each stream, for want of partial_fit: {titles}.")
-    estimators = [ran.estimator for method in run.manifest.methods.values() for ran in method.tasks.values()]
-    if any(dataset.is_sequential for dataset in datasets) and not any(":Persistence" in it for it in estimators):
+    if any(dataset.is_sequential for dataset in datasets) and not any(
+        it.is_naive for it in run.manifest.methods.values()
+    ):
         notes.append("On series and streams the last value is often hard to beat; the method `persistence` shows it.")
     return notes
 

@@ -15,6 +15,7 @@ from elmbench.report.notes.caveats import caveats
 from elmbench.report.table import format_number
 from elmbench.report.tables.grid import imbalance_notes
 from elmbench.report.tables.published import published_findings
+from elmbench.report.tables.series import competition_findings
 from elmbench.results.stored import StoredRun
 
 _NAMED_AT_MOST = 6
@@ -37,6 +38,8 @@ def run_findings(run: StoredRun, measure: Measure) -> Findings:
         sentences = [
             _place(run, found, leader),
             _gap(run, found, leader, second),
+            *_over_the_naive(run, found, leader),
+            *competition_findings(run, leader),
             *_significance(run, leader, second, pairings, across_datasets(run, pairings)),
             _cost(run, found, leader, second),
         ]
@@ -53,7 +56,11 @@ def comparison_findings(comparison: Comparison) -> Findings:
     ranked = list(found.mean_ranks.index) if found else []
     best_rival = next((method for method in ranked if method != variant), "")
     if found:
-        sentences += [_place(run, found, variant), _gap(run, found, variant, best_rival)]
+        sentences += [
+            _place(run, found, variant),
+            _gap(run, found, variant, best_rival),
+            *_over_the_naive(run, found, variant),
+        ]
     pairings = [p for p in comparison.pairings if p.method == variant and p.metric in measure.metrics]
     overall = [o for o in comparison.overall if o.method == variant and o.metric in measure.metrics]
     if controls := [pairing.control for pairing in pairings]:
@@ -61,7 +68,7 @@ def comparison_findings(comparison: Comparison) -> Findings:
         sentences += _significance(comparison.pool.merged, variant, closest, pairings, overall)
     if found:
         sentences.append(_cost(run, found, variant, best_rival))
-    sentences += published_findings(comparison.published, run.titles)
+    sentences += [*published_findings(comparison.published, run.titles), *competition_findings(run, variant)]
     return Findings([*sentences, *imbalance_notes(run, measure), *caveats(run), *_faults(comparison.run)])
 
 
@@ -115,6 +122,20 @@ def _gap(run: StoredRun, found: Standings, method: str, other: str) -> str:
     return (
         f"Its {measure.title} is{average} {format_number(ratio, 4 if abs(behind) < 0.01 else 3)} times that of {rival}."
     )
+
+
+def _over_the_naive(run: StoredRun, found: Standings, method: str) -> list[str]:
+    """On series and streams, against the better of persistence and the seasonal naive forecast."""
+    naive = [it for it in found.mean_ranks.index if run.manifest.methods[it].is_naive]
+    if not naive or any(metric.higher_is_better or metric.by_difference for metric in found.measure.metrics):
+        return []
+    if method in naive:
+        return ["No other method beats the naive forecast."] if method == found.mean_ranks.index[0] else []
+    ratio = float(np.exp(found.typical(found.gaps[method] - found.gaps[naive[0]])))
+    side = "below" if ratio <= 1 else "above"
+    return [
+        f"Its {found.measure.title} is {abs(1 - ratio):.0%} {side} that of the naive forecast ({run.titles[naive[0]]})."
+    ]
 
 
 def _significance(

@@ -64,6 +64,7 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
         f"Over {counted(len(dataset.splits), 'split')} ({dataset.protocol}), sorted by {asked[0].title}, which "
         "has its standard deviation beside it.",
         f"Higher is better for {', '.join(higher)}, and lower for the rest." if higher else "Lower is better.",
+        *(f"The {metric.title} should be near {metric.ideal:g}." for metric in asked if metric.ideal),
         *pooling_notes(run),
         *metric_notes(run, asked),
         *departure_notes(run),

@@ -1,4 +1,4 @@
-"""For learning from a stream: weights that fade with age, and the inputs' scale as it changes."""
+"""For learning from a stream: weights that fade with age, spikes, and the inputs' scale as it changes."""
 
 import numpy as np
 
@@ -10,6 +10,10 @@ from elmbench.solvers.samples.rows import Rows
 SAMPLE_ROWS, _MOST_ROWS = 2000, 2500
 #: A scale is outdated once an input's mean square about the old mean has grown, or its variance shrunk, this much.
 _GROWN, _SHRUNK = 4.0, 16.0
+#: A value is a spike if it lies so many ranges outside the range of the second number of earlier rows, or more.
+_SPIKE_RANGES, _ROWS_FOR_RANGE = 5.0, 30
+#: So many such values in a row are no spike, but a change.
+_LASTING = 3
 
 
 def faded(weights: Array | None, n_rows: int, forgetting: float) -> Array | None:
@@ -18,6 +22,34 @@ def faded(weights: Array | None, n_rows: int, forgetting: float) -> Array | None
         return weights
     factors = float(forgetting) ** np.arange(n_rows - 1, -1, -1)
     return factors if weights is None else weights * factors
+
+
+class SpikeGuard:
+    """Holds a lone wild input or target to the range of the others, since it would rule their scale and the fit."""
+
+    def __init__(self, rows: Rows) -> None:
+        values = np.hstack([rows.X[:], rows.Y])
+        self._low, self._high = values.min(axis=0), values.max(axis=0)
+        if len(values) > _ROWS_FOR_RANGE:  # these rows may have a spike themselves
+            self._low, self._high = np.partition(values, [1, -2], axis=0)[[1, -2]]
+        self._n_rows = len(values) if len(values) > _ROWS_FOR_RANGE else 0
+        self._streaks = np.zeros(values.shape[1], dtype=np.intp)
+
+    def passed(self, rows: Rows) -> Rows:
+        """The next rows, as they are to be learnt."""
+        values = np.hstack([rows.X[:], rows.Y])
+        reach = _SPIKE_RANGES * (self._high - self._low)
+        is_wild = (np.maximum(values - self._high, self._low - values) > reach) & (reach > 0)
+        counts = is_wild.sum(axis=0)
+        is_change = (counts + self._streaks >= _LASTING) & (counts > len(values) // _ROWS_FOR_RANGE)
+        self._streaks = np.where(is_wild[-1], self._streaks + counts, 0)
+        if self._n_rows >= _ROWS_FOR_RANGE and (are_spikes := is_wild & ~is_change).any():
+            values = np.where(are_spikes, np.clip(values, self._low, self._high), values)
+            X, Y = np.hsplit(values, [rows.X.shape[1]])
+            rows = rows._replace(X=X, Y=Y)
+        self._low, self._high = np.minimum(self._low, values.min(axis=0)), np.maximum(self._high, values.max(axis=0))
+        self._n_rows += len(values)
+        return rows
 
 
 class ScaleWatch:

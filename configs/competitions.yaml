@@ -1,0 +1,6 @@
+# The M1, M3 and Tourism competitions: each series' last values are forecast once. docs/forecasting.md has the results.
+name: competitions
+datasets: [competitions]
+splits: {repeats: 1}  # the split is fixed, so further repeats are further seeds
+metrics: [seasonal_mase, wql, coverage]
+methods: [adaptive-elm, adaptive-elm-light, elm, trop-elm, rvfl, esn, ridge, hist-gb, ets, theta, seasonal-naive, persistence]
