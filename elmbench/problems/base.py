@@ -34,7 +34,7 @@ _LACKING = {
 }
 
 
-class Tested(NamedTuple):
+class Walk(NamedTuple):
     """A model's answers for all test rows, and any further columns of scores.csv."""
 
     answers: Answers
@@ -88,16 +88,16 @@ class Problem(ABC):
         """What a fit depends on if it serves all cases of its repeat. None if each case has a fit of its own."""
         return None
 
-    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Tested]:
+    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Walk]:
         """Fit once, and answer for the split of each case that shares the fit. `metrics` are those `on_demand`."""
         [split] = tested
         model = trainer.fit(recipe, split.train)
         answers, values = self.walk(model, trainer.dataset, split)
-        return [Tested(answers, model.described() | values)]
+        return [Walk(answers, model.described() | values)]
 
-    def walk(self, model: Model, dataset: Dataset, split: Split) -> Tested:
+    def walk(self, model: Model, dataset: Dataset, split: Split) -> Walk:
         """Take a fitted model through the test rows. `dataset` is the split's, after any corruption."""
-        return Tested(model.answer(dataset, split.test), {})
+        return Walk(model.answer(dataset, split.test), {})
 
     def test_rows(self, split: Split) -> tuple[pd.DataFrame, Array]:
         """The columns that name each test row in a file of predictions, and the targets (n, q) in their own units."""

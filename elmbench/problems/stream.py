@@ -17,7 +17,7 @@ from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
 from elmbench.notices import log
-from elmbench.problems.base import Problem, Tested
+from elmbench.problems.base import Problem, Walk
 from elmbench.problems.table import TableProblem
 from elmbench.results.metrics import Predicted
 from elmbench.results.trace import Trace
@@ -72,7 +72,7 @@ class StreamProblem(Problem):
     def trainer(self, dataset: Dataset, seed: int, meets_nan: bool = True) -> Trainer:
         return _StreamTrainer(dataset, seed, meets_nan)
 
-    def walk(self, model: Model, dataset: Dataset, split: Split) -> Tested:
+    def walk(self, model: Model, dataset: Dataset, split: Split) -> Walk:
         if not model.learns or not isinstance(split, StreamSplit):
             return super().walk(model, dataset, split)
         answers, updates = [], []
@@ -83,7 +83,7 @@ class StreamProblem(Problem):
             updates.append(perf_counter() - start)
         predictions, probabilities, scores, seconds, _ = zip(*answers, strict=True)
         joined = Answers(stacked(predictions), stacked(probabilities), stacked(scores), sum(seconds))
-        return Tested(joined, {"update_seconds": float(np.mean(updates))})
+        return Walk(joined, {"update_seconds": float(np.mean(updates))})
 
     def details(self, split: Split, predicted: Predicted) -> dict[str, Any]:
         dataset = split.dataset

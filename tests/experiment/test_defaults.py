@@ -74,7 +74,7 @@ def test_fit_predicts_nothing_negative_for_a_target_that_never_is(method):
 def test_nor_does_it_forecast_any():
     falling = pd.DataFrame({"week": range(60), "y": np.linspace(120, 1, 60) + RNG.rand(60)})
     model = elmbench.fit(falling, time="week", lags=2, horizons=[5], method="ridge")
-    assert model.forecast(falling, level=0.8).iloc[0, -3:].tolist() == [0, 0, 0]
+    assert model.forecast(falling, level=0.8).iloc[0, -3:].tolist() == pytest.approx([0.1 * falling.y.min()] * 3)
 
 
 def test_any_methods_interval_covers_rows_outside_the_training_range():

@@ -1,6 +1,7 @@
 """`fit` and `predict` on a series."""
 
 from io import StringIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -95,15 +96,6 @@ def test_a_history_that_would_hide_the_season_is_refused(method, needed):
         model.predict(table.tail(needed - 1))
 
 
-@pytest.mark.parametrize(("n_short", "needed"), [(100, 30), (20, 20)])
-def test_the_width_of_one_of_several_series_needs_its_history(n_short, needed):
-    table = pd.concat([sales(100).assign(shop="a"), sales(100).tail(n_short).assign(shop="b")])
-    model = elmbench.fit(table, time="day", groups="shop", lags=2, method="ridge")
-    assert len(model.forecast(table, 0.9)) == len(model.forecast(table.groupby("shop").tail(2))) == 2
-    with pytest.raises(InputError, match=f"needs the last {needed}"):
-        model.forecast(table.groupby("shop").tail(needed - 1), 0.9)
-
-
 @pytest.mark.parametrize(("day", "expected"), [(28, "2019-03-28"), (30, "2019-03-30"), (31, "2019-03-31")])
 def test_february_does_not_move_a_monthly_series_day(day, expected):
     months = [pd.Timestamp("2016-01-01") + pd.DateOffset(months=k, day=day) for k in range(38)]
@@ -115,7 +107,7 @@ def test_february_does_not_move_a_monthly_series_day(day, expected):
 def test_what_cannot_be_forecast_gets_a_message(cli):
     table = sales()
     model = elmbench.fit(table, time="day", lags=8, method="trop-elm")
-    with pytest.raises(InputError, match=r"has 5 value.*the last 8"):
+    with pytest.raises(InputError, match=r"has 5 value.*the last 28"):
         model.predict(table[:5])
     with pytest.raises(InputError, match="steps of 1 day"):
         model.predict(table.assign(day=pd.date_range("2024-01-01", periods=150, freq="h")))
@@ -126,3 +118,76 @@ def test_what_cannot_be_forecast_gets_a_message(cli):
     for words in (["export", "m", "--format", "c", "--out", "m.c"], ["explain", "m", "t.csv"]):
         result = cli(*words)
         assert (result.returncode, "forecasts a series" in result.stderr) == (2, True)
+
+
+def test_a_short_history_is_refused_only_if_it_would_hide_a_season():
+    seasonal, flat = sales(), sales().assign(sales=np.random.RandomState(0).normal(50, 1, 150))
+    assert len(elmbench.fit(flat, time="day", lags=3, method="ridge").predict(flat.tail(3))) == 1
+    model = elmbench.fit(seasonal, time="day", lags=3, horizons="1-7", method="ridge")
+    assert model.predict(seasonal.tail(28)) == pytest.approx(model.predict(seasonal), abs=1.5)
+    with pytest.raises(InputError, match="needs the last 28"):
+        model.predict(seasonal.tail(27))
+
+
+@pytest.mark.parametrize("method", ["adaptive-elm-light", "ridge", "seasonal-naive"])
+def test_short_constant_and_tiny_series_neither_stop_nor_spoil_the_others(method, caplog):
+    shops = [sales(seed=seed).assign(shop=f"s{seed}") for seed in range(4)]
+    odd = [
+        sales().assign(shop="flat", sales=0.1),
+        sales().assign(shop="closed", sales=0.0),
+        sales().tail(1).assign(shop="new"),
+        sales(seed=9).assign(shop="tiny", sales=lambda it: it.sales / 1e6),
+    ]
+    alone, beside = (
+        elmbench.fit(table, time="day", groups="shop", horizons=[1, 3], method=method)
+        .forecast(table, 0.9)
+        .set_index("shop")
+        for table in map(pd.concat, (shops, shops + odd))
+    )
+    truth = sales(153, noise=0).sales[[150, 152]].to_numpy()
+    usual, widths = beside.loc[alone.index.unique()], (beside.upper - beside.lower)
+    assert usual.prediction.to_numpy() == pytest.approx(alone.prediction.to_numpy(), abs=1)
+    assert widths[usual.index.unique()].mean() == pytest.approx((alone.upper - alone.lower).mean(), rel=0.3)
+    assert 1e6 * beside.prediction["tiny"].to_numpy() == pytest.approx(
+        truth, abs=1 if method != "seasonal-naive" else 5
+    )
+    assert beside.loc["flat", ["prediction", "lower", "upper"]].to_numpy() == pytest.approx(0.1)
+    assert beside.upper["closed"].to_numpy() == pytest.approx(0, abs=1e-9)
+    assert beside.prediction["new"].to_numpy() == pytest.approx(odd[2].sales.item())
+    assert "less sure: 'new'" in caplog.text
+
+
+@pytest.mark.parametrize("factor", [1e-4, 1e4])
+def test_a_history_in_other_units_gets_the_same_forecasts_in_those(factor):
+    model = elmbench.fit(sales(), time="day", horizons="1-3", method="adaptive-elm-light")
+    scaled = model.forecast(sales().assign(sales=lambda it: factor * it.sales), 0.8).iloc[:, -3:]
+    np.testing.assert_allclose(scaled / factor, model.forecast(sales(), 0.8).iloc[:, -3:], rtol=1e-5)
+
+
+def test_an_input_that_arrives_late_keeps_its_last_value():
+    table = sales().assign(stock=np.linspace(500, 900, 150))
+    model = elmbench.fit(table, time="day", target="sales", horizons=2, method="ridge")
+    late, repeated = (table.assign(stock=table.stock.mask(table.index > 146, it)) for it in (np.nan, table.stock[146]))
+    assert model.predict(late) == model.predict(repeated)
+
+
+def test_the_logarithm_allows_zeros_even_if_training_had_none():
+    counts = sales().assign(sales=np.random.RandomState(0).poisson(np.resize([4, 30, 12], 150)) + 1)
+    ending = counts.assign(sales=counts.sales.mask(counts.index == 147, 0))
+    for table in (counts, ending):
+        model = elmbench.fit(table, time="day", lags=6, horizons="1-3", log_target=True, method="ridge")
+        assert model.predict(ending) == pytest.approx([5, 31, 13], rel=0.6)
+
+
+@pytest.mark.figures
+def test_predict_draws_forecasts_and_loses_no_file(cli, write):
+    sales().to_csv("t.csv", index=False)
+    elmbench.fit("t.csv", time="day", horizons="1-7", method="ridge").save("m")
+    for _ in range(2):
+        assert cli("predict", "m", "t.csv", "--interval", "0.8", "--plot", "f.png", "--out", "f.csv").returncode == 0
+    assert Path("f.png").read_bytes().startswith(b"\x89PNG")
+    elmbench.predict("m", "t.csv", plot="f.pdf")
+    assert Path("f.pdf").read_bytes().startswith(b"%PDF")
+    for name, cause in {write("mine.png", "a photo"): "--overwrite", "f.jpg": ".png or .pdf"}.items():
+        assert cause in cli("predict", "m", "t.csv", "--plot", name).stderr
+    assert Path("mine.png").read_text() == "a photo"

@@ -49,12 +49,13 @@ SCORES = {
     ("esn", 1): [293.68],
     ("persistence", 1): [2307.96],
     ("seasonal-naive", 1): [1751.73],
-    ("ets", 1): [467.23],
+    ("ets", 2): [467.23],
+    ("theta", 1): [372.92],
 }
 #: By imputer and version: the MSE of ridge on the first split of `diabetes`, with a fifth of the cells hidden.
 IMPUTED = {("mean", 1): 3564.48, ("knn", 2): 3248.92, ("iterative", 1): 3301.64}
 #: Rounding steers these optimisers, so another processor may end a little elsewhere.
-LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "ets": 0.02}
+LOOSE = {"mlp": 0.25, "svm": 0.05, "gp": 0.02, "ets": 0.02, "theta": 0.02}
 
 
 def first_scores(config):
@@ -68,7 +69,7 @@ def test_a_method_gives_the_scores_of_its_version(name, request):
     datasets = [dataset for task, dataset in DATASETS.items() if METHODS[name].does(task)]
     if METHODS[name].needs:
         request.getfixturevalue("mirror")
-        datasets = ["airline"]
+        datasets = [{"name": "airline", "windows": "plain"}]
     found = [
         scores.get("mse") or scores["log_loss"] for scores in first_scores({"datasets": datasets, "methods": [name]})
     ]

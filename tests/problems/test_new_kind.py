@@ -10,7 +10,7 @@ import pytest
 from elmbench.data.splits.schemes import Scheme, no_test
 from elmbench.data.splits.split import Split
 from elmbench.problems import kinds
-from elmbench.problems.base import Problem, Tested
+from elmbench.problems.base import Problem, Walk
 from elmbench.results.stored import read_run
 
 N_TESTED = 20
@@ -40,7 +40,7 @@ class Extrapolation(Problem):
     def walk(self, model, dataset, split):
         """A known offset, so that the scores show which walk was taken."""
         answers = model.answer(dataset, split.test)
-        return Tested(answers._replace(predictions=answers.predictions + 1), {})
+        return Walk(answers._replace(predictions=answers.predictions + 1), {})
 
 
 def test_it_goes_through_a_run_to_a_report_that_needs_no_knowledge_of_it(cli, write, monkeypatch):

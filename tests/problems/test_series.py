@@ -41,15 +41,15 @@ def splits_of(table, repeats=3, **settings):
 def test_a_row_holds_what_was_known_at_its_origin():
     steps = np.arange(20)
     table = {"t": steps, "past": 100 + steps, "plan": 200 + steps, "y": steps**2}
-    series, _ = read(table, known_ahead=["plan"], differences=False, windows="plain")
+    series, _ = read(table, horizons=2, known_ahead=["plan"], differences=False, windows="plain")
     lagged = with_lags(series, 2)
     assert lagged.X[0].tolist() == [0, 1, 4, 100, 101, 102, 202, 204]
     assert lagged.y.tolist() == (steps[4:] ** 2).tolist()
 
-    changes = with_lags(read(table, drop=["past", "plan"], windows="plain")[0], 2)
+    changes = with_lags(read(table, horizons=2, drop=["past", "plan"], windows="plain")[0], 2)
     assert (changes.X[0].tolist(), changes.y[0]) == ([1, 3], 16 - 4)
 
-    scaled = with_lags(read(table, drop=["past", "plan"])[0], 1, 2)
+    scaled = with_lags(read(table, horizons=2, drop=["past", "plan"])[0], 1, 2)
     np.testing.assert_allclose(19 * np.append(scaled.X[0], scaled.y[0]), [0 - 4, 1 - 4, 9 - 4, 16 - 4])
 
 

@@ -126,3 +126,23 @@ def test_update_seconds_is_the_mean_time_of_one_update(fitted, monkeypatch):
     monkeypatch.setattr("elmbench.problems.stream.perf_counter", lambda: sum(clock))
     config = {"datasets": [{"name": "sines", "stream": {"start": 100, "block": 50}}], "methods": [Slow]}
     assert elmbench.run(config, repeats=1).update_seconds.tolist() == [(1 + 2 + 3 + 4) / 4]
+
+
+@pytest.mark.parametrize("n_first", [2, 110], ids=["one-hot", "target-encoded"])
+def test_categories_that_come_after_the_start_are_learnt(fitted, n_first):
+    rng = np.random.RandomState(0)
+    codes = np.append(np.arange(440) % n_first, n_first + rng.randint(2, size=1200))
+    effects = np.append(rng.uniform(-6, 6, n_first), [5, -5])
+    table = pd.DataFrame({"machine": [f"m{code}" for code in codes], "x": rng.normal(size=len(codes))})
+    table["y"] = effects[codes] + table.x + rng.normal(0, 0.1, len(codes))
+    elmbench.run(
+        {"methods": ["os-elm"]},
+        data=table,
+        target="y",
+        stream={"start": 440, "block": 20},
+        repeats=1,
+        out="r",
+        save_predictions=True,
+    )
+    last = pd.read_csv("r/predictions/data--os-elm--0.csv").tail(300)
+    assert (last.prediction - last.target).abs().mean() < 0.3

@@ -30,6 +30,7 @@ def as_released():
         for entry in config["datasets"]:
             if isinstance(entry, dict) and "path" in entry:
                 entry["accept"] = list(TABLE_CHECKS)
+                entry |= {"windows": "plain"} if "lags" in entry else {}
         Path(path).write_text(yaml.safe_dump(config, sort_keys=False))
 
     return restore

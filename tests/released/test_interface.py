@@ -57,8 +57,9 @@ def test_names(version):
     assert [read_config(name)[0]["name"] for name in released["configs"]] == released["configs"]
 
 
-@pytest.mark.parametrize(("version", "name"), each("signatures"))
+@pytest.mark.parametrize(("version", "name"), [it for it in each("signatures") if it[1] != "SeriesModel"])
 def test_arguments_keep_their_places_and_defaults(version, name):
+    """Only `fit` and `load_model` construct a `SeriesModel`."""
     parameters = list(inspect.signature(getattr(elmbench, name)).parameters.values())
     now = [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in parameters]
     removed = [argument for argument, (starts, _) in REMOVED.items() if name.startswith(starts)]

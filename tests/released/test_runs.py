@@ -19,6 +19,7 @@ BASELINES = [("v1", "saved", "mixed"), ("v2", "saved", "mixed"), ("v3", "saved",
 BASELINES += [("v3", f"saved-{name}", name) for name in ("series", "stream", "tuned")]
 #: The methods whose results a later release corrected, with no setting that restores them. None stands for all.
 CORRECTED = {("v1", "mixed"): ["op-elm"], ("v2", "files"): None, ("v3", "tuned"): ["elm"]}
+CORRECTED["v3", "series"] = ["ridge"]  # it learns its horizons together
 CORRECTED |= {(version, "holes"): ["multi-elm"] for version in ("v2", "v3")}
 
 

@@ -165,7 +165,7 @@ def test_the_functions_refuse_as_the_commands_do(write):
         ("fit t.csv --target y --method ridge --out t.csv/m", "Not a directory"),
         ("fit t.csv --target y --method ridge --out done", "that is a folder"),
         (f"fit t.csv --target y --method ridge --out new/{'m' * 300}", "too long"),
-        ("fit days.csv --time day --lags 2 --horizons 1,2,30 --method ridge --out m", "the horizon 30"),
+        ("fit days.csv --time day --lags 2 --horizons 1,2,55 --method svm --out m", "the horizon 55"),
         ("run c.yaml --out blocked", "blocked/figures"),
         ("run c.yaml --repeats 100001", "--repeats must be at most 100,000"),
         ("run c.yaml --repeats 60000 --folds 2", "more than 100,000 splits"),

@@ -157,7 +157,7 @@ def _calendar_of(moments: Array, series: Indices) -> Clock:
         return Clock(unit="month")
     if 13 <= usual <= 17 and (gaps % usual).any():
         return Clock(unit="half-month")
-    weekdays = set(dates.dayofweek)
+    weekdays = set(dates.day_of_week)
     if usual < 7 and 1 < len(weekdays) < 7 and len(dates) >= _ENOUGH_WEEKS * len(weekdays):
         return Clock(unit="weekday", open_days="".join(str(int(day in weekdays)) for day in range(7)))
     return Clock(unit="day")

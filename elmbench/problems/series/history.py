@@ -12,7 +12,7 @@ from elmbench.solvers.arrays import Array, Indices
 
 #: In the seasonal profile, each earlier season counts this much less.
 _SEASON_DECAY = 0.85
-#: Until half a season of evidence outweighs it, this share of the profile is trusted.
+#: Until at most half a season of evidence outweighs it, this share of the profile is trusted.
 _FIRST_TRUST = 0.5
 #: The recent volatility remembers about a season and this many steps more.
 _RECENT_STEPS = 6
@@ -103,8 +103,12 @@ def _profile(deviations: Array, season: int) -> tuple[Array, Array]:
     profile = _mean_so_far(deviations, _SEASON_DECAY, season)
     expected = _shifted(profile, season)
     n = np.cumsum(~np.isnan(deviations * expected), axis=1)
-    slope = np.nan_to_num(_mean_so_far(deviations * expected) / _mean_so_far(expected**2 + 0 * deviations))
-    return profile, np.clip((np.clip(slope, -2, 2) * n + _FIRST_TRUST * season / 2) / (n + season / 2), 0, 1)
+    cross, square = _mean_so_far(deviations * expected), _mean_so_far(expected**2 + 0 * deviations)
+    # The first guess counts less where the profile has left little unexplained.
+    unexplained = np.nan_to_num(_mean_so_far((deviations - expected) ** 2) / square, nan=1)
+    weight = season / 2 * np.clip(np.minimum(unexplained, 1) * 4, 0.01, 1)
+    slope = np.clip(np.nan_to_num(cross / square), -2, 2)
+    return profile, np.clip((slope * n + _FIRST_TRUST * weight) / (n + weight), 0, 1)
 
 
 def _centred_mean(Y: Array, season: int) -> Array:

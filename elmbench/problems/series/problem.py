@@ -18,7 +18,7 @@ from elmbench.data.splits.split import Split
 from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
-from elmbench.problems.base import Problem, Tested, training
+from elmbench.problems.base import Problem, Walk, training
 from elmbench.problems.series import splits
 from elmbench.problems.series.forecaster import Forecaster, Part, horizons_of_fits
 from elmbench.problems.series.scaling import Scaling
@@ -70,7 +70,7 @@ class SeriesProblem(Problem):
         fits = horizons_of_fits(recipe, cast(Lagged, split.dataset).windows.settings)
         return fits[0] if len(fits[0]) > 1 else None
 
-    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Tested]:
+    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Walk]:
         first, tables = cast(splits.SeriesSplit, tested[0]), [cast(Lagged, split.dataset) for split in tested]
         windows, shares = tables[0].windows, QUANTILES if any(METRICS[it].needs_quantiles for it in metrics) else ()
         wanted = [table.origins[split.test] for table, split in zip(tables, tested, strict=True)]
@@ -97,7 +97,7 @@ class SeriesProblem(Problem):
             share = len(table.horizons) / len(horizons)
             answers = Answers(np.hstack(outputs)[cells], None, None, share * sum(seconds), its_quantiles)
             fit_seconds = share * sum(part.model.fit_seconds for part in parts)
-            found.append(Tested(answers, parts[0].model.described() | {"fit_seconds": fit_seconds}))
+            found.append(Walk(answers, parts[0].model.described() | {"fit_seconds": fit_seconds}))
         return found
 
     def test_rows(self, split: Split) -> tuple[pd.DataFrame, Any]:

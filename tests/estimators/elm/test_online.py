@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.linear_model import Ridge
 
 from elmbench import ELMClassifier, ELMRegressor, OSELMClassifier, OSELMRegressor
-from elmbench.estimators.rivals.forecasters import ETS
+from elmbench.estimators.rivals.forecasters import ETS, Theta
 from elmbench.solvers.elm.online import ScaleWatch
 from elmbench.solvers.networks.reservoir import Reservoir
 from elmbench.solvers.samples.rows import training_rows
@@ -106,4 +106,61 @@ def test_ets_forecasts_at_every_origin_as_statsmodels_does_at_the_last(horizon, 
     for origin in (55, 62):
         slow = model._model(y[: origin + 1], model.kind_, initialization_method="known", **model.start_)
         expected = slow.smooth(model.weights_).forecast(horizon)[-1] * model.scale_
-        assert model.predict(y, horizon)[origin] == pytest.approx(expected)
+        assert model.predict(y, np.array([horizon]))[origin, 0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("shift", "season"), [(0, 4), (-50, 4), (0, 1)])
+def test_theta_forecasts_as_statsmodels_does_and_then_follows_the_level(shift, season):
+    theta = pytest.importorskip("statsmodels.tsa.forecasting.theta")
+    y = 30 + shift + 0.1 * np.arange(70) + np.tile([9.0, -3, 0, -6], 18)[:70] + np.random.RandomState(0).normal(size=70)
+    found = Theta().fit(y[:51], season).predict(y, np.arange(1, 8))
+    expected = theta.ThetaModel(y[:51], period=season, deseasonalize=season > 1).fit().forecast(7)
+    np.testing.assert_allclose(found[50], expected, rtol=1e-3)
+    assert season == 1 or np.abs(found[60] - y[61:68]).mean() < 1.5
+
+
+def test_ets_finds_no_season_in_noise():
+    pytest.importorskip("statsmodels")
+    kinds = [ETS().fit(y, season=7).kind_["seasonal"] for y in np.random.RandomState(0).normal(size=(8, 35))]
+    assert kinds.count(None) >= 7
+
+
+def stream_errors(model, X, y, clean, block):
+    model.partial_fit(X[:100], y[:100])
+    errors = []
+    for rows in np.split(np.arange(100, len(y)), (len(y) - 100) // block):
+        errors.extend(model.predict(X[rows]) - clean[rows])
+        model.partial_fit(X[rows], y[rows])
+    return np.array(errors)
+
+
+@pytest.mark.parametrize("block", [1, 50])
+@pytest.mark.parametrize(("column", "rows"), [(0, [300]), (2, [40]), (1, [150, 260, 420, 480]), (4, [300]), (4, [7])])
+def test_spikes_in_an_input_or_the_target_do_not_spoil_a_stream(problem, column, rows, block):
+    X, y = problem(800)
+    spiked = np.column_stack([X, y])
+    spiked[rows, column] = -99999
+    clean, spoilt = (
+        stream_errors(OSELMRegressor(30, random_state=0), it[:, :4], it[:, 4], y, block)[-200:].std()
+        for it in (np.column_stack([X, y]), spiked)
+    )
+    assert spoilt < 1.3 * clean
+
+
+@pytest.mark.parametrize("block", [1, 50])
+def test_a_lasting_jump_is_no_spike(problem, block):
+    X, y = problem(800)
+    y[300:] += 500
+    errors = stream_errors(OSELMRegressor(20, forgetting=0.95, random_state=0), X, y, y, block)
+    assert np.abs(errors[-100:]).mean() < 2
+
+
+@pytest.mark.parametrize("kind", [ELMRegressor, OSELMRegressor])
+@pytest.mark.parametrize("clip", ["auto", False])
+def test_inputs_that_stand_still_for_long_do_no_harm(problem, kind, clip):
+    X, _ = problem(3100)
+    X[300:2800, :2] = 0.5
+    y = X[:, 0] + np.sin(X[:, 3]) + np.random.RandomState(1).normal(0, 0.1, len(X))
+    errors = stream_errors(kind(40, forgetting=0.98, clip=clip, random_state=0), X, y, y, 25)
+    assert np.abs(errors[-300:]).max() < 2 * np.ptp(y)
+    assert errors[-100:].std() < 0.5

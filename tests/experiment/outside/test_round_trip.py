@@ -71,11 +71,13 @@ def scores():
 
 
 @pytest.mark.parametrize("kind", CONFIGS)
-def test_files_and_a_plugin_give_the_same_scores(kind, predicted, score):
+def test_files_and_a_plugin_give_the_same_scores(kind, predicted, score, monkeypatch):
     predicted(kind)
     result = score()
     assert result.returncode == 0, result.stderr
     estimator = LogisticRegression() if CONFIGS[kind]["datasets"] == ["iris"] else Ridge()
+    if "series" in kind:  # files hold one horizon each
+        monkeypatch.setattr("elmbench.problems.series.problem.horizons_of_fits", lambda *_: [(1,), (3,)])
     plugged = elmbench.run("c.yaml", methods={"mine": estimator}, out="plugged")
     columns = ["missing_rate", "horizon", "repeat", "round", "mse", "mae", "mase", "accuracy", "log_loss", "auc"]
     assert (plugged.status == "ok").all()
@@ -300,3 +302,25 @@ def test_a_comparison_without_times_is_valid_json(predicted, score, cli):
         cli(*["compare", "mine", "--baseline", "rival", "--against", "line", "--format", "json"]).stdout
     )
     assert [row["time_ratio"] for part in ("comparisons", "overall") for row in result[part]] == [None, None]
+
+
+def test_a_series_in_a_folder_of_format_version_1_has_plain_windows(cli, score):
+    config = {"datasets": [SERIES | {"windows": "plain", "horizons": 3}]}
+    assert cli("splits", write_config(config), "--out", "out").returncode == 0
+    index = json.loads(Path("out/manifest.json").read_text())
+    del index["config"]["datasets"][0]["windows"]
+    Path("out/manifest.json").write_text(json.dumps(index | {"splits_format_version": 1}))
+    for path in Path("out/splits").glob("*.mat"):
+        savemat(Path("out/predictions", path.name), {"y_pred": np.ones(len(loadmat(path)["X_test"]))})
+    assert score().returncode == 0
+    errors = (1 - pd.read_csv("s.csv").y.diff(3)[80:]).abs()
+    assert scores().mae.mean() == pytest.approx(errors.mean())
+
+
+def test_from_the_last_origin_a_method_outside_forecasts_all_horizons_at_once(cli, score):
+    config = {"datasets": [SERIES | {"origins": "last", "horizons": "1-4"}], "splits": {"repeats": 1}}
+    assert cli("splits", write_config(config), "--out", "out").returncode == 0
+    savemat("out/predictions/s--0.mat", {"y_pred": np.zeros((1, 4))})
+    assert score().returncode == 0
+    y = pd.read_csv("s.csv").y
+    assert scores().mae.item() == pytest.approx((y[-4:] - y[115]).abs().mean())
