@@ -1,48 +1,69 @@
-"""Forecasts: how often their intervals hold, and how they fare on random walks, where nothing can be learnt."""
+"""Forecasts: how often their intervals hold, what `fit` costs, and how they fare on random walks."""
 
 from tempfile import TemporaryDirectory
+from time import process_time
 
 import numpy as np
 import pandas as pd
-from common import fixed, publish, run_sections
-from joblib import Parallel, delayed
+from common import ROOT, fixed, publish, run_sections
 
 import elmbench
 from elmbench.analysis.significance import ALPHA
 from elmbench.analysis.summary import geometric_mean
-from elmbench.config.loader import load_config
-from elmbench.experiment.plan import plan_trials
+from elmbench.data.catalogue.entries import load_dataset
 from elmbench.methods.registry import METHODS
-from elmbench.methods.resolve import resolve_methods
+from elmbench.results.stored import read_run
 
-LEVEL = 0.9
-WITH_INTERVALS = ["adaptive-elm", "trop-elm", "ridge"]
+WITH_INTERVALS = ["adaptive-elm-light", "trop-elm", "ridge"]
 ON_WALKS = ["adaptive-elm", "adaptive-elm-light", "trop-elm", "op-elm", "elm", "ridge"]
 N_WALKS, N_STEPS = 40, 600
 
 
-def covered(recipes, trial):
-    """The share of the test rows within the margins that `elmbench fit` would find from the training rows."""
-    table, train, test = trial.split.dataset, trial.split.train, trial.split.test
-    trainer, recipe = trial.trainer([]), trial.problem.recipe(recipes, table, trial.case)
-    model = trainer.fit(recipe, train)
-    margin = trainer.margins(recipe, model, train).at(LEVEL) * model.target.scaler.scale
-    return np.mean(np.abs(model.answer(table, test).predictions[:, 0] - table.y[test]) <= margin)
-
-
 def coverage():
-    config, source = load_config("aemo")
-    trials = [trial for entry in config.datasets for trial in plan_trials(config, entry, 1)]
-    rows = []
-    for recipes in (
-        it for it in resolve_methods(config.methods, None, config.tasks, source) if it.name in WITH_INTERVALS
-    ):
-        shares = pd.Series(Parallel(2)(delayed(covered)(recipes, trial) for trial in trials))
-        for horizon, found in shares.groupby([trial.case.horizon for trial in trials]):
-            cells = (fixed(share, ".0%") for share in (found.mean(), found.min(), found.max()))
-            rows.append([recipes.method.title, str(horizon), *cells])
+    config = {"datasets": [{"name": "aemo", "horizons": [1, 12]}], "metrics": ["coverage"], "methods": WITH_INTERVALS}
+    with TemporaryDirectory() as folder:
+        scores = elmbench.run(config, repeats=1, out=folder)
+    rows = [
+        [METHODS[method].title, str(horizon), *(fixed(share, ".0%") for share in shares.agg(["mean", "min", "max"]))]
+        for (method, horizon), shares in scores.groupby(["method", "horizon"]).coverage
+    ]
     header = ["Method", "Steps ahead", "Mean of the 20 series", "Lowest", "Highest"]
-    publish("forecast-coverage", f"Test values of aemo within the {LEVEL:.0%} intervals", header, rows)
+    publish("forecast-coverage", "Test values of aemo within the 80% intervals", header, rows)
+
+
+def growing():
+    """Ten series whose noise is a tenth of a level that grows twentyfold. The first 400 of 500 values train."""
+    rows = []
+    for method in WITH_INTERVALS:
+        held = []
+        for noise in np.random.RandomState(0).normal(1, 0.1, (10, 500)):
+            table = pd.DataFrame({"t": range(500), "y": np.geomspace(10, 200, 500) * noise})
+            model = elmbench.fit(table[:400], time="t", horizons=1, method=method)
+            for end in range(400, 500, 4):
+                lower, upper = model.predict_interval(table[:end], 0.9)
+                held.append(lower <= table.y[end] <= upper)
+        rows.append([METHODS[method].title, fixed(np.mean(held), ".0%")])
+    title = "The highest fifth of series whose noise grows with their level"
+    publish("forecast-growing", title, ["Method", "Values within the 90% intervals"], rows)
+
+
+def through_fit():
+    """The competitions as a user's long tables: from `elmbench.fit` to the forecasts with their intervals."""
+    seconds, ratios = 0, []
+    naive = read_run(ROOT / "results/baselines/competitions").scores.query("method == 'seasonal-naive'")
+    for name, naive_error in zip(naive.dataset, naive.seasonal_mase, strict=True):
+        data = load_dataset(name)
+        table, season = pd.DataFrame({"id": data.groups, "t": data.times, "y": data.y}), data.settings.season
+        is_tested = table.groupby("id").cumcount(ascending=False) < max(data.settings.horizons)
+        past, start = table[~is_tested], process_time()
+        settings = {"time": "t", "groups": "id", "season": season, "horizons": list(data.settings.horizons)}
+        forecasts = elmbench.fit(past, method="adaptive-elm-light", **settings).forecast(past, 0.8)
+        seconds += process_time() - start
+        errors = (table.y[is_tested] - forecasts.prediction.to_numpy()).abs().groupby(table.id).mean()
+        ratios.append((errors / past.groupby("id").y.diff(season).abs().groupby(past.id).mean()).mean() / naive_error)
+    header = ["Data sets", "MASE ÷ the seasonal naive forecast's", "CPU seconds"]
+    rows = [[str(len(ratios)), fixed(geometric_mean(ratios)), fixed(seconds, ".0f")]]
+    publish("forecast-fit", "The light adaptive ELM through `fit` and `forecast`, with intervals", header, rows)
 
 
 def walks():
@@ -68,4 +89,4 @@ def walks():
 
 
 if __name__ == "__main__":
-    run_sections([coverage, walks])
+    run_sections([coverage, growing, through_fit, walks])

@@ -225,7 +225,20 @@ def on_streams(run):
     return Table("", "Accuracy, mean of three seeds", ["Method", *streams, "Milliseconds to learn a block"], rows)
 
 
+def on_competitions(run):
+    """Coverage is the mean over the data sets."""
+    coverage = run.scores.groupby("method").coverage.agg(["mean", "min", "max"])
+    seconds = run.scores.groupby("method").fit_seconds.sum()
+    rows = [
+        [Cell(title), *(fixed(it, ".1%") for it in coverage.loc[m]), number(seconds[m], 2)]
+        for m, title in run.titles.items()
+    ]
+    header = ["Method", "Mean", "Lowest", "Highest", "Fit seconds, all eight"]
+    return Table("", "Test values of the eight sets within the 80% intervals", header, rows, machine_notes(run))
+
+
 SPECIAL = {
+    "intervals": on_competitions,
     "horizons": by_horizon,
     "accuracies": on_streams,
     "suite": suite,

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from elmbench.errors import InputError, unknown
 
 LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE = "local-code", "training-rows", "scored-before"
+UNEQUAL_ENDS = "unequal-ends"
 #: Of a user's table; `data.tables.checks` has them.
 TABLE_CHECKS = (
     "short-header",
@@ -18,7 +19,7 @@ TABLE_CHECKS = (
     "groups",
     "duplicates",
 )
-CHECKS = (*TABLE_CHECKS, LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE)
+CHECKS = (*TABLE_CHECKS, LOCAL_CODE, TRAINING_ROWS, SCORED_BEFORE, UNEQUAL_ENDS)
 
 Accept = str | Sequence[str] | None
 

@@ -31,7 +31,7 @@ def forecast_picture(table: pd.DataFrame, future: Future, method: str, level: fl
     rows = np.full((len(series.y), 5), np.nan)
     rows[:, 0], rows[:, 1] = series.moments, series.y
     width = 1 if level is None else 3
-    rows[future.targets.ravel(), 2 : 2 + width] = table.iloc[:, -width:]
+    rows[future.targets[future.wanted], 2 : 2 + width] = table.iloc[:, -width:]
     n_steps = min(max(_HORIZONS_OF_HISTORY * max(settings.horizons), _FEWEST_STEPS), SHOWN_STEPS)
     shown = []
     for origin in future.origins[:_MOST_SERIES]:

@@ -12,7 +12,7 @@ from elmbench.data.columns.kinds import SeriesSchema
 from elmbench.data.formats.reader import as_file
 from elmbench.data.formats.settings import Reading
 from elmbench.data.tables.surprises import surprises
-from elmbench.errors import InputError
+from elmbench.errors import InputError, listed
 from elmbench.fitted import model_file
 from elmbench.fitted.base import FittedModel
 from elmbench.fitted.contents import for_prediction, training_data_in
@@ -21,6 +21,7 @@ from elmbench.migrations.forecasters import Horizons
 from elmbench.notices import log
 from elmbench.problems.series.forecaster import Forecaster, Part
 from elmbench.problems.series.future import Future, read_future
+from elmbench.problems.series.training import ForecasterModel
 from elmbench.problems.series.windows import Windows
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.model import Model
@@ -108,7 +109,30 @@ class SeriesModel(FittedModel):
         values = np.hstack([self._forecasts(part, windows, origins, shares) for part in forecaster.parts])
         names = ["prediction"] if level is None else ["prediction", "lower", "upper"]
         forecasts = pd.DataFrame(values.reshape(-1, len(names)), columns=names)
-        return pd.concat([*self._labelled(future), forecasts], axis=1), future
+        self._point_out(windows, origins, values[..., 0])
+        # One or two values of a series tell nothing of its spread.
+        forecasts.loc[
+            np.repeat(windows.ages[origins] < 2, values.shape[1]) & bool(self._settings.groups), names[1:]
+        ] = np.nan
+        table = pd.concat([*self._labelled(future), forecasts], axis=1)
+        return table[future.wanted.ravel()].reset_index(drop=True), future
+
+    def _point_out(self, windows: Windows, origins: Indices, forecasts: Array) -> None:
+        series, floors = windows.source, windows.floors(origins)
+        is_plain = isinstance(self.first_model, ForecasterModel)
+        found = {
+            "the last value is far from the others, and is taken for a spike": (
+                windows.last_values(origins) != windows.values[origins]
+            )
+            & (not is_plain),
+            "the forecast would fall to 0, and is held above it, as the series has always been": (
+                (forecasts <= floors) & (floors > 0)
+            ).any(axis=1),
+        }
+        for text, where in found.items():
+            if where.any():
+                names = [repr(series.labels[number]) for number in windows.numbers[origins[where]] if series.labels]
+                log.warning("in %s, %s", listed(names) or series.name, text)
 
     def _labelled(self, future: Future) -> list[pd.Series]:
         settings, series, rows = self._settings, future.dataset, future.targets.ravel()

@@ -23,7 +23,7 @@ class Horizons:
         for horizon, model in self.models.items():
             # With several series, each one's width followed its mean change.
             powers, errors = (
-                np.array([0, 0, bool(settings.groups), 0.0]),
+                np.array([0, 0, bool(settings.groups), 0, 0.0]),
                 model.margins.errors * model.target.scaler.scale,
             )
             parts.append(Part((horizon,), model, Intervals(powers, errors, errors, (1 + model.margins.levels) / 2)))

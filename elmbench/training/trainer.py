@@ -54,7 +54,7 @@ class Trainer:
         with self._seeded():
             if not (space := recipe.preprocessing.tune):
                 return self.build(recipe, {}).fit(*self.arguments(rows))
-            kept, _ = self._with_groups(rows)
+            kept, _ = with_groups(self.dataset, rows, self.gap(rows))
 
             def restore(predicted: Predicted, held: Indices) -> Predicted:
                 return self.for_scoring(predicted, kept[held], kept)
@@ -73,11 +73,8 @@ class Trainer:
 
     def arguments(self, rows: Indices) -> tuple[Array, Array, Indices | None]:
         """The inputs, targets and groups that a model gets for these training rows."""
-        kept, groups = self._with_groups(rows)
+        kept, groups = with_groups(self.dataset, rows, self.gap(rows))
         return self.dataset.X[kept], self.dataset.y[kept], groups
-
-    def _with_groups(self, rows: Indices) -> tuple[Indices, Indices | None]:
-        return with_groups(self.dataset, rows, self.gap(rows))
 
     def for_scoring(self, predicted: Predicted, rows: Indices, train: Indices) -> Predicted:
         """From a model's predictions for these `rows` to what the metrics take."""

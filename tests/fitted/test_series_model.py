@@ -109,7 +109,7 @@ def test_what_cannot_be_forecast_gets_a_message(cli):
     model = elmbench.fit(table, time="day", lags=8, method="trop-elm")
     with pytest.raises(InputError, match=r"has 5 value.*the last 28"):
         model.predict(table[:5])
-    with pytest.raises(InputError, match="steps of 1 day"):
+    with pytest.raises(InputError, match="history has steps of 1 hour, and the model has steps of 1 day"):
         model.predict(table.assign(day=pd.date_range("2024-01-01", periods=150, freq="h")))
     with pytest.raises(InputError, match="too short"):
         elmbench.fit(table[:12], time="day", lags=8, method="ridge")
@@ -191,3 +191,30 @@ def test_predict_draws_forecasts_and_loses_no_file(cli, write):
     for name, cause in {write("mine.png", "a photo"): "--overwrite", "f.jpg": ".png or .pdf"}.items():
         assert cause in cli("predict", "m", "t.csv", "--plot", name).stderr
     assert Path("mine.png").read_text() == "a photo"
+
+
+@pytest.mark.parametrize(("row", "factor"), [(149, 0), (149, 1.1), (140, 5), (100, 100)])
+def test_one_odd_day_does_not_spoil_the_forecasts(row, factor, caplog):
+    table = sales().assign(sales=lambda it: it.sales - 0.5 * it.index)
+    odd = table.assign(sales=table.sales.mask(table.index == row, factor * table.sales))
+    clean, found = (
+        elmbench.fit(it, time="day", horizons="1-7", method="adaptive-elm-light").predict(it) for it in (table, odd)
+    )
+    assert found == pytest.approx(clean, abs=1)
+    assert ("taken for a spike" in caplog.text) == (row == 149)
+
+
+def test_the_last_jump_of_a_random_walk_is_kept():
+    walk = pd.DataFrame({"t": range(300), "y": np.random.RandomState(0).standard_normal(300).cumsum()})
+    walk.loc[299, "y"] += 30
+    assert elmbench.fit(walk, time="t", horizons=1, method="ridge").predict(walk) == pytest.approx(walk.y[299], abs=2)
+
+
+def test_a_discontinued_series_does_not_stop_those_with_future_inputs(caplog):
+    table = pd.concat([sales().assign(shop="open"), sales(100).assign(shop="gone")]).assign(
+        price=lambda it: 1.0 + it.index % 3
+    )
+    table = table.assign(sales=table.sales.mask(table.index == 149))
+    model = elmbench.fit(table, time="day", groups="shop", horizons=1, known_ahead="price", method="ridge")
+    assert model.forecast(table).shop.tolist() == ["open"]
+    assert "no rows of future inputs, and so no forecast: 'gone'" in caplog.text

@@ -123,3 +123,54 @@ def test_a_weekly_history_is_refused_by_a_daily_model():
     table = pd.DataFrame({"t": pd.date_range("2024-01-01", periods=300), "y": np.sin(np.arange(300))})
     with pytest.raises(InputError, match="this history has steps of 7 days"):
         elmbench.fit(table, time="t", horizons=1, method="ridge").predict(table[::7])
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        pd.date_range("2024-01-01 09:00", periods=140, freq="bh"),
+        pd.date_range("2024-01-01", periods=700, freq="30min").to_series().between_time("06:30", "20:00").index[:-3],
+        pd.date_range("2001-01-01", periods=70, freq="WOM-2TUE"),
+        pd.date_range("2001-01-01", periods=70, freq="LWOM-FRI"),
+    ],
+    ids=["office hours", "shop hours", "second Tuesdays", "last Fridays"],
+)
+def test_opening_hours_and_weekdays_of_the_month_are_continued(times):
+    assert forecast(times)[0].t.tolist() == list(times[-AHEAD:])
+
+
+@pytest.mark.parametrize(("frequency", "seconds", "season"), [("D", 3000, 7), ("h", 40, 24), ("W-FRI", 0, 52)])
+def test_readings_that_come_a_little_early_or_late_keep_their_season(frequency, seconds, season):
+    slips = pd.to_timedelta(np.random.RandomState(0).randint(seconds + 1, size=200), unit="s")
+    early = pd.to_timedelta((np.arange(200) == 30) * int(frequency == "W-FRI"), unit="D")
+    assert forecast(pd.date_range("2020-01-01 08:00", periods=200, freq=frequency) + slips - early)[1].season == season
+
+
+@pytest.mark.parametrize("form", ["Q%q %Y", "%Y Q%q", "%YM%m"])
+def test_quarters_and_months_as_statistics_offices_write_them(form):
+    periods = pd.period_range("2001", periods=70, freq="M" if "%m" in form else "Q")
+    assert forecast(periods.strftime(form))[0].t.tolist() == list(periods.start_time[-AHEAD:])
+
+
+def test_each_shop_is_forecast_for_its_own_open_days_and_the_files_future_rows_skip_holidays(caplog):
+    days = {
+        "always": pd.date_range(end="2024-05-31", periods=90),
+        "weekdays": pd.bdate_range(end="2024-05-31", periods=90),
+    }
+    table = pd.concat(pd.DataFrame({"id": name, "t": times, "y": 1.0 + times.day % 3}) for name, times in days.items())
+    found = elmbench.fit(table, time="t", groups="id", horizons="1-3", method="ridge").forecast(table)
+    assert found.groupby("id").horizon.agg(list).to_dict() == {"always": [1, 2, 3], "weekdays": [3]}
+    assert "seem to be closed, such as 2024-06-01" in caplog.text
+
+    trading = table[table.id == "weekdays"][["t", "y"]].assign(x=np.arange(90) % 2)
+    future = pd.DataFrame({"t": pd.to_datetime(["2024-06-04", "2024-06-05"]), "x": 1})
+    model = elmbench.fit(trading, time="t", horizons="1-3", known_ahead="x", method="ridge")
+    assert model.forecast(pd.concat([trading, future])).t.tolist() == future.t.tolist()
+
+
+def test_dated_series_with_different_ends_are_not_tested_from_their_last_origins_unasked(fitted):
+    table = pd.concat(pd.DataFrame({"id": n, "t": MONTHS[:n], "y": np.sin(np.arange(n))}) for n in (60, 75))
+    settings = {"data": table, "time": "t", "groups": "id", "horizons": "1-3", "origins": "last", "repeats": 1}
+    with pytest.raises(InputError, match=r"end at different times.*--accept unequal-ends"):
+        elmbench.run({"methods": ["ridge"]}, **settings)
+    assert set(elmbench.run({"methods": ["ridge"]}, accept="unequal-ends", **settings).status) == {"ok"}

@@ -88,7 +88,7 @@ def test_no_value_after_the_origin_moves_a_forecast_an_interval_or_a_scale(metho
 
 
 def test_the_way_there_and_back_gives_the_values():
-    split = planned(panel(24), origins="last")[0].trial.split
+    split = planned(panel(24), origins="last", known_ahead="x")[0].trial.split
     np.testing.assert_allclose(
         split.dataset.levels(split.dataset.y[split.test], split.test), split.dataset.truth(split.test)
     )
@@ -216,3 +216,34 @@ def test_compare_places_a_method_among_the_published_models(cli):
     shown = cli("compare", "baseline:competitions", "--methods", "theta,seasonal-naive", "--format", "markdown").stdout
     assert "| tirex (published) | 1 | 0.821 | 0.794 |" in shown
     assert "Beside 21 published models, Theta takes place" in " ".join(shown.split())
+
+
+@pytest.mark.slow
+def test_intervals_hold_on_short_random_walks():
+    held = []
+    for steps in np.random.RandomState(0).standard_normal((40, 88)):
+        table = pd.DataFrame({"t": range(88), "y": steps.cumsum()})
+        lower, upper = elmbench.fit(table[:80], time="t", horizons="1-8", method="ridge").predict_interval(
+            table[:80], 0.8
+        )
+        held.append(table.y[80:].between(lower, upper).mean())
+    assert 0.72 < np.mean(held) < 0.92
+
+
+def test_intervals_are_wide_at_the_places_in_the_season_where_the_noise_is():
+    noise = np.resize([0.1, 0.1, 3, 3], 600) * np.random.RandomState(0).standard_normal(600)
+    table = pd.DataFrame({"t": range(600), "y": noise})
+    lower, upper = elmbench.fit(table, time="t", season=4, horizons="1-4", method="ridge").predict_interval(table)
+    assert (upper - lower)[2:].min() > 3 * (upper - lower)[:2].max()
+
+
+def test_many_series_that_share_their_shocks_are_not_learnt_by_heart(fitted, no_report):
+    rng, ratios = np.random.RandomState(0), []
+    for _ in range(5):
+        walks = 3 * rng.standard_normal(120).cumsum() + rng.standard_normal((25, 120)).cumsum(axis=1)
+        table = pd.DataFrame(walks).melt(ignore_index=False, var_name="t").reset_index(names="id")
+        scores = elmbench.run(
+            {"methods": ["adaptive-elm-light"]}, data=table, time="t", groups="id", horizons=1, repeats=1
+        )
+        ratios.append(scores.mae[0] / scores.mae[1])
+    assert np.mean(ratios) < 1.15, ratios

@@ -22,6 +22,14 @@ _NO_SUCH_MONTH = r"\d{4}[-/. ]+(?:1[3-9]|[23]\d)[-/. ]+\d"
 _TIME_ALONE = r"^(?=\d\d?:\d\d(?:[\d:.]*)(?: ?[AaPp][Mm])?$)"
 #: After the minutes or seconds: Z, UTC, +05, +05:30, GMT+0500 or GMT+0500 (PKT). pandas would reverse the last two.
 _ZONE = r"(?<=:\d\d)(\.\d+)?( ?[AaPp][Mm])? ?(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(\d\d?):?(\d\d)?)(?: \(.*\))?$"
+#: How pandas is to be given a time alone, Q1 2005, 2015M01, and a period from one day to another.
+_OTHER_SPELLINGS = {
+    _TIME_ALONE: "1970-01-01 ",
+    r"^[Qq]([1-4])[-/ ]?(\d{4})$": r"\2Q\1",
+    r"^(\d{4}) [Qq]([1-4])$": r"\1Q\2",
+    r"^(\d{4})[- ]?M(\d\d?)$": r"\1-\2",
+    r"^(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d$": r"\1",
+}
 _MONTHS = 12
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC")
 _REMEDY = "set `time_format`, as in --read time_format=%d/%m/%Y, or write the dates as 2024-03-31"
@@ -129,7 +137,8 @@ def _in_format(words: pd.Series, time_format: str) -> pd.Series:
 
 def _parsed(table: RawTable, position: int, words: pd.Series, year_first: pd.Series) -> pd.Series:
     """`year_first` has the `words` with their numbers in an order that leaves no doubt, or with the month's name."""
-    year_first = year_first.str.replace(_TIME_ALONE, "1970-01-01 ", regex=True)
+    for pattern, usual in _OTHER_SPELLINGS.items():
+        year_first = year_first.str.replace(pattern, usual, regex=True)
     dates = _to_dates(year_first, "ISO8601")
     if dates.hasnans:
         # pandas would make up a missing year, and guess at bare digits.

@@ -26,7 +26,11 @@ _UNITS = {
 }
 #: The days on which a monthly series may fall. Holidays move some, so this share of its dates is enough.
 _DAYS_OF_MONTH = (pd.offsets.MonthEnd(), pd.offsets.BMonthEnd(), pd.offsets.MonthBegin(), pd.offsets.BMonthBegin())
-_USUAL_SHARE = 0.8
+_USUAL_SHARE, _RECENT_DATES = 0.8, 24
+#: Readings come a little early or late: a step may miss whole minutes or whole days by these shares.
+_SLIP, _JITTER_OF_DAYS = 0.01, 0.1
+#: From so many days on, hours that never occur are taken for closed.
+_ENOUGH_DAYS = 5
 
 
 class Clock(BaseModel):
@@ -42,6 +46,9 @@ class Clock(BaseModel):
     step: float = 1.0
     #: For weekdays: from Monday to Sunday, 1 if the day counts.
     open_days: str = "1111100"
+    #: For opening hours: the second of the day at which they begin, and the steps that they have on each open day.
+    opens: float = 0.0
+    slots: int = 0
     #: For decimal years: the steps in one.
     per_year: int = 0
     #: For week numbers: how they are written, in the codes of strftime.
@@ -55,16 +62,33 @@ class Clock(BaseModel):
         """With the usual distance between two moments of one of the `series` (n,). Numbers have no `offsets`."""
         clock = cls(unit="number") if offsets is None else _calendar_of(moments, series)
         step = _usual_gap(clock.ticks(moments, offsets), series)
-        return clock.model_copy(update={"step": float(f"{step:.9g}")})
+        if clock.unit == "second" and abs(step - 60 * round(step / 60)) < _SLIP * step:
+            step = 60 * round(step / 60)
+        clock = clock.model_copy(update={"step": float(f"{step:.9g}")})
+        return clock._with_opening_hours(moments) if clock.unit == "second" else clock
+
+    def _with_opening_hours(self, moments: Array) -> "Clock":
+        """If some hours of the day, or some days of the week, never occur."""
+        seconds, days = np.round(moments % 1 * SECONDS_IN_DAY), as_dates(np.unique(np.floor(moments)))
+        slots, open_days = round(np.ptp(seconds) / self.step) + 1, _open_days(days)
+        has_nights = (slots + 1) * self.step < SECONDS_IN_DAY
+        if len(days) < _ENOUGH_DAYS or SECONDS_IN_DAY % self.step or not (has_nights or "0" in open_days):
+            return self
+        return self.model_copy(update={"opens": float(seconds.min()), "slots": slots, "open_days": open_days})
 
     def ticks(self, moments: Array, offsets: Array | None) -> Array:
         """In its unit. Steps shorter than a day go by the time that has passed, whatever the local clock does."""
+        if self.slots:
+            days = np.busday_count(np.datetime64("1970-01-01"), _days(moments), self.open_days)
+            return np.round(days * self.slots * self.step + moments % 1 * SECONDS_IN_DAY - self.opens, 3)
         if self.unit == "second":
             return np.round((moments if offsets is None else moments - offsets) * SECONDS_IN_DAY, 3)
         if self.unit == "weekday":
             return np.busday_count(np.datetime64("1970-01-01"), _days(moments), self.open_days).astype(np.float64)
-        if self.unit in ("number", "day"):
+        if self.unit == "number":
             return moments
+        if self.unit == "day":  # whatever the time of each day's reading
+            return np.round(moments - moments[0]) if self.step % 1 == 0 else moments
         months = _days(moments).astype("datetime64[M]").astype(np.float64)
         if self.unit == "month":
             return months
@@ -74,6 +98,10 @@ class Clock(BaseModel):
     def after(self, moments: Array, offset: float, zone: tzinfo | None, steps: Indices) -> tuple[Array, Array]:
         """The moments and offsets so many `steps` (h,) after the last of one series' `moments`, which has `offset`."""
         last, counts = float(moments[-1]), steps * self.step
+        if self.slots:
+            n_days, slots = np.divmod(round((last % 1 * SECONDS_IN_DAY - self.opens) / self.step) + steps, self.slots)
+            days = np.busday_offset(_days(last), n_days, roll="backward", weekmask=self.open_days).astype(np.float64)
+            return days + (self.opens + slots * self.step) / SECONDS_IN_DAY, np.full(len(steps), offset)
         if self.unit == "second":
             instants = last - offset + counts / SECONDS_IN_DAY
             local = as_moments(as_dates(instants).tz_localize("UTC").tz_convert(zone or "UTC").tz_localize(None))
@@ -81,8 +109,8 @@ class Clock(BaseModel):
         if self.unit in ("number", "day"):
             later = last + counts
         elif self.unit == "weekday":
-            days = np.busday_offset(_days(last), counts.astype(int), roll="backward", weekmask=self.open_days)
-            later = days.astype(np.float64) + last % 1
+            dates = np.busday_offset(_days(last), counts.astype(int), roll="backward", weekmask=self.open_days)
+            later = dates.astype(np.float64) + last % 1
         else:
             later = as_moments(pd.DatetimeIndex(self._in_later_months(as_dates(moments), counts.astype(int))))
         return later, np.full(len(steps), offset)
@@ -94,9 +122,14 @@ class Clock(BaseModel):
             middle = int(np.median(dates.day[(dates.day > 7) & (dates.day <= 22)].tolist() or [15]))
             return [last + kind(count, day_of_month=middle) for count in counts]
         if dates.day.nunique() > 1 or last.is_month_end:
-            shares = [np.mean(dates + 0 * rule == dates) for rule in _DAYS_OF_MONTH]
+            rules = list(_DAYS_OF_MONTH)
+            if dates.day_of_week.nunique() == 1:  # as on each third Friday
+                weekday = last.day_of_week
+                rules += [pd.offsets.WeekOfMonth(week=week, weekday=weekday) for week in range(4)]
+                rules += [pd.offsets.LastWeekOfMonth(weekday=weekday)]
+            shares = [np.mean(list(map(rule.is_on_offset, dates[-_RECENT_DATES:]))) for rule in rules]
             if max(shares) >= _USUAL_SHARE:
-                rule = _DAYS_OF_MONTH[int(np.argmax(shares))]
+                rule = rules[int(np.argmax(shares))]
                 return [rule.rollforward(last + pd.DateOffset(months=count, day=1)) for count in counts]
         day = int(dates.day.max()) if last.is_month_end else last.day  # a short month may hide the series' day
         return [last + pd.DateOffset(months=count, day=day) for count in counts]
@@ -109,7 +142,7 @@ class Clock(BaseModel):
             return as_dates(moments).strftime(self.week_format)
         if zone is None or offsets is None:
             return as_dates(moments)
-        if self.unit == "second":
+        if self.unit == "second" and not self.slots:
             return as_dates(moments - offsets).tz_localize("UTC").tz_convert(zone)
         return as_dates(moments).tz_localize(zone, np.zeros(len(moments), dtype=bool), "shift_forward")
 
@@ -123,6 +156,8 @@ class Clock(BaseModel):
         """The steps in a day, a week or a year, whichever is next. 1 where none fits."""
         if self.unit == "number":
             return self.per_year or 1
+        if self.slots:
+            return self.slots
         if (self.unit, self.step) == ("day", 7):
             return _WEEKS_IN_YEAR
         count = (self.open_days.count("1") if self.unit == "weekday" else _UNITS[self.unit][1]) / self.step
@@ -137,7 +172,7 @@ class Clock(BaseModel):
         for seconds, name in ((3600, "hour"), (60, "minute")):
             if unit == "second" and count % seconds == 0:
                 count, unit = count / seconds, name
-        return f"{count:g} {unit}{'' if count == 1 else 's'}"
+        return f"{count:g} {unit}{'' if count == 1 else 's'}{' within its opening hours' if self.slots else ''}"
 
 
 def as_dates(moments: Array) -> pd.DatetimeIndex:
@@ -150,17 +185,22 @@ def as_moments(dates: pd.DatetimeIndex) -> Array:
 
 def _calendar_of(moments: Array, series: Indices) -> Clock:
     gaps, usual = _gaps(moments, series).round(6), round(_usual_gap(moments, series), 6)
-    if usual < 1:
+    if abs(usual - round(usual)) > _JITTER_OF_DAYS * min(usual, 1):
         return Clock(unit="second")
+    gaps, usual = gaps.round(), round(usual)
     dates = as_dates(np.unique(moments))
     if usual >= _SHORTEST_MONTH and (gaps % usual).any():
         return Clock(unit="month")
     if 13 <= usual <= 17 and (gaps % usual).any():
         return Clock(unit="half-month")
-    weekdays = set(dates.day_of_week)
-    if usual < 7 and 1 < len(weekdays) < 7 and len(dates) >= _ENOUGH_WEEKS * len(weekdays):
-        return Clock(unit="weekday", open_days="".join(str(int(day in weekdays)) for day in range(7)))
+    if usual < 7 and 1 < (open_days := _open_days(dates.normalize().unique())).count("1") < 7:
+        return Clock(unit="weekday", open_days=open_days)
     return Clock(unit="day")
+
+
+def _open_days(days: pd.DatetimeIndex) -> str:
+    found = set(days.day_of_week)
+    return "".join(str(int(day in found or len(days) < _ENOUGH_WEEKS * len(found))) for day in range(7))
 
 
 def _gaps(ticks: Array, series: Indices) -> Array:

@@ -10,12 +10,12 @@ from elmbench.data.columns.dates import read_dates, time_zone, utc_offsets
 from elmbench.data.columns.kinds import ColumnSchema
 from elmbench.data.columns.structure import time_numbers, time_words
 from elmbench.data.formats.settings import RawTable, Reading
-from elmbench.data.series.clock import SECONDS_IN_DAY, Clock
+from elmbench.data.series.clock import SECONDS_IN_DAY, Clock, as_dates
 from elmbench.data.series.notations import calendar_format, has_weeks, on_even_steps, parts_of_year
 from elmbench.solvers.arrays import Array, Indices
 
-#: A time may miss its step by this share of a step.
-_JITTER = 0.1
+#: A time may miss its step by this share of a step, and a weekly date by two days, as before a holiday.
+_JITTER, _JITTER_OF_WEEKS = 0.1, 0.3
 #: A few short gaps among weekdays are holidays.
 _LONGEST_HOLIDAY, _HOLIDAYS_SHARE = 4, 0.1
 _FEWEST_JUMPS = 3
@@ -59,6 +59,13 @@ def read_timeline(
     else:
         notation = {"per_year": per_year, "week_format": form if has_weeks(form) else ""}
         clock = Clock.of(moments, offsets, series).model_copy(update=notation)
+    if known and offsets is not None and len(np.unique(moments)) > _FEWEST_JUMPS:
+        own = Clock.of(moments, offsets, series)
+        if own.days < clock.days / 1.5 or (
+            own.unit == "day" and clock.unit == "weekday" and not _are_open(moments, clock)
+        ):
+            message = f"this history has steps of {own}, and the model has steps of {clock}"
+            raise table.error(position, words.index[0], message)
     steps = _steps(table, position, words, clock.ticks(moments, offsets), series, clock)
     if known and (usual := _usual_jump(steps, series)) > 1:
         own = Clock.of(moments, offsets, series)
@@ -71,6 +78,10 @@ def read_timeline(
     if clock.unit == "second" and (changed := offsets != offsets[0]).any():
         table.notes.append(f"the clock changes by {words.iloc[changed.argmax()]}, and steps follow the elapsed time")
     return timeline
+
+
+def _are_open(moments: Array, clock: Clock) -> bool:
+    return all(clock.open_days[day] == "1" for day in as_dates(moments).day_of_week.unique())
 
 
 def _format(words: pd.Series, reading: Reading, known: tuple[ColumnSchema, Clock] | None) -> str | None:
@@ -96,13 +107,13 @@ def _steps(table: RawTable, position: int, words: pd.Series, ticks: Array, serie
     order = np.lexsort([ticks, series])
     ordered, is_first = ticks[order], np.append(True, np.diff(series[order]) != 0)
     jumps = np.where(is_first, 0, np.diff(ordered, prepend=ordered[0]) / clock.step)
-    whole = np.round(jumps)
-    if (uneven := (np.abs(jumps - whole) > _JITTER) | ((whole == 0) & (jumps > 0))).any():
+    whole, jitter = np.round(jumps), _JITTER_OF_WEEKS if (clock.unit, clock.step) == ("day", 7) else _JITTER
+    if (uneven := (np.abs(jumps - whole) > jitter) | ((whole == 0) & (jumps > 0))).any():
         before, row = order[uneven.argmax() - 1 :][:2]
         message = f"{words.iloc[row]!r} follows {words.iloc[before]!r}, but the series has steps of {clock}. {_BY_ROWS}"
         raise table.error(position, words.index[row], message)
     counted, steps = np.cumsum(whole), np.empty(len(ticks), dtype=np.intp)
-    firsts = np.floor((ordered[is_first] - ticks.min()) / clock.step + _JITTER) - counted[is_first]
+    firsts = np.floor((ordered[is_first] - ticks.min()) / clock.step + jitter) - counted[is_first]
     steps[order] = counted + firsts[np.cumsum(is_first) - 1]
     return steps
 

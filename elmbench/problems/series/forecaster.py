@@ -56,7 +56,11 @@ class Part:
         model = trainer.fit(recipe, rows)
         if not with_intervals:
             return cls(horizons, model)
-        before_the_end = last_known[windows.numbers[table.origins]] - table.times
+        # Series that are counted in steps need not share a calendar.
+        ends = (
+            last_known[windows.numbers[table.origins]] if windows.settings.clock.unit == "number" else table.times.max()
+        )
+        before_the_end = ends - table.times
         folds = _later_folds(before_the_end, max(horizons))
         outputs = [trainer.refit(recipe, model, train).answer(table, held).predictions for train, held in folds]
         if not outputs:

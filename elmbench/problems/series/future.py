@@ -15,19 +15,23 @@ from elmbench.data.series.series import Series
 from elmbench.data.series.timeline import read_timeline
 from elmbench.data.tables.schema import NewRows, Schema
 from elmbench.errors import InputError, listed
-from elmbench.solvers.arrays import Indices
+from elmbench.solvers.arrays import Indices, Mask
+
+#: A series is closed on a day of the week that it has less than this share as often as its commonest.
+_RARE_DAY = 0.25
 
 
 @dataclass(frozen=True)
 class Future:
     """For g series and h horizons, `origins` (g,) and `targets` (g, h) are rows of `dataset`.
 
-    `rows` are the file's, with the target as the last input.
+    Only the `wanted` (g, h) are forecast. `rows` are the file's, with the target as the last input.
     """
 
     dataset: Series
     origins: Indices
     targets: Indices
+    wanted: Mask
     rows: NewRows
 
 
@@ -62,8 +66,13 @@ def read_future(
             f"{rows.table.cells.index[in_gap.argmax()]}. They count as a gap"
         )
     extended, targets = _extended(history, each)
-    _check_known_ahead(extended, targets, schema)
-    return Future(extended, origins, targets, rows)
+    wanted = _are_open(extended, targets, len(history.y))
+    if not wanted.all():
+        closed = extended.shown_times(targets[~wanted][:1])[0]
+        warnings.append(
+            f"{np.sum(~wanted)} forecast(s) are left out, as their days seem to be closed, such as {closed}"
+        )
+    return Future(extended, origins, targets, _with_known_ahead(extended, targets, wanted, schema, warnings), rows)
 
 
 def _read_history(
@@ -134,11 +143,30 @@ def _extended(history: Series, each: list[Indices]) -> tuple[Series, Indices]:
     return extended, targets.reshape(len(each), -1)
 
 
-def _check_known_ahead(series: Series, targets: Indices, schema: Schema) -> None:
+def _are_open(series: Series, targets: Indices, n_given: int) -> Mask:
+    """Not so a day of the week that its series seldom has, nor a weekday that the file's own future rows skip."""
+    clock, is_given = series.settings.clock, targets < n_given
+    if clock.unit not in ("day", "weekday") or clock.step != 1 or not series.settings.is_scaled:
+        return np.ones(targets.shape, dtype=bool)
+    days = np.floor(series.moments).astype(np.intp) % 7
+    counts = np.zeros((series.numbers.max() + 1, 7))
+    np.add.at(counts, (series.numbers[:n_given], days[:n_given]), 1)
+    own = counts[series.numbers[targets], days[targets]]
+    is_rare = own + 1 < _RARE_DAY * counts.max(axis=1)[series.numbers[targets]]
+    is_skipped = np.logical_or.accumulate(is_given[:, ::-1], axis=1)[:, ::-1] & (clock.unit == "weekday")
+    return np.asarray(is_given | ~(is_rare | is_skipped))
+
+
+def _with_known_ahead(series: Series, targets: Indices, wanted: Mask, schema: Schema, warnings: list[str]) -> Mask:
+    """The `wanted` forecasts, without the series that have no future inputs at all, if others have."""
     known_ahead = list(series.settings.known_ahead)
-    lacking = np.isnan(series.X[targets.ravel()][:, known_ahead])
-    if not lacking.any():
-        return
+    is_absent = np.isnan(series.X[:, known_ahead][targets])
+    if known_ahead and (have_ended := np.asarray(is_absent.all(axis=(1, 2)))).any() and not have_ended.all():
+        names = [repr(series.labels[number]) for number in series.numbers[targets[have_ended, 0]]]
+        warnings.append(f"{len(names)} series have no rows of future inputs, and so no forecast: {listed(names)}")
+        wanted = wanted & ~have_ended[:, None]
+    if not (lacking := (is_absent & wanted[..., None]).reshape(targets.size, len(known_ahead))).any():
+        return wanted
     first = int(lacking.any(axis=1).argmax())
     row = targets.ravel()[first : first + 1]
     name = f"the series {series.labels[series.numbers[row][0]]!r} of {series.name}" if series.labels else series.name

@@ -3,7 +3,8 @@
 Every figure at a step depends on the values up to that step alone, and on no other series.
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.signal import lfilter
@@ -16,6 +17,8 @@ _SEASON_DECAY = 0.85
 _FIRST_TRUST = 0.5
 #: The recent volatility remembers about a season and this many steps more.
 _RECENT_STEPS = 6
+#: A spike is so many usual changes away. It takes the second number of steps to know those, and spikes are that rare.
+_SPIKE, _STEPS_BEFORE_SPIKES, _SPIKES_SHARE = 8.0, 20, 0.01
 
 
 @dataclass(frozen=True)
@@ -40,23 +43,16 @@ class History:
     volatility: Array
     recent_volatility: Array
     autocorrelation: Array
+    #: The share of the changes that went the other way than the one before: 1/2 on a random walk, and 2/3 in noise.
+    reversals: Array
+    #: The mean absolute change over a season, at this step's place in the season alone.
+    change_at_place: Array
 
     @classmethod
     def of(cls, values: Array, starts: Indices, season: int, may_multiply: bool) -> "History":
         """For series that lie one after another in `values` (n,), from their `starts` (g,), with NaN in their gaps."""
-        lengths = np.diff(starts, append=len(values))
-        flat = {it.name: np.empty(len(values)) for it in fields(cls)}
-        # Series of like length share a matrix, so that a long one does not pad all the others.
-        sizes = np.frexp(lengths)[1]
-        for size in np.unique(sizes):
-            first, length = starts[sizes == size, None], lengths[sizes == size, None]
-            steps = np.arange(length.max())
-            inside, places = steps < length, np.minimum(first + steps, len(values) - 1)
-            with np.errstate(invalid="ignore", divide="ignore"):
-                found = cls._of_rows(np.where(inside, values[places], np.nan), season, may_multiply)
-            for name, array in vars(found).items():
-                flat[name][places[inside]] = array[inside]
-        return cls(**flat)
+        found = _by_series(values, starts, lambda Y: list(vars(cls._of_rows(Y, season, may_multiply)).values()))
+        return cls(*found)
 
     @classmethod
     def _of_rows(cls, Y: Array, season: int, may_multiply: bool) -> "History":
@@ -84,7 +80,51 @@ class History:
             volatility=_mean_so_far(np.abs(changes)),
             recent_volatility=_mean_so_far(np.abs(changes), recent),
             autocorrelation=_mean_so_far(changes * _shifted(changes, 1)) / _mean_so_far(changes**2),
+            reversals=_mean_so_far((1 - np.sign(changes * _shifted(changes, 1))) / 2),
+            change_at_place=_mean_so_far(np.abs(yearly), every=season),
         )
+
+
+def mean_changes(values: Array, starts: Indices, season: int) -> Array:
+    """For series laid out as in `History.of`: the mean absolute changes so far (2, n), over a step and a season."""
+    return _by_series(values, starts, lambda Y: [_mean_so_far(np.abs(Y - _shifted(Y, it))) for it in (1, season)])
+
+
+def without_spikes(values: Array, starts: Indices, season: int) -> Array:
+    """Each rare value that is far from the last two is replaced by the last; or by that a season before.
+
+    The latter is for a series whose season says more than its last value. Of a lasting jump, only the first value goes.
+    """
+
+    def cleaned(Y: Array) -> list[Array]:
+        last, second, yearly, two_years, before = (
+            _shifted(filled_forward(Y), it) for it in (1, 2, season, 2 * season, season + 1)
+        )
+        change, seasonal = (_shifted(_mean_so_far(np.abs(Y - it)), 1) for it in (last, yearly))
+        is_seasonal, usual = seasonal < change, np.fmin(change, np.fmax(seasonal, change / _SPIKE))
+        expected = np.where(is_seasonal, [yearly, two_years, yearly + last - before], [last, second, yearly])
+        is_wild = (np.fmin.reduce(np.abs(Y - expected)) > _SPIKE * usual) & (usual > 0)
+        is_wild[:, : max(_STEPS_BEFORE_SPIKES, 2 * season)] = False
+        is_rare = np.cumsum(is_wild, axis=1) <= 2 + _SPIKES_SHARE * np.arange(Y.shape[1])
+        return [np.where(is_wild & is_rare, expected[0], Y)]
+
+    return np.asarray(_by_series(values, starts, cleaned)[0])
+
+
+def _by_series(values: Array, starts: Indices, compute: Callable[[Array], list[Array]]) -> Array:
+    """The k results (k, n) of a function of a matrix with a row for each series, padded with NaN at its end."""
+    lengths, flat = np.diff(starts, append=len(values)), np.empty(0)
+    # Series of like length share a matrix, so that a long one does not pad all the others.
+    sizes = np.frexp(lengths)[1]
+    for size in np.unique(sizes):
+        first, length = starts[sizes == size, None], lengths[sizes == size, None]
+        steps = np.arange(length.max())
+        inside, places = steps < length, np.minimum(first + steps, len(values) - 1)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            found = compute(np.where(inside, values[places], np.nan))
+        flat = flat if flat.size else np.empty((len(found), len(values)))
+        flat[:, places[inside]] = [array[inside] for array in found]
+    return flat
 
 
 def factors_of(shares: Array) -> Array:

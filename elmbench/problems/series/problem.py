@@ -43,6 +43,7 @@ class SeriesProblem(Problem):
 
     def scheme(self, protocol: Protocol, entry: DatasetConfig, load: Callable[[], Dataset]) -> Scheme:
         if entry.resolved_reading.origins == "last":
+            splits.check_ends(cast(Series, load()), entry.accept)
             return splits.LAST_ORIGIN
         suite = None if entry.path or protocol.splits.folds else find_entry(entry.name).suite
         return splits.LAST_FIFTH if suite and suite.scheme == splits.LAST_FIFTH.name else splits.ROLLING

@@ -1,10 +1,12 @@
 """Which values of a series are tested, and from which origins."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
 
+from elmbench.consent import UNEQUAL_ENDS, require
 from elmbench.data.digest import digest_values
 from elmbench.data.series.series import Series
 from elmbench.data.splits.schemes import Request, Scheme, in_time, no_test, one_round
@@ -76,6 +78,16 @@ def from_last_origins(splits: list[Split], windows: Windows) -> list[Split]:
         table, rows[: len(train)], rows[len(train) :], origin, first_tested=first_tested, has_one_origin=True
     )
     return [split] * len(splits)
+
+
+def check_ends(series: Series, accept: Collection[str]) -> None:
+    """For `origins: last`. Series with dates share a calendar, and often their ups and downs."""
+    if series.settings.clock.unit != "number" and np.ptp(_last_steps(series)):
+        cause = (
+            f"the series of {series.name} end at different times, so with `origins: last` the longer ones would train "
+            "on dates that the shorter ones are tested on"
+        )
+        require(UNEQUAL_ENDS, accept, cause, "Cut them to one end, or leave `origins` out")
 
 
 def _first_tested(split: Split, has_one_origin: bool) -> Indices:

@@ -54,18 +54,11 @@ class SeriesTrainer(Trainer):
     dataset: Lagged
 
     def gap(self, rows: Indices) -> int:
-        """So that no two blocks' targets overlap, unless the series is too short for that."""
+        """So that no two blocks' targets overlap, unless the series is too short for that. Many series mostly are."""
+        if self.dataset.windows.scaling.has_summaries:
+            return 0
         n_times = len(np.unique(self.dataset.times[rows]))
         return min(max(self.dataset.horizons) - 1, int(n_times * _GAPS_SHARE / 2))
-
-    def _with_groups(self, rows: Indices) -> tuple[Indices, Indices | None]:
-        """Of many series, whole ones are left out in turn, since each is short."""
-        windows = self.dataset.windows
-        return (
-            (rows, windows.numbers[self.dataset.origins[rows]])
-            if windows.scaling.has_summaries
-            else super()._with_groups(rows)
-        )
 
     def build(self, recipe: Recipe, chosen: dict[str, Any]) -> Model:
         if recipe.method.forecaster:
@@ -92,8 +85,8 @@ class SeriesTrainer(Trainer):
             predictions=table.levels(predicted.predictions, rows)[known, None],
             quantiles=quantiles,
             training_sd=Scaler.fit(trained[~np.isnan(trained), None]).scale,
-            naive_errors=windows.unlogged_history.change[places, None],
-            seasonal_errors=windows.unlogged_history.seasonal_change[places, None],
+            naive_errors=windows.naive_errors[0, places, None],
+            seasonal_errors=windows.naive_errors[1, places, None],
         )
 
     def _encoder(self) -> Encoder:

@@ -16,7 +16,7 @@ from elmbench.data.columns.kinds import SeriesSchema
 from elmbench.data.dataset import Dataset
 from elmbench.data.series.series import Series
 from elmbench.errors import InputError
-from elmbench.problems.series.history import History, factors_of, filled_forward
+from elmbench.problems.series.history import History, factors_of, filled_forward, mean_changes, without_spikes
 from elmbench.problems.series.scaling import Scaling, squashed, unsquashed
 from elmbench.solvers.arrays import TINY, Array, Indices, Mask
 
@@ -24,8 +24,11 @@ from elmbench.solvers.arrays import TINY, Array, Indices, Mask
 _MOST_CELLS = 2 * 10**8
 #: A series counts as constant while its changes are below this share of its level.
 _CONSTANT = 1e-9
-#: The scale is at least this share of the change in one step, since a season may repeat exactly.
-_LEAST_SCALE = 0.05
+#: The scale is at least this share of the change in one step, since a season may repeat exactly; and a half while
+#: only the second number of seasonal changes are known.
+_LEAST_SCALE, _FEW_CHANGES = 0.05, 2
+#: Above this share of reversals, a series tends to take a jump back.
+_REVERTING = 0.57
 #: No forecast or bound of a positive series is below this share of its lowest value.
 _FLOOR = 0.1
 
@@ -34,6 +37,7 @@ class Windows:
     """All series one after another, with a place for every step: also for gaps, and for the horizons past the end.
 
     For each place, `rows` has the row of the `source` or −1, `numbers` its series, and `steps` its time.
+    `cleaned` has its `values` without their spikes.
     """
 
     def __init__(self, source: Series, scaling: Scaling) -> None:
@@ -47,8 +51,10 @@ class Windows:
         self.steps: Indices = first[self.numbers] + self.ages
         self.rows: Indices = np.full(lengths.sum(), -1)
         self.rows[(self.starts - first)[source.numbers] + source.times] = np.arange(len(source.y))
-        self.values = scaling.values(source, _at(source.y, self.rows))
-        self.history = History.of(self.values, self.starts, self.settings.season, not source.log_target)
+        self.values = self.cleaned = scaling.values(source, _at(source.y, self.rows))
+        if self.settings.is_scaled:
+            self.cleaned = without_spikes(self.values, self.starts, self.settings.season)
+        self.history = History.of(self.cleaned, self.starts, self.settings.season, not source.log_target)
 
     @cached_property
     def origins(self) -> Indices:
@@ -64,17 +70,31 @@ class Windows:
         return last
 
     @cached_property
-    def unlogged_history(self) -> History:
-        if not self.source.log_target:
-            return self.history
-        return History.of(_at(self.source.y, self.rows), self.starts, self.settings.season, True)
+    def lowest(self) -> Array:
+        """At each place with a value, the series' lowest so far, in the target's units."""
+        return np.asarray(pd.Series(_at(self.source.y, self.rows)).groupby(self.numbers).cummin())
+
+    @cached_property
+    def naive_errors(self) -> Array:
+        """Shape (2, places): the mean absolute change so far over one step and one season, in the target's units."""
+        return mean_changes(_at(self.source.y, self.rows), self.starts, self.settings.season)
+
+    def floors(self, origins: Indices) -> Array:
+        """The lowest forecast or bound (b, 1), in the target's units."""
+        lowest = self.lowest[origins, None]
+        return np.where(self.scaling.has_floor & (lowest >= 0), _FLOOR * lowest, -np.inf)
+
+    def last_values(self, origins: Indices) -> Array:
+        """A jump at the origin is taken for a spike only if the series tends to take its changes back."""
+        return np.where(self.history.reversals[origins] > _REVERTING, self.cleaned[origins], self.values[origins])
 
     def scales(self, origins: Indices) -> tuple[Array, Mask]:
         """Shape (b, 1); and which of the series have been constant so far (b,)."""
         history, scales = self.history, np.full(len(origins), self.scaling.scale or 0.0)
         if self.scaling.scale is None:
             change, seasonal = history.change[origins], history.seasonal_change[origins]
-            scales = np.nan_to_num(np.where(np.isnan(seasonal), change, np.fmax(seasonal, _LEAST_SCALE * change)))
+            share = 1 / (1 + np.maximum(self.ages[origins] + 1 - self.settings.season, 0) ** 2 / _FEW_CHANGES**2)
+            scales = np.nan_to_num(np.fmax(seasonal, np.maximum(share, _LEAST_SCALE) * change))
         least = _CONSTANT * np.abs(self.values[origins]) + np.sqrt(TINY) if self.settings.is_scaled else 0.0
         return np.maximum(scales, least)[:, None], scales <= least
 
@@ -87,7 +107,8 @@ class Windows:
         window = np.where(self.ages[origins, None] + back >= 0, origins[:, None] + back, -1)
         way = self._way(origins, ahead)
         added, factors = self._season(origins, back)
-        past = self._completed((_at(self.values, window) - added) / factors)
+        values = np.column_stack([_at(self.cleaned, window[:, :-1]), self.last_values(origins)])
+        past = self._completed((values - added) / factors)
         if not self.settings.is_scaled:
             own = np.diff(past) if self.settings.differences and lags > 1 else past
         elif self.settings.differences and lags > 1:
@@ -105,7 +126,9 @@ class Windows:
         def places_of(wanted: tuple[int, ...]) -> tuple[int, ...]:
             return tuple(place for place, column in enumerate(columns) if column in wanted)
 
-        Y = np.nan_to_num(filled_forward(way.there(self.values[origins[:, None] + ahead])))
+        # An input that is known ahead may be what explains a spike.
+        later = (self.values if self.settings.known_ahead else self.cleaned)[origins[:, None] + ahead]
+        Y = np.nan_to_num(filled_forward(way.there(later)))
         return Lagged(
             source.name,
             source.title,
@@ -125,7 +148,7 @@ class Windows:
 
     def _way(self, origins: Indices, ahead: Indices) -> "Way":
         added, factors = self._season(origins, np.append(0, ahead))
-        last = (self.values[origins, None] - added[:, :1]) / factors[:, :1]
+        last = (self.last_values(origins)[:, None] - added[:, :1]) / factors[:, :1]
         base = last if self.settings.differences else self._centres(origins)
         return Way(base, self.scales(origins)[0], added[:, 1:], factors[:, 1:], self.scaling.squashes)
 
@@ -162,13 +185,14 @@ class Windows:
             past, sizes = pd.Series(_at(cells, self.rows)), np.ones(len(origins))
             if self.settings.is_scaled:
                 past = past.groupby(self.numbers).ffill()  # an input that arrives late keeps its last value
-            if self.scaling.squashes and not takes_last:
+            if self.scaling.squashes and column not in (*source.categorical, *source.dates):
                 sums, counts = (it.groupby(self.numbers).cumsum() for it in (past.abs(), past.notna()))
-                sizes = (sums / counts).replace(0, 1).to_numpy()[origins]
+                is_amount = not is_known_ahead or past.groupby(self.numbers).cummin() > 0  # and no flag of 0 or 1
+                sizes = np.where(is_amount & (sums > 0), sums / counts, 1)[origins]
             lagged = _at(past.to_numpy(), window[:, -1:] if takes_last else window)
             blocks.append((column, self._completed(lagged) / sizes[:, None]))
             if is_known_ahead:
-                blocks.append((column, _at(cells, targets)))
+                blocks.append((column, _at(cells, targets) / sizes[:, None]))
         return blocks
 
     def _summaries(self, origins: Indices, way: "Way") -> Array:
@@ -237,12 +261,8 @@ class Lagged(Dataset):
 
     def levels(self, outputs: Array, rows: Indices) -> Array:
         """From a method's outputs (b, h) for these rows to the target's units."""
-        scaling, source = self.windows.scaling, self.windows.source
-        levels = scaling.targets(source, self.way.of(rows).back(outputs))
-        if not scaling.has_floor:
-            return levels
-        lowest = scaling.targets(source, self.windows.history.lowest[self.origins[rows], None])
-        return np.maximum(levels, np.where((lowest >= 0) | source.log_target, _FLOOR * np.maximum(lowest, 0), -np.inf))
+        levels = self.windows.scaling.targets(self.windows.source, self.way.of(rows).back(outputs))
+        return np.maximum(levels, self.windows.floors(self.origins[rows]))
 
 
 def n_own_inputs(series: SeriesSchema) -> int:

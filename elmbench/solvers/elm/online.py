@@ -13,7 +13,7 @@ _GROWN, _SHRUNK = 4.0, 16.0
 #: A value is a spike if it lies so many ranges outside the range of the second number of earlier rows, or more.
 _SPIKE_RANGES, _ROWS_FOR_RANGE = 5.0, 30
 #: So many such values in a row are no spike, but a change.
-_LASTING = 3
+_LASTING = 10
 
 
 def faded(weights: Array | None, n_rows: int, forgetting: float) -> Array | None:
@@ -30,8 +30,12 @@ class SpikeGuard:
     def __init__(self, rows: Rows) -> None:
         values = np.hstack([rows.X[:], rows.Y])
         self._low, self._high = values.min(axis=0), values.max(axis=0)
-        if len(values) > _ROWS_FOR_RANGE:  # these rows may have a spike themselves
-            self._low, self._high = np.partition(values, [1, -2], axis=0)[[1, -2]]
+        if len(values) > _ROWS_FOR_RANGE:  # these rows may have spikes themselves
+            ends = [count := len(values) // _ROWS_FOR_RANGE, -1 - count]
+            low, high = np.partition(values, ends, axis=0)[ends]
+            is_usual = np.abs(values - (low + high) / 2) <= (_SPIKE_RANGES + 0.5) * (high - low)
+            inside = np.where(is_usual | (low == high), values, low)
+            self._low, self._high = inside.min(axis=0), inside.max(axis=0)
         self._n_rows = len(values) if len(values) > _ROWS_FOR_RANGE else 0
         self._streaks = np.zeros(values.shape[1], dtype=np.intp)
 
@@ -40,9 +44,10 @@ class SpikeGuard:
         values = np.hstack([rows.X[:], rows.Y])
         reach = _SPIKE_RANGES * (self._high - self._low)
         is_wild = (np.maximum(values - self._high, self._low - values) > reach) & (reach > 0)
-        counts = is_wild.sum(axis=0)
-        is_change = (counts + self._streaks >= _LASTING) & (counts > len(values) // _ROWS_FOR_RANGE)
-        self._streaks = np.where(is_wild[-1], self._streaks + counts, 0)
+        # Each row's count of wild values in a row up to it.
+        places = np.arange(1, len(values) + 1)[:, None]
+        streaks = places - np.maximum.accumulate(np.where(is_wild, -self._streaks, places), axis=0)
+        is_change, self._streaks = streaks.max(axis=0) >= _LASTING, streaks[-1]
         if self._n_rows >= _ROWS_FOR_RANGE and (are_spikes := is_wild & ~is_change).any():
             values = np.where(are_spikes, np.clip(values, self._low, self._high), values)
             X, Y = np.hsplit(values, [rows.X.shape[1]])

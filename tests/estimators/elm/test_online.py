@@ -135,7 +135,10 @@ def stream_errors(model, X, y, clean, block):
 
 
 @pytest.mark.parametrize("block", [1, 50])
-@pytest.mark.parametrize(("column", "rows"), [(0, [300]), (2, [40]), (1, [150, 260, 420, 480]), (4, [300]), (4, [7])])
+@pytest.mark.parametrize(
+    ("column", "rows"),
+    [(0, [300]), (2, [40]), (1, [150, 260, 420, 480]), (4, [300]), (4, [7]), (4, [10, 60]), (4, [300, 301, 302, 307])],
+)
 def test_spikes_in_an_input_or_the_target_do_not_spoil_a_stream(problem, column, rows, block):
     X, y = problem(800)
     spiked = np.column_stack([X, y])
