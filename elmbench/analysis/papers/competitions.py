@@ -44,7 +44,7 @@ def entrants(run: StoredRun) -> list[Entrant]:
         for method, own in fits.groupby("method")
     ]
     found += [
-        Entrant(str(model), True, own[metrics] / naive, own.trained_on_it.any())
+        Entrant(str(model), True, own[metrics] / naive, bool(own.trained_on_it.any()))
         for model, own in table.groupby("model")
     ]
     return sorted(found, key=lambda entrant: entrant.mean("seasonal_mase"))
