@@ -26,7 +26,9 @@ class Horizons:
                 np.array([0, 0, bool(settings.groups), 0, 0.0]),
                 model.margins.errors * model.target.scaler.scale,
             )
-            parts.append(Part((horizon,), model, Intervals(powers, errors, errors, (1 + model.margins.levels) / 2)))
+            parts.append(
+                Part((horizon,), model, Intervals(powers, errors, errors, (1 + model.margins.levels) / 2, errors))
+            )
         estimator = parts[0].model.estimator
         wanted = estimator.steps_needed(settings.season) if hasattr(estimator, "steps_needed") else 0
         return Forecaster(Scaling(), tuple(parts), max(settings.lags, min(wanted, self.shortest)), self.log_target)

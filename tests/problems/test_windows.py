@@ -247,3 +247,16 @@ def test_many_series_that_share_their_shocks_are_not_learnt_by_heart(fitted, no_
         )
         ratios.append(scores.mae[0] / scores.mae[1])
     assert np.mean(ratios) < 1.15, ratios
+
+
+def test_a_steep_forecast_of_a_series_that_has_turned_wild_gets_no_absurd_bound():
+    rng = np.random.RandomState(0)
+    walks = 1000 + rng.standard_t(2, (60, 30)).cumsum(axis=1)
+    table = pd.DataFrame({"id": np.repeat(range(60), 30), "t": np.tile(range(30), 60), "y": walks.ravel()})
+    model = elmbench.fit(table, time="t", groups="id", horizons="1-6", method="ets")
+    history = pd.DataFrame(
+        {"id": 0, "t": range(60), "y": np.r_[1000 + rng.normal(0, 1, 54), 1000 + 300 * np.arange(1, 7) ** 1.5]}
+    )
+    found = model.forecast(history, 0.9)
+    assert (found.upper > found.prediction).all()
+    assert (found.upper < 4 * found.prediction).all()

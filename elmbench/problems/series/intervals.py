@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
+from elmbench.problems.series.scaling import squashed, unsquashed
 from elmbench.problems.series.windows import Lagged
 from elmbench.solvers.arrays import TINY, Array, Indices
 from elmbench.solvers.intervals.conformal import conformal_levels, conformal_quantile
@@ -20,6 +21,8 @@ _FIRST_POWERS, _FIRST_ROWS = np.array([0.7, 0.3, 0.0, 0.0, 0.0]), 10
 _ROUNDS, _FEWEST_ERRORS = 3, 5
 #: With so many independent errors, each side's own quantile counts as much as that of both.
 _ERRORS_FOR_SKEW = 20
+#: A bound lies no further from its forecast than the forecast change plus an error that is so many times rarer.
+_RARER = 20
 #: This share of the usual size is added to an error or a volatility before its logarithm is taken.
 _LOG_FLOOR = 0.2
 
@@ -29,12 +32,14 @@ class Intervals:
     """Of the errors over their spreads (m, h): `above` has them in rising order, and `below` their negatives.
 
     `levels` (m,) are the shares of new errors that each bounds, and `powers` (5,) those of the signs in the spread.
+    `sizes` (m, h) are the absolute errors themselves, in rising order and without any squashing.
     """
 
     powers: Array
     above: Array
     below: Array
     levels: Array
+    sizes: Array
 
     @classmethod
     def fit(cls, table: Lagged, rows: Indices, outputs: Array) -> "Intervals":
@@ -60,7 +65,9 @@ class Intervals:
         above, below = (
             (own * side + (1 - own) * mirrored)[kept] * (1 + 0.5 / independent) for side in (ratios, -ratios[::-1])
         )
-        return cls(powers, above, below, conformal_levels(np.ones((len(rows), 1)))[kept, 0])
+        missed = unsquashed(outputs + errors) - unsquashed(outputs) if table.way.squashes else errors
+        levels = conformal_levels(np.ones((len(rows), 1)))[kept, 0]
+        return cls(powers, above, below, levels, np.sort(np.abs(missed), axis=0)[kept])
 
     def supports(self, share: float) -> bool:
         """Whether there were enough errors for this quantile and its mirror image: a tenth of those that show it."""
@@ -72,7 +79,14 @@ class Intervals:
         level, highest = max(share, 1 - share), self.levels[-1]
         margin = conformal_quantile(self.above if side > 0 else self.below, self.levels, min(level, highest))
         margin *= max(ndtri(level) / ndtri(highest), 1)  # beyond the largest error, the tail is taken to be normal
-        return outputs + side * np.maximum(margin, 0) * np.exp(_signs(table, rows, outputs) @ self.powers)
+        bounds = outputs + side * np.maximum(margin, 0) * np.exp(_signs(table, rows, outputs) @ self.powers)
+        if not table.way.squashes:
+            return bounds
+        # Unsquashing grows exponentially, so a wide margin on a steep forecast would give an absurd bound.
+        rare = conformal_quantile(self.sizes, self.levels, min(1 - (1 - level) / _RARER, highest))
+        change = unsquashed(outputs)
+        reach = np.abs(change) + np.maximum(rare, unsquashed(np.maximum(margin, 0)))
+        return np.clip(bounds, squashed(change - reach), squashed(change + reach))
 
 
 def _signs(table: Lagged, rows: Indices, outputs: Array) -> Array:
