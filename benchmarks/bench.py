@@ -3,10 +3,11 @@
 from common import publish, run_sections
 from threadpoolctl import threadpool_limits
 from timing.comparing import comparing
-from timing.cores import jobs, threads
+from timing.cores import jobs, patterns, threads
 from timing.grouped import group_costs
 from timing.imputer import imputer
 from timing.light import light
+from timing.matlab import matlab
 from timing.missing import missing
 from timing.rivals import peers, rivals
 from timing.scale import neurons, predicting, reading, rows, runner, wide
@@ -65,6 +66,11 @@ SECTIONS = {
         "Fitting and predicting with no limit on threads",
         ["Rank among all estimators", "Estimator and data set", "Seconds", "Time ÷ that with one thread"],
     ),
+    patterns: (
+        "One fit to 3,000 × 8 with 15% missing",
+        ["Method", "Seconds with one thread", "Speed-up from the second"],
+    ),
+    matlab: ("One fit of an empty method", ["Table", "Milliseconds as a plug-in", "Milliseconds more in Octave"]),
     jobs: ("One fit with n_jobs=2", ["Method", "Rows", "Seconds with one thread", "Speed-up from the second"]),
 }
 

@@ -8,6 +8,7 @@ splits: {repeats: 10}
 imputer: mean
 methods:
   - adaptive-elm
+  - adaptive-elm-light
   - trop-elm
   - rvfl
   - {method: kernel-elm, params: {max_rows: 8000}}  # its time grows with the cube of the rows
@@ -15,4 +16,5 @@ methods:
   - hist-gb-tuned
   - catboost
   - ridge
+  - pls
   - dummy

@@ -59,3 +59,25 @@ def test_five_commands_lead_to_a_pdf(mirror, cli, monkeypatch):
         assert "Overfull" not in log
         assert "too large" not in log
     assert "undefined" not in Path("paper.log").read_text(errors="replace")
+
+
+@pytest.mark.figures
+def test_a_matlab_function_reaches_a_compiled_table_and_a_figure(mirror, cli, in_octave, monkeypatch):
+    shutil.copytree(ROOT / "examples" / "matlab", ".", dirs_exist_ok=True)
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8").partition("## From Matlab")[2]
+    files = [Path(file) for file in re.findall(r"`(\S+/\S+\.(?:tex|pdf))`", text)]
+    render_only({file.stem for file in files}, monkeypatch)
+    for words in map(shlex.split, re.findall(r"(?m)^elmbench (.*)", text)):
+        result = cli(*words, *(["--datasets", "uci_iris,uci_wine", "--repeats", "1"] if words[0] == "run" else []))
+        assert result.returncode == 0, result.stderr
+    assert all(file.stat().st_size for file in files)
+    assert re.search(
+        r"(?s)Ridge ELM.*TROP-ELM.*Training \| [\d. ±]+ \| – ", Path("main/tables/main.md").read_text("utf-8")
+    )
+    if not shutil.which("pdflatex"):
+        pytest.skip("compiling needs pdflatex")
+    tables = "".join(rf"\input{{{path}}}" for path in ("main/tables/main", "results/runs/tuned/tables/tuned"))
+    Path("paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}")
+    log = subprocess.run(["pdflatex", "-halt-on-error", "paper"], capture_output=True, text=True, input="").stdout
+    assert "Output written" in log, log
+    assert "Overfull" not in log

@@ -7,7 +7,7 @@ import numpy as np
 from common import fixed, generated, race, training_sets
 from threadpoolctl import ThreadpoolController
 
-from elmbench import AdaptiveELMRegressor, TROPELMRegressor
+from elmbench import AdaptiveELMRegressor, MultiELMRegressor, TROPELMRegressor
 from elmbench.data.task import CLASSIFICATION, REGRESSION
 from elmbench.methods.registry import METHODS
 
@@ -61,3 +61,13 @@ def jobs():
         fits = {count: partial(model(n_jobs=count, random_state=0).fit, X[:n], y[:n]) for count in (1, 2)}
         seconds = race(fits, rounds=5, patience=60)
         yield name, fixed(n, ","), seconds[1], seconds[1] / seconds[2]
+
+
+def patterns():
+    """The secondary ELMs of different patterns of missing values are fitted side by side."""
+    X, y = generated(3000, 8)
+    X[np.random.RandomState(0).uniform(size=X.shape) < 0.15] = np.nan
+    for title, form in (("Multi-ELM", "residual"), ("Multi-ELM as printed", "paper")):
+        model = partial(MultiELMRegressor, 30, n_secondary=200, form=form, random_state=0)
+        seconds = race({count: partial(model(n_jobs=count).fit, X, y) for count in (1, 2)}, rounds=3, patience=5)
+        yield title, seconds[1], seconds[1] / seconds[2]

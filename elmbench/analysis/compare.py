@@ -9,8 +9,9 @@ from elmbench.analysis.measure import Measure, choose_measures, require_recorded
 from elmbench.analysis.pairing import NO_TEST, WORSE, Overall, Pairing, across_datasets, pair_up
 from elmbench.analysis.papers.classifiers import Placing, comparable_accuracies, placings
 from elmbench.analysis.pool import Pool, pool
-from elmbench.analysis.summary import on_shared_splits, same_table_notices
+from elmbench.analysis.summary import on_chosen, on_shared_splits, same_table_notices
 from elmbench.data.case import Case
+from elmbench.data.input_scaling import IN_WORDS
 from elmbench.errors import listed
 from elmbench.results.metrics import METRICS, Metric
 from elmbench.results.scores import CASE
@@ -83,7 +84,7 @@ class Comparison:
     @property
     def warnings(self) -> list[str]:
         warnings = unfinished_notices(self.run, *self.baselines)
-        warnings += same_table_notices(self.run) + _about_machines(self.pool.merged)
+        warnings += same_table_notices(self.run) + self.scaling_notices + _about_machines(self.pool.merged)
         if self.pairings and (left_out := self._fits_left_out()):
             warnings.append(
                 f"{left_out} of the run's {len(self.run.scores)} fits did not succeed, lack the metric "
@@ -94,6 +95,18 @@ class Comparison:
         if any(p.test.p_value is None and p.verdict != NO_TEST for p in self.pairings):
             warnings.append("a single pair of splits allows no test, and counts as a tie")
         return warnings
+
+    @property
+    def scaling_notices(self) -> list[str]:
+        titles: dict[str, list[str]] = {}
+        for baseline in self.baselines:
+            for name, ours in self.run.manifest.datasets.items():
+                if (theirs := baseline.manifest.datasets.get(name, ours)).scaling != ours.scaling:
+                    how = (
+                        f"{IN_WORDS[ours.scaling]} in the run, but {IN_WORDS[theirs.scaling]} in {baseline.folder_name}"
+                    )
+                    titles.setdefault(how, []).append(ours.title)
+        return [f"the inputs of {listed(names)} are {how}" for how, names in titles.items()]
 
     def _fits_left_out(self) -> int:
         """Of the run's methods that are compared, on the data sets that the metrics are about."""
@@ -114,8 +127,10 @@ def compare(
     against: Sequence[str] = (),
     methods: Sequence[str] = (),
     metrics: Sequence[str] = (),
+    datasets: Sequence[str] = (),
 ) -> Comparison:
     """The arguments are the command's flags. Raises `InputError` if the runs cannot be compared so."""
+    run = on_chosen(run, datasets)
     pooled = pool(run, baselines)
     lineup = line_up(pooled, against, methods)
     shown = _shown(pooled, lineup)

@@ -9,7 +9,7 @@ from elmbench.analysis.summary import has_score
 from elmbench.data.case import Case
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, unknown
-from elmbench.results.metrics import METRICS, Metric, short_name
+from elmbench.results.metrics import METRICS, Metric, short_name, trained_metric
 from elmbench.results.stored import StoredRun
 
 
@@ -63,14 +63,16 @@ def choose_measures(run: StoredRun, names: Sequence[str] = ()) -> list[Measure]:
     """One for each metric named, or else for those that the run was asked for, or else the default."""
     tasks = {dataset.task for dataset in run.manifest.datasets.values()}
     asked = [metric.name for metric in run.asked_metrics if metric.task in tasks and _is_recorded(run, metric)]
-    chosen, known = dict.fromkeys(map(short_name, names or asked)), run.metrics
+    known = run.metrics
+    for name in names:
+        if (base := trained_metric(name)) in known and not run.training_column(base):
+            raise InputError(f"{run.folder_name} has not recorded {name}: run it again with that among its `metrics`")
+    chosen = dict.fromkeys(it if it in known else trained_metric(it) or short_name(it) for it in names or asked)
     for name in chosen:
         if name not in known:
             raise InputError(unknown("metric", name, known))
         require_recorded(run, known[name])
-    ranking, others = (
-        [Measure((known[name],)) for name in chosen if bool(known[name].ideal) == it] for it in (False, True)
-    )
+    ranking, others = ([Measure((known[name],)) for name in chosen if known[name].ranks == it] for it in (True, False))
     return [*(ranking or [default_measure(run)]), *others]
 
 

@@ -72,7 +72,7 @@ class Overall:
 def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) -> list[Pairing]:
     """Each pair of a method and its control, on the splits where both succeeded."""
     fits, cases, pairings = fits_by_repeat(run.scores, metric.name), run.cases, []
-    for method, control in () if metric.ideal else pairs:
+    for method, control in pairs if metric.ranks else ():
         for case in cases:
             if (case, method) not in fits or (case, control) not in fits:
                 continue

@@ -83,10 +83,10 @@ def pool(run: StoredRun, baselines: Sequence[StoredRun]) -> Pool:
     metrics = next((source.manifest.config.metrics for source in (run, *baselines) if source.asked_metrics), [])
     config = run.manifest.config.model_copy(update={"metrics": metrics})
     changes = {"config": config, "methods": methods, "machines": machines, "forecasts": {}}
+    changes["training_metrics"] = sorted({name for it in (run, *baselines) for name in it.manifest.training_metrics})
     manifest = run.manifest.model_copy(update=changes)
-    return Pool(
-        StoredRun(run.folder, pooled_alike(pd.concat(parts, ignore_index=True)), manifest), own, stored_names, twins
-    )
+    scores = pd.concat(parts, ignore_index=True)
+    return Pool(StoredRun(run.folder, pooled_alike(scores), manifest), own, stored_names, twins)
 
 
 def _distinct_methods(run: StoredRun, baselines: Sequence[StoredRun]) -> list[_Stored]:

@@ -86,7 +86,7 @@ def standings(run: StoredRun, measure: Measure) -> Standings | None:
     shared = on_shared_splits(scores, "score")
     values, times = summarise(shared, "score"), summarise(shared, "fit_seconds")
     cases = distinct_cases(run, (case for case in run.cases if all((case, method) in values for method in methods)))
-    if len(methods) < 2 or not cases or any(metric.ideal for metric in measure.metrics):
+    if len(methods) < 2 or not cases or not all(metric.ranks for metric in measure.metrics):
         return None
     gaps, all_means = [], []
     for case in cases:
@@ -113,7 +113,7 @@ def best_methods(run: StoredRun, values: Mapping[str, float], metric: Metric | N
     rivals = {method: value for method, value in values.items() if not run.manifest.methods[method].is_bound}
     if not rivals:
         return set()
-    if metric and metric.ideal:
+    if metric and metric.ideal is not None:
         rivals = {method: abs(value - metric.ideal) for method, value in rivals.items()}
     best = max(rivals.values()) if metric and metric.higher_is_better else min(rivals.values())
     gaps = contrasts(list(rivals.values()), best, by_difference=bool(metric and metric.by_difference))

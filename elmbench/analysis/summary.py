@@ -1,7 +1,7 @@
 """Statistics over the splits of a run."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from elmbench.analysis.pooling import Fits, are_pooled, pooled_alike, values_by_split
+from elmbench.config.choices import choose
 from elmbench.data.case import Case
+from elmbench.data.catalogue.entries import groups
 from elmbench.errors import listed
 from elmbench.results.metrics import METRICS
 from elmbench.results.scores import CASE, COLUMNS
@@ -62,13 +64,13 @@ def _rows_with_value(scores: pd.DataFrame, column: str) -> dict[tuple[Case, str]
 
 
 def _statistics(scores: pd.DataFrame, column: str) -> Summary:
-    groups = _rows_with_value(scores, column)
+    rows_of = _rows_with_value(scores, column)
     numbers = np.full(len(scores), np.nan)
-    for number, rows in enumerate(groups.values()):
+    for number, rows in enumerate(rows_of.values()):
         numbers[rows] = number
     grouped = scores[column].groupby(numbers)
     by_statistic = [getattr(grouped, name)().tolist() for name in _STATISTICS]
-    return {key: dict(zip(_STATISTICS, row, strict=True)) for key, *row in zip(groups, *by_statistic, strict=True)}
+    return {key: dict(zip(_STATISTICS, row, strict=True)) for key, *row in zip(rows_of, *by_statistic, strict=True)}
 
 
 def summarise(scores: pd.DataFrame, column: str) -> Summary:
@@ -131,6 +133,13 @@ def on_shared_splits(scores: pd.DataFrame, column: str) -> pd.DataFrame:
     for (*case, _), rows in _rows_by(scores, [*CASE, "repeat"], done).items():
         done[rows] = len(rows) == n_methods[Case(*case)]
     return scores if done.all() else scores[done]
+
+
+def on_chosen(run: StoredRun, datasets: Sequence[str]) -> StoredRun:
+    """For the values of `--datasets`, each of which may list several data sets or groups with commas."""
+    known = list(run.manifest.datasets)
+    names = [name for given in datasets for name in choose("data set", given, known, groups(), run.folder_name)]
+    return run.on_datasets(names or known)
 
 
 def geometric_mean(values: ArrayLike) -> float:

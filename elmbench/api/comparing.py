@@ -73,6 +73,7 @@ def compare(
     against: str | Sequence[str] | None = None,
     methods: str | Sequence[str] | None = None,
     metric: str | Sequence[str] | None = None,
+    datasets: str | Sequence[str] | None = None,
     out: Place | None = None,
     booktabs: bool = False,
     overwrite: bool = False,
@@ -92,6 +93,8 @@ def compare(
     metric : str or list of str, default=None
         Such as "rmse" or "r2". By default those of the run's config, else the baseline's, else the MSE, and for
         classes the accuracy and the log loss.
+    datasets : str or list of str, default=None
+        Only these of the run's data sets, or groups of them.
     out : str or path, default=None
         A folder to write the tables, the figures and `report.html` into.
     booktabs : bool, default=False
@@ -124,6 +127,7 @@ def compare(
         _texts("against", against),
         _texts("methods", methods),
         metric_names(_texts("metric", metric)),
+        _texts("datasets", datasets),
     )
     if not comparison.pairings:
         raise InputError(comparison.why_empty())

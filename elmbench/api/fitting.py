@@ -1,6 +1,7 @@
 """`elmbench.fit` and `elmbench.load_model`."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,12 +19,14 @@ from elmbench.config.yaml_loader import Source
 from elmbench.consent import LOCAL_CODE, TABLE_CHECKS, Accept, accepted
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
+from elmbench.data.input_scaling import STANDARD
 from elmbench.errors import InputError
 from elmbench.experiment.plan import model_seed
 from elmbench.files import Place
 from elmbench.fitted import model_file
 from elmbench.fitted.series import SeriesModel
 from elmbench.fitted.table import TableModel
+from elmbench.methods.matlab.plugin import NO_MODEL
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
@@ -136,6 +139,8 @@ def plan_fit(
     files = Files(frames={"data": data} if isinstance(data, pd.DataFrame) else {})
     table = file_entry(settings)
     method_config = parsed_as(MethodConfig, _with_params(entry, params or {}), source)
+    if str(entry.get("estimator")).endswith(".m"):
+        raise InputError(f"{method_config.name} cannot be saved: {NO_MODEL}. Name another method with --method")
     check_overrides([method_config], {table.name: [0]}, source)
     dataset = files.load(files.with_task(table))
     tuning = previous.tuning(entry) if previous else None
@@ -143,7 +148,9 @@ def plan_fit(
     if others:
         raise InputError("a sweep is several methods, and a model is one; give `params` or `tune`")
     seed = previous.run.manifest.config.seed if previous and options.seed is None else options.seed or 0
-    fit_all = problem_of(table).plan_model(dataset, recipes, model_seed(seed, dataset, repeat=0))
+    fit_all = problem_of(table).plan_model(
+        dataset, recipes, model_seed(seed, dataset, repeat=0), table.scaling or STANDARD
+    )
     recipe = recipes.for_task(dataset.task)
     if reason := recipe.method.unavailable():
         raise InputError(reason)
@@ -201,7 +208,7 @@ def _method_entry(method: Any, previous: PreviousRun | None) -> tuple[dict[str, 
     if isinstance(method, Mapping):
         entry = dict(method)
     elif isinstance(method, str | None):
-        entry = {"estimator" if ":" in (method or "") else "method": method or DEFAULT_METHOD}
+        entry = {"estimator" if re.search(r":|\.m$", method or "") else "method": method or DEFAULT_METHOD}
     else:
         entry = {"name": method_name(method), "estimator": method}
     return entry, Source("fit")

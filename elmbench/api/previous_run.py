@@ -45,6 +45,8 @@ class PreviousRun:
             for key, value in self.entry.items()
             if key in Reading.model_fields and key not in ("task", "origins")
         }
+        if self.entry:
+            stored["scaling"] = self.run.manifest.datasets[self.entry["name"]].scaling
         if self.entry and as_list(given.get("target", stored.get("target"))) == as_list(stored.get("target")):
             stored["task"] = self.run.manifest.datasets[self.entry["name"]].task
         else:
@@ -84,7 +86,7 @@ class PreviousRun:
             raise InputError(f"{name} ran outside elmbench, which has only its scores; name another method")
         stem = record.sweep.name if record.sweep else name
         [stored] = [entry.model_dump() for entry in self.run.manifest.config.methods if entry.name == stem]
-        if ":" not in stored.get("estimator", ":"):
+        if stored.get("estimator", ":").isidentifier():
             raise InputError(f"{name} was an estimator object, which a run does not store; pass it as `method`")
         params = stored.get("params", {}) | (record.sweep.values if record.sweep else {})
         case = Case(self.entry.get("name", ""))

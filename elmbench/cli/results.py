@@ -17,6 +17,7 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write th
 Metric = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Such as rmse, mae, r2, balanced_accuracy, f1_macro or auc.")
 ]
+Datasets = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these data sets, or groups of them.")]
 Booktabs = Annotated[bool, typer.Option("--booktabs", help="Use that package's rules in the LaTeX tables.")]
 
 
@@ -28,19 +29,25 @@ class Format(StrEnum):
 
 
 def report(
-    run: Run, out: Out = None, metric: Metric = None, booktabs: Booktabs = False, overwrite: Overwrite = False
+    run: Run,
+    out: Out = None,
+    metric: Metric = None,
+    datasets: Datasets = None,
+    booktabs: Booktabs = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a run's tables, figures and report.html again."""
+    from elmbench.analysis.summary import on_chosen
     from elmbench.report.folder import report_writer
     from elmbench.report.write import write_report
     from elmbench.results.baselines import open_run, output_folder
     from elmbench.results.metrics import metric_names
     from elmbench.results.stored import stored_files
 
-    stored = open_run(run)
+    stored = on_chosen(open_run(run), datasets or ())
     if stored.unfinished:
         notify(f"warning: {stored.unfinished_notice}")
-    folder = out or output_folder(stored)
+    folder = out or output_folder(stored) / _subfolder(datasets)
     writer = report_writer(overwrite, stored_files(stored.folder))
     show(write_report(stored, folder, writer, force=True, metrics=metric_names(metric or ()), booktabs=booktabs))
     notify(f"the report is {folder / 'report.html'}")
@@ -76,6 +83,7 @@ def compare(
     ] = None,
     methods: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these rivals, in this order.")] = None,
     metric: Metric = None,
+    datasets: Datasets = None,
     style: Annotated[Format, typer.Option("--format", help="How to print the result.")] = Format.table,
     fail_if_worse: Annotated[
         bool, typer.Option("--fail-if-worse", help="Exit with 1 if worse, failed or not comparable.")
@@ -92,7 +100,12 @@ def compare(
     from elmbench.results.metrics import metric_names
 
     comparison = compare_runs(
-        open_run(run), open_baselines(baseline or ()), against or (), methods or (), metric_names(metric or ())
+        open_run(run),
+        open_baselines(baseline or ()),
+        against or (),
+        methods or (),
+        metric_names(metric or ()),
+        datasets or (),
     )
     if not comparison.pairings and not fail_if_worse:
         raise InputError(comparison.why_empty())
@@ -101,12 +114,21 @@ def compare(
     _print_comparison(comparison, style, booktabs)
     if comparison.pairings and (out or style == Format.table):
         rivals = [*comparison.baseline_names, *(name for names in against or () for name in names.split(","))]
-        folder = out or output_folder(comparison.run) / file_name("-".join(["against", *(rivals or ["each-other"])]))
+        folder = out or output_folder(comparison.run) / _subfolder(datasets) / file_name(
+            "-".join(["against", *(rivals or ["each-other"])])
+        )
         write_comparison(comparison, folder, booktabs, overwrite)
         notify(f"the report is {folder / 'report.html'}")
     if fail_if_worse and (regressions := comparison.regressions()):
         notify("\n".join(f"regression: {reason}" for reason in regressions))
         raise typer.Exit(1)
+
+
+def _subfolder(datasets: list[str] | None) -> str:
+    """So that the tables of some data sets do not replace those of all."""
+    from elmbench.files import file_name
+
+    return file_name("-".join(["on", *datasets]).replace(",", "-")) if datasets else ""
 
 
 def _print_comparison(comparison: "Comparison", style: Format, booktabs: bool) -> None:

@@ -18,7 +18,7 @@ from elmbench.data.splits.schemes import named_schemes
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 
 _OF_ANY_SERIES = {*SERIES_KEYS, "log_target"} - {"known_ahead"}
-_OF_FILES_ONLY = {*Reading.model_fields, "test_path"} - {"task", "positive", *_OF_ANY_SERIES}
+_OF_FILES_ONLY = {*Reading.model_fields, "test_path"} - {"task", "positive", "scaling", *_OF_ANY_SERIES}
 
 
 def _as_path(value: Any) -> Any:

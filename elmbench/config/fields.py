@@ -16,7 +16,7 @@ from elmbench.config.space import dimension
 from elmbench.data.corruptions.kinds import MISSING, NOISE, kinds_along
 from elmbench.data.formats.settings import as_list
 from elmbench.errors import unknown
-from elmbench.results.metrics import METRICS
+from elmbench.results.metrics import METRICS, trained_metric
 
 #: Of one data set: its repeats times its folds.
 MOST_SPLITS = 100_000
@@ -39,8 +39,8 @@ def _rate(value: float) -> float:
 
 
 def _metric(name: str) -> str:
-    """One with a colon is a user's function."""
-    if ":" not in name and name not in METRICS:
+    """One with a colon is a user's function. Those of the training rows are checked with the whole config."""
+    if ":" not in name and name not in METRICS and not trained_metric(name):
         raise ValueError(unknown("metric", name, METRICS))
     return name
 

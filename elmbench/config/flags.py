@@ -16,7 +16,7 @@ from elmbench.data.formats.settings import as_list
 from elmbench.errors import InputError, unknown
 from elmbench.notices import log
 from elmbench.results.baselines import open_run
-from elmbench.results.metrics import METRICS, metric_names, short_name
+from elmbench.results.metrics import METRICS, metric_names, short_name, trained_metric
 from elmbench.results.stored import StoredRun, stored_files
 
 
@@ -64,7 +64,9 @@ def _metrics(asked: Any, listed: Any) -> list[str]:
     metrics = []
     for name in metric_names(given):
         path, colon, function = name.rpartition(":")
-        if not colon and name not in METRICS | own:
+        if (base := trained_metric(name)) in own:
+            metrics.append(own[base])
+        elif not colon and not base and name not in METRICS | own:
             raise InputError(unknown("metric", name, [*METRICS, *own]))
         metrics.append(f"{os.path.abspath(path)}:{function}" if os.path.isfile(path) else own.get(name, name))
     return metrics
@@ -77,10 +79,12 @@ def _like(content: dict[str, Any], source: Source, run: StoredRun, options: Opti
         protocol["splits"] |= {"source": "random"}
     else:
         protocol = protocol_of(run, source.folder)
+    if "scaling" in content and "datasets" in protocol:
+        protocol["datasets"] = [entry | {"scaling": None} for entry in protocol["datasets"]]
     if replaced := [key for key in PROTOCOL_KEYS if key in content]:
         log.info("the %s of %s replace the config's", ", ".join(replaced), run.folder_name)
     # A variant is filled in, tuned and scored as its rivals were, unless its config says otherwise.
-    alike = {key: run.manifest.config.model_dump().get(key) for key in ("imputer", "tuning")}
+    alike = {key: run.manifest.config.model_dump().get(key) for key in ("imputer", "tuning", "scaling")}
     if metrics := [name for name in run.manifest.config.metrics if name in METRICS]:
         alike["metrics"] = metrics
     return alike | {key: value for key, value in content.items() if key not in PROTOCOL_KEYS} | protocol

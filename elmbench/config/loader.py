@@ -117,7 +117,8 @@ def _check_noise(config: Protocol, placed: Sequence[tuple[int, DatasetConfig]], 
         tasks = {entry.resolved_task for entry in entries}
         for kind in (kind for noise in noises or () for kind in noise.kind):
             if tasks and (task := CORRUPTIONS[kind].task) not in (None, *tasks):
-                raise source.error(location, f"the noise {kind!r} is for {task}, and would meet no such data set")
+                fault = f"the noise {kind!r} is for {task}, and would meet no such data set"
+                raise source.error(location, f"{fault}; the noise 'inputs' suits both tasks")
 
 
 def check_overrides(methods: Sequence[MethodConfig], rates: Mapping[str, Sequence[float]], source: Source) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -103,6 +104,8 @@ class MethodConfig(Preprocessing, Named):
         named = value.get("method") or value.get("estimator")
         if named is None:
             return value
+        if isinstance(named, str) and named.endswith(".m"):
+            return {"name": PurePath(named).stem, **value}
         return {"name": named.rpartition(":")[2] if isinstance(named, str) else method_name(named), **value}
 
     @model_validator(mode="after")

@@ -15,10 +15,12 @@ from elmbench.data.case import Case
 from elmbench.data.corruptions.kinds import MISSING, Corruption, CorruptionLevel
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import derive_seed, digest_values
+from elmbench.data.input_scaling import STANDARD, InputScaling
 from elmbench.data.splits.schemes import Request, Scheme
 from elmbench.data.splits.split import Split
-from elmbench.errors import InputError, unknown
+from elmbench.errors import InputError
 from elmbench.experiment.outcome import Outcome
+from elmbench.methods.matlab.plugin import MatlabPlugin
 from elmbench.methods.objects import ObjectPlugin
 from elmbench.methods.own_metrics import OwnMetric
 from elmbench.methods.plugins import Plugin
@@ -28,7 +30,7 @@ from elmbench.problems.base import Problem
 from elmbench.problems.files import Files
 from elmbench.problems.kinds import problem_of
 from elmbench.results.manifest import is_imbalanced
-from elmbench.results.metrics import METRICS
+from elmbench.results.metrics import METRICS, TRAINING
 from elmbench.training.trainer import Trainer
 
 #: Raise this when the way that a fit is prepared or scored changes, so that stored fits run again.
@@ -55,11 +57,25 @@ class Trial:
     own_metrics: tuple[OwnMetric, ...] = ()
     #: The config's metrics that are computed only when asked for.
     on_demand: tuple[str, ...] = ()
+    #: And those that it wants on the training rows too.
+    training_metrics: tuple[str, ...] = ()
+    scaling: InputScaling = STANDARD
+
+    @property
+    def training_keys(self) -> dict[str, str]:
+        """For each of those, the key under which a fit stores its value."""
+        own = {metric.name: metric.key for metric in self.own_metrics}
+        return {name: TRAINING + own.get(name, name) for name in self.training_metrics}
+
+    @property
+    def unusual_scaling(self) -> list[str]:
+        """For digests, which the default must leave as they were stored."""
+        return [] if self.scaling == STANDARD else [self.scaling]
 
     @property
     def further_columns(self) -> list[str]:
         """What a stored fit must have beside the usual scores, or else run again."""
-        return [*(metric.key for metric in self.own_metrics), *self.on_demand]
+        return [*(metric.key for metric in self.own_metrics), *self.on_demand, *self.training_keys.values()]
 
     @property
     def round(self) -> int | None:
@@ -71,7 +87,8 @@ class Trial:
         dataset = self.split.dataset
         for corruption in corruptions:
             dataset = corruption.apply(dataset)
-        return self.problem.trainer(dataset, self.seed, meets_nan=bool(np.isnan(dataset.X).any()))
+        trainer = self.problem.trainer(dataset, self.seed, meets_nan=bool(np.isnan(dataset.X).any()))
+        return replace(trainer, scaling=self.scaling)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +122,7 @@ class Fit:
         """Equal keys give equal scores, so a stored result under this key is this fit's."""
         trial, dataset = self.trial, self.trial.split.dataset
         rows = dataset.digest, trial.split.digest, trial.case.horizon, [it.digest for it in self.corruptions]
-        roles = dataset.target_encoded, dataset.dates, dataset.log_target, dataset.positive
+        roles = dataset.target_encoded, dataset.dates, dataset.log_target, dataset.positive, *trial.unusual_scaling
         return digest_values(
             PROTOCOL, trial.problem.name, rows, roles, trial.seed, self.recipe.fingerprint, self.shared_by
         )
@@ -160,12 +177,15 @@ def plan_trials(
     prepared = problem.prepare(splits, cases)
     on_demand = tuple(name for name in protocol.metrics or () if name in METRICS and METRICS[name].on_demand)
     own = tuple(metric for metric in own_metrics if metric.task == entry.resolved_task)
+    suited = [it.name for it in (*METRICS.values(), *(it.metric for it in own)) if it.task == entry.resolved_task]
+    in_training = tuple(name for name in protocol.training_metrics if name in suited)
+    asked_for = own, on_demand, in_training, entry.scaling or protocol.scaling or STANDARD
     for repeat, source in enumerate(split.dataset for split in splits):
         folds, seed = scheme.folds(source, asked.folds), model_seed(protocol.seed, source, repeat)
         for case in cases:
             split = prepared[case][repeat]
             corruptions = {level: level.draw(split, protocol.seed, repeat) for level in case.corruption_levels}
-            yield Trial(problem, scheme, source, case, repeat, folds, split, corruptions, seed, own, on_demand)
+            yield Trial(problem, scheme, source, case, repeat, folds, split, corruptions, seed, *asked_for)
 
 
 def plan_fits(trials: Iterable[Trial], methods: Sequence[Recipes]) -> list[Fit]:
@@ -190,21 +210,6 @@ def with_naive_rivals(config: Config) -> Config:
     return config.model_copy(update={"methods": [*config.methods, *(MethodConfig(name=name) for name in names)]})
 
 
-def choose(kind: str, chosen: str | Sequence[str] | None, known: list[str], grouped: dict[str, list[str]]) -> list[str]:
-    """The name of a group stands for those of its members that are `known`."""
-    if chosen is None:
-        return known
-    if isinstance(chosen, str):
-        chosen = [chosen] if chosen in known else [name.strip() for name in chosen.split(",") if name.strip()]
-    names = []
-    for name in chosen or [""]:
-        members = [name] if name in known else [member for member in grouped.get(name, ()) if member in known]
-        if not members:
-            raise InputError("in this config, " + unknown(kind, name, known))
-        names += members
-    return names
-
-
 def with_metrics_for(config: AnyProtocol, trials: Collection[Trial]) -> AnyProtocol:
     """Without `metrics`, a config takes those that all its problems call for, or else any `metrics_if_imbalanced`."""
     if config.metrics:
@@ -225,7 +230,9 @@ def check_missing_values(fits: Sequence[Fit], methods: Sequence[Recipes]) -> Non
         if meets_nan and not (fit.recipe.takes_nan or fit.recipe.preprocessing.imputer):
             method = next(method for method in methods if method.name == fit.recipe.name)
             advice = "give it an imputer (mean, knn or iterative) in the config or with --imputer, or use multi-elm"
-            if fit.recipe.plugin:
+            if isinstance(fit.recipe.plugin, MatlabPlugin):
+                advice += "; a function that takes NaN says so with the comment `% elmbench: allow_nan`"
+            elif fit.recipe.plugin:
                 advice += "; an estimator that takes NaN says so with scikit-learn's allow_nan tag"
             raise method.error(f"it takes no missing values, which it would meet in {fit.dataset}: {advice}")
 

@@ -12,6 +12,7 @@ import pandas as pd
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 
+from elmbench.config.choices import choose
 from elmbench.config.flags import configure
 from elmbench.config.loader import ConfigLike
 from elmbench.config.options import Options
@@ -24,7 +25,6 @@ from elmbench.experiment.plan import (
     Ended,
     Fit,
     check_missing_values,
-    choose,
     plan_fits,
     plan_trials,
     sharing_a_model,
@@ -88,7 +88,9 @@ class Runner:
         if options.data is not None and options.methods is None:
             self._leave_out_unsuited()
 
-        datasets = choose("data set", options.datasets, [entry.name for entry in self.config.datasets], groups())
+        datasets = choose(
+            "data set", options.datasets, [entry.name for entry in self.config.datasets], groups(), options.like
+        )
         names = list(dict.fromkeys(name for method in self.methods for name in (method.config.name, method.name)))
         chosen = choose("method", options.methods, names, {})
         methods = [method.name for method in self.methods if method.name in chosen or method.config.name in chosen]

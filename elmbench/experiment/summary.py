@@ -29,6 +29,7 @@ from elmbench.results.manifest import (
     MetricRecord,
     SweepRecord,
 )
+from elmbench.results.metrics import TRAINING
 from elmbench.results.scores import scores_from
 
 #: The shares of duplicates and new categories among the test rows are means of the first so many splits.
@@ -36,7 +37,8 @@ _SPLITS_FOR_SHARES = 10
 
 
 def build_scores(results: Sequence[Ended], trials: Iterable[Trial]) -> pd.DataFrame:
-    """With a column for each of the user's metrics that any of the `trials` has."""
+    """With a column for each of the user's metrics, and each training score, that any of the `trials` has."""
+    trials = list(trials)
     rows = (
         {
             **trial.case._asdict(),
@@ -48,10 +50,11 @@ def build_scores(results: Sequence[Ended], trials: Iterable[Trial]) -> pd.DataFr
             "message": outcome.message,
             **outcome.values,
             **{metric.name: outcome.values.get(metric.key) for metric in trial.own_metrics},
+            **{TRAINING + name: outcome.values.get(key) for name, key in trial.training_keys.items()},
         }
         for trial, method, outcome in results
     )
-    return scores_from(rows, _describe_metrics(trials))
+    return scores_from(rows, [*_describe_metrics(trials), *(TRAINING + name for name in _training_metrics(trials))])
 
 
 def build_manifest(
@@ -77,6 +80,7 @@ def build_manifest(
         loo_paths=_loo_paths(results),
         forecasts=last_forecasts(results),
         own_metrics=_describe_metrics(trials),
+        training_metrics=_training_metrics(trials),
         profile=build_profile(trials, results),
     )
 
@@ -102,6 +106,10 @@ def _describe_metrics(trials: Iterable[Trial]) -> dict[str, MetricRecord]:
         it.name: MetricRecord(task=it.task, higher_is_better=it.higher_is_better, digest=it.plugin.digest)
         for it in metrics
     }
+
+
+def _training_metrics(trials: Iterable[Trial]) -> list[str]:
+    return list(dict.fromkeys(name for trial in trials for name in trial.training_metrics))
 
 
 def _machine_id(outcome: Outcome) -> str:
@@ -177,6 +185,7 @@ def _describe_dataset(trials: list[Trial]) -> DatasetRecord:
         rows=len(first.source.y),
         n_train=n_train,
         n_test=n_test,
+        scaling=first.scaling,
         problem=first.problem.name,
         scheme=scheme.name,
         protocol=scheme.title.format(folds=first.folds, n_train=n_train),

@@ -79,6 +79,7 @@ _BY_MODULE = {
     "elmbench.estimators.elm.penalized": "PenalizedELMRegressor",
     "elmbench.estimators.elm.pruned": "OPELMRegressor TROPELMRegressor",
     "elmbench.estimators.elm.regularized": _twins("RegularizedELM"),
+    "elmbench.estimators.rivals.pls": _twins("PLS"),
     "elmbench.estimators.rivals.ridge": _twins("Ridge"),
     "elmbench.estimators.rivals.svm": _twins("SVM"),
     "elmbench.estimators.elm.weighted": "WeightedELMClassifier WeightedKernelELMClassifier",

@@ -113,8 +113,8 @@ def find_plugin(reference: str, folder: Path, kind: str = "class") -> Plugin:
     """Locate and import a class or a function. Files and modules are looked for in `folder`, modules then here too."""
     module, _, attribute = reference.rpartition(":")
     if not module or not attribute:
-        subject, example = ("an estimator", "Class") if kind == "class" else ("it", kind)
-        raise InputError(f'{subject} is "file.py:{example}" or "package.module:{example}", not {reference!r}')
+        subject, example, more = ("an estimator", "Class", ' or "file.m"') if kind == "class" else ("it", kind, "")
+        raise InputError(f'{subject} is "file.py:{example}" or "package.module:{example}"{more}, not {reference!r}')
     try:
         plugin = (
             _from_file(folder / module, attribute)

@@ -11,6 +11,8 @@ from elmbench.config.methods import Preprocessing
 from elmbench.data.digest import digest_values
 from elmbench.data.task import Task
 from elmbench.methods.class_weights import by_place, means_places, weighted_labels
+from elmbench.methods.matlab import process
+from elmbench.methods.matlab.plugin import MatlabPlugin
 from elmbench.methods.objects import ObjectPlugin, Template
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.registry import Method
@@ -100,9 +102,11 @@ class Recipe:
         return {key: it for key, it in settings.items() if not means_places(weighted_labels({key: it}), self.classes)}
 
     def load(self) -> Any:
-        """The estimator's class, with all that it needs imported."""
+        """The estimator's class, with all that it needs imported or started, so that no fit is timed with that."""
         if self.method.preload:
             _import_large(self.method.preload)
+        if isinstance(self.plugin, MatlabPlugin):
+            process.running()
         return self.plugin.load() if self.plugin else resolve_name(self.method.estimator)
 
     def build(self, seed: int, **chosen: Any) -> Any:

@@ -165,6 +165,7 @@ METHODS = {
         preload="elmbench.estimators.rivals.gp_torch",
     ),
     "ridge": _ours("Ridge", "Ridge", "linear, penalty by leave-one-out"),
+    "pls": _theirs("elmbench.estimators.rivals.pls:PLS", "PLS", "partial least squares, cross-validated", cost=0.05),
     "hist-gb": _theirs(
         "sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
     ),

@@ -21,6 +21,7 @@ from elmbench.data.digest import to_text
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import InputError, ParameterError, unknown
 from elmbench.methods.class_weights import place_of
+from elmbench.methods.matlab.plugin import MatlabPlugin, find_function
 from elmbench.methods.objects import ObjectPlugin, Template, object_plugin
 from elmbench.methods.plugins import Plugin, entry_points, find_plugin
 from elmbench.methods.recipe import Recipe
@@ -74,7 +75,8 @@ def _find(entry: MethodConfig, source: Source, location: Location) -> tuple[Meth
     if not (reference := entry.estimator or entry_points().get(key)):
         raise source.error((*location, "method"), unknown("method", key, [*METHODS, *entry_points()]))
     try:
-        plugin = find_plugin(reference, source.folder)
+        is_matlab = reference.endswith(".m")
+        plugin = find_function(source.folder / reference) if is_matlab else find_plugin(reference, source.folder)
     except InputError as error:
         raise source.error((*location, "estimator"), f"{entry.name}: {error}") from error
     return Method(PurePath(reference).name, entry.name, "", cost=1), plugin
@@ -167,6 +169,7 @@ class Recipes:
         )
         resolved = _defaults(factory) | params
         takes_nan = method.ignores_inputs or _has_tag(estimators[0], "input_tags", "allow_nan")
+        takes_nan |= isinstance(self._plugin, MatlabPlugin) and self._plugin.allows_nan
         groups = takes_groups(estimators[0])
         outputs = _has_tag(estimators[0], "target_tags", "multi_output")
         recipe = Recipe(

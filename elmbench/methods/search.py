@@ -15,7 +15,7 @@ from elmbench.config.yaml_loader import Source
 from elmbench.data.task import CLASSIFICATION, REGRESSION, Task
 from elmbench.errors import missing_extra
 from elmbench.methods.own_metrics import OwnMetric, find_metric
-from elmbench.results.metrics import METRICS, Metric
+from elmbench.results.metrics import METRICS, Metric, trained_metric
 
 Params = dict[str, Any]
 Space = dict[str, Dimension]
@@ -61,6 +61,8 @@ def resolve_searches(tuning: Tuning, tasks: list[Task], source: Source) -> dict[
         raise source.error(("tuning", "search"), missing_extra("The search tpe", "optuna"))
     metrics: dict[Task, Metric | OwnMetric] = {}
     for name in tuning.metric or ():
+        if trained_metric(name):
+            raise source.error(location, f"a search goes by validation rows, so not by {name}")
         metric = METRICS.get(name) or find_metric(name, tasks, source, location)
         if name in METRICS and METRICS[name].on_demand:
             raise source.error(location, f"a search cannot go by {name}, which its trials do not compute")

@@ -52,6 +52,7 @@ SPACES: dict[str, dict[str, Any]] = {
     "swim": {"n_neurons": {"int": [16, 1024]}, "activation": ["tanh", "relu"], "alpha": {"log": [1e-8, 1e4]}},
     "svm": {"C": {"log": [2**-5, 2**12]}, "gamma": _GAMMA, "epsilon": {"log": [2**-7, 1]}},
     "mlp": {"n_neurons": {"int": [2, 100]}, "alpha": {"log": [1e-3, 100]}},
+    "pls": {"n_components": {"int": [1, 30]}},
     "hist-gb": {
         "learning_rate": {"log": [0.01, 0.5]},
         "max_iter": {"int": [20, 500]},

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from elmbench.config.schema import Protocol
 from elmbench.data.case import Case
 from elmbench.data.corruptions.kinds import MISSING, NOISE
 from elmbench.data.dataset import Dataset
+from elmbench.data.input_scaling import InputScaling
 from elmbench.data.splits.schemes import Scheme
 from elmbench.data.splits.split import Split
 from elmbench.data.task import REGRESSION
@@ -23,15 +25,23 @@ from elmbench.methods.resolve import Recipes
 from elmbench.notices import log
 from elmbench.results.metrics import Predicted
 from elmbench.results.totals import sample_text
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.margins import Margins
 from elmbench.training.model import Answers, Model
 from elmbench.training.trainer import Trainer
 
 _LACKING = {
-    "series": "it forecasts a series, and {} is none: that needs `time` and `lags`",
+    "series": "it forecasts a series, and {} is none: that needs `time` and `horizons`",
     "order": "the rows of {} have no order: that needs `time`, `lags` or `stream`",
 }
+
+
+class InSample(NamedTuple):
+    """A model's answers for the `rows` that trained it."""
+
+    dataset: Dataset
+    rows: Indices
+    answers: Answers
 
 
 class Walk(NamedTuple):
@@ -39,6 +49,7 @@ class Walk(NamedTuple):
 
     answers: Answers
     values: dict[str, Any]
+    in_sample: InSample | None = None
 
 
 class Problem(ABC):
@@ -88,12 +99,22 @@ class Problem(ABC):
         """What a fit depends on if it serves all cases of its repeat. None if each case has a fit of its own."""
         return None
 
-    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Walk]:
-        """Fit once, and answer for the split of each case that shares the fit. `metrics` are those `on_demand`."""
+    def test(
+        self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str], in_sample: bool = False
+    ) -> list[Walk]:
+        """Fit once, and answer for the split of each case that shares the fit. `metrics` are those `on_demand`.
+
+        With `in_sample`, also answer for the training rows, unless the model goes on learning.
+        """
         [split] = tested
         model = trainer.fit(recipe, split.train)
-        answers, values = self.walk(model, trainer.dataset, split)
-        return [Walk(answers, model.described() | values)]
+        answers, values, _ = self.walk(model, trainer.dataset, split)
+        values = model.described() | values
+        if not in_sample or model.learns:
+            return [Walk(answers, values)]
+        return [
+            Walk(answers, values, InSample(trainer.dataset, split.train, model.answer(trainer.dataset, split.train)))
+        ]
 
     def walk(self, model: Model, dataset: Dataset, split: Split) -> Walk:
         """Take a fitted model through the test rows. `dataset` is the split's, after any corruption."""
@@ -117,10 +138,10 @@ class Problem(ABC):
         """What a method outside Python must know of the data. Raises `InputError` if files cannot serve it."""
         return []
 
-    def plan_model(self, dataset: Dataset, method: Recipes, seed: int) -> Callable[[], Any]:
+    def plan_model(self, dataset: Dataset, method: Recipes, seed: int, scaling: InputScaling) -> Callable[[], Any]:
         """For `fit`: check all that can be checked now, and give the function that trains on all rows."""
         recipe = self.recipe(method, dataset, Case(dataset.name))
-        return lambda: _with_all_rows(self.trainer(dataset, seed), recipe)
+        return lambda: _with_all_rows(replace(self.trainer(dataset, seed), scaling=scaling), recipe)
 
 
 @contextmanager

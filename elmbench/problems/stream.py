@@ -10,10 +10,13 @@ import numpy as np
 
 from elmbench.config.datasets import DatasetConfig, Stream
 from elmbench.config.schema import Protocol
+from elmbench.data.case import Case
 from elmbench.data.dataset import Dataset
+from elmbench.data.input_scaling import InputScaling
 from elmbench.data.splits.schemes import Request, Scheme, no_test
 from elmbench.data.splits.split import Split
 from elmbench.errors import InputError
+from elmbench.methods.matlab.plugin import NO_MODEL, MatlabPlugin
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
 from elmbench.notices import log
@@ -69,6 +72,12 @@ class StreamProblem(Problem):
         title = f"a stream, predicted and then learnt {stream.block} row(s) at a time, after {{n_train}}"
         return Scheme("stream", title, partial(_deal, stream), no_test, is_sequential=True)
 
+    def recipe(self, method: Recipes, dataset: Dataset, case: Case) -> Recipe:
+        recipe = super().recipe(method, dataset, case)
+        if isinstance(recipe.plugin, MatlabPlugin):
+            raise method.error(f"it cannot learn the stream {dataset.name}: {NO_MODEL}")
+        return recipe
+
     def trainer(self, dataset: Dataset, seed: int, meets_nan: bool = True) -> Trainer:
         return _StreamTrainer(dataset, seed, meets_nan)
 
@@ -96,8 +105,8 @@ class StreamProblem(Problem):
     def instructions(self, dataset: Dataset) -> list[str]:
         raise InputError(f"{dataset.name} is a stream, whose method must be told each test target; write a plug-in")
 
-    def plan_model(self, dataset: Dataset, method: Recipes, seed: int) -> Callable[[], Any]:
-        return TableProblem().plan_model(dataset, method, seed)
+    def plan_model(self, dataset: Dataset, method: Recipes, seed: int, scaling: InputScaling) -> Callable[[], Any]:
+        return TableProblem().plan_model(dataset, method, seed, scaling)
 
 
 def _deal(stream: Stream, request: Request) -> list[Split]:

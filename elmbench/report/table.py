@@ -1,12 +1,15 @@
 """A table as data."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 #: Marks of a rival that is significantly better, or worse, than the variant.
 BETTER, WORSE = "↑", "↓"
+#: Stands for a training score that a method lacks.
+DASH = "–"
+DASH_KEY = {DASH: f"{DASH}: no training score was recorded."}
 #: In print, more data sets than this run down the page.
 MAX_DATASETS_ACROSS = 4
 
@@ -62,6 +65,11 @@ class Table:
     def is_prose(self) -> bool:
         """All stubs: sentences that wrap, rather than numbers that move to another panel."""
         return self.stubs == len(self.header)
+
+    def with_keys(self, keys: Mapping[str, str]) -> "Table":
+        """With the note for each of these signs that one of its cells ends in."""
+        texts = [cell.text for row in self.rows for cell in row]
+        return self.with_notes([note for sign, note in keys.items() if any(it.endswith(sign) for it in texts)])
 
     def with_notes(self, more: Sequence[str]) -> "Table":
         for_print = self.for_print and self.for_print.with_notes(more)

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 #: With more, a terminal gets only the tables that sum the cases up, lest the findings scroll out of reach.
 _MOST_CASES_ON_TERMINAL = 60
+#: The figures that a reproduction of the TROP-ELM paper links to.
+_REDRAWN = {"irrelevant-input": "The paper's Fig. 1, redrawn", "loo-path": "The paper's Fig. 4, redrawn"}
 
 
 def write_report(
@@ -83,13 +85,14 @@ def _page(
     pictures: list["Picture"],
 ) -> str:
     main, others = _main_figure(pictures, "against-printed" if verdicts else "accuracy-time")
+    redrawn = {name: label for name, label in _REDRAWN.items() if verdicts and any(it.name == name for it in pictures)}
     sections: dict[str, Sequence[object]] = {
         "Tables": [*failures(run), *tables],
         "Figures": others,
         "Audit": audit,
         "Provenance": [provenance(run, "This run")],
     }
-    return to_html(f"elmbench run: {run.name}", findings, [*verdicts, *main], sections)
+    return to_html(f"elmbench run: {run.name}", findings, [*verdicts, *main], sections, links=redrawn)
 
 
 def _brief_page(run: StoredRun, findings: Findings, tables: list[Table], pictures: list["Picture"]) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from elmbench.data.input_scaling import STANDARD, InputScaling
 from elmbench.data.task import Task
 
 #: A change to what is stored needs a new number, and a step in `migrations` from the one before.
@@ -118,6 +119,7 @@ class DatasetRecord(BaseModel):
     #: These two are means over the splits.
     n_train: int = Field(ge=1)
     n_test: int = Field(ge=1)
+    scaling: InputScaling = STANDARD
     problem: str
     #: How its rows were split: the scheme's name, and the same in a few words.
     scheme: str
@@ -201,5 +203,7 @@ class Manifest(BaseModel):
     #: For a few series, by data set, horizon and method: the last values and their forecasts. See `results.forecasts`.
     forecasts: dict[str, dict[int, dict[str, str]]] = {}
     own_metrics: dict[str, MetricRecord] = {}
+    #: The metrics that have a column `train_NAME` too.
+    training_metrics: list[str] = []
     #: Only a run of one data set, without masks or noise, has this.
     profile: Profile | None = None

@@ -18,6 +18,8 @@ _ROUNDING = 1e-15
 #: The quantiles of a forecast that are scored. The first and the last bound its interval.
 QUANTILES = tuple(tenths / 10 for tenths in range(1, 10))
 LEVEL = 0.8
+#: Before a metric's name, it asks for the score on the training rows.
+TRAINING = "train_"
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class Metric:
     ideal: float | None = None
 
     @property
+    def ranks(self) -> bool:
+        return self.ideal is None
+
+    @property
     def on_demand(self) -> bool:
         """Whether it is computed only if the config names it."""
         return self.needs_quantiles
@@ -113,6 +119,26 @@ def _mae(sums: Sums) -> float:
 def _r2(sums: Sums) -> float | None:
     varies = np.sqrt(sums.spread / sums.n) > _ROUNDING * np.abs(sums.mean)
     return float(np.mean(1 - (sums.squared / sums.n) / (sums.spread / sums.n))) if varies.all() else None
+
+
+def _nrmse(sums: Sums) -> float | None:
+    return None if _r2(sums) is None else float(np.sqrt(sums.squared / sums.spread).mean())
+
+
+def _bias(predicted: Predicted) -> float:
+    return float(np.mean(predicted.predictions - predicted.truth))
+
+
+def _kge(predicted: Predicted) -> float | None:
+    """The Kling–Gupta efficiency of Gupta et al. (2009). A constant prediction has the correlation 0."""
+    truth, said = predicted.truth, predicted.predictions
+    mean, sd = truth.mean(axis=0), truth.std(axis=0)
+    if (sd <= _ROUNDING * np.abs(mean)).any() or (np.abs(mean) <= _ROUNDING * sd).any():
+        return None
+    covariance, said_sd = np.mean((truth - mean) * (said - said.mean(axis=0)), axis=0), said.std(axis=0)
+    correlation = covariance / (sd * np.where(np.ptp(said, axis=0) > 0, said_sd, np.inf))
+    parts = np.array([correlation, said_sd / sd, said.mean(axis=0) / mean])
+    return float(np.mean(1 - np.linalg.norm(parts - 1, axis=0)))
 
 
 def _mse_standardized(predicted: Predicted) -> float:
@@ -219,6 +245,8 @@ def _with_quantiles(compute: Callable[[Array, Array], float | None], predicted: 
 
 
 _OF_A_SERIES = "a series whose training values vary"
+_VARYING, _NEW_FIT = "test targets that vary", "a fit by elmbench 0.4.0 or later"
+_EFFICIENCY: dict[str, Any] = {"higher_is_better": True, "by_difference": True, "on_request": True}
 
 METRICS = {
     metric.name: metric
@@ -233,7 +261,7 @@ METRICS = {
             _r2,
             higher_is_better=True,
             by_difference=True,
-            needs="test targets that vary",
+            needs=_VARYING,
             from_totals=True,
         ),
         Metric("mse_standardized", "MSE of the standardised target", REGRESSION, _mse_standardized, on_request=True),
@@ -268,6 +296,22 @@ METRICS = {
         _of_quantiles("wql", "WQL", _weighted_quantile_loss),
         _of_quantiles("coverage", "coverage of the 80% intervals", _coverage, by_difference=True, ideal=LEVEL),
         _of_quantiles("interval_score", "interval score", _interval_score, in_target_units=True),
+        Metric("nrmse", "NRMSE", REGRESSION, _nrmse, needs=_VARYING, from_totals=True, on_request=True),
+        Metric("nse", "NSE", REGRESSION, _r2, needs=_VARYING, from_totals=True, **_EFFICIENCY),
+        Metric(
+            "kge", "KGE", REGRESSION, _kge, needs=f"{_VARYING} about a mean that is not 0, in {_NEW_FIT}", **_EFFICIENCY
+        ),
+        Metric(
+            "bias",
+            "bias",
+            REGRESSION,
+            _bias,
+            by_difference=True,
+            needs=_NEW_FIT,
+            on_request=True,
+            in_target_units=True,
+            ideal=0.0,
+        ),
     )
 }
 
@@ -296,6 +340,11 @@ def own_metric(
 def short_name(reference: str) -> str:
     """A user's metric "file.py:function" goes by the function's name."""
     return reference.rpartition(":")[2]
+
+
+def trained_metric(name: str) -> str:
+    """Such as "mse" for "train_mse". Empty for any other name."""
+    return name.removeprefix(TRAINING) if name.startswith(TRAINING) and ":" not in name else ""
 
 
 def metric_names(values: Sequence[str]) -> list[str]:

@@ -48,7 +48,7 @@ _TYPES = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(_TEXT, "str") | dict.
 
 
 def scores_from(rows: Iterable[Mapping[str, Any]], own: Collection[str] = ()) -> pd.DataFrame:
-    """The table of these fits, sorted, with last columns for the user's `own` metrics. An absent number is NaN."""
+    """The table of these fits, sorted, with last columns for the run's `own` scores. An absent number is NaN."""
     absent = {"horizon": 0, **dict.fromkeys(["tuned", "trace", *_TOTALS], "")}
     fits = sorted(({**absent, **row} for row in rows), key=itemgetter(*KEY))
     scores = _typed({column: [fit.get(column) for fit in fits] for column in (*COLUMNS, *own)})

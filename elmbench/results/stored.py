@@ -2,9 +2,11 @@
 
 import json
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from pydantic import ValidationError
@@ -15,7 +17,7 @@ from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.migrations.runs import migrate, with_rmse
 from elmbench.results.manifest import FORMAT_VERSION, OWN_MACHINE, Manifest
-from elmbench.results.metrics import METRICS, Metric, own_metric, short_name
+from elmbench.results.metrics import METRICS, TRAINING, Metric, own_metric, short_name, trained_metric
 from elmbench.results.scores import case_column, format_scores, parse_scores
 from elmbench.writing.writer import Writer
 
@@ -82,8 +84,24 @@ class StoredRun:
     @property
     def asked_metrics(self) -> list[Metric]:
         """Those that its config or `--metric` named."""
-        known = self.metrics
-        return [known[name] for name in map(short_name, self.manifest.config.metrics) if name in known]
+        known, names = self.metrics, (trained_metric(it) or short_name(it) for it in self.manifest.config.metrics)
+        return [known[name] for name in dict.fromkeys(names) if name in known]
+
+    def training_column(self, metric: str) -> str | None:
+        """That of the metric on the training rows, if the run has it."""
+        return TRAINING + metric if metric in self.manifest.training_metrics else None
+
+    def on_datasets(self, names: Collection[str]) -> "StoredRun":
+        """As if it had run on these alone."""
+        manifest, scores = self.manifest, self.scores[self.scores.dataset.isin(names)]
+        if manifest.datasets.keys() <= set(names):
+            return self
+        changes: dict[str, Any] = {
+            key: {name: it for name, it in getattr(manifest, key).items() if name in names}
+            for key in ("datasets", "loo_paths", "forecasts")
+        }
+        changes |= {"n_scores": len(scores), "n_planned": len(scores) + self.unfinished}
+        return StoredRun(self.folder, scores, manifest.model_copy(update=changes)).restricted_to(scores)
 
     def restricted_to(self, scores: pd.DataFrame) -> "StoredRun":
         """With these of its scores, and only their methods."""
@@ -149,7 +167,7 @@ def read_run(folder: Path) -> StoredRun:
     manifest, path = read_manifest(folder), folder / "scores.csv"
     text = _read(path)
     try:
-        scores = parse_scores(text, manifest.own_metrics)
+        scores = parse_scores(text, [*manifest.own_metrics, *(TRAINING + name for name in manifest.training_metrics)])
         if len(scores) != manifest.n_scores:
             raise ValueError(f"it has {len(scores)} rows, and the manifest counts {manifest.n_scores}")
         is_listed = cache(partial(_is_listed, manifest))

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from elmbench.data.dataset import Dataset
+from elmbench.data.input_scaling import STANDARD, InputScaling, input_scaler
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.solvers.samples.bounds import Bounds
 from elmbench.solvers.samples.copies import originals
@@ -19,7 +20,7 @@ _CROSS_FITTING_FOLDS = 10
 
 @dataclass(eq=False)
 class Encoder:
-    """Turns categories and dates into numbers, each in its column's place, then standardises every column.
+    """Turns categories and dates into numbers, each in its column's place, then scales every column.
 
     The first three fields list columns, as a `Dataset` does. A column that is constant in training, exactly or up to
     rounding, becomes 0 in new rows too.
@@ -33,6 +34,7 @@ class Encoder:
     step: float = 0.0
     #: For a stream that is learnt: all the codes of each column of categories, also those that come later.
     all_codes: dict[int, Array] | None = None
+    scaling: InputScaling = STANDARD
     coders: dict[int, Coder] = field(init=False, repr=False)
     scaler: Scaler = field(init=False, repr=False)
     _counts: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
@@ -69,7 +71,7 @@ class Encoder:
                 self.coders[column] = means = TargetMeans.fit(X[:, column], Y)
                 blocks[column] = _cross_fitted(means, X[:, column], Y, fold_of)
         numbers = with_blocks(X, blocks)
-        self.scaler = Scaler.of_inputs(numbers)
+        self.scaler = input_scaler(numbers, self.scaling)
         return self.scaler.transform(numbers)
 
     def transform(self, X: Array) -> Array:

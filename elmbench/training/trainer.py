@@ -13,12 +13,15 @@ from sklearn.impute import SimpleImputer
 
 from elmbench.config.methods import Preprocessing
 from elmbench.data.dataset import Dataset
+from elmbench.data.input_scaling import STANDARD, InputScaling
 from elmbench.data.splits.validation import inner_folds, with_groups
 from elmbench.estimators.rivals.imputer import KNNImputer
+from elmbench.methods.matlab.estimator import MatlabMethod
 from elmbench.methods.recipe import Recipe
 from elmbench.results.metrics import Predicted
 from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.encoder import Encoder
+from elmbench.training.matlab import MatlabModel
 from elmbench.training.model import Model
 from elmbench.training.targets import Classes, Numbers
 from elmbench.training.tuner import Tuner
@@ -43,6 +46,7 @@ class Trainer:
     dataset: Dataset
     seed: int
     meets_nan: bool = True
+    scaling: InputScaling = STANDARD
 
     def gap(self, rows: Indices) -> int:
         """The steps in time that validation among these rows leaves out after its training rows."""
@@ -103,7 +107,7 @@ class Trainer:
 
     def _around(self, estimator: Any, preprocessing: Preprocessing, centred_target: bool = True) -> Model:
         dataset = self.dataset
-        return Model(
+        return (MatlabModel if isinstance(estimator, MatlabMethod) else Model)(
             estimator,
             self._encoder(),
             Classes(len(dataset.classes)) if dataset.classes else Numbers(dataset.log_target, centred_target),
@@ -112,7 +116,7 @@ class Trainer:
         )
 
     def _encoder(self) -> Encoder:
-        return Encoder.of(self.dataset, self.seed)
+        return replace(Encoder.of(self.dataset, self.seed), scaling=self.scaling)
 
     def _imputer(self, preprocessing: Preprocessing) -> Any:
         if preprocessing.imputer == "knn":

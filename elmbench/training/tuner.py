@@ -94,4 +94,6 @@ class Tuner:
         value = metric.value(self.restore(predicted, rows) if self.restore else predicted)
         if value is None:
             raise ValueError(f"{metric.title} is undefined on the training rows: it needs {metric.needs}")
+        if metric.ideal is not None:
+            return abs(value - metric.ideal)
         return -value if metric.higher_is_better else value

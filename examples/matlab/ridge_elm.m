@@ -1,11 +1,17 @@
 function [y_pred, scores] = ridge_elm(X_train, y_train, X_test, split)
-% RIDGE_ELM  An extreme learning machine whose ridge penalty has the lowest leave-one-out error.
+% RIDGE_ELM  An extreme learning machine with n neurons and the ridge penalty 1/C.
 
-n_neurons = 200;
-[n_rows, n_inputs] = size(X_train);
-weights = randn(n_inputs, n_neurons) / sqrt(n_inputs);
-biases = randn(1, n_neurons);
-hidden = @(X) [X, tanh(X * weights + biases)];
+params = struct('n', 200, 'C', 1);
+if isfield(split, 'params')
+    for name = fieldnames(split.params)'
+        params.(name{1}) = split.params.(name{1});
+    end
+end
+
+n_inputs = size(X_train, 2);
+weights = randn(n_inputs, params.n) / sqrt(n_inputs);
+biases = randn(1, params.n);
+hidden = @(X) tanh(X * weights + biases);
 
 has_classes = isfield(split, 'n_classes');
 Y = y_train;
@@ -17,20 +23,8 @@ end
 H = hidden(X_train);
 H_mean = mean(H, 1);
 Y_mean = mean(Y, 1);
-[U, S, V] = svd(H - H_mean, 'econ');
-s = diag(S);
-projected = U' * (Y - Y_mean);
-
-lowest = Inf;
-for penalty = 10 .^ (-4:0.5:4)
-    shrinkage = s .^ 2 ./ (s .^ 2 + penalty);
-    leverage = U .^ 2 * shrinkage + 1 / n_rows;
-    errors = (Y - Y_mean - U * (shrinkage .* projected)) ./ (1 - leverage);
-    if sum(errors(:) .^ 2) < lowest
-        lowest = sum(errors(:) .^ 2);
-        beta = V * (s ./ (s .^ 2 + penalty) .* projected);
-    end
-end
+H = H - H_mean;
+beta = (H' * H + eye(params.n) / params.C) \ (H' * (Y - Y_mean));
 
 scores = (hidden(X_test) - H_mean) * beta + Y_mean;
 y_pred = scores;

@@ -2,7 +2,7 @@
 citation: Chi et al. (2021), A Multi-ELM Model for Incomplete Data, ESANN 2021
 short: Multi-ELM paper
 metric: mse_standardized
-configs: [multi]
+configs: [multi, multi-unseen]
 caveat: >-
   We have no code by the authors. The paper leaves open which target Abalone has, and whether the ELM was refitted on
   imputed rows, so both readings of each are judged.
@@ -11,6 +11,9 @@ caveat: >-
 # so a printed figure stands beside every reading.
 datasets:
   abalone: [abalone_shell, abalone_age]
+readings:
+  Abalone as shell weight: [abalone_shell, wine_white]
+  Abalone as age: [abalone_age, wine_white]
 columns:
   multi_elm_mse: {quantity: mse, methods: [multi-elm, multi-elm-printed]}
   mean_imputation_mse: {quantity: mse, methods: [mean-refit, mean-complete]}
@@ -22,7 +25,27 @@ misprints:
   - {dataset: abalone, rate: 0.15, quantity: incomplete_rows, reason: about 1890 rows are incomplete at this rate}
   - {dataset: abalone, rate: 0.15, quantity: complete_rows, reason: about 890 rows stay complete at this rate}
 
+# Claims that no run can judge.
+beyond_runs:
+  - says: It can be run in parallel
+    why: a run gives each fit one core, so `python benchmarks/bench.py patterns` judges this
+  - says: It suits big data
+    why: the paper leaves this to future work, so it has no verdict
+  - says: It gains by avoiding the noise of imputation
+    why: this explains the errors above, and has no test of its own
+
 claims:
+  - &table
+    says: Multi-ELM has the errors in Table 4
+    method: multi-elm
+    measure: printed
+    column: mse_standardized
+    at_least: 0.8
+    at_most: 1.25
+    reason: the paper has one split, and for Abalone one digit
+  - {<<: *table, says: "As printed, it has the errors in Table 4", method: multi-elm-printed}
+  - {<<: *table, says: Mean imputation has the errors in Table 4 (ELM fitted on complete rows), method: mean-complete}
+  - {<<: *table, says: KNN imputation has the errors in Table 4 (ELM fitted on complete rows), method: knn-complete}
   - &residual {says: Multi-ELM beats mean imputation (ELM fitted on complete rows), measure: beats, method: multi-elm, against: mean-complete}
   - {<<: *residual, says: Multi-ELM beats mean imputation (ELM refitted), against: mean-refit}
   - {<<: *residual, says: Multi-ELM beats KNN imputation (ELM fitted on complete rows), against: knn-complete}
@@ -35,3 +58,19 @@ claims:
   - {<<: *printed, says: "As printed, it beats mean imputation (ELM refitted)", against: mean-refit}
   - {<<: *printed, says: "As printed, it beats KNN imputation (ELM fitted on complete rows)", against: knn-complete}
   - {<<: *printed, says: "As printed, it beats KNN imputation (ELM refitted)", against: knn-refit}
+  - &robust
+    says: Multi-ELM is robust up to 15% missing
+    method: multi-elm
+    against: unmasked
+    at_most: 1.5
+    reason: the paper gives no number, and its error on Abalone grows by a third from 5% to 15%
+  - {<<: *robust, says: "As printed, it is robust up to 15% missing", method: multi-elm-printed}
+  - &unseen
+    says: Multi-ELM handles patterns that training never saw
+    config: multi-unseen
+    missing_mechanism: test-only
+    measure: beats
+    method: multi-elm
+    against: mean-refit
+    reason: an ELM with mean imputation is the least that handles them
+  - {<<: *unseen, says: "As printed, it handles patterns that training never saw", method: multi-elm-printed}

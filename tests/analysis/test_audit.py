@@ -7,7 +7,7 @@ import pytest
 from elmbench.analysis.papers.claims import claims_of
 from elmbench.analysis.papers.evidence import in_own_tables
 from elmbench.analysis.papers.gaps import gaps
-from elmbench.analysis.papers.published import printed
+from elmbench.analysis.papers.published import about, printed
 from elmbench.analysis.papers.spread import cell_spreads
 from elmbench.analysis.papers.verdicts import NOT_REPRODUCED, PARTLY, REPRODUCED, UNDECIDED, judge, judge_paper
 from elmbench.data.case import Case
@@ -43,7 +43,10 @@ def scaled(column, method, like, factor, name="trop"):
         ("always at least", "mse", "op-elm", 1.09, 1.11),
         ("as good as the GP", "mse", "gp", 1.09, 1.11),
         ("ten times", "fit_seconds", "op-elm", 9.9, 10.1),
-        ("orders of magnitude", "fit_seconds", "gp", 1 / 101, 1 / 99),
+        ("slower than ELM", "fit_seconds", "elm", 1.01, 0.99),
+        ("faster than the SVM", "fit_seconds", "svm", 1 / 101, 1 / 99),
+        ("faster than the MLP", "fit_seconds", "mlp", 1 / 101, 1 / 99),
+        ("faster than the GP", "fit_seconds", "gp", 1 / 101, 1 / 99),
     ],
 )
 def test_verdicts_follow_the_scores(words, column, like, good, bad):
@@ -66,7 +69,30 @@ def test_beating_takes_a_test():
     ours = run.scores.method == "multi-elm"
     run.scores.loc[ours, "mse"] *= np.where(run.scores.repeat[ours] % 2, 1.02, 1 / 1.02)
     run.scores.loc[ours & (run.scores.dataset == "abalone_shell"), "mse"] /= 2
-    assert str(judged(run, "KNN imputation (ELM refitted)", "multi-elm-2021")) == "partly (2 of 5)"
+    found = [
+        it
+        for it in judge_paper(run, "multi-elm-2021")
+        if it.claim.says == claim("KNN imputation (ELM refitted)", "multi-elm-2021").says
+    ]
+    assert {it.claim.reading: str(it) for it in found} == {
+        "Abalone as shell weight": "partly (2 of 3)",
+        "Abalone as age": NOT_REPRODUCED,
+    }
+
+
+def test_stability_follows_the_leave_one_out_curves():
+    run, found = open_run("trop"), []
+    for last in (4.9, 5.1):
+        run.manifest.loo_paths["auto_price"] = {"op-elm": "50 2 20 3", "trop-elm": f"90 1 2 {last}"}
+        found.append(verdict(run, "Fig. 4"))
+    assert found == [REPRODUCED, NOT_REPRODUCED]
+
+
+@pytest.mark.parametrize("paper", [PAPER, "multi-elm-2021"])
+def test_every_claim_is_judged_by_the_baseline_that_it_names(paper):
+    runs = {name: open_run(f"baseline:{name}") for name in about(paper)["configs"]}
+    for it in claims_of(paper):
+        assert judge(runs[it.config or next(iter(runs))], paper, it).verdict != UNDECIDED, it.says
 
 
 def test_the_stored_experiments_stand_in_only_for_their_own_beginning():
@@ -106,9 +132,9 @@ def test_a_printed_row_is_judged_by_the_range_and_its_rounding():
 
 
 def test_claims_are_checked_against_the_papers_own_tables():
-    found = [in_own_tables(PAPER, claim(words)) for words in ("27%", "orders of magnitude", "as good as the GP", "GCV")]
-    assert found == ["0.74 or 0.88", "4 of 11", "4 of 6", ""]
-    assert in_own_tables("multi-elm-2021", claim("KNN", "multi-elm-2021")) == "3 of 3"
+    found = [in_own_tables(PAPER, claim(words)) for words in ("27%", "faster than the GP", "as good as the GP", "GCV")]
+    assert found == ["ratio 0.74 as printed, 0.88 without the misprints", "4 of 11", "4 of 6", ""]
+    assert in_own_tables("multi-elm-2021", claim("beats KNN", "multi-elm-2021")) == "3 of 3"
 
 
 def test_a_part_of_the_run_decides_nothing():
@@ -143,8 +169,10 @@ def test_the_verdicts_come_first(cli):
     lines = cli("audit", "baseline:trop").stdout.splitlines()
     places = [place for place, line in enumerate(lines) if re.search("reproduced|partly|cannot be judged", line)]
     assert len(places) >= 13
-    assert places[-1] < 60
-    assert "code is not available" in " ".join(lines[:60])
+    rules = next(place for place, line in enumerate(lines) if "how each claim is judged" in line)
+    assert places[-1] < rules < 150
+    assert "code is not available" in " ".join(lines[:rules])
+    assert "`elmbench audit baseline:penalties` judges 4 more claims" in " ".join(lines[:rules])
 
 
 def test_only_the_papers_experiment_is_judged_as_such():

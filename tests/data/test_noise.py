@@ -28,10 +28,10 @@ def noisy(kind, level, n=3000, outputs=1, seed=0):
 @given(
     st.sampled_from(kinds_along(NOISE)), st.floats(0.01, 1), st.integers(6, 60), st.integers(1, 2), st.integers(0, 99)
 )
-def test_noise_never_touches_a_test_target_or_a_real_input(kind, level, n, outputs, seed):
+def test_noise_never_touches_a_test_target_and_only_one_kind_a_real_input(kind, level, n, outputs, seed):
     split, spoilt = noisy(kind, level, n, outputs, seed)
     np.testing.assert_array_equal(spoilt.y[split.test], split.dataset.y[split.test])
-    np.testing.assert_array_equal(spoilt.X[:, :4], split.dataset.X)
+    assert np.array_equal(spoilt.X[:, :4], split.dataset.X) == (kind != "inputs")
 
 
 def test_each_level_means_what_the_docs_say():
@@ -55,6 +55,7 @@ def test_draws_are_frozen():
         "cc14e5e7d6da578b",
         "044a918d971b7c65",
         "42810e7e02084a3e",
+        "ed5c80ec48e20d7a",
         "1547169971752989",
     ]
 

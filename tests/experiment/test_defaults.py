@@ -130,8 +130,8 @@ def test_tpe_tries_no_setting_twice():
 @pytest.mark.figures
 @pytest.mark.slow
 def test_a_heat_map_has_one_row_for_each_value(fitted, monkeypatch):
-    drawn, draw = [], sweeps._heat_map
-    monkeypatch.setattr(sweeps, "_heat_map", lambda axes, table, *more: drawn.append(table) or draw(axes, table, *more))
+    drawn, draw = [], sweeps.heat_map
+    monkeypatch.setattr(sweeps, "heat_map", lambda axes, table, *more: drawn.append(table) or draw(axes, table, *more))
     run(NUMBERS, [{"method": "elm", "sweep": {"alpha": [0.5, 2], "n_neurons": [3, 6]}}], repeats=1)
     assert (list(drawn[0].index), list(drawn[0].columns)) == (["0.5", "2"], ["3", "6"])
 

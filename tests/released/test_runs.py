@@ -31,9 +31,13 @@ def _users_folder(monkeypatch, version):
 
 
 def assert_keeps(table, released):
-    """Every released column is there with the same values; there may be more."""
+    """Every released column is there with the same values, up to rounding; there may be more."""
     before = pd.read_csv(released).rename(columns={"Error over the best": "Factor behind the best"})
-    pd.testing.assert_frame_equal(pd.read_csv(table)[before.columns], before)
+    now = pd.read_csv(table)[before.columns]
+    # A column may hold both numbers and text.
+    numbers, numbers_before = (it.apply(pd.to_numeric, errors="coerce") for it in (now, before))
+    pd.testing.assert_frame_equal(numbers, numbers_before)
+    pd.testing.assert_frame_equal(now.mask(numbers.notna()), before.mask(numbers_before.notna()))
 
 
 def stored_files(folder):

@@ -161,3 +161,18 @@ def test_a_faulty_metric_is_named(write, fitted, patients):
     }.items():
         with pytest.raises(InputError, match=message):
             elmbench.run(config | {"metrics": reference})
+
+
+def test_the_hydrologists_metrics_follow_their_definitions():
+    rng = np.random.RandomState(0)
+    truth = rng.gamma(2, size=(50, 1))
+    said = 0.7 * truth + rng.normal(0.1, 0.3, truth.shape)
+    found = score(Predicted(truth, said, np.ones(1)), "regression")
+    parts = np.corrcoef(truth.T, said.T)[0, 1], said.std() / truth.std(), said.mean() / truth.mean()
+    assert found["kge"] == pytest.approx(1 - np.sqrt(sum((part - 1) ** 2 for part in parts)))
+    assert found["nse"] == pytest.approx(1 - np.sum((said - truth) ** 2) / np.sum((truth - truth.mean()) ** 2))
+    assert found["nrmse"] == pytest.approx(found["rmse"] / truth.std())
+    assert found["bias"] == pytest.approx(said.mean() - truth.mean())
+    constant = Predicted(truth, np.full_like(truth, truth.mean()), np.ones(1))
+    assert score(constant, "regression")["kge"] == pytest.approx(1 - np.sqrt(2))
+    assert not {"kge", "nse", "nrmse"} & score(Predicted(0 * truth, said, np.ones(1)), "regression").keys()

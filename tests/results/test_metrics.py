@@ -14,7 +14,8 @@ def test_regression_metrics_are_scikit_learns(outputs):
     rng = np.random.RandomState(0)
     truth, predictions = rng.standard_normal((2, 40, outputs)) * [1, 10, 100][:outputs]
     sd = rng.uniform(1, 2, outputs)
-    assert score(Predicted(truth, predictions, sd), "regression") == pytest.approx(
+    found = score(Predicted(truth, predictions, sd), "regression")
+    assert {name: found[name] for name in found.keys() - {"nrmse", "nse", "kge", "bias"}} == pytest.approx(
         {
             "mse": metrics.mean_squared_error(truth, predictions),
             "rmse": metrics.root_mean_squared_error(truth, predictions),

@@ -8,7 +8,12 @@ from elmbench.data.case import Case
 from elmbench.data.corruptions.kinds import NOISE, NONE, CorruptionLevel
 
 _STATISTICS = {"mean": "mean", "std": "standard deviation of"}
-_COLUMNS = {"mse": "MSE", "fit_seconds": "fit time", "n_neurons": "neuron count"}
+_COLUMNS = {
+    "mse": "MSE",
+    "fit_seconds": "fit time",
+    "n_neurons": "neuron count",
+    "mse_standardized": "standardised MSE",
+}
 
 
 class Claim(Section):
@@ -17,10 +22,11 @@ class Claim(Section):
     says: str
     method: str
     against: str = ""
-    measure: Literal["ratio", "printed", "within", "equal", "growth", "beats"] = "ratio"
+    measure: Literal["ratio", "printed", "within", "equal", "growth", "beats", "rise"] = "ratio"
     column: str = "mse"
     statistic: Literal["mean", "std"] = "mean"
     datasets: list[str] | None = None
+    missing_mechanism: str = "mcar"
     noise_kind: str = NONE
     noise_level: float = 0.0
     over: Literal["every", "most", "mean"] = "every"
@@ -28,6 +34,10 @@ class Claim(Section):
     at_least: float | None = None
     at_most: float | None = None
     reason: str = ""
+    #: The shipped config that judges it, if that is not the paper's own experiment.
+    config: str = ""
+    #: Where the paper's data can be read in several ways, the one that this claim is about.
+    reading: str = ""
 
     @property
     def methods(self) -> list[str]:
@@ -44,7 +54,10 @@ class Claim(Section):
 
     def cases(self, paper: str) -> list[Case]:
         named = [case for case in paper_cases(paper) if self.datasets is None or case.dataset in self.datasets]
-        return [case.along(NOISE, self.noise) for case in named]
+        masked = [
+            case._replace(missing_mechanism=self.missing_mechanism) if case.missing_rate else case for case in named
+        ]
+        return [case.along(NOISE, self.noise) for case in masked]
 
     def allows(self, value: float) -> bool:
         return (self.at_least is None or value >= self.at_least) and (self.at_most is None or value <= self.at_most)
@@ -69,6 +82,9 @@ class Claim(Section):
             return f"the printed {column} lies within the range of {self.method}'s experiments"
         if self.measure == "equal":
             return f"the share of splits with {self.method}'s {column} equal to {self.against}'s is {bounds}"
+        if self.measure == "rise":
+            rise = "the factor by which the leave-one-out error rises after its minimum"
+            return f"{rise}, {self.method}'s over {self.against}'s, is {bounds}"
         if self.measure == "growth":
             column += f" growth from {100 * self.noise_level:g}% {self.noise.definition.title}"
         if self.is_tested:
@@ -78,4 +94,6 @@ class Claim(Section):
 
 
 def claims_of(paper: str) -> list[Claim]:
-    return [Claim(**claim) for claim in about(paper)["claims"]]
+    """Each once for every reading of the paper's data."""
+    readings = [{"reading": name, "datasets": datasets} for name, datasets in about(paper).get("readings", {}).items()]
+    return [Claim(**claim, **reading) for claim in about(paper)["claims"] for reading in readings or [{}]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from elmbench.analysis.papers.claims import Claim
-from elmbench.analysis.papers.published import about, printed
+from elmbench.analysis.papers.published import Printed, printed
 from elmbench.analysis.papers.spread import MIN_EXPERIMENTS, Spread, by_experiment
 from elmbench.analysis.significance import ALPHA, as_shown, corrected_t_test, log_ratios
 from elmbench.analysis.summary import by_repeat
@@ -16,7 +16,7 @@ from elmbench.results.stored import StoredRun
 #: A test on fewer splits would fail for want of power.
 MIN_TESTED_SPLITS = 5
 #: A column of the scores and its statistic, as a quantity of the paper's tables.
-_QUANTITIES = {("mse", "std"): "mse_std", ("fit_seconds", "mean"): "seconds"}
+_QUANTITIES = {("mse", "std"): "mse_std", ("fit_seconds", "mean"): "seconds", ("mse_standardized", "mean"): "mse"}
 
 
 class Observed(NamedTuple):
@@ -28,14 +28,32 @@ class Observed(NamedTuple):
 
 def observe(run: StoredRun, paper: str, claim: Claim) -> dict[Case, Observed]:
     """For those of the claim's cases that the run has enough of. Its methods must have the same splits."""
-    found = _by_splits(run, claim) if claim.is_tested or claim.measure == "equal" else _by_ratios(run, paper, claim)
+    if claim.measure == "rise":
+        found = _by_curves(run, claim)
+    else:
+        found = _by_splits(run, claim) if claim.is_tested or claim.measure == "equal" else _by_ratios(run, paper, claim)
     return {case: found[case] for case in claim.cases(paper) if case in found}
+
+
+def _cells(paper: str, claim: Claim) -> dict[tuple[Case, str], Printed]:
+    return printed(paper, _QUANTITIES.get((claim.column, claim.statistic), claim.column))
+
+
+def _by_curves(run: StoredRun, claim: Claim) -> dict[Case, Observed]:
+    """A run keeps the leave-one-out errors of all sizes for its first split."""
+    found = {}
+    for dataset, paths in run.manifest.loo_paths.items():
+        if Case(dataset) in run.cases and set(claim.methods) <= set(paths):
+            curves = [np.array(paths[method].split(), dtype=float) for method in claim.methods]
+            mine, theirs = (curve[curve.argmin() :].max() / curve.min() for curve in curves)
+            found[Case(dataset)] = Observed([mine / theirs], claim.allows(mine / theirs))
+    return found
 
 
 def _by_ratios(run: StoredRun, paper: str, claim: Claim) -> dict[Case, Observed]:
     ours, found = by_experiment(run.scores, claim.column, claim.statistic), {}
     for case in (case for case, method in ours if method == claim.method):
-        values, cell = ours[case, claim.method], printed(paper, claim.column).get((case, claim.method))
+        values, cell = ours[case, claim.method], _cells(paper, claim).get((case, claim.method))
         cell = cell and cell.credible
         theirs = [cell.value] if cell and not claim.against else ours.get((case, claim.against))
         if not theirs or 0 in theirs or (claim.measure == "within" and len(values) < MIN_EXPERIMENTS):
@@ -72,13 +90,14 @@ def _by_splits(run: StoredRun, claim: Claim) -> dict[Case, Observed]:
 def in_own_tables(paper: str, claim: Claim) -> str:
     """What the printed tables say of a claim that compares two methods; empty if they say nothing.
 
-    A mean ratio is given as printed, or with the misprints corrected. The tables allow no test, so any gain counts.
+    The tables allow no test, so any gain counts.
     """
     as_printed, credible = (_printed_ratios(paper, claim, mend) for mend in (False, True))
-    if not as_printed:
+    if not as_printed or claim.measure == "rise":
         return ""
     if claim.over == "mean":
-        return " or ".join(dict.fromkeys(f"{np.mean(ratios):.2f}" for ratios in (as_printed, credible)))
+        before, after = (f"{np.mean(ratios):.2f}" for ratios in (as_printed, credible))
+        return f"ratio {before}" + ("" if before == after else f" as printed, {after} without the misprints")
     if claim.is_tested:
         return f"{sum(ratio < 1 for ratio in credible)} of {len(credible)}"
     return f"{sum(map(claim.allows, credible))} of {len(credible)}"
@@ -86,12 +105,10 @@ def in_own_tables(paper: str, claim: Claim) -> str:
 
 def _printed_ratios(paper: str, claim: Claim, mend: bool) -> list[float]:
     """With `mend`, a misprint is mended where we can guess it, and else left out."""
-    cells = printed(paper, _QUANTITIES.get((claim.column, claim.statistic), claim.column))
-    further_readings = {name for names in about(paper).get("datasets", {}).values() for name in names[1:]}
-    ratios = []
+    cells, ratios = _cells(paper, claim), []
     for case in claim.cases(paper):
         pair = [cells.get((case, method)) for method in (claim.method, claim.against)]
         mine, theirs = (cell and cell.credible for cell in pair) if mend else pair
-        if mine and theirs and case.dataset not in further_readings:
+        if mine and theirs:
             ratios.append(mine.value / theirs.value)
     return ratios

@@ -45,7 +45,7 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
     if obstacle := _obstacle(run, claim):
         return Judgement(claim, UNDECIDED, obstacle)
     source = shared = _on_shared_splits(on_papers_data(run), claim.methods)
-    if claim.column != "fit_seconds":  # times belong to the run's machine
+    if claim.column != "fit_seconds" and claim.measure != "rise":  # times and curves belong to the run itself
         source = extended(shared, paper, claim.methods)
     observed, n_cases = observe(source, paper, claim), len(claim.cases(paper))
     if len(observed) < n_cases:
@@ -60,6 +60,8 @@ def judge(run: StoredRun, paper: str, claim: Claim) -> Judgement:
         f"{name} is not set up as in the shipped config" for name in claim.methods if _is_altered(run, paper, name)
     ]
     basis = f"{splits} splits of {'this run' if source is shared else f'the baseline {source.folder_name}'}"
+    if claim.measure == "rise":
+        basis = "the first split of this run"
     details = "; ".join(filter(None, [basis, found.details]))
     return replace(
         found,
@@ -92,7 +94,8 @@ def _case_by_case(run: StoredRun, claim: Claim, observed: dict[Case, Observed]) 
         counts = [sum(map(claim.allows, experiment)) for experiment in values.T]
         evidence = f"{totals} ({min(counts)} to {max(counts)})" if len(counts) > 1 else totals
         kind = "shares" if claim.measure == "equal" else "ratios"
-        evidence += f"; {kind} {_short(min(medians.values()))} to {_short(max(medians.values()))}"
+        ends = " to ".join(dict.fromkeys(_short(end(medians.values())) for end in (min, max)))
+        evidence += f"; {kind if len(medians) > 1 else kind[:-1]} {ends}"
     named = (
         f"{run.case_title(case.along(NOISE, CorruptionLevel()), kinds=False)} ({medians[case]:.3g})" for case in short
     )

@@ -65,6 +65,9 @@ CORRUPTIONS = {
     "mcar": CorruptionKind("MCAR", MISSING, _CELLS, masks.completely_at_random),
     "mar": CorruptionKind("MAR", MISSING, _CELLS, masks.at_random),
     "mnar": CorruptionKind("MNAR", MISSING, _CELLS, masks.not_at_random),
+    "test-only": CorruptionKind(
+        "test-only MCAR", MISSING, "Share of the test rows' input cells that are missing", masks.in_test_rows
+    ),
     "gaussian": CorruptionKind(
         "Gaussian noise", NOISE, "Deviation of the noise over the target's", noise.gaussian, REGRESSION, math.inf
     ),
@@ -73,6 +76,9 @@ CORRUPTIONS = {
     ),
     "labels": CorruptionKind(
         "wrong labels", NOISE, "Share of the training labels that are wrong", noise.wrong_labels, CLASSIFICATION
+    ),
+    "inputs": CorruptionKind(
+        "input noise", NOISE, "Deviation of the noise over each input's", noise.noisy_inputs, max_level=math.inf
     ),
     "irrelevant": CorruptionKind(
         "irrelevant inputs", NOISE, "Added noise inputs over the real ones", noise.irrelevant_inputs, max_level=100

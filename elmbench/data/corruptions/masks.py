@@ -1,4 +1,4 @@
-"""Masks that hide input cells. Each hides exactly floor(rate × rows × inputs) of the whole table's observed cells."""
+"""Masks that hide input cells. Each hides exactly floor(rate × rows × inputs) of its rows' observed cells."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -40,6 +40,13 @@ def completely_at_random(split: Split, rate: float, rng: RandomState) -> Missing
     """MCAR: every cell has the same odds."""
     X = split.dataset.X
     return _hide(X, np.zeros(X.shape), rate, rng)
+
+
+def in_test_rows(split: Split, rate: float, rng: RandomState) -> MissingCells:
+    """MCAR in the test rows alone, so that training has seen none of their patterns."""
+    X, hidden = split.dataset.X[split.test], np.zeros(split.dataset.X.shape, dtype=bool)
+    hidden[split.test] = _hide(X, np.zeros(X.shape), rate, rng).hidden
+    return MissingCells(hidden)
 
 
 def at_random(split: Split, rate: float, rng: RandomState) -> MissingCells:

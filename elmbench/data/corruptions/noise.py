@@ -12,7 +12,9 @@ from numpy.random import RandomState
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
 from elmbench.data.splits.split import Split, share_of
+from elmbench.errors import InputError
 from elmbench.solvers.arrays import Array, Indices
+from elmbench.solvers.samples.scaling import Scaler
 
 #: An outlier's target is moved up or down by between this many standard deviations.
 OUTLIER_DEVIATIONS = (5.0, 10.0)
@@ -77,6 +79,39 @@ class AddedInputs:
 
     def counts(self, dataset: Dataset) -> dict[str, int]:
         return {"added_inputs": self.shape[1]}
+
+
+@dataclass(frozen=True, eq=False)
+class ShiftedInputs:
+    """Every row's `columns` get normal noise, of `level` times their deviation among the rows `train`."""
+
+    train: Indices
+    columns: Indices
+    level: float
+    seed: int
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_arrays(self.columns, np.array([self.level, self.seed]))
+
+    def apply(self, dataset: Dataset) -> Dataset:
+        X = dataset.X.copy()
+        noise = RandomState(self.seed).standard_normal((len(X), len(self.columns))).round(_DECIMALS)
+        deviations = Scaler.of_inputs(X[np.ix_(self.train, self.columns)], for_constant=0.0).scale
+        X[:, self.columns] += self.level * deviations * noise
+        return replace(dataset, X=X)
+
+    def counts(self, dataset: Dataset) -> dict[str, int]:
+        return {"changed_inputs": len(self.columns)}
+
+
+def noisy_inputs(split: Split, level: float, rng: RandomState) -> ShiftedInputs:
+    """For training and test rows alike, as from a noisy instrument. Categories and dates stay as they are."""
+    dataset = split.dataset
+    columns = np.setdiff1d(np.arange(dataset.X.shape[1]), [*dataset.categorical, *dataset.dates])
+    if not len(columns):
+        raise InputError("it has no input of numbers")
+    return ShiftedInputs(split.train, columns, level, int(rng.randint(2**31 - 1)))
 
 
 def gaussian(split: Split, level: float, rng: RandomState) -> ShiftedTargets:

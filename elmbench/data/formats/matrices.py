@@ -82,6 +82,9 @@ def _table(arrays: list[Any], source: str, kind: str) -> RawTable:
     if X.ndim == 2 and y.ndim and len(y) != len(X) and X.shape[1] in y.shape:
         X, y = X.T, y if len(y) == X.shape[1] else y.T
         notes.append("each sample is a column of X")
+    elif y.ndim == 2 and len(y) != len(X) == y.shape[1]:
+        y = y.T
+        notes.append("each sample is a column of y")
     inputs, outputs = (_frame(array[:, None] if array.ndim == 1 else array, source) for array in (X, y))
     if len(inputs) != len(outputs):
         raise InputError(f"{source}: X has the shape {X.shape} and y {y.shape}; both need a row for each sample")

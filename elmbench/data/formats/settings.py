@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from elmbench.consent import accepted
+from elmbench.data.input_scaling import InputScaling
 from elmbench.data.task import Task
 from elmbench.errors import InputError
 from elmbench.solvers.arrays import Indices
@@ -130,6 +131,7 @@ class Reading(BaseModel):
     dates: Columns = []
     time_format: Annotated[str, AfterValidator(_time_format)] | None = None
     log_target: bool = False
+    scaling: InputScaling | None = None
     lags: Annotated[int | Literal["auto"] | None, BeforeValidator(_lags)] = None
     horizons: Horizons | None = None
     known_ahead: Columns = []

@@ -28,7 +28,9 @@ for k = 1:numel(names)
         continue
     end
     try
-        result = fit_split(method, read_split(fullfile(folder, 'splits', name)));
+        split = read_split(fullfile(folder, 'splits', name));
+        result = elmbench_call(method, split);
+        result.split_id = split.split_id;
     catch failure
         if strcmp(failure.identifier, 'elmbench:notNumbers')
             rethrow(failure);  % every split would end so
@@ -102,51 +104,4 @@ for variable = {'X_train', 'y_train', 'X_test', 'seed', 'split_id', 'n_classes',
         split.(variable{1}) = load('-ascii', file);
     end
 end
-end
-
-function result = fit_split(method, split)
-inputs = {split.X_train, split.y_train, split.X_test};
-if declared(nargin(method)) >= 4
-    inputs{4} = split;
-end
-has_scores = isfield(split, 'n_classes') && declared(nargout(method)) >= 2;
-rng(split.seed, 'twister');  % by name, since the method may have turned on a legacy generator
-start = tic;
-if has_scores
-    [result.y_pred, result.scores] = method(inputs{:});
-else
-    result.y_pred = method(inputs{:});
-end
-result.fit_seconds = toc(start);
-result.split_id = split.split_id;
-result.y_pred = as_numbers(result.y_pred, 'y_pred');
-if has_scores
-    result.scores = as_numbers(result.scores, 'scores');
-end
-end
-
-function numbers = as_numbers(values, name)
-% Classifiers such as TreeBagger return their labels as text, in a cell array or a categorical.
-if isa(values, 'categorical') || isa(values, 'string') || ischar(values)
-    values = cellstr(values);
-end
-if iscellstr(values)
-    labels = values;
-    values = str2double(labels);
-    if any(isnan(values(:)))
-        word = labels{find(isnan(values), 1)};
-        error('elmbench:notNumbers', '%s must be numbers, and the method returned ''%s''.', name, word);
-    end
-elseif iscell(values) && all(cellfun(@(value) isnumeric(value) || islogical(value), values(:)))
-    values = cell2mat(cellfun(@double, values, 'UniformOutput', false));
-end
-if ~(isnumeric(values) || islogical(values))
-    error('elmbench:notNumbers', '%s must be numbers, and the method returned a %s.', name, class(values));
-end
-numbers = double(values);
-end
-
-function n = declared(count)
-% The count is negative if the last argument is varargin or varargout.
-n = abs(count) - (count < 0);
 end

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from elmbench.config.choices import choose
 from elmbench.config.flags import configure
 from elmbench.config.loader import ConfigLike, validated
 from elmbench.config.methods import Preprocessing
@@ -16,7 +17,7 @@ from elmbench.config.yaml_loader import Source
 from elmbench.data.catalogue.entries import groups
 from elmbench.data.digest import derive_seed, digest_values
 from elmbench.errors import InputError
-from elmbench.experiment.plan import Trial, choose, plan_trials, with_metrics_for
+from elmbench.experiment.plan import Trial, plan_trials, with_metrics_for
 from elmbench.experiment.predictions import case_name
 from elmbench.files import path_from
 from elmbench.methods.own_metrics import resolve_metrics
@@ -63,7 +64,9 @@ class Plan:
 
     def split_id(self, trial: Trial) -> int:
         """Ties predictions to their split. It is short enough for a spreadsheet to keep."""
-        return derive_seed("split id", rows_digest(trial), trial.case.horizon, self.config.imputer)
+        return derive_seed(
+            "split id", rows_digest(trial), trial.case.horizon, self.config.imputer, *trial.unusual_scaling
+        )
 
     def index(self, out: Path, files: dict[str, dict[str, str]]) -> Index:
         return Index(
@@ -84,7 +87,7 @@ def plan_splits(config: ConfigLike, options: Options) -> Plan:
         options = replace(options, like=config)
         config = {"name": config.removeprefix("baseline:")}
     parsed, source, _ = configure(Protocol, config, options)
-    names = choose("data set", options.datasets, [entry.name for entry in parsed.datasets], groups())
+    names = choose("data set", options.datasets, [entry.name for entry in parsed.datasets], groups(), options.like)
     entries = [
         entry.model_copy(update={"repeats": options.repeats or entry.repeats or parsed.splits.repeats})
         for entry in parsed.datasets

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from elmbench.data.formats.container import read_bytes
 from elmbench.data.formats.matlab import read_variables
 from elmbench.experiment.outside.saved_csv import as_numbers, decimal_mark, read_columns
 from elmbench.files import decode_text
+from elmbench.methods.matlab.answers import as_matrix
 from elmbench.solvers.arrays import Array
 
 VARIABLES = ("y_pred", "scores", "fit_seconds", "split_id")
@@ -19,16 +19,9 @@ def read_saved(path: Path, n_rows: int, n_outputs: int) -> dict[str, Array]:
     """Those of the `VARIABLES` that it has. The shape that `y_pred` should have settles how a CSV file is laid out."""
     content = read_bytes(path)
     if path.suffix.lower() == ".mat" and not content.startswith(b"#"):
-        return {name: _numbers(name, value) for name, value in read_variables(content, str(path), VARIABLES).items()}
+        return {name: as_matrix(name, value) for name, value in read_variables(content, str(path), VARIABLES).items()}
     text, _ = decode_text(content, "it", "Save it as CSV in UTF-8")
     return _from_octave_text(text) if re.search("(?m)^# name: ", text) else _from_csv(text, n_rows, n_outputs)
-
-
-def _numbers(name: str, value: Any) -> Array:
-    array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
-    if array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must be a matrix of real numbers")
-    return array.astype(np.float64)
 
 
 def _from_octave_text(text: str) -> dict[str, Array]:

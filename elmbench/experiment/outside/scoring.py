@@ -4,7 +4,6 @@ import os
 import re
 from hashlib import file_digest
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,30 +18,13 @@ from elmbench.experiment.outside.splits import unscaled_target
 from elmbench.experiment.outside.stale import ScoredFiles
 from elmbench.experiment.plan import Ended, Trial
 from elmbench.experiment.summary import build_manifest, build_scores, describe_preprocessing
+from elmbench.methods.matlab.answers import Returned, are_probabilities, checked_answers
 from elmbench.notices import log
 from elmbench.results.baselines import is_baseline
 from elmbench.results.manifest import FROM_FILES, OWN_MACHINE, EstimatorRecord, MethodRecord
 from elmbench.results.stored import StoredRun, read_manifest, stored_files
-from elmbench.solvers.arrays import Array, Indices
 from elmbench.training.model import Answers, for_all_classes
 from elmbench.writing.writer import Writer
-
-#: Probabilities that were saved with few digits may miss a sum of 1 by this much.
-_ROUNDED_SUM = 1e-3
-#: With fewer rows than this, a class's scores contradict only if they are the very lowest. Beyond rounding, that is.
-_ROWS_TO_COMPARE, _ROUNDING = 3, 1e-12
-
-
-class Saved(NamedTuple):
-    """One fit's predictions (n, q) as metrics take them, and its seconds or NaN.
-
-    Any `scores` have a column for each of the `scored_classes`, which may be only those that training had.
-    """
-
-    predictions: Array
-    scores: Array | None
-    scored_classes: Indices
-    seconds: float
 
 
 def score_folder(
@@ -63,7 +45,7 @@ def score_folder(
     files = _prediction_files(folder / predictions, plan)
     inputs = [folder / INDEX, *plan.inputs, *(path for paths in files.values() for path in paths)]
     writer = _checked_writer(out, plan, overwrite, inputs)
-    saved: dict[Trial, Saved] = {}
+    saved: dict[Trial, Returned] = {}
     outcomes: dict[Trial, Outcome] = {}
     before, passed = ScoredFiles(folder / predictions), accepted(accept)
     for stem, paths in files.items():
@@ -75,8 +57,8 @@ def score_folder(
         except ValueError as error:
             outcomes[plan.trials[stem]] = Outcome("failed", message=f"{paths[0].name}: {error}"[:500])
     # Decided for all files at once, since a linear model's outputs look like probabilities in some splits.
-    are_probabilities = all(_are_probabilities(it.scores) for it in saved.values() if it.scores is not None)
-    outcomes |= {trial: _outcome(trial, it, are_probabilities) for trial, it in saved.items()}
+    all_probabilities = all(are_probabilities(it.scores) for it in saved.values() if it.scores is not None)
+    outcomes |= {trial: _outcome(trial, it, all_probabilities) for trial, it in saved.items()}
 
     before.record((files[stem][0] for stem in files if plan.trials[stem] in saved), name)
     trials = list(plan.trials.values())
@@ -146,88 +128,30 @@ def _prediction_files(folder: Path, plan: Plan) -> dict[str, list[Path]]:
     return {name: found[name] for name in plan.trials if name in found}
 
 
-def _read(paths: list[Path], plan: Plan, trial: Trial) -> Saved:
+def _read(paths: list[Path], plan: Plan, trial: Trial) -> Returned:
     if len(paths) > 1:
         raise ValueError(f"{paths[1].name} is for the same split; remove one of them")
     trainer = trial.trainer(trial.corruptions.values())
     split, dataset = trial.split, trainer.dataset
-    n_rows, n_classes = len(split.test), len(dataset.classes)
+    n_rows = len(split.test)
     found = read_saved(paths[0], n_rows, dataset.n_outputs)
     if "y_pred" not in found:
         raise ValueError("it has no y_pred")
     if (found.get("split_id", np.empty(0)) != plan.split_id(trial)).any():
         raise ValueError("its split_id is that of another split; delete the file, and predict this split")
-    predictions = _shaped("y_pred", found["y_pred"], n_rows, dataset.n_outputs)
-    seconds = found.get("fit_seconds", np.empty(0)).ravel()
-    if seconds.size > 1 or not ((seconds >= 0) & np.isfinite(seconds)).all():
-        raise ValueError("fit_seconds must be one number, 0 or more")
-    scores, scored_classes = None, np.arange(n_classes)
     _, training_targets, _ = trainer.arguments(split.train)
-    if n_classes:
-        if (wrong := predictions[~np.isin(predictions, np.arange(1, n_classes + 1))]).size:
-            raise ValueError(f"y_pred has the unknown class {wrong[0]:g}; the classes count from 1 to {n_classes}")
-        predictions = predictions - 1
-        if np.size(found.get("scores", ())):
-            if found["scores"].size != n_rows * n_classes:
-                scored_classes = np.unique(training_targets).astype(np.intp)
-            scores = _scores(found["scores"], predictions[:, 0], scored_classes)
-    else:
-        predictions = unscaled_target(dataset, training_targets).inverse(predictions)
-    return Saved(predictions, scores, scored_classes, float(seconds[0]) if seconds.size else np.nan)
+    saved = checked_answers(found, n_rows, training_targets, len(dataset.classes))
+    if dataset.classes:
+        return saved
+    return saved._replace(predictions=unscaled_target(dataset, training_targets).inverse(saved.predictions))
 
 
-def _scores(values: Array, predicted: Array, classes: Indices) -> Array:
-    """Of two classes, one column is that of the second."""
-    if len(classes) != 2 or values.size != len(predicted):
-        scores = _shaped("scores", values, len(predicted), len(classes))
-        _check_agreement(scores, predicted, classes)
-        return scores
-    second = _shaped("scores", values, len(predicted), 1)
-    is_second = predicted == classes[1]
-    if is_second.any() and not is_second.all() and second[is_second].mean() < second[~is_second].mean():
-        raise ValueError("a single column of scores must be the second class's, and this one is higher for the first")
-    return np.hstack([-second, second])
-
-
-def _check_agreement(scores: Array, predicted: Array, classes: Indices) -> None:
-    """A class need not have the highest score where it is predicted, since a threshold may have been moved.
-
-    But its score must lead the others by more there than elsewhere.
-    """
-    for leads, label in zip((scores - scores.mean(axis=1, keepdims=True)).T, classes, strict=True):
-        there, elsewhere = leads[predicted == label], leads[predicted != label]
-        if not (fewest := min(len(there), len(elsewhere))):
-            continue
-        gap = there.mean() - elsewhere.mean() if fewest >= _ROWS_TO_COMPARE else there.max() - elsewhere.min()
-        if gap < -_ROUNDING:
-            raise ValueError(
-                f"its scores contradict y_pred: those of class {label + 1} are lowest where that class is predicted. "
-                "Put the columns in the order of the classes, with a higher score for a likelier class"
-            )
-
-
-def _shaped(name: str, values: Array, n_rows: int, n_columns: int) -> Array:
-    # No other matrix is turned, since a square one would pass unturned and be scored wrongly.
-    if values.shape == (n_columns, n_rows) and 1 in values.shape:
-        values = values.T
-    if values.shape != (n_rows, n_columns):
-        size = " × ".join(map(str, values.shape))
-        raise ValueError(f"{name} is {size}, but must be {n_rows} × {n_columns}, with a row for each test row")
-    if not (is_finite := np.isfinite(values).all(axis=1)).all():
-        raise ValueError(f"{name} is NaN, infinite or empty in row {is_finite.argmin() + 1}")
-    return values
-
-
-def _are_probabilities(scores: Array) -> bool:
-    return bool((scores >= 0).all() and (np.abs(scores.sum(axis=1) - 1) <= _ROUNDED_SUM).all())
-
-
-def _outcome(trial: Trial, saved: Saved, are_probabilities: bool) -> Outcome:
+def _outcome(trial: Trial, saved: Returned, as_probabilities: bool) -> Outcome:
     probabilities = scores = None
     if saved.scores is not None:
         n_classes = len(trial.split.dataset.classes)
-        filled = for_all_classes(saved.scores, saved.scored_classes, n_classes, are_probabilities)
-        probabilities, scores = (filled, None) if are_probabilities else (None, filled)
+        filled = for_all_classes(saved.scores, saved.scored_classes, n_classes, as_probabilities)
+        probabilities, scores = (filled, None) if as_probabilities else (None, filled)
     try:
         with np.errstate(over="raise"):
             values, _ = scored(trial, Answers(saved.predictions, probabilities, scores, np.nan))

@@ -22,7 +22,8 @@ from elmbench.solvers.samples.scaling import Scaler
 from elmbench.training.targets import Numbers
 from elmbench.writing.writer import Writer
 
-DRIVER = "elmbench_run.m"
+#: The driver's files, and the packages that hold them.
+_DRIVER = {"elmbench_run.m": __package__, "elmbench_call.m": "elmbench.methods.matlab"}
 _BYTES_OF_A_NUMBER = {"mat": 8, "csv": 20}
 
 
@@ -44,8 +45,8 @@ def write_splits(plan: Plan, out: Path, form: str, progress: Callable[[int, int]
         writer.write({out / "splits" / file: content for file, content in files.items()})
         digests[name] = {file: sha256(content).hexdigest() for file, content in files.items()}
         progress(done, len(plan.trials))
-    driver = (package_files(__package__) / DRIVER).read_bytes()
-    writer.write({out / DRIVER: driver, out / "README.md": readme})
+    driver = {out / file: (package_files(package) / file).read_bytes() for file, package in _DRIVER.items()}
+    writer.write({**driver, out / "README.md": readme})
     (out / "predictions").mkdir()
     writer.write({out / INDEX: plan.index(out, digests).model_dump_json(indent=1) + "\n"})
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from elmbench.data.columns.kinds import SeriesSchema
+from elmbench.data.input_scaling import STANDARD, InputScaling
 from elmbench.methods.recipe import Recipe
 from elmbench.problems.series.intervals import Intervals
 from elmbench.problems.series.scaling import Scaling
@@ -49,10 +50,11 @@ class Part:
         *,
         with_intervals: bool,
         meets_nan: bool = True,
+        scaling: InputScaling = STANDARD,
     ) -> "Part":
         """To the values up to each series' `last_known` step (g,)."""
         table = windows.table(horizons, training_origins(windows, horizons, last_known))
-        trainer, rows = SeriesTrainer(table, seed, meets_nan), np.arange(len(table.y))
+        trainer, rows = SeriesTrainer(table, seed, meets_nan, scaling), np.arange(len(table.y))
         model = trainer.fit(recipe, rows)
         if not with_intervals:
             return cls(horizons, model)

@@ -12,13 +12,15 @@ from elmbench.config.schema import Protocol
 from elmbench.data.case import Case
 from elmbench.data.catalogue.entries import find_entry
 from elmbench.data.dataset import Dataset
+from elmbench.data.input_scaling import InputScaling
 from elmbench.data.series.series import Series
 from elmbench.data.splits.schemes import Scheme
 from elmbench.data.splits.split import Split
+from elmbench.data.splits.validation import with_groups
 from elmbench.errors import InputError
 from elmbench.methods.recipe import Recipe
 from elmbench.methods.resolve import Recipes
-from elmbench.problems.base import Problem, Walk, training
+from elmbench.problems.base import InSample, Problem, Walk, training
 from elmbench.problems.series import splits
 from elmbench.problems.series.forecaster import Forecaster, Part, horizons_of_fits
 from elmbench.problems.series.scaling import Scaling
@@ -28,6 +30,7 @@ from elmbench.problems.series.windows import Lagged, Windows, n_own_inputs
 from elmbench.results.metrics import METRICS, QUANTILES, Predicted
 from elmbench.results.totals import sample_text
 from elmbench.results.trace import Trace
+from elmbench.solvers.arrays import Indices
 from elmbench.training.model import Answers
 from elmbench.training.trainer import Trainer
 
@@ -71,7 +74,9 @@ class SeriesProblem(Problem):
         fits = horizons_of_fits(recipe, cast(Lagged, split.dataset).windows.settings)
         return fits[0] if len(fits[0]) > 1 else None
 
-    def test(self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str]) -> list[Walk]:
+    def test(
+        self, trainer: Trainer, recipe: Recipe, tested: Sequence[Split], metrics: Sequence[str], in_sample: bool = False
+    ) -> list[Walk]:
         first, tables = cast(splits.SeriesSplit, tested[0]), [cast(Lagged, split.dataset) for split in tested]
         windows, shares = tables[0].windows, QUANTILES if any(METRICS[it].needs_quantiles for it in metrics) else ()
         wanted = [table.origins[split.test] for table, split in zip(tables, tested, strict=True)]
@@ -86,6 +91,7 @@ class SeriesProblem(Problem):
                 trainer.seed,
                 with_intervals=bool(shares),
                 meets_nan=trainer.meets_nan or len(it) > 1,
+                scaling=trainer.scaling,
             )
             for it in fits
         ]
@@ -99,7 +105,12 @@ class SeriesProblem(Problem):
             answers = Answers(np.hstack(outputs)[cells], None, None, share * sum(seconds), its_quantiles)
             fit_seconds = share * sum(part.model.fit_seconds for part in parts)
             found.append(Walk(answers, parts[0].model.described() | {"fit_seconds": fit_seconds}))
-        return found
+        if not in_sample or recipe.method.forecaster:  # which follows the series value by value
+            return found
+        table = windows.table(fits[-1], training_origins(windows, fits[-1], first.last_known(max(fits[-1]))))
+        rows = np.arange(len(table.y))
+        trained = table.origins[with_groups(table, rows, SeriesTrainer(table, trainer.seed).gap(rows))[0]]
+        return [walk._replace(in_sample=_in_sample(parts, it, trained)) for walk, it in zip(found, tables, strict=True)]
 
     def test_rows(self, split: Split) -> tuple[pd.DataFrame, Any]:
         table = cast(Lagged, split.dataset)
@@ -136,7 +147,7 @@ class SeriesProblem(Problem):
             lines.append(f"The targets of {dataset.name} are {kind} from the last known value. Predict those.")
         return lines
 
-    def plan_model(self, dataset: Dataset, method: Recipes, seed: int) -> Callable[[], Any]:
+    def plan_model(self, dataset: Dataset, method: Recipes, seed: int, scaling: InputScaling) -> Callable[[], Any]:
         series = cast(Series, dataset)
         windows = Windows(series, replace(Scaling.fit(series, np.ones(len(series.y), dtype=bool)), has_floor=True))
         recipe = _with_steps(method.on(series, Case(series.name)), series)
@@ -145,10 +156,21 @@ class SeriesProblem(Problem):
 
         def fit_all() -> Forecaster:
             with training(recipe, series):
-                parts = [Part.fit(windows, it, windows.last_steps, recipe, seed, with_intervals=True) for it in fits]
+                parts = [
+                    Part.fit(windows, it, windows.last_steps, recipe, seed, with_intervals=True, scaling=scaling)
+                    for it in fits
+                ]
             return Forecaster.of(windows, parts)
 
         return fit_all
+
+
+def _in_sample(parts: Sequence[Part], table: Lagged, trained: Indices) -> InSample:
+    """For the table's rows whose origins are among the `trained`."""
+    rows = np.flatnonzero(np.isin(table.origins, trained))
+    outputs = np.hstack([part.forecast(table.windows, table.origins[rows]).outputs for part in parts])
+    columns = np.searchsorted([horizon for part in parts for horizon in part.horizons], table.horizons)
+    return InSample(table, rows, Answers(outputs[:, columns], None, None, 0.0))
 
 
 def _with_steps(recipe: Recipe, series: Series) -> Recipe:

@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any, Self, cast
 
 import numpy as np
+import pandas as pd
 
 from elmbench.data.dataset import Dataset
 from elmbench.errors import InputError
@@ -71,9 +72,10 @@ class SeriesTrainer(Trainer):
         truth = table.truth(rows)
         known = ~np.isnan(truth)
         # The scale of the MASE is in the target's own units, and as it was at each series' first origin.
-        first = np.full(len(windows.starts), len(windows.rows))
-        np.minimum.at(first, windows.numbers[table.origins[rows]], table.origins[rows])
-        places = np.broadcast_to(first[windows.numbers[table.origins[rows]], None], known.shape)[known]
+        # For the training rows themselves, that is their last.
+        origins = pd.Series(table.origins[rows]).groupby(windows.numbers[table.origins[rows]])
+        scaled_at = origins.transform("max" if rows is train else "min").to_numpy()
+        places = np.broadcast_to(scaled_at[:, None], known.shape)[known]
         quantiles = predicted.quantiles
         if quantiles is not None:
             shaped = quantiles.reshape(*known.shape, -1)

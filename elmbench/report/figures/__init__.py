@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING
 import matplotlib
 
 from elmbench.analysis.measure import Measure, default_measure
-from elmbench.report.figures import curves, effects, errors, overall, paper, predicted, printed, series, sweeps
+from elmbench.report.figures import (
+    curves,
+    effects,
+    errors,
+    overall,
+    paper,
+    predicted,
+    printed,
+    sensitivity,
+    series,
+    sweeps,
+)
 from elmbench.report.figures.forecast import Panel, forecast_figure
 from elmbench.report.figures.style import SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
@@ -21,6 +32,7 @@ if TYPE_CHECKING:
 OF_SCORES = (
     overall.accuracy_against_time,
     overall.critical_difference,
+    sensitivity.sensitivity,
     sweeps.sweeps,
     curves.against_missing_rate,
     curves.against_noise,

@@ -71,12 +71,15 @@ class Palette:
         return shortened(self._titles[method])
 
     def legend(self, figure: Figure, methods: Iterable[str], title: str = "") -> None:
-        """Below the panels, its `title` serves as the label of their horizontal axes."""
-        shown = list(methods)
-        handles = [Line2D([], [], linestyle="none", **self(method)) for method in shown]
-        labels = [self.title(method) for method in shown]
-        columns = max(1, min(len(labels), 90 // (max(map(len, labels)) + 8)))
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns, title=title or None)
+        legend(figure, [(self._titles[method], {"linestyle": "none", **self(method)}) for method in methods], title)
+
+
+def legend(figure: Figure, entries: list[tuple[str, dict[str, Any]]], title: str = "") -> None:
+    """Of labels and their lines' styles. Below the panels, its `title` serves as the label of their horizontal axes."""
+    handles, labels = [Line2D([], [], **style) for _, style in entries], [shortened(label) for label, _ in entries]
+    room = round(90 * figure.get_figwidth() / WIDTH)
+    columns = max(1, min(len(labels), room // (max(map(len, labels)) + 8)))
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, title=title or None)
 
 
 def look(number: int) -> dict[str, Any]:

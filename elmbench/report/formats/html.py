@@ -27,14 +27,15 @@ def to_html(
     sections: Mapping[str, Sequence[object]],
     warnings: Sequence[str] = (),
     folded: Sequence[Table] = (),
+    links: Mapping[str, str] | None = None,
 ) -> str:
     """`opening` has the tables and pictures that follow the findings, and `sections` those under each heading.
 
-    The `folded` tables come last, and open on a click.
+    The `folded` tables come last, and open on a click. `links` has labels for pictures, by their names.
     """
     filled = {heading: items for heading, items in sections.items() if items}
     return _template().render(
-        title=title, findings=findings, opening=opening, warnings=warnings, sections=filled, folded=folded
+        title=title, findings=findings, opening=opening, warnings=warnings, sections=filled, folded=folded, links=links
     )
 
 

@@ -38,6 +38,7 @@ def to_latex(table: Table, booktabs: bool = False, label_prefix: str = "") -> st
     header, body, formats = _prose_boxes(table) if table.is_prose else _figure_boxes(table)
     widths = [max(box.width for box in column) for column in zip(header, *body, strict=True)]
     panels = _panels(widths, table.stubs)
+    spans_page = any(_width(widths, panel) > _COLUMN_WIDTH for panel in panels)
 
     floats: list[list[str]] = [[]]
     used = 0
@@ -49,12 +50,13 @@ def to_latex(table: Table, booktabs: bool = False, label_prefix: str = "") -> st
                 used = 0
             rows = [_line(body[place], panel) for place in part]
             n_footer = sum(place >= len(body) - table.footer for place in part)
-            floats[-1] += _tabular("".join(formats[i] for i in panel), _line(header, panel), rows, n_footer, booktabs)
+            columns, head = "".join(formats[i] for i in panel), _line(header, panel)
+            floats[-1] += _tabular(columns, head, rows, n_footer, booktabs, is_stretched=spans_page or len(panels) > 1)
             used += height
     if table.notes:
         floats[-1].append(rf"\parbox{{\linewidth}}{{\raggedright {latex_text(' '.join(table.notes))}}}")
 
-    kind = "table" if all(_width(widths, panel) <= _COLUMN_WIDTH for panel in panels) else "table*"
+    kind = "table*" if spans_page else "table"
     title = latex_text(re.sub(r"^Table \d+\. ", "", table.title))  # LaTeX numbers its tables itself
     label = re.sub(r"[^A-Za-z0-9.-]", "-", label_prefix + table.name)
     captions = [rf"\caption{{{title}}}\label{{tab:{label}}}"]
@@ -126,7 +128,7 @@ def _prose_boxes(table: Table) -> tuple[list[_Box], list[list[_Box]], list[str]]
     widths = [own + (room - sum(least)) * length / sum(lengths) for own, length in zip(least, lengths, strict=True)]
     header, *body = [
         [
-            _Box(rf"{{\raggedright {latex_text(text)}\par}}", width, math.ceil(_RAGGED * printed_width(text) / width))
+            _Box(rf"\raggedright {latex_text(text)}", width, math.ceil(_RAGGED * printed_width(text) / width))
             for text, width in zip(row, widths, strict=True)
         ]
         for row in texts
@@ -168,21 +170,27 @@ def _parts(header: Sequence[_Box], body: Sequence[Sequence[_Box]], panel: Sequen
 
 
 def _line(row: Sequence[_Box], panel: Sequence[int]) -> str:
-    return " & ".join(row[i].code for i in panel) + r" \\"
+    # A ragged cell redefines the usual end of a row.
+    end = r" \tabularnewline" if row[panel[-1]].code.startswith(r"\raggedright") else r" \\"
+    return " & ".join(row[i].code for i in panel) + end
 
 
-def _tabular(formats: str, header: str, rows: list[str], n_footer: int, booktabs: bool) -> list[str]:
+def _tabular(
+    formats: str, header: str, rows: list[str], n_footer: int, booktabs: bool, is_stretched: bool
+) -> list[str]:
+    """A stretched one is as wide as its float, so that panels line up with each other and with the notes."""
+    kind, width, gaps = ("tabular*", r"{\linewidth}", r"\extracolsep{\fill}") if is_stretched else ("tabular", "", "")
     top, middle, bottom = (r"\toprule", r"\midrule", r"\bottomrule") if booktabs else (r"\hline",) * 3
     if 0 < n_footer < len(rows):
         rows = [*rows[:-n_footer], middle, *rows[-n_footer:]]
     return [
-        rf"\begin{{tabular}}{{@{{}}{formats}@{{}}}}",
+        rf"\begin{{{kind}}}{width}{{@{{{gaps}}}{formats}@{{}}}}",
         top,
         header,
         middle,
         *rows,
         bottom,
-        r"\end{tabular}\par\medskip",
+        rf"\end{{{kind}}}\par\medskip",
     ]
 
 

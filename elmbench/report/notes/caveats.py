@@ -8,22 +8,44 @@ import numpy as np
 from elmbench.analysis.pooling import are_pooled
 from elmbench.analysis.summary import has_score
 from elmbench.data.catalogue.entries import catalogue
+from elmbench.data.input_scaling import IN_WORDS, STANDARD
 from elmbench.errors import listed
+from elmbench.report.notes.departures import departure_notes
 from elmbench.report.tables.tuned import tuning_warnings
 from elmbench.results.metrics import Metric
 from elmbench.results.stored import StoredRun
 from elmbench.results.totals import Confusion
 
 
-def pooling_notes(run: StoredRun) -> list[str]:
+def _pooling(run: StoredRun) -> list[str]:
     if not are_pooled(run.scores).any():
         return []
     return ["The folds of a repeat, or the windows in time, are scored together; the deviation is between them."]
 
 
-def metric_notes(run: StoredRun, metrics: Sequence[Metric]) -> list[str]:
-    """What a table of these metrics must say about them."""
-    return [*_undefined(run, metrics), *positive_notes(run, " ".join(metric.title for metric in metrics))]
+def score_notes(run: StoredRun, metrics: Sequence[Metric]) -> list[str]:
+    """What a table of these metrics must say. `run` has only the data sets that it shows."""
+    titles = " ".join(metric.title for metric in metrics)
+    of_metrics = [*_undefined(run, metrics), *positive_notes(run, titles)]
+    of_metrics += [f"The {metric.title} should be near {metric.ideal:g}." for metric in metrics if not metric.ranks]
+    return [*_pooling(run), *of_metrics, *departure_notes(run), *_scaling(run)]
+
+
+def _scaling(run: StoredRun) -> list[str]:
+    titles: dict[str, list[str]] = {}
+    for dataset in run.manifest.datasets.values():
+        titles.setdefault(dataset.scaling, []).append(dataset.title)
+    notes = [
+        f"The inputs{f' of {listed(names)}' if len(titles) > 1 else ''} are {IN_WORDS[scaling]}."
+        for scaling, names in titles.items()
+        if scaling != STANDARD
+    ]
+    again = [
+        title
+        for name, title in run.titles.items()
+        if any(ran.params.get("standardize") for ran in run.manifest.methods[name].tasks.values())
+    ]
+    return [*notes, f"Standardised again within the method: {listed(again)}."] if notes and again else notes
 
 
 def caveats(run: StoredRun) -> list[str]:

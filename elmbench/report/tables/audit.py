@@ -66,19 +66,29 @@ def claim_tables(run: StoredRun, paper: str) -> tuple[Table, Table]:
 
 
 def verdicts_table(paper: str, judgements: list[Judgement]) -> Table:
+    """If the paper's data can be read in several ways, each has a column."""
     facts, judged = about(paper), [judgement for judgement in judgements if judgement.verdict != UNDECIDED]
-    rows = [
-        [Cell(it.claim.says), Cell(str(it)), Cell(it.evidence), Cell(in_own_tables(paper, it.claim))] for it in judged
-    ]
+    readings, rows = list(facts.get("readings", ())), []
+    for says in dict.fromkeys(it.claim.says for it in judged):
+        own = [it for it in judgements if it.claim.says == says]
+        texts = [f"{it.verdict}: {it.evidence}" for it in own] if readings else [str(own[0]), own[0].evidence]
+        rows.append([*map(Cell, [says, *texts, in_own_tables(paper, own[0].claim)])])
     notes = ["Last column: the same rule applied to the paper's own tables, without a significance test."]
-    if any(it.claim.over == "mean" for it in judged):
-        notes.append("Its ratios are as printed, or with the misprints corrected.")
     if any(it.has_range for it in judged):
         notes.append("Ours are the median, and in brackets the range, of repeats of the experiment.")
-    if rest := len(judgements) - len(judged):
-        notes.append(f"{counted(rest, 'other claim')} {UNDECIDED} from this run.")
-    header = ["Claim", "Verdict", "Evidence", "In the paper"]
-    return Table(f"audit-{paper}-claims", f"{facts['short']}: claims", header, rows, [*notes, facts["caveat"]], stubs=4)
+    header = ["Claim", *(readings or ["Verdict", "Evidence"]), "In the paper"]
+    notes += [*_elsewhere(paper, judgements), facts["caveat"]]
+    return Table(f"audit-{paper}-claims", f"{facts['short']}: claims", header, rows, notes, stubs=len(header))
+
+
+def _elsewhere(paper: str, judgements: list[Judgement]) -> list[str]:
+    """Where to find the verdicts that this run cannot give."""
+    facts, judged = about(paper), {it.claim.says for it in judgements if it.verdict != UNDECIDED}
+    left: dict[str, set[str]] = {}
+    for claim in (it.claim for it in judgements if it.claim.says not in judged):
+        left.setdefault(claim.config or facts["configs"][0], set()).add(claim.says)
+    notes = [f"`elmbench audit baseline:{name}` judges {counted(len(it), 'more claim')}." for name, it in left.items()]
+    return notes + [f"{it['says']}: {it['why']}." for it in facts["beyond_runs"]]
 
 
 def _rules(paper: str, judgements: list[Judgement]) -> Table:
@@ -89,7 +99,8 @@ def _rules(paper: str, judgements: list[Judgement]) -> Table:
             return f"{rule} Not in this run: {judgement.evidence}."
         return f"{rule} From {judgement.details}."
 
-    rows, facts = [[Cell(judgement.claim.says), Cell(basis(judgement))] for judgement in judgements], about(paper)
+    facts = about(paper)
+    rows = [[Cell(". ".join(filter(None, [it.claim.says, it.claim.reading]))), Cell(basis(it))] for it in judgements]
     title = f"{facts['short']}: how each claim is judged"
     return Table(f"audit-{paper}-rules", title, ["Claim", "Basis"], rows, [f"{facts['citation']}."], stubs=2)
 

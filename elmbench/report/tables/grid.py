@@ -10,14 +10,15 @@ from elmbench.analysis.summary import Summary, measured_methods, summarise
 from elmbench.data.case import Case
 from elmbench.data.task import Task
 from elmbench.errors import listed
-from elmbench.report.notes.caveats import metric_notes, pooling_notes
-from elmbench.report.notes.departures import departure_notes
-from elmbench.report.table import Cell, Table, mean_and_sd, number
+from elmbench.report.notes.caveats import score_notes
+from elmbench.report.table import DASH_KEY, Cell, Table, mean_and_sd, number
+from elmbench.report.tables.training import TrainingScores
 from elmbench.results.scores import case_column
 from elmbench.results.stored import StoredRun
 
 #: The statistics of a table of scores, by their labels.
 SPREAD = {"mean": "mean", "sd": "std"}
+MISPRINT_KEY = {"?": "? marks a printed figure that cannot be right."}
 
 
 def printed_cell(cell: Printed | None) -> Cell:
@@ -50,8 +51,8 @@ class Grid:
     """The methods and cases of a run."""
 
     def __init__(self, run: StoredRun, task: Task | None = None) -> None:
-        self.run, self.titles = run, run.titles
         self.cases = [case for case in run.cases if task in (None, run.task(case))]
+        self.run, self.titles = run.on_datasets({case.dataset for case in self.cases}), run.titles
         only_mcar = {corruption.kind for case in self.cases for corruption in case.corruption_levels} == {"mcar"}
         self.header = [run.case_title(case, kinds=not only_mcar) for case in self.cases]
         self._mask_note = ["Percentages are of input cells, missing completely at random."] if only_mcar else []
@@ -89,21 +90,34 @@ class Grid:
                 rows.append([*labels[: len(stubs)], *line])
         notes = [
             self._basis(summary),
-            *(pooling_notes(self.run) if column in self.run.metrics else ()),
-            *(metric_notes(self.run, [self.run.metrics[column]]) if column in self.run.metrics else ()),
-            *(departure_notes(self.run) if column in self.run.metrics else ()),
+            *(score_notes(self.run, [self.run.metrics[column]]) if column in self.run.metrics else ()),
             *self._mask_note,
             *notes,
         ]
         table = Table(name, title, [*stubs, *self.header], rows, notes, stubs=len(stubs))
         if statistics == SPREAD and not paper:
+            if training := TrainingScores(self.run, self.run.scores, self.run.metrics.get(column)):
+                return self._beside_training(table, training, cells)
             joined = [
                 [Cell(self.titles[m]), *(_joined(cells["mean"][case, m], cells["std"][case, m]) for case in self.cases)]
                 for m in methods
             ]
             notes = ["Mean ± standard deviation.", *notes]
             return replace(table, for_print=Table(name, title, ["Method", *self.header], joined, notes).upright())
-        return replace(table, for_print=table.upright())
+        return replace(table, for_print=table.upright()).with_keys(MISPRINT_KEY if paper else {})
+
+    def _beside_training(
+        self, test: Table, training: TrainingScores, cells: dict[str, dict[tuple[Case, str], Cell]]
+    ) -> Table:
+        """Two rows for each case, and a column for each method."""
+        rows = []
+        for case, title in zip(self.cases, self.header, strict=True):
+            rows.append([Cell(title), Cell("Training"), *(training.cell(case, method) for method in self.titles)])
+            tested = (_joined(cells["mean"][case, method], cells["std"][case, method]) for method in self.titles)
+            rows.append([Cell(), Cell("Test"), *tested])
+        header, notes = ["Data set", "Rows", *self.titles.values()], ["Mean ± standard deviation.", *test.notes]
+        title = test.title.replace("Test", "Training and test", 1)
+        return Table(test.name, title, header, rows, notes, stubs=2, rows_share_units=True).with_keys(DASH_KEY)
 
     def _basis(self, summary: Summary) -> str:
         counts = sorted({self.n_splits(case) for case in self.cases})

@@ -1,6 +1,7 @@
 """The table that every paper prints: each method's score on each data set, and how the variant fares against it."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -13,12 +14,12 @@ from elmbench.analysis.standings import best_methods, standings
 from elmbench.analysis.summary import distinct_cases, on_shared_splits, summarise
 from elmbench.data.case import Case
 from elmbench.errors import counted
-from elmbench.report.notes.caveats import metric_notes, pooling_notes
-from elmbench.report.notes.departures import departure_notes
+from elmbench.report.notes.caveats import score_notes
 from elmbench.report.notes.protocol import tests_within
-from elmbench.report.table import BETTER, WORSE, Cell, Table, count, mean_and_sd, number
+from elmbench.report.table import BETTER, DASH_KEY, WORSE, Cell, Table, count, mean_and_sd, number
 from elmbench.report.tables.grid import absences, imbalance_notes
 from elmbench.report.tables.run import friedman_note
+from elmbench.report.tables.training import TrainingScores
 
 #: From the variant's verdict to the mark on its rival.
 _MARKS = {verdicts.BETTER: WORSE, verdicts.WORSE: BETTER}
@@ -29,11 +30,13 @@ class MainTable:
     """One measure of a comparison, with each case cut down to the splits that all its methods share."""
 
     def __init__(self, comparison: Comparison, measure: Measure) -> None:
-        self.run, self.measure = comparison.shown, measure
-        self.methods, self.titles = comparison.lineup.shown, self.run.titles
+        self.run = comparison.shown.on_datasets({case.dataset for case in measure.cases(comparison.shown)})
+        self.measure, self._scaling_notices = measure, comparison.scaling_notices
+        self.methods, self.titles = comparison.lineup.shown, comparison.shown.titles
         self.variant, *self.rivals = self.methods
         shared = replace(self.run, scores=on_shared_splits(measure.scores(self.run), "score"))
         self.cases, self.summary = shared.cases, summarise(shared.scores, "score")
+        self._shared = shared.scores
         pairs = [(self.variant, rival) for rival in self.rivals]
         self.pairings: dict[tuple[Case, str], Pairing] = {
             (found.case, found.control): found for metric in measure.metrics for found in pair_up(shared, pairs, metric)
@@ -42,17 +45,25 @@ class MainTable:
         self._splits = {case: int(row["count"]) for (case, _), row in self.summary.items()}
 
     def scores(self, name: str) -> Table:
-        stubs = ["Data set"] if len(set(self._splits.values())) <= 1 else ["Data set", "Splits"]
-        rows = [
-            [*[Cell(self._title(case)), count(self._splits[case])][: len(stubs)], *self._cells(case)]
-            for case in self.cases
-        ]
-        padding = [Cell() for _ in stubs[1:]]
+        training = {metric.task: TrainingScores(self.run, self._shared, metric) for metric in self.measure.metrics}
+        shown = {"Data set": True, "Splits": len(set(self._splits.values())) > 1, "Rows": any(training.values())}
+        stubs, rows = [label for label, is_shown in shown.items() if is_shown], []
+        for case in self.cases:
+            labels, lines = [Cell(self._title(case)), count(self._splits[case])], {"Test": self._cells(case)}
+            if scores := training[self.run.task(case)]:
+                lines = {"Training": [scores.cell(case, method) for method in self.methods]} | lines
+            for kind, cells in lines.items():
+                rows.append([*compress([*labels, Cell(kind)], shown.values()), *cells])
+                labels = [Cell(), Cell()]
+        padding = [Cell("Test" if label == "Rows" else "") for label in stubs[1:]]
         footer = [[Cell(label), *padding, *cells] for label, cells in self._footer().items()] if rows else []
         header = [*stubs, *(self.titles[method] for method in self.methods)]
-        title = f"Test {self.measure.title} of {self.titles[self.variant]} and its rivals"
-        notes = [*self._notes(), *metric_notes(self.run, self.measure.metrics), *departure_notes(self.run)]
-        return Table(name, title, header, rows + footer, notes, len(stubs), len(footer), rows_share_units=True)
+        kind = "Training and test" if shown["Rows"] else "Test"
+        title = f"{kind} {self.measure.title} of {self.titles[self.variant]} and its rivals"
+        notes = [*self._notes(), *score_notes(self.run, self.measure.metrics)]
+        notes += [f"Note that {notice}." for notice in self._scaling_notices]
+        table = Table(name, title, header, rows + footer, notes, len(stubs), len(footer), rows_share_units=True)
+        return table.with_keys(DASH_KEY)
 
     def splits_won(self, name: str) -> Table:
         """One wild split can hide a difference from the test, but not from this count."""
@@ -138,7 +149,7 @@ class MainTable:
     def _notes(self) -> list[str]:
         variant, counts = self.titles[self.variant], set(self._splits.values())
         splits = f"the same {counted(min(counts), 'split')}" if len(counts) == 1 else "the same splits in each row"
-        notes = [f"Mean ± standard deviation over {splits}.", *pooling_notes(self.run)]
+        notes = [f"Mean ± standard deviation over {splits}."]
         untested = [found.case for found in self.pairings.values() if found.verdict == verdicts.NO_TEST]
         if len(untested) < len(self.pairings):
             notes.append(

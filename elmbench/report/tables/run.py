@@ -13,7 +13,7 @@ from elmbench.data.task import REGRESSION
 from elmbench.errors import counted
 from elmbench.report.notes.protocol import machine_notes
 from elmbench.report.table import Cell, Table, count, number
-from elmbench.report.tables.grid import SPREAD, Grid, imbalance_notes, printed_cell, with_count
+from elmbench.report.tables.grid import MISPRINT_KEY, SPREAD, Grid, imbalance_notes, printed_cell, with_count
 from elmbench.report.tables.noise import noise_table
 from elmbench.report.tables.series import series_tables
 from elmbench.report.tables.tuned import tuning_tables
@@ -22,7 +22,6 @@ from elmbench.results.stored import StoredRun
 
 #: Below this many data sets, the χ² distribution is a poor guide to Friedman's statistic.
 _MANY_FOR_FRIEDMAN = 10
-_MISPRINT_NOTE = "? marks a printed figure that cannot be right."
 
 
 def run_tables(run: StoredRun) -> list[Table]:
@@ -133,9 +132,9 @@ def _masks(grid: Grid, paper: str | None) -> Table:
                 [Cell(), Cell("paper"), *(printed_cell(printed(paper, quantity).get((case, ""))) for case in masked)]
             )
     notes = ["Means over the masks drawn, for the whole table."]
-    if paper:
-        notes.append(_MISPRINT_NOTE)
-    return Table("masks", "Missing values", ["Count", "Source", *masked.values()], rows, notes, stubs=2)
+    return Table("masks", "Missing values", ["Count", "Source", *masked.values()], rows, notes, stubs=2).with_keys(
+        MISPRINT_KEY
+    )
 
 
 def _sizes(grid: Grid) -> Table:
@@ -191,7 +190,7 @@ def _beside_paper(grid: Grid, paper: str) -> Table:
         columns = [[Cell(grid.titles[method]), Cell(), Cell()], [Cell("ours"), Cell("paper"), Cell("ratio")]]
         columns += [cells(case, method) for case in grid.cases]
         rows += list(zip(*columns, [Cell(), Cell(), number(overall[method])], strict=True))
-    notes = [_MISPRINT_NOTE, "All: the geometric mean of the ratios, without those."]
+    notes = ["All: the geometric mean of the ratios, without any misprint."]
     return Table(
         "mse-paper", "Mean test MSE beside the paper's", ["Method", "Source", *grid.header, "All"], rows, notes, 2
-    )
+    ).with_keys(MISPRINT_KEY)

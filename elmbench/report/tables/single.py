@@ -6,11 +6,11 @@ from elmbench.analysis.measure import Measure
 from elmbench.analysis.standings import best_methods, leader, standings
 from elmbench.analysis.summary import summarise
 from elmbench.errors import counted
-from elmbench.report.notes.caveats import metric_notes, pooling_notes
-from elmbench.report.notes.departures import departure_notes
+from elmbench.report.notes.caveats import score_notes
 from elmbench.report.notes.protocol import machine_notes
-from elmbench.report.table import Cell, Table, count, mean_and_sd, number
+from elmbench.report.table import DASH_KEY, Cell, Table, count, mean_and_sd, number
 from elmbench.report.tables.grid import absences, with_count
+from elmbench.report.tables.training import TrainingScores
 from elmbench.results.manifest import DatasetRecord, Profile
 from elmbench.results.metrics import METRICS
 from elmbench.results.stored import StoredRun
@@ -54,8 +54,10 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
                 cells.append(with_count(cell, row["count"], len(dataset.splits)))
             else:
                 cells.append(replace(number(row["mean"]), best=method in best))
+        if training := TrainingScores(run, run.scores, metric):
+            columns[f"Training {metric.title}"] = [training.cell(case, method) for method in methods]
         if summary or metric == asked[0]:
-            columns[metric.heading] = cells
+            columns[f"Test {metric.title}" if training else metric.heading] = cells
     times = summarise(run.scores, "fit_seconds")
     columns["Fit seconds"] = [number(times[case, it]["mean"], 2) if (case, it) in times else Cell() for it in methods]
 
@@ -64,14 +66,12 @@ def _ranking(run: StoredRun, measures: list[Measure]) -> Table:
         f"Over {counted(len(dataset.splits), 'split')} ({dataset.protocol}), sorted by {asked[0].title}, which "
         "has its standard deviation beside it.",
         f"Higher is better for {', '.join(higher)}, and lower for the rest." if higher else "Lower is better.",
-        *(f"The {metric.title} should be near {metric.ideal:g}." for metric in asked if metric.ideal),
-        *pooling_notes(run),
-        *metric_notes(run, asked),
-        *departure_notes(run),
+        *score_notes(run, asked),
         *machine_notes(run),
     ]
     rows = list(zip(*columns.values(), strict=True))
-    return Table("ranking", f"Test scores on {dataset.title}", list(columns), rows, notes)
+    title = f"{'Scores' if run.manifest.training_metrics else 'Test scores'} on {dataset.title}"
+    return Table("ranking", title, list(columns), rows, notes).with_keys(DASH_KEY)
 
 
 def _target(dataset: DatasetRecord, profile: Profile) -> Table:

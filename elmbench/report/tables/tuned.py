@@ -27,24 +27,30 @@ def tuning_tables(run: StoredRun) -> list[Table]:
 
 
 def tuned_table(run: StoredRun) -> Table:
-    """A row for each tuned method, parameter and case."""
+    """A row for each tuned method, parameter and case. In print, a row for each case."""
     choices, titles, cases = _choices(run), run.titles, run.cases
+    keys = sorted(choices, key=lambda key: list(titles).index(key[0]))
+    cells = {
+        (key, case): Cell(_summary(_searched(run, *key), values))
+        for key in keys
+        for case, values in choices[key].items()
+    }
     rows = [
-        [
-            Cell(titles[method]),
-            Cell(parameter),
-            Cell(run.case_title(case)),
-            Cell(_summary(_searched(run, method, parameter), choices[method, parameter][case])),
-        ]
-        for method, parameter in sorted(choices, key=lambda key: list(titles).index(key[0]))
+        [Cell(titles[key[0]]), Cell(key[1]), Cell(run.case_title(case)), cells[key, case]]
+        for key in keys
         for case in cases
-        if case in choices[method, parameter]
+        if (key, case) in cells
     ]
-    notes = ["In brackets, the number of splits. Each chose by cross-validation within its training rows."]
-    if any(isinstance(_searched(run, *key), Range) for key in choices):
-        notes.append("For a range: the median, then the lowest and the highest choice.")
-    header = ["Method", "Parameter", "Data set", "Chosen"]
-    return Table("tuned", "What tuning chose", header, rows, notes, stubs=4)
+    are_ranges = {isinstance(_searched(run, *key), Range) for key in keys}
+    notes = ["Each split chose by cross-validation within its training rows."]
+    notes += ["In brackets, the number of splits."] * (False in are_ranges)
+    notes += ["For a range: the median, then the lowest and the highest choice."] * (True in are_ranges)
+    title = "What tuning chose"
+    by_case = [[Cell(run.case_title(case)), *(cells.get((key, case), Cell()) for key in keys)] for case in cases]
+    for_print = Table(
+        "tuned", title, ["Data set", *(f"{titles[method]}: {name}" for method, name in keys)], by_case, notes
+    )
+    return Table("tuned", title, ["Method", "Parameter", "Data set", "Chosen"], rows, notes, 4, for_print=for_print)
 
 
 def tuning_warnings(run: StoredRun) -> list[str]:

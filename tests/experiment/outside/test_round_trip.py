@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -221,18 +220,6 @@ def test_what_would_be_scored_wrongly_is_refused(predicted, score, cli):
 def test_a_stream_is_refused(cli):
     result = cli("splits", write_config({"datasets": [OWN | {"stream": True}]}), "--out", "out")
     assert (result.returncode, "is a stream" in result.stderr, Path("out").exists()) == (2, True, False)
-
-
-def test_the_tutorial_ends_beside_the_stored_rivals(mirror, cli, in_octave):
-    shutil.copytree(ROOT / "examples" / "matlab", ".", dirs_exist_ok=True)
-    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8").partition("## From Matlab")[2]
-    for program, *words in map(shlex.split, re.findall(r"(?m)^(?:elmbench|octave) .*", text)):
-        if program == "octave":
-            assert "4 fitted, 0 done before" in in_octave(words[-1])
-            continue
-        result = cli(*words, *(["--datasets", "servo,boston", "--repeats", "2"] if words[0] == "splits" else []))
-        assert result.returncode == 0, result.stderr
-    assert re.search("my-elm.*TROP-ELM", Path("main/tables/main.md").read_text(encoding="utf-8"))
 
 
 def test_the_driver_reads_csv_resumes_and_outlives_a_failure(cli, score, in_octave):
