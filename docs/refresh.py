@@ -13,8 +13,8 @@ import numpy as np
 
 from elmbench.analysis.measure import choose_measures, default_measure
 from elmbench.analysis.papers.classifiers import comparable_accuracies, placings, published_accuracies
-from elmbench.analysis.papers.published import ratios_to_printed
-from elmbench.analysis.papers.verdicts import UNDECIDED, judge, judge_paper
+from elmbench.analysis.papers.published import PAPERS, ratios_to_printed
+from elmbench.analysis.papers.verdicts import judge_paper
 from elmbench.analysis.standings import standings
 from elmbench.analysis.summary import geometric_mean
 from elmbench.report.figures import draw_figures
@@ -67,10 +67,12 @@ def claims(run):
 
 
 def further_claims(run):
-    """Those of the TROP-ELM paper that its own experiment cannot decide."""
-    left = [it.claim for it in judge_paper(baseline("trop"), TROP) if it.verdict == UNDECIDED]
-    judged = [it for claim in left if (it := judge(run, TROP, claim)).verdict != UNDECIDED]
-    rows = [[Cell(it.claim.says), Cell(str(it)), Cell(it.evidence)] for it in judged]
+    """Those of the papers that name this run's config, since a paper's own experiment cannot decide them."""
+    judged = [it for paper in PAPERS for it in judge_paper(run, paper) if it.claim.config == run.name]
+    rows = [
+        [Cell(". ".join(filter(None, [it.claim.says, it.claim.reading]))), Cell(str(it)), Cell(it.evidence)]
+        for it in judged
+    ]
     return Table("", f"Claims, judged from the baseline {run.name}", ["Claim", "Verdict", "Evidence"], rows)
 
 

@@ -27,11 +27,11 @@ misprints:
 
 # Claims that no run can judge.
 beyond_runs:
-  - says: It can be run in parallel
-    why: a run gives each fit one core, so `python benchmarks/bench.py patterns` judges this
-  - says: It suits big data
-    why: the paper leaves this to future work, so it has no verdict
-  - says: It gains by avoiding the noise of imputation
+  - says: it can be run in parallel
+    why: a run gives each fit one core, so the section patterns of make bench measures this
+  - says: it suits big data
+    why: the paper leaves this to future work
+  - says: it gains by avoiding the noise of imputation
     why: this explains the errors above, and has no test of its own
 
 claims:

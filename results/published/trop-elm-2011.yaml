@@ -24,8 +24,8 @@ misprints:
 
 # Claims that no run can judge.
 beyond_runs:
-  - says: More than 100 neurons might do better on Computer and Stocks
-    why: the paper only suggests this, so it has no verdict
+  - says: more than 100 neurons might do better on Computer and Stocks
+    why: the paper only suggests this
 
 claims:
   - &row

@@ -172,7 +172,7 @@ def test_the_verdicts_come_first(cli):
     rules = next(place for place, line in enumerate(lines) if "how each claim is judged" in line)
     assert places[-1] < rules < 150
     assert "code is not available" in " ".join(lines[:rules])
-    assert "`elmbench audit baseline:penalties` judges 4 more claims" in " ".join(lines[:rules])
+    assert "For 4 more claims, run: elmbench audit baseline:penalties" in " ".join(lines[:rules])
 
 
 def test_only_the_papers_experiment_is_judged_as_such():

@@ -155,6 +155,8 @@ def _significance(
             parts = [f"{phrases[verdict]} {_named(names)}" for verdict, names in groups.items() if names]
             subject = f"Across the data sets, the {metric.title} of {titles[method]} is"
             sentences.append(f"{subject} {'; '.join(parts)} (Wilcoxon's test with Holm's correction).")
+        if untested := {it.control for it in overall} - {it.control for it in tested}:
+            sentences.append(f"Too few data sets differ for a test against {counted(len(untested), 'other method')}.")
         return sentences
     against = [pairing for pairing in pairings if pairing.control == closest]
     distinct = distinct_cases(run, (pairing.case for pairing in against))

@@ -87,8 +87,8 @@ def _elsewhere(paper: str, judgements: list[Judgement]) -> list[str]:
     left: dict[str, set[str]] = {}
     for claim in (it.claim for it in judgements if it.claim.says not in judged):
         left.setdefault(claim.config or facts["configs"][0], set()).add(claim.says)
-    notes = [f"`elmbench audit baseline:{name}` judges {counted(len(it), 'more claim')}." for name, it in left.items()]
-    return notes + [f"{it['says']}: {it['why']}." for it in facts["beyond_runs"]]
+    notes = [f"For {counted(len(it), 'more claim')}, run: elmbench audit baseline:{name}." for name, it in left.items()]
+    return notes + [f"No run judges the claim that {it['says']}: {it['why']}." for it in facts["beyond_runs"]]
 
 
 def _rules(paper: str, judgements: list[Judgement]) -> Table:
