@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export ELMBENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: run reproduce-tables test test-quick lint docs peers bench agreement false_positives forecasts ablation guards defaults illustration clean
+.PHONY: run reproduce-tables test test-quick test-lowest test-newest lint docs outputs site peers bench agreement false_positives forecasts ablation guards defaults illustration clean
 .NOTPARALLEL:
 
 run: $(VENV)/.installed
@@ -24,14 +24,26 @@ test test-quick: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost $(VENV)/.fast
 	@$(BIN)/python -m compileall -q elmbench
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(SELECT)
 
+# PyTorch would add gigabytes to each of these. Name it with EXTRAS=gp.
+test-lowest test-newest: test-%:
+	$(PYTHON) -m venv build/$*
+	build/$*/bin/python tools/install.py --$* dev dask ets optuna parquet xlsx catboost fast $(EXTRAS)
+	build/$*/bin/pytest --numprocesses 2 --dist worksteal -m "not slow"
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy elmbench
 	$(BIN)/lint-imports --no-cache
 
-docs: $(VENV)/.installed
-	$(BIN)/python docs/refresh.py
+docs: $(VENV)/.dev
+	$(BIN)/python tools/manual/refresh.py
+
+outputs: $(VENV)/.dev $(VENV)/.gp $(VENV)/.catboost
+	$(BIN)/python tools/manual/outputs.py $(FLAGS)
+
+site: $(VENV)/.dev
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir tools/manual . build/site
 
 peers: $(VENV)/.peers $(VENV)/.gp $(VENV)/.fast
 

@@ -87,7 +87,7 @@ def publish(name, title, header, rows, notes=()):
     if "--docs" not in sys.argv:
         return
     start, end = f"<!-- measured:{name} -->\n", "<!-- /measured -->"
-    [page] = [page for page in (ROOT / "docs").glob("*.md") if start in page.read_text(encoding="utf-8")]
+    [page] = [page for page in (ROOT / "docs").rglob("*.md") if start in page.read_text(encoding="utf-8")]
     before, rest = page.read_text(encoding="utf-8").split(start)
     page.write_text(f"{before}{start}{to_markdown(table)}\n{rest[rest.index(end) :]}", encoding="utf-8")
 

@@ -1,4 +1,4 @@
-# Twenty months of electricity demand, as Gao et al. (2022) tested them. docs/forecasting.md has the results.
+# Twenty months of electricity demand, as Gao et al. (2022) tested them. docs/results/forecasting.md has the results.
 name: aemo
 datasets: [{name: aemo, horizons: [1, 12]}]
 splits: {repeats: 1}  # the split is fixed, so further repeats are further seeds

@@ -1,4 +1,4 @@
-# The M1, M3 and Tourism competitions: each series' last values are forecast once. docs/forecasting.md has the results.
+# The M1, M3 and Tourism competitions: each series' last values are forecast once. docs/results/forecasting.md has the results.
 name: competitions
 datasets: [competitions]
 splits: {repeats: 1}  # the split is fixed, so further repeats are further seeds

@@ -1,4 +1,4 @@
-# KEEL's 65 imbalanced sets of two classes, on their published folds. docs/suites.md has the results.
+# KEEL's 65 imbalanced sets of two classes, on their published folds. docs/results/suites.md has the results.
 name: keel-imbalanced
 datasets: [keel-imbalanced]
 metrics: [gmean, auc]

@@ -1,4 +1,4 @@
-# Two streams of classes: 1,000 rows train, then each 50 are predicted and learnt. docs/streams.md has the results.
+# Two streams of classes: 1,000 rows train, then each 50 are predicted and learnt. docs/results/forecasting.md has the results.
 name: streams
 datasets: [streams]
 splits: {repeats: 3}  # seeds

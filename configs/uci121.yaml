@@ -1,4 +1,4 @@
-# 99 of the UCI sets of Fernández-Delgado et al. (2014), on their published splits. docs/suites.md has the results.
+# 99 of the UCI sets of Fernández-Delgado et al. (2014), on their published splits. docs/results/suites.md has the results.
 name: uci121
 datasets: [uci121]
 metrics: [accuracy]

@@ -132,3 +132,14 @@ def test_a_target_installs_only_what_it_needs(tmp_path, target, extras):
     command = ["make", "--dry-run", "-C", ROOT, f"VENV={tmp_path / 'venv'}", target]
     plan = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "".join(re.findall(r"install\.py(.*)", plan)).split() == extras.split()
+
+
+def test_the_lowest_install_holds_every_library_to_its_bound_and_takes_no_other_version(script, pip):
+    (script.ROOT / "pyproject.toml").write_text(
+        '[project]\ndependencies = ["a>=1.2"]\n[project.optional-dependencies]\nx = ["b>=3", "c"]\ny = ["d>=4"]\n'
+    )
+    script.main(["--lowest", "x"])
+    assert pip.installs[0][-4:] == [".[x]", "a==1.2", "b==3", "c"]
+    pip.refused = {"a==1.2"}
+    with pytest.raises(SystemExit, match="No matching"):
+        script.main(["--lowest", "x"])

@@ -2,6 +2,8 @@
 
     install.py EXTRA...          elmbench with these extras, or with none; a failure is an error
     install.py --optional EXTRA  an extra that some platforms have no wheels for; a failure is one line
+    install.py --lowest EXTRA... the lowest version of each library that pyproject.toml allows
+    install.py --newest EXTRA... the newest
 
 It runs before anything is installed, so it needs only the standard library.
 """
@@ -11,6 +13,7 @@ import re
 import subprocess
 import sys
 import time
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -94,10 +97,24 @@ def install_optional(extra: str) -> None:
     print(f"Going on without the {extra} extra, which pip could not install: see {log}, and delete it to try again.")
 
 
+def lowest_requirements(extras: list[str]) -> list[str]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = [*project["dependencies"], *(it for extra in extras for it in project["optional-dependencies"][extra])]
+    return [requirement.replace(">=", "==") for requirement in wanted]
+
+
+def install_at_limit(limit: str, extras: list[str]) -> None:
+    """With no pin and no second try, so that a bound which cannot be met is an error."""
+    held = lowest_requirements(extras) if limit == "--lowest" else ["--upgrade", "--upgrade-strategy", "eager"]
+    pip("install", "--prefer-binary", "--editable", f".[{','.join(extras)}]", *held)
+
+
 def main(arguments: list[str]) -> None:
     try:
         if arguments[:1] == ["--optional"]:
             install_optional(arguments[1])
+        elif arguments[:1] in (["--lowest"], ["--newest"]):
+            install_at_limit(arguments[0], arguments[1:])
         else:
             install_extras(arguments)
     except PipError as error:

@@ -35,7 +35,9 @@ def fit(
     param: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="An argument of the estimator. May be repeated.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="[default: that of --from, or 0]")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The random seed [default: that of --from, or 0].")
+    ] = None,
     imputer: reading.Imputer = None,
     target: reading.Target = None,
     task: reading.Task = None,
@@ -135,7 +137,9 @@ def export(
     model: ModelFile,
     *,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write, such as model.c or model.mat.")],
-    format: Annotated[str | None, typer.Option(metavar="c|mat", help="[default: the ending of --out]")] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="c|mat", help="The format [default: the ending of --out].")
+    ] = None,
     overwrite: Overwrite = False,
     accept: Accept = None,
     trust: Trust = False,

@@ -29,7 +29,8 @@ Horizons = Annotated[
     str | None, typer.Option(metavar="1,12", help="Forecast so many steps ahead; a range is 1-24. It needs --time.")
 ]
 Positive = Annotated[
-    str | None, typer.Option(metavar="LABEL", help="The positive one of two classes [default: as yes, or the rarer].")
+    str | None,
+    typer.Option(metavar="LABEL", help="The positive one of two classes [default: a word like yes, or the rarer]."),
 ]
 Imputer = Annotated[str | None, typer.Option(metavar="KIND", help="mean, knn or iterative, for methods that need one.")]
 Read = Annotated[

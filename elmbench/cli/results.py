@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 Run = Annotated[str, typer.Argument(help="A folder, the name of a run in results/runs, or the name of a baseline.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the tables, figures and report.html.")]
 Metric = Annotated[
-    list[str] | None, typer.Option(metavar="A,B", help="Such as rmse, mae, r2, balanced_accuracy, f1_macro or auc.")
+    list[str] | None,
+    typer.Option(metavar="A,B", help="The metrics to show, such as rmse,r2. The first ranks the methods."),
 ]
 Datasets = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these data sets, or groups of them.")]
-Booktabs = Annotated[bool, typer.Option("--booktabs", help="Use that package's rules in the LaTeX tables.")]
+Booktabs = Annotated[bool, typer.Option("--booktabs", help="Draw the LaTeX tables' lines with the package booktabs.")]
 
 
 class Format(StrEnum):
@@ -75,16 +76,18 @@ def compare(
     run: Run,
     baseline: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B", help="Baselines or runs [default: the run's methods meet each other]."),
+        typer.Option(metavar="A,B", help="Baselines or runs [default: the run's own methods]."),
     ] = None,
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="A,B", help="The controls, or all [default: the same name, else trop-elm]."),
+        typer.Option(metavar="A,B", help="The rivals to test against, or all [default: the same name, else trop-elm]."),
     ] = None,
     methods: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these rivals, in this order.")] = None,
     metric: Metric = None,
     datasets: Datasets = None,
-    style: Annotated[Format, typer.Option("--format", help="How to print the result.")] = Format.table,
+    style: Annotated[
+        Format, typer.Option("--format", metavar="|".join(Format), help="How to print the result.")
+    ] = Format.table,
     fail_if_worse: Annotated[
         bool, typer.Option("--fail-if-worse", help="Exit with 1 if worse, failed or not comparable.")
     ] = False,

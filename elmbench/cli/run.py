@@ -22,8 +22,12 @@ def run(
     ] = None,
     datasets: Annotated[str | None, typer.Option(metavar="A,B", help="Only these of the config's data sets.")] = None,
     methods: Annotated[str | None, typer.Option(metavar="A,B", help="Only these of the config's methods.")] = None,
-    repeats: Annotated[int | None, typer.Option(metavar="N", help="Splits of each data set.")] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes [default: one a core].")] = None,
+    repeats: Annotated[
+        int | None, typer.Option(metavar="N", help="Splits of each data set, in place of the config's.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Worker processes of one thread [default: one for each core].")
+    ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Replaces the config's seed.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop a fit that takes longer.")] = None,
     scheduler: Annotated[
@@ -32,7 +36,8 @@ def run(
     force: Annotated[bool, typer.Option("--force", help="Fit again what is already stored.")] = False,
     overwrite: Overwrite = False,
     save_predictions: Annotated[
-        bool, typer.Option("--save-predictions", help="Keep each fit's test predictions.")
+        bool,
+        typer.Option("--save-predictions", help="Keep each fit's test predictions, also in later runs in this folder."),
     ] = False,
     imputer: reading.Imputer = None,
     data: Annotated[
@@ -45,7 +50,8 @@ def run(
     log_target: reading.LogTarget = False,
     read: reading.Read = None,
     like: Annotated[
-        str | None, typer.Option(metavar="BASELINE", help="Take its data sets, splits, seed, masks and noise.")
+        str | None,
+        typer.Option(metavar="BASELINE", help="Take the data sets, splits and seed of this baseline or run."),
     ] = None,
     folds: Annotated[
         int | None, typer.Option(metavar="K", help="Cross-validate, --repeats times [default: once].")
@@ -59,7 +65,7 @@ def run(
     accept: Accept = None,
     metric: Metric = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Check the config and count the fits, but run none.")
+        bool, typer.Option("--dry-run", help="Check the config and the data, count the fits, and stop.")
     ] = False,
 ) -> None:
     """Fit a config's methods on its data sets, and write the scores and the report."""

@@ -26,9 +26,13 @@ def _as_path(value: Any) -> Any:
 
 
 class Splits(Section):
+    #: Random splits of each data set. With `folds`, the rounds of cross-validation, and then 1 by default.
     repeats: int = Field(default=10, ge=1, le=MOST_SPLITS)
+    #: The share of the rows that train, rounded down. Each class keeps its share.
     train_fraction: float = Field(default=2 / 3, gt=0, lt=1)
+    #: `authors` takes the authors' ten splits of the TROP-ELM paper's eleven data sets.
     source: Annotated[str, one_of("split scheme", named_schemes)] = "random"
+    #: The folds of a cross-validation.
     folds: int | None = Field(default=None, ge=2, le=MOST_SPLITS)
 
     @model_validator(mode="before")
@@ -46,7 +50,10 @@ class Splits(Section):
 
 
 class Missing(Section):
+    #: Missing completely at random (`mcar`), at random (`mar`) or not at random (`mnar`), `test-only`, or a list of
+    #: these.
     mechanism: Annotated[list[Mechanism], BeforeValidator(as_list), Field(min_length=1)] = ["mcar"]
+    #: The shares of the input values to hide, from 0 to below 1.
     rates: Annotated[list[Rate], BeforeValidator(as_list), Field(min_length=1)]
 
     def corruption_levels(self) -> list[CorruptionLevel]:
@@ -56,7 +63,9 @@ class Missing(Section):
 
 
 class Noise(Section):
+    #: `gaussian`, `outliers`, `labels`, `inputs` or `irrelevant`, or a list of these.
     kind: Annotated[list[NoiseKind], BeforeValidator(as_list), Field(min_length=1)]
+    #: How much of it to add. Include 0, since the report divides by the error at that level.
     levels: Annotated[list[Annotated[float, Field(ge=0)]], BeforeValidator(as_list), Field(min_length=1)]
 
     @model_validator(mode="after")
@@ -80,7 +89,9 @@ Noises = Annotated[list[Noise], BeforeValidator(as_list), Field(min_length=1)]
 class Stream(Section):
     """The rows that train first, and those that are then predicted and learnt at a time. True takes the defaults."""
 
+    #: The rows of the first training: by default a tenth, and at most 1,000.
     start: int | None = Field(default=None, ge=2)
+    #: The rows that are then predicted and learnt at a time.
     block: int = Field(default=1, ge=1)
 
     @model_validator(mode="before")
@@ -92,11 +103,17 @@ class Stream(Section):
 class DatasetConfig(Reading, Named):
     """A name from the catalogue, or a user's file at `path` with the settings of `Reading`."""
 
+    #: Your file, relative to the config. Without it, `name` is a data set of the catalogue.
     path: str | None = None
+    #: A file of test rows.
     test_path: Annotated[str | None, BeforeValidator(_as_path)] = None
+    #: In place of `splits.repeats`.
     repeats: int | None = Field(default=None, ge=1, le=MOST_SPLITS)
+    #: In place of the config's `missing`.
     missing: Missing | None = None
+    #: In place of the config's `noise`.
     noise: Noises | None = None
+    #: Makes the table a stream. `true` takes the defaults.
     stream: Stream | None = None
 
     @property

@@ -80,6 +80,7 @@ class Section(BaseModel):
 class Named(Section):
     """A list item that may be written as just its name."""
 
+    #: Its label in `scores.csv` and in the tables.
     name: Name
 
     @model_validator(mode="before")

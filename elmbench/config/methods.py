@@ -37,9 +37,15 @@ class Override(Section):
 class Preprocessing(Section):
     """What is done around an estimator."""
 
+    #: `mean`, `knn` or `iterative`, fitted on the training rows. `knn` averages the five nearest neighbours, as
+    #: scikit-learn's imputer does; of equally near rows it takes the first.
     imputer: Imputer | None = None
+    #: `true` adds a 0/1 input for each column with missing training values. It needs an `imputer`.
     indicators: bool = False
+    #: `complete` fits the estimator to complete rows only. The imputer still fills test rows.
     train_on: Literal["all", "complete"] = "all"
+    #: `true` gives the method the data before any value was hidden. It then shows the loss in accuracy, and is not
+    #: ranked.
     unmasked: bool = False
     tune: Space = {}
 
@@ -47,8 +53,12 @@ class Preprocessing(Section):
 class Tuning(Section):
     """How every method with a `tune` searches. `metric` has at most one for each task."""
 
+    #: Any metric, or a list of one for each task. By default the mean squared error, or the log loss. It is computed on
+    #: all folds' predictions together, so a rare class counts even if some folds lack it.
     metric: Metrics | None = None
+    #: The number of trials. A trial is one setting, fitted to each fold.
     budget: int = Field(default=50, ge=1, le=100_000)
+    #: `random`, `grid` or `tpe`.
     search: Annotated[str, one_of("search", lambda: ("random", "grid", "tpe"))] = "random"
 
 
@@ -80,13 +90,21 @@ def _estimator_as_text(value: Any) -> Any:
 
 
 class MethodConfig(Preprocessing, Named):
+    #: Another label for the tables.
     title: Name | None = None
+    #: A built-in or installed method. By default `name`.
     method: str | None = None
+    #: In place of `method`, your own class as `file.py:Class` or `module:Class`, or a Matlab function as `file.m`.
     estimator: Annotated[Any, BeforeValidator(_estimator), PlainSerializer(_estimator_as_text)] = None
+    #: The estimator's arguments, passed as they are. A list is one value, not a search.
     params: dict[str, Any] = {}
+    #: `{parameter: [values]}` gives one method for each combination, named like `elm[n_neurons=50]`.
     sweep: Grid = {}
+    #: Other `params` for one data set, missing rate or task: a list of `{dataset, rate, task, params}`. Any condition
+    #: may be left out, and later entries win.
     overrides: list[Override] = []
-    #: True stands for a built-in method's own space.
+    #: Values or a range for each parameter, or `true` for a built-in method's own ranges. Each fit chooses by
+    #: cross-validation in its training rows.
     tune: Annotated[Space, WrapValidator(_space_or_flag), PlainSerializer(lambda space: space)] = {}
 
     @property

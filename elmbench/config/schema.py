@@ -1,4 +1,4 @@
-"""A whole config. docs/configs.md describes each key."""
+"""A whole config. The comment on each key of each section goes into the manual."""
 
 from typing import Self, TypeVar
 
@@ -15,21 +15,38 @@ from elmbench.results.metrics import METRICS, TRAINING, short_name, trained_metr
 
 
 class Protocol(Section):
-    """What every method of a run meets: the data, their splits and corruptions, and the metrics."""
+    """What every method of a run meets: the data, their splits and corruptions, and the metrics.
 
+    A flag that is None is left out of a manifest, as False would not be.
+    """
+
+    #: Names the run's folder. By default the file's name.
     name: Name
+    #: The random seed of the splits, the missing values, the noise and the models.
     seed: int = Field(0, ge=0)
+    #: Names or groups from `elmbench datasets list`, or mappings with a data set's keys.
     datasets: list[DatasetConfig] = Field(min_length=1)
+    #: How each data set's rows are split.
     splits: Splits = Splits()
+    #: Input values to hide, in order to test methods on incomplete data.
     missing: Missing | None = None
+    #: Noise to add, or a list of such mappings. Each level is combined with each rate of `missing`.
     noise: Noises | None = None
+    #: `mean`, `knn` or `iterative`: fills in missing values for each method that cannot take them and has no `imputer`
+    #: of its own.
     imputer: Imputer | None = None
+    #: How the training rows scale the inputs: `standard` (the default) to zero mean and unit variance, `unit` to [0,
+    #: 1], `symmetric` to [−1, 1], or `none`. Most built-in methods standardise again, unless you give them
+    #: `standardize: false`.
     scaling: InputScaling | None = None
-    #: None is left out of a manifest, as False would not be.
+    #: With `true`, a file that has no `task` gets the one that its target suggests.
     infer_task: bool | None = None
-    #: Whether a file that `--data` names is a series, even without `lags` or `horizons`.
+    #: With `true`, every data set is a series, even without `horizons`.
     as_series: bool | None = None
+    #: The metrics that the report shows. The first ranks the methods. By default the mean squared error, or the
+    #: accuracy.
     metrics: Metrics | None = None
+    #: Used in place of `metrics` if a data set's largest class has over three times the rows of its smallest.
     metrics_if_imbalanced: Metrics | None = None
 
     @property
@@ -63,8 +80,11 @@ class Protocol(Section):
 
 
 class Config(Protocol):
+    #: `trop-elm-2011` or `multi-elm-2021`: lay the tables out as in that paper, with its numbers beside ours.
     paper: Paper | None = None
+    #: The search that all methods with a `tune` share.
     tuning: Tuning | None = None
+    #: Names from `elmbench methods`, or mappings with a method's keys.
     methods: list[MethodConfig] = Field(min_length=1)
 
     def check_metrics(self) -> None:

@@ -97,7 +97,7 @@ METHODS = {
     "adaptive-elm": _ours(
         "AdaptiveELM",
         "Adaptive ELM",
-        "bumps in a learnt metric, and steps; our most accurate",
+        "radial neurons with a learnt distance, and thresholds; our most accurate",
         version=4,
         cost=0.5,
         preload="elmbench.solvers.adaptive.fast",
@@ -105,7 +105,7 @@ METHODS = {
     "adaptive-elm-light": _ours(
         "AdaptiveELM",
         "Light adaptive ELM",
-        "200 bumps in a learnt metric; about as quick as TROP-ELM",
+        "200 radial neurons with a learnt distance; about as quick as TROP-ELM",
         version=2,
         params=(("effort", "light"),),
     ),
@@ -115,7 +115,9 @@ METHODS = {
     "regularized-elm": _ours("RegularizedELM", "Regularized ELM", "ridge, weighted against outliers"),
     "kernel-elm": _ours("KernelELM", "Kernel ELM", "RBF kernel ridge regression", cost=1),
     "weighted-elm": _for_classes("WeightedELM", "Weighted ELM", "ridge ELM for imbalanced classes", 0.05),
-    "weighted-kernel-elm": _for_classes("WeightedKernelELM", "Weighted kernel ELM", "the same with an RBF kernel", 1),
+    "weighted-kernel-elm": _for_classes(
+        "WeightedKernelELM", "Weighted kernel ELM", "kernel ELM for imbalanced classes", 1
+    ),
     "i-elm": _ours("IELM", "I-ELM", "adds random neurons, and never refits", cost=0.2),
     "em-elm": _ours("EMELM", "EM-ELM", "adds random neurons, and refits after each", cost=0.1),
     "eem-elm": _ours("EEMELM", "EEM-ELM", "EM-ELM with the best of several candidates", cost=0.5),
@@ -166,14 +168,12 @@ METHODS = {
     ),
     "ridge": _ours("Ridge", "Ridge", "linear, penalty by leave-one-out"),
     "pls": _theirs("elmbench.estimators.rivals.pls:PLS", "PLS", "partial least squares, cross-validated", cost=0.05),
-    "hist-gb": _theirs(
-        "sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting; takes NaN", cost=0.2
+    "hist-gb": _theirs("sklearn.ensemble:HistGradientBoosting", "Boosting", "histogram gradient boosting", cost=0.2),
+    "hist-gb-tuned": _ours(
+        "TunedBoosting", "Tuned boosting", "histogram boosting with early stopping and a search", cost=2
     ),
-    "hist-gb-tuned": _ours("TunedBoosting", "Tuned boosting", "with early stopping and a search; takes NaN", cost=2),
-    "extra-trees": _theirs(
-        "sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees; takes NaN", cost=0.3
-    ),
-    "random-forest": _theirs("sklearn.ensemble:RandomForest", "Random forest", "Breiman's forest; takes NaN", cost=0.5),
+    "extra-trees": _theirs("sklearn.ensemble:ExtraTrees", "Extra trees", "extremely randomised trees", cost=0.3),
+    "random-forest": _theirs("sklearn.ensemble:RandomForest", "Random forest", "Breiman's forest", cost=0.5),
     "catboost": Method(
         "elmbench.estimators.rivals.catboost:CatBoostRegressor",
         "CatBoost",

@@ -10,6 +10,7 @@ from elmbench.solvers.arrays import Array, Indices
 
 
 def accuracy(confusion: Confusion) -> float:
+    """The share of the test rows whose class is predicted rightly."""
     return float(confusion.counts.trace() / confusion.n)
 
 
@@ -19,7 +20,7 @@ def balanced_accuracy(confusion: Confusion) -> float:
 
 
 def f1_macro(confusion: Confusion) -> float:
-    """Over the classes that the test rows have or that were predicted."""
+    """The mean F1 score of the classes that the test rows have or that were predicted."""
     hits, both = confusion.counts.diagonal(), confusion.counts.sum(axis=0) + confusion.counts.sum(axis=1)
     return float(np.mean(2 * hits[both > 0] / both[both > 0]))
 
@@ -31,17 +32,19 @@ def gmean(confusion: Confusion) -> float | None:
 
 
 def sensitivity(confusion: Confusion) -> float | None:
+    """The recall of the positive class. With more than two classes, the mean with each as the positive one."""
     return _mean_share(confusion.counts.diagonal(), confusion.counts.sum(axis=1), confusion.positive)
 
 
 def specificity(confusion: Confusion) -> float | None:
+    """The recall of the negative class. With more than two classes, the mean with each as the positive one."""
     negatives = confusion.n - confusion.counts.sum(axis=1)
     false_alarms = confusion.counts.sum(axis=0) - confusion.counts.diagonal()
     return _mean_share(negatives - false_alarms, negatives, confusion.positive)
 
 
 def kappa(confusion: Confusion) -> float | None:
-    """Cohen's."""
+    """Cohen's kappa: the accuracy beyond that of chance, as a share of the most that is possible."""
     true, said = _shares(confusion)
     by_chance = true @ said
     return float((accuracy(confusion) - by_chance) / (1 - by_chance)) if np.count_nonzero(true) > 1 else None

@@ -104,33 +104,42 @@ class Metric:
 
 
 def _mse(sums: Sums) -> float:
-    """Every regression metric is the plain mean over the outputs."""
+    """Mean squared error (MSE)."""
     return float(np.mean(sums.squared / sums.n))
 
 
 def _rmse(sums: Sums) -> float:
+    """Root mean squared error (RMSE). Each split has its own root, so the mean is not the root of the mean MSE."""
     return float(np.sqrt(sums.squared / sums.n).mean())
 
 
 def _mae(sums: Sums) -> float:
+    """Mean absolute error."""
     return float(np.mean(sums.absolute / sums.n))
 
 
 def _r2(sums: Sums) -> float | None:
+    """R², which hydrologists call the Nash–Sutcliffe efficiency."""
     varies = np.sqrt(sums.spread / sums.n) > _ROUNDING * np.abs(sums.mean)
     return float(np.mean(1 - (sums.squared / sums.n) / (sums.spread / sums.n))) if varies.all() else None
 
 
 def _nrmse(sums: Sums) -> float | None:
+    """The RMSE divided by the test targets' standard deviation."""
     return None if _r2(sums) is None else float(np.sqrt(sums.squared / sums.spread).mean())
 
 
 def _bias(predicted: Predicted) -> float:
+    """The mean of the predictions less the targets."""
     return float(np.mean(predicted.predictions - predicted.truth))
 
 
 def _kge(predicted: Predicted) -> float | None:
-    """The Kling–Gupta efficiency of Gupta et al. (2009). A constant prediction has the correlation 0."""
+    """The Kling–Gupta efficiency of Gupta et al. (2009).
+
+    It joins the correlation, which is 0 for a constant prediction, with the ratios of the standard deviations and of
+    the means. 1 is perfect.
+    """
     truth, said = predicted.truth, predicted.predictions
     mean, sd = truth.mean(axis=0), truth.std(axis=0)
     if (sd <= _ROUNDING * np.abs(mean)).any() or (np.abs(mean) <= _ROUNDING * sd).any():
@@ -142,20 +151,25 @@ def _kge(predicted: Predicted) -> float | None:
 
 
 def _mse_standardized(predicted: Predicted) -> float:
+    """The MSE divided by the variance of the training targets, before any noise."""
     sums = Sums.of(predicted.truth, predicted.predictions)
     return float(np.mean(sums.squared / sums.n / predicted.training_sd**2))
 
 
 def _mape(predicted: Predicted) -> float | None:
-    """scikit-learn's divides by 10⁻¹⁶ where a target is 0, and so gives a huge number."""
+    """Mean absolute percentage error, as a fraction: 0.05 is 5%. It is undefined if a test target is 0."""
     sizes = np.abs(predicted.truth)
+    # scikit-learn's divides by 10⁻¹⁶ there, and so gives a huge number.
     if (sizes <= _ROUNDING * sizes.max(axis=0)).any():
         return None
     return float(np.mean(np.abs(predicted.predictions - predicted.truth) / sizes))
 
 
 def _smape(predicted: Predicted) -> float:
-    """From 0 to 2. A 0 that is predicted as 0 is no error."""
+    """The mean of 2|y − ŷ| / (|y| + |ŷ|), from 0 to 2, for the target y and the prediction ŷ.
+
+    A 0 that is predicted as 0 is no error.
+    """
     errors, sizes = (
         np.abs(predicted.predictions - predicted.truth),
         np.abs(predicted.truth) + np.abs(predicted.predictions),
@@ -164,11 +178,15 @@ def _smape(predicted: Predicted) -> float:
 
 
 def _mase(predicted: Predicted) -> float | None:
-    """Hyndman and Koehler's mean absolute scaled error."""
+    """Hyndman and Koehler's mean absolute scaled error (MASE).
+
+    Each absolute error is divided by its series' mean absolute change in one step during training.
+    """
     return _scaled_error(predicted, predicted.naive_errors)
 
 
 def _seasonal_mase(predicted: Predicted) -> float | None:
+    """The MASE with the change over one season, as the forecasting competitions have it."""
     return _scaled_error(predicted, predicted.seasonal_errors)
 
 
@@ -180,7 +198,7 @@ def _scaled_error(predicted: Predicted, scales: Array | None) -> float | None:
 
 
 def _weighted_quantile_loss(truth: Array, quantiles: Array) -> float | None:
-    """Twice the mean pinball loss, over the values' mean absolute size."""
+    """Weighted quantile loss: twice the mean pinball loss at the quantiles 0.1 to 0.9, over the mean absolute value."""
     errors, shares = truth - quantiles, np.array(QUANTILES)
     return (
         float(2 * np.maximum(shares * errors, (shares - 1) * errors).mean() / np.abs(truth).mean())
@@ -190,18 +208,22 @@ def _weighted_quantile_loss(truth: Array, quantiles: Array) -> float | None:
 
 
 def _coverage(truth: Array, quantiles: Array) -> float:
+    """The share of the values within the 80% intervals."""
     slack = 1e-9 * np.abs(truth[:, 0])  # a constant series is forecast up to rounding
     return float(np.mean((quantiles[:, 0] - slack <= truth[:, 0]) & (truth[:, 0] <= quantiles[:, -1] + slack)))
 
 
 def _interval_score(truth: Array, quantiles: Array) -> float:
-    """Winkler's: the interval's width, plus 2/α times the distance of a value outside it."""
+    """Winkler's score: the 80% interval's width, plus ten times the distance of a value outside it."""
     lower, upper, y = quantiles[:, 0], quantiles[:, -1], truth[:, 0]
     return float(np.mean(upper - lower + 2 / (1 - LEVEL) * (np.maximum(lower - y, 0) + np.maximum(y - upper, 0))))
 
 
 def _auc(predicted: Predicted) -> float | None:
-    """Each class that the test rows have against the rest, averaged. Of two classes, the second is enough."""
+    """Area under the receiver operating characteristic curve (AUC) of each class against the rest, averaged.
+
+    It needs `predict_proba` or `decision_function`.
+    """
     from sklearn.metrics import roc_auc_score  # here, since reading a stored run should not wait for scikit-learn
 
     truth, labels = predicted.truth[:, 0], np.unique(predicted.truth).astype(int)
@@ -214,6 +236,7 @@ def _auc(predicted: Predicted) -> float | None:
 
 
 def _log_loss(predicted: Predicted) -> float | None:
+    """The mean negative logarithm of the true class's probability. It needs `predict_proba`."""
     if predicted.probabilities is None:
         return None
     classes = np.arange(predicted.probabilities.shape[1])

@@ -1,4 +1,4 @@
-# What goes with the printed tables in multi-elm-2021.csv. docs/audit.md explains the keys of a claim.
+# What goes with the printed tables in multi-elm-2021.csv. docs/reference/audit.md explains the keys of a claim.
 citation: Chi et al. (2021), A Multi-ELM Model for Incomplete Data, ESANN 2021
 short: Multi-ELM paper
 metric: mse_standardized

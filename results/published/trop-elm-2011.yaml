@@ -1,4 +1,4 @@
-# What goes with the printed tables in trop-elm-2011.csv. docs/audit.md explains the keys of a claim.
+# What goes with the printed tables in trop-elm-2011.csv. docs/reference/audit.md explains the keys of a claim.
 citation: Miche et al. (2011), TROP-ELM, Neurocomputing 74, 2413-2421
 short: TROP-ELM paper
 metric: mse

@@ -1,4 +1,4 @@
-"""The estimators' docstrings and docs/equations.md agree with the code."""
+"""The estimators' docstrings and docs/reference/equations.md agree with the code."""
 
 import ast
 import doctest
@@ -19,7 +19,7 @@ NEEDS = {
     "CatBoostRegressor": "catboost",
     "CatBoostClassifier": "catboost",
 }
-EQUATIONS = Path(__file__).parents[2] / "docs" / "equations.md"
+EQUATIONS = Path(__file__).parents[2] / "docs" / "reference" / "equations.md"
 
 
 @pytest.fixture(params=[*PUBLIC, CatBoostRegressor, CatBoostClassifier], ids=lambda estimator: estimator.__name__)

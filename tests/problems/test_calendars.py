@@ -131,7 +131,7 @@ def test_a_weekly_history_is_refused_by_a_daily_model():
         pd.date_range("2024-01-01 09:00", periods=140, freq="bh"),
         pd.date_range("2024-01-01", periods=700, freq="30min").to_series().between_time("06:30", "20:00").index[:-3],
         pd.date_range("2001-01-01", periods=70, freq="WOM-2TUE"),
-        pd.date_range("2001-01-01", periods=70, freq="LWOM-FRI"),
+        pd.date_range("2001-01-01", periods=70, freq=pd.offsets.LastWeekOfMonth(weekday=4)),
     ],
     ids=["office hours", "shop hours", "second Tuesdays", "last Fridays"],
 )

@@ -91,7 +91,7 @@ def test_a_shipped_baseline_still_matches_the_code(mirror, name):
 
 def test_the_leaderboards_page_names_the_splits_that_predate_the_rule_for_new_categories(mirror):
     """Their stored scores took a new category for all zeros."""
-    page = " ".join(shipped("docs", "leaderboard.md").read_text(encoding="utf-8").split())
+    page = " ".join(shipped("docs", "results", "leaderboards.md").read_text(encoding="utf-8").split())
     for name in SHIPPED:
         config = load_config(name)[0]
         for entry in (entry for entry in config.datasets if find_entry(entry.name).table.categorical):

@@ -17,7 +17,7 @@ _COLUMNS = {
 
 
 class Claim(Section):
-    """docs/audit.md explains the keys."""
+    """docs/reference/audit.md explains the keys."""
 
     says: str
     method: str

@@ -79,7 +79,7 @@ def _rounded(end: float, width: float, direction: str) -> float:
 
 
 class SeriesSchema(BaseModel):
-    """How a table is a series. `known_ahead` has places among the inputs. docs/forecasting.md explains the rest."""
+    """How a table is a series. `known_ahead` has places among the inputs. docs/reference/series.md has the rest."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -114,41 +114,81 @@ class Arrays(BaseModel):
 
 
 class Reading(BaseModel):
-    """docs/own-data.md and docs/forecasting.md describe the settings. What is left out is worked out from the file."""
+    """The comment on each setting goes into the manual. What is left out is worked out from the file."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
+    #: The column to predict, or a list of them. By default what the file declares. Classes may be given as one 0/1
+    #: column each. A method with a single output is fitted once for each target.
     target: Columns = []
+    #: `regression` or `classification`.
     task: Task | None = None
+    #: The positive one of two classes.
     positive: Annotated[str, BeforeValidator(_label)] | None = None
+    #: The checks that let the table pass as it is.
     accept: Annotated[list[str], BeforeValidator(lambda given: sorted(accepted(given)))] = []
+    #: Columns to leave out.
     drop: Columns = []
+    #: A column that gives each row's fold.
     fold_column: OneColumn = None
+    #: A column of groups, such as patients, whose rows stay on one side of a split. In a series it tells several series
+    #: apart, and one model learns from all.
     groups: OneColumn = None
+    #: A column of dates or one that counts the steps, or several such as `[year, month]`. Earlier rows train, and later
+    #: ones test.
     time: Annotated[str | int | list[str | int] | None, BeforeValidator(_time_columns)] = None
+    #: Columns of categories, even if they look like numbers or identifiers.
     categorical: Columns = []
+    #: As `categorical`, and never target-encoded.
     one_hot: Columns = []
+    #: Columns of dates to use as inputs.
     dates: Columns = []
+    #: How dates are written, in the codes of `strptime`, such as `%d/%m/%Y`.
     time_format: Annotated[str, AfterValidator(_time_format)] | None = None
+    #: Fit the target's logarithm. Scores stay in your units.
     log_target: bool = False
+    #: In place of the config's `scaling`.
     scaling: InputScaling | None = None
+    #: How many past values a forecast uses. The default `auto` is a season and up to six steps more, from 12 (6 with
+    #: several series) to 64, and fewer if the series are short.
     lags: Annotated[int | Literal["auto"] | None, BeforeValidator(_lags)] = None
+    #: The steps ahead, such as `[1, 12]` or `1-24`. By default 1.
     horizons: Horizons | None = None
+    #: Columns whose future values are known at the origin, such as holidays. Any other column is used through its own
+    #: past values; a category or date only through its last.
     known_ahead: Columns = []
+    #: By default methods see and predict changes from the value at the origin, so they can follow a trend. With `false`
+    #: they see the level, which suits a series that returns to its mean.
     differences: bool | None = None
+    #: With dates, methods get the time of day, day of the week and time of year as sines and cosines, where the series
+    #: covers that cycle. `false` leaves them out.
     calendar: bool | None = None
+    #: The steps in one season. By default those of a day, a week or a year, and 1 if the times only count.
     season: int | None = Field(default=None, ge=1)
+    #: `rolling` (the default) forecasts from every step of the test period. `last` forecasts each series' last values
+    #: once, as the competitions do.
     origins: Literal["rolling", "last"] | None = None
+    #: `scaled` (the default), or `plain` to keep each window's season, spikes and size.
     windows: Literal["scaled", "plain"] | None = None
+    #: Further codes for a missing value, such as `-999`.
     missing_values: Annotated[list[str], BeforeValidator(lambda value: list(map(str, as_list(value))))] = []
+    #: `","`, `";"`, `"|"`, `tab` or `space`.
     delimiter: Literal[",", ";", "|", "tab", "space"] | None = None
+    #: `"."` or `","`.
     decimal: Literal[".", ","] | None = None
+    #: The header's line, counted from 1; 0 for none.
     header: int | None = Field(default=None, ge=0)
+    #: Lines of a text file, or rows of a sheet, to leave out.
     skip_lines: Annotated[list[int], BeforeValidator(as_list)] = []
+    #: The sheet to read, if several hold tables.
     sheet: Annotated[str, BeforeValidator(str)] | None = None
+    #: The test file's sheet, if it differs.
     test_sheet: Annotated[str, BeforeValidator(str)] | None = None
+    #: Which arrays of a `.mat` or `.npz` file to read, as in `{X: fea, y: gnd}`. `data.X` is a struct's field.
     arrays: Arrays | None = None
+    #: The test file's arrays, if they differ.
     test_arrays: Arrays | None = None
+    #: A text file's encoding, such as `cp1250` or `gbk`.
     encoding: Annotated[str, BeforeValidator(str), AfterValidator(_encoding)] | None = None
 
     @property

@@ -1,1 +1,1 @@
-"""The other randomized networks of the field, at given settings. docs/rivals.md has their sources."""
+"""The other randomized networks of the field, at given settings. docs/reference/rivals.md has their sources."""
