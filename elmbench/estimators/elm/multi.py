@@ -1,6 +1,6 @@
 """Multi-ELM: an ELM for rows with missing inputs."""
 
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from elmbench.estimators.elm.plain import ELMRegressor
 from elmbench.solvers.arrays import Array
 from elmbench.solvers.elm.gaussian import InputModel
 from elmbench.solvers.elm.layer import Columns
-from elmbench.solvers.elm.multi import FORMS, fit_missing_model, hidden_outputs
+from elmbench.solvers.elm.multi import FORMS, as_printed, fit_missing_model, hidden_outputs
 from elmbench.solvers.samples.rows import Rows
 
 
@@ -137,7 +137,8 @@ class MultiELMRegressor(TakesNaN, ELMRegressor):
             self.learn_from_, self.n_secondary_ = "all", 0
         else:
             self.learn_from_, self.n_secondary_ = "complete", self._missing_model.size
-            self._missing_model = replace(self._missing_model, pairs_per_neuron=self.pairs_per_neuron)
+            if self.form == "paper":
+                self._missing_model = as_printed(self._missing_model, self.pairs_per_neuron)
 
         if incomplete.size:
             H = np.hstack([self._hidden(X, keep=True), self._missing_indicators(rows.X)])

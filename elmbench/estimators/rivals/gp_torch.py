@@ -1,7 +1,8 @@
 """The torch side of the Gaussian process.
 
 Above 800 rows gpytorch's models turn to rough iterative solves. Only its kernels are used here, and
-every solve is an explicit Cholesky factorisation, so the process is exact at any size.
+every solve goes to the last digits, so the process is exact at any size. The likelihood needs a kernel together with
+its slope, and has both in closed form.
 """
 
 import warnings
@@ -15,6 +16,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from elmbench.solvers.arrays import Array, Indices, row_blocks
+from elmbench.solvers.rivals.covariance import solve_covariance
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # gpytorch's use of torch.jit draws deprecation notices
@@ -72,15 +74,21 @@ class Process:
         """
         theta, shared = (theta, self.shared) if groups is None else (theta[:-1], theta[-1])
         n, noise, Z = len(y), np.exp(theta[-1]) / weights, X / np.exp(theta[:-2])
-        factor = self._factor(theta, X, weights, groups, shared)
+        K, steepness = np.zeros((n, n)), []
+        for rows in row_blocks(n, _BLOCK_ROWS):
+            unit, slopes = self._kernel_and_steepness(cdist(Z[rows], Z[: rows.stop], "sqeuclidean"))
+            np.multiply(unit, np.exp(theta[-2]), out=K[rows, : rows.stop])
+            steepness.append((rows, slopes))
+        _add_noise(K, np.exp(theta[-2]), noise, groups, shared)
+        factor = cholesky(K.T, overwrite_a=True, check_finite=False)
         alpha, log_determinant = cho_solve((factor, False), y, check_finite=False), 2 * np.log(factor.diagonal()).sum()
         # Only the lower triangle of 2n·W, with zeros above it.
         W = blas.dsyr(-1.0, alpha, a=lapack.dpotri(factor, overwrite_c=1)[0], overwrite_a=1).T
         on_noise = W.diagonal() @ noise
         on_shared = [] if groups is None else [np.exp(shared) * (2 * W[groups[:, None] == groups].sum() - W.trace())]
         on_signal = n - y @ alpha - on_noise - sum(on_shared)  # the trace of 2n·W·K is n − yᵀα
-        for rows in row_blocks(n, _BLOCK_ROWS):
-            W[rows, : rows.stop] *= self._steepness(cdist(Z[rows], Z[: rows.stop]))
+        for rows, slopes in steepness:
+            W[rows, : rows.stop] *= slopes
         # Σ W·(z − z′)² over the pairs of rows, for each input.
         spreads = (W.sum(axis=0) + W.sum(axis=1)) @ Z**2 - 2 * np.sum(Z * (W @ Z), axis=0)
         on_scales = 2 * np.exp(theta[-2]) * (spreads if len(theta) > 3 else spreads.sum())
@@ -90,30 +98,20 @@ class Process:
 
     def condition(self, X: Array, y: Array, weights: Array, groups: Indices | None = None) -> None:
         """Solve for the posterior mean given X (n, d) and y (n,)."""
-        self.X = X
-        self.alpha = cho_solve(
-            (self._factor(self.theta, X, weights, groups, self.shared), False), y, check_finite=False
-        )
+        K, covariance, noise = np.zeros((len(X), len(X))), self._covariance(), np.exp(self.theta[-1]) / weights
+        for rows in row_blocks(len(X), _BLOCK_ROWS):  # only the lower half is read
+            K[rows, : rows.stop] = covariance(X[rows], X[: rows.stop])
+        _add_noise(K, np.exp(self.theta[-2]), noise, groups, self.shared)
+        self.X, self.alpha = X, solve_covariance(K, noise, y)
 
     def mean(self, X: Array) -> Array:
         """The posterior mean (b,) at X (b, d)."""
-        covariance = self._covariance(self.theta)
+        covariance = self._covariance()
         return np.concatenate([covariance(X[rows], self.X) @ self.alpha for rows in row_blocks(len(X), _BLOCK_ROWS)])
 
-    def _factor(self, theta: Array, X: Array, weights: Array, groups: Indices | None, shared: float) -> Array:
-        """The upper triangular U with UᵀU = K. Only half of K is computed, and U takes its place."""
-        K, covariance = np.zeros((len(X), len(X))), self._covariance(theta)
-        for rows in row_blocks(len(X), _BLOCK_ROWS):
-            K[rows, : rows.stop] = covariance(X[rows], X[: rows.stop])
-        np.fill_diagonal(K, np.exp(theta[-2]) + np.exp(theta[-1]) / weights)
-        if groups is not None:
-            for rows in row_blocks(len(X), _BLOCK_ROWS):
-                K[rows] += np.exp(shared) * np.equal.outer(groups[rows], groups)
-        return cholesky(K.T, overwrite_a=True, check_finite=False)
-
-    def _covariance(self, theta: Array) -> Callable[[Array, Array], Array]:
+    def _covariance(self) -> Callable[[Array, Array], Array]:
         """From rows A (a, d) and B (b, d) to s·k (a, b)."""
-        kernel, scales, signal = _unit_kernel(self.kind), np.exp(theta[:-2]), np.exp(theta[-2])
+        kernel, scales, signal = _unit_kernel(self.kind), np.exp(self.theta[:-2]), np.exp(self.theta[-2])
 
         def covariance(A: Array, B: Array) -> Array:
             with torch.no_grad():
@@ -121,12 +119,22 @@ class Process:
 
         return covariance
 
-    def _steepness(self, r: Array) -> Array:
-        """−k′(r)/r at the scaled distances r."""
+    def _kernel_and_steepness(self, squares: Array) -> tuple[Array, Array]:
+        """k(r) and −k′(r)/r, from the squares of the scaled distances r."""
         if self.kind == "rbf":
-            return np.exp(-(r**2) / 2)
-        r = np.sqrt(5) * r
-        return 5 / 3 * (1 + r) * np.exp(-r)
+            return (kernel := np.exp(squares / -2)), kernel
+        exponent = -np.sqrt(5 * squares)
+        decay = np.exp(exponent)
+        linear = (1 - exponent) * decay
+        return linear + 5 / 3 * squares * decay, 5 / 3 * linear
+
+
+def _add_noise(K: Array, signal: float, noise: Array, groups: Indices | None, shared: float) -> None:
+    """To the kernel's matrix K (n, n): each row's `noise` (n,), and within `groups` the variance exp(`shared`)."""
+    np.fill_diagonal(K, signal + noise)
+    if groups is not None:
+        for rows in row_blocks(len(K), _BLOCK_ROWS):
+            K[rows] += np.exp(shared) * np.equal.outer(groups[rows], groups)
 
 
 @cache

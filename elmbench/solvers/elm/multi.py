@@ -67,11 +67,23 @@ def fit_missing_model(
     chosen = rng.permutation(complete)[:MAX_COMPLETE_ROWS]
     rows = X[chosen].astype(np.float64)
     largest = Secondaries(layer, rows, seed=int(rng.randint(SEED_LIMIT)), size=max(sizes), penalty=0.0)
+    if form == "paper" and len(sizes) == 1:  # it has no penalty, so nothing is left to choose
+        return largest
     # Without missing values in training, prepare for rows that lack a single input.
     patterns = missing[missing.any(axis=1)] if missing.any() else np.eye(X.shape[1], dtype=bool)
     sampled = patterns[rng.permutation(len(patterns))[:_TUNING_PATTERNS]]
     size, penalty = choose_size_and_penalty(largest, sampled, sizes, groups_at(groups, chosen))
     return replace(largest, size=size, penalty=penalty)
+
+
+def as_printed(shared: Secondaries, pairs_per_neuron: int | None) -> Secondaries:
+    """For the printed form. A trial in single precision is wasted where it fails, so one pattern decides for all.
+
+    That pattern lacks a single input, which leaves the features nearest to dependence.
+    """
+    shared = replace(shared, pairs_per_neuron=pairs_per_neuron)
+    pattern = np.arange(shared.complete.shape[1]) == 0
+    return replace(shared, tries_single=PrintedELM(shared, pattern).train_in_single() is not None)
 
 
 def hidden_outputs(

@@ -14,6 +14,7 @@ from scipy.linalg import cho_factor, cho_solve
 from elmbench.solvers.arrays import Array, Indices, Mask, row_blocks
 from elmbench.solvers.elm.layer import ACTIVATIONS, HiddenLayer
 from elmbench.solvers.linear.ridge import RidgePath
+from elmbench.solvers.linear.single import ridge_in_single
 from elmbench.solvers.samples.scaling import Scaler
 
 SIZES = (25, 50, 100, 200, 400)
@@ -24,9 +25,11 @@ _SINGLE_PRECISION_PENALTY = 4e-6
 #: The printed form has no penalty. This one, for each training row, stands in for a pseudo-inverse's cut-off.
 _JITTER = 1e-10
 #: The printed form takes this many pairs of a row and a primary neuron at a time.
-_BLOCK_PAIRS = 512
-#: One exponential is divided by another, and a double overflows at e⁷⁰⁹.
-_MAX_EXPONENT = 300
+_BLOCK_PAIRS = 2048
+#: In single precision it holds the features of all pairs, if they are at most so many: 64 MiB.
+_MAX_HELD_FEATURES = 2**24
+#: One exponential is multiplied by another, and the two types overflow at e⁷⁰⁹ and e⁸⁸.
+_MAX_EXPONENT: dict[type, int] = {np.float64: 300, np.float32: 43}
 
 
 def known_part(layer: HiddenLayer, X: Array) -> Array:
@@ -39,6 +42,7 @@ class Secondaries:
     """What the secondary ELMs of one model share: `complete` (c, d) are the raw rows that they learn from.
 
     The printed form learns from about `pairs_per_neuron` × `size` pairs of a row and a primary neuron, or from all.
+    With `tries_single`, it does so in single precision where that is enough.
     """
 
     layer: HiddenLayer
@@ -47,6 +51,7 @@ class Secondaries:
     size: int
     penalty: float
     pairs_per_neuron: int | None = None
+    tries_single: bool = False
 
     @cached_property
     def scaler(self) -> Scaler:
@@ -135,21 +140,12 @@ class PrintedELM:
         self._on_known = weights[:, ~pattern]
         self._missing_weights = shared.layer.weights[:, : len(pattern)][:, pattern]
         described = Scaler.fit(self._missing_weights).transform(self._missing_weights)
-        self._neuron_factor = 1 / _tanh_factor(weights[:, pattern] @ described.T + biases)
+        self._neuron_sums = weights[:, pattern] @ described.T + biases
 
-    def features(self, X: Array, neurons: slice = slice(None)) -> Array:
-        """Shape (1 + size, n·m) for m of the primary `neurons`, with the row varying fastest.
-
-        tanh(a + b) = 2e²ᵇ/(e²ᵇ + e⁻²ᵃ) − 1 takes n + m exponentials for a hidden neuron instead of n·m.
-        """
-        row_factor = _tanh_factor(self._on_known @ self.shared.inputs(X, self.pattern))
-        neuron_factor = self._neuron_factor[:, neurons, None]
-        features = np.empty((1 + self.shared.size, neuron_factor.shape[1], len(X)))
-        features[0] = 1.0
-        hidden = np.add(row_factor[:, None, :], neuron_factor, out=features[1:])
-        np.divide(2 * neuron_factor, hidden, out=hidden)
-        hidden -= 1.0
-        return features.reshape(len(features), -1)
+    def factors(self, X: Array, neurons: slice, dtype: type = np.float64) -> tuple[Array, Array]:
+        """e⁻²ᵃ (size, n) and e⁻²ᵇ (size, m), for the parts a of the hidden sums from rows X and b from m `neurons`."""
+        row_sums = self._on_known @ self.shared.inputs(X, self.pattern)
+        return _tanh_factor(row_sums, dtype), _tanh_factor(self._neuron_sums[:, neurons], dtype)
 
     def targets(self) -> Array:
         """Hᵐ (c, m) on the complete rows."""
@@ -158,24 +154,45 @@ class PrintedELM:
 
     def train(self) -> Array:
         """Least-squares output weights (1 + size,)."""
-        rows, targets, width = self.shared.complete, self.targets(), 1 + self.shared.size
-        gram, moments = np.zeros((width, width)), np.zeros(width)
-        stride = self._stride()
-        # Every stride-th row meets every stride-th neuron, so each row and each neuron has its share of the pairs.
-        for part in (slice(start, None, stride) for start in range(stride)):
-            X, Y = rows[part], targets[part, part]
-            for block in row_blocks(len(X), max(1, _BLOCK_PAIRS // Y.shape[1])):
-                features = self.features(X[block], part)
-                gram += features @ features.T
-                moments += features @ Y[block].T.ravel()
-        gram.ravel()[:: width + 1] += _JITTER * targets.size / stride
-        return _solve(gram, moments)
+        weights = self.train_in_single() if self.shared.tries_single else None
+        return self._train_in_double() if weights is None else weights
+
+    def train_in_single(self) -> Array | None:
+        """The same in half the time, or None where the features are too many to hold or need more digits."""
+        parts, penalty = self._training_pairs()
+        targets, width = np.concatenate([Y.ravel() for _, _, Y in parts]), 1 + self.shared.size
+        if width * len(targets) > _MAX_HELD_FEATURES:
+            return None
+        features, start = np.empty((width, len(targets)), np.float32), 0
+        for X, neurons, Y in parts:
+            _pair_features(*self.factors(X, neurons, np.float32), out=features[:, start : start + Y.size])
+            start += Y.size
+        return ridge_in_single(features, targets, penalty)
 
     def missing_part(self, X: Array, weights: Array) -> Array:
         """The estimate (n, m) of Hᵐ for rows of this pattern."""
         m = len(self.shared.layer)
-        blocks = row_blocks(len(X), max(1, _BLOCK_PAIRS // m))
-        return np.concatenate([(weights @ self.features(X[block])).reshape(m, -1).T for block in blocks])
+        blocks = (self.factors(X[rows], slice(None)) for rows in row_blocks(len(X), max(1, _BLOCK_PAIRS // m)))
+        return np.concatenate([(weights @ _pair_features(*factors)).reshape(m, -1).T for factors in blocks])
+
+    def _train_in_double(self) -> Array:
+        parts, penalty = self._training_pairs()
+        width = 1 + self.shared.size
+        gram, moments = penalty * np.eye(width), np.zeros(width)
+        for X, neurons, Y in parts:
+            of_rows, of_neurons = self.factors(X, neurons)
+            for block in row_blocks(len(Y), max(1, _BLOCK_PAIRS // len(X))):
+                features = _pair_features(of_rows, of_neurons[:, block])
+                gram += features @ features.T
+                moments += features @ Y[block].ravel()
+        return _solve(gram, moments)
+
+    def _training_pairs(self) -> tuple[list[tuple[Array, slice, Array]], float]:
+        """In parts, each of n raw rows, m primary neurons and their pairs' targets (m, n); and the ridge penalty."""
+        rows, targets, stride = self.shared.complete, self.targets(), self._stride()
+        # Every stride-th row meets every stride-th neuron, so each row and each neuron has its share of the pairs.
+        slices = [slice(start, None, stride) for start in range(stride)]
+        return [(rows[part], part, targets[part, part].T) for part in slices], _JITTER * targets.size / stride
 
     def _stride(self) -> int:
         """One pair in this many is used."""
@@ -185,8 +202,26 @@ class PrintedELM:
         return min(max(1, round(n * m / (shared.pairs_per_neuron * shared.size))), n, m)
 
 
-def _tanh_factor(a: Array) -> Array:
-    return np.exp(np.clip(-2.0 * a, -_MAX_EXPONENT, _MAX_EXPONENT))
+def _tanh_factor(a: Array, dtype: type) -> Array:
+    limit = _MAX_EXPONENT[dtype]
+    return np.exp(np.clip(-2.0 * a, -limit, limit)).astype(dtype, copy=False)
+
+
+def _pair_features(of_rows: Array, of_neurons: Array, out: Array | None = None) -> Array:
+    """From `PrintedELM.factors`, a constant and the hidden neurons (1 + size, m·n), with the row varying fastest.
+
+    tanh(a + b) = 2/(e⁻²ᵃe⁻²ᵇ + 1) − 1 takes n + m exponentials for a hidden neuron instead of n·m.
+    """
+    (size, n), m = of_rows.shape, of_neurons.shape[1]
+    features = np.empty((1 + size, m * n)) if out is None else out
+    features[0] = 1.0
+    # A matrix product of two terms gives the denominators in one pass, and sooner than broadcasting does.
+    left = np.stack([of_neurons, np.ones_like(of_neurons)], axis=2)
+    right = np.stack([of_rows, np.ones_like(of_rows)], axis=1)
+    np.matmul(left, right, out=features[1:].reshape(size, m, n))
+    hidden = np.divide(2.0, features[1:], out=features[1:])
+    hidden -= 1.0
+    return features
 
 
 def _solve(gram: Array, moments: Array) -> Array:
