@@ -7,7 +7,7 @@ spins against the busy one, so that two cores can take five times as long as one
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Lock
 from typing import TypeVar
@@ -34,7 +34,7 @@ _POOL: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("pool", de
 def threads(n_jobs: int | None = 1) -> Iterator[None]:
     """Inside, BLAS has one thread and `in_order` has `n_jobs`, counted as joblib does."""
     count = effective_n_jobs(n_jobs)
-    with _one_blas_thread():
+    with OneBlasThread():
         if count == 1:
             yield
             return
@@ -46,13 +46,22 @@ def threads(n_jobs: int | None = 1) -> Iterator[None]:
                 _POOL.reset(token)
 
 
-@contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    with ExitStack() as stack:
-        if _LIMITING.acquire(blocking=False):
-            stack.callback(_LIMITING.release)
-            stack.enter_context(_BLAS.limit(limits=1))
-        yield
+class OneBlasThread:
+    """A context in which BLAS has one thread. threadpoolctl's own takes longer than learning a row."""
+
+    def __enter__(self) -> None:
+        self._is_holder = _LIMITING.acquire(blocking=False)
+        self._counts = [(it, it.get_num_threads()) for it in _BLAS.lib_controllers] if self._is_holder else []
+        for library, count in self._counts:
+            if count != 1:
+                library.set_num_threads(1)
+
+    def __exit__(self, *_: object) -> None:
+        for library, count in self._counts:
+            if count != 1:
+                library.set_num_threads(count)
+        if self._is_holder:
+            _LIMITING.release()
 
 
 def in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

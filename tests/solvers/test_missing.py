@@ -6,6 +6,7 @@ from sklearn.linear_model import Ridge
 
 from elmbench.solvers.elm.draw import draw_plain
 from elmbench.solvers.elm.gaussian import InputModel
+from elmbench.solvers.elm.multi import as_printed
 from elmbench.solvers.elm.secondary import PrintedELM, ResidualELM, Secondaries, known_part
 from elmbench.solvers.samples.rows import Rows
 from elmbench.solvers.samples.scaling import Scaler
@@ -40,6 +41,26 @@ def test_a_printed_secondary_has_a_row_for_each_row_and_neuron():
     targets = np.tanh(Z[:, PATTERN] @ W[:, PATTERN].T).ravel()
     expected = hidden @ np.linalg.lstsq(hidden, targets)[0]
     np.testing.assert_allclose(secondary.missing_part(X, secondary.train()).ravel(), expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("pairs", [None, 30])
+@pytest.mark.parametrize("activation", ["tanh", "sine", "threshold"])
+def test_single_precision_gives_the_printed_form_its_double_fit(pairs, activation):
+    context = as_printed(shared(activation), pairs)
+    assert context.tries_single
+    single, double = (PrintedELM(replace(context, tries_single=it), PATTERN) for it in (True, False))
+    assert single.train_in_single() is not None
+    X = 1.2 * context.complete
+    np.testing.assert_allclose(
+        single.missing_part(X, single.train()), double.missing_part(X, double.train()), atol=1e-4
+    )
+
+
+def test_nearly_dependent_features_keep_double_precision():
+    context = replace(shared(), size=400)
+    assert not as_printed(context, None).tries_single
+    tried, double = (PrintedELM(replace(context, tries_single=it), PATTERN).train() for it in (True, False))
+    np.testing.assert_array_equal(tried, double)
 
 
 def test_a_share_of_the_pairs_teaches_it_nearly_as_much():

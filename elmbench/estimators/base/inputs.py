@@ -1,7 +1,7 @@
 """Reading what a user passes to `fit` and `predict`, with messages that name the cause."""
 
 import warnings
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -20,12 +20,21 @@ _READ_X: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite
 
 def read_inputs(estimator: BaseEstimator, X: ArrayLike) -> Array:
     """X for a fitted estimator, checked against what it was fitted to. A large sparse X comes as `LazyRows`."""
+    if is_as_fitted(X, estimator):
+        check_finite(estimator, X)
+        return X
     check_is_fitted(estimator)
     if isinstance(X, LazyRows):  # a classifier has read them
         return X
     if _is_plain(X):
         return _dense(estimator, validate_data(estimator, X, reset=False, skip_check_array=True))
     return _dense(estimator, _validated(estimator, X, reset=False))
+
+
+def is_as_fitted(X: Any, estimator: BaseEstimator) -> TypeGuard[Array]:
+    """Whether X is an array of doubles with the fit's columns, in which scikit-learn's slow checks find no fault."""
+    fitted = estimator.__dict__
+    return _is_plain(X) and X.shape[1] == fitted.get("n_features_in_") and "feature_names_in_" not in fitted
 
 
 def read_training(
@@ -74,6 +83,8 @@ def read_groups(groups: ArrayLike | None, n_rows: int) -> Indices | None:
 
 def check_finite(estimator: BaseEstimator, X: Array) -> None:
     """Refuse infinite inputs, and NaN unless the estimator's tags allow it."""
+    if len(X) == 1 and np.count_nonzero(np.isfinite(X[:])) == X.shape[1]:
+        return
     for rows in cell_blocks(*X.shape):
         if np.isfinite(X[rows]).all():
             continue

@@ -1,19 +1,25 @@
 """The online sequential ELM, which learns a stream row by row in bounded memory."""
 
-from dataclasses import KW_ONLY, dataclass
+from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass, field
+from operator import attrgetter, is_
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 
 from elmbench.errors import ParameterError
 from elmbench.estimators.base.classifier import Classifier, codes_of
 from elmbench.estimators.base.estimator import check_count
-from elmbench.estimators.base.inputs import read_inputs
+from elmbench.estimators.base.inputs import is_as_fitted, read_inputs
 from elmbench.estimators.elm.plain import ELMRegressor
 from elmbench.solvers.arrays import TINY, Array
+from elmbench.solvers.elm.usual import UsualRows
+from elmbench.solvers.linear.least_squares import LeastSquares
+from elmbench.solvers.linear.recursive import RecursiveRidge
+from elmbench.solvers.samples.bounds import Bounds
 from elmbench.solvers.samples.rows import Rows
+from elmbench.solvers.threads import OneBlasThread
 
 #: The factors that may turn a classifier's outputs into the logarithms of probabilities.
 _SHARPNESS = 2.0 ** np.arange(-1, 5.1, 0.25)
@@ -21,6 +27,10 @@ _SHARPNESS = 2.0 ** np.arange(-1, 5.1, 0.25)
 _FIRST_SHARPNESS = 2.0
 #: Leave-one-out outputs of fewer rows mislead.
 _ROWS_FOR_SHARPNESS = 10
+#: What each factor's loss begins with.
+_FIRST_LOSSES = np.log(_SHARPNESS / _FIRST_SHARPNESS) ** 2
+#: Rows are learnt one by one, in quadratic time, if a batch has at most one for so many neurons.
+_NEURONS_PER_ROW = 20
 
 
 @dataclass(eq=False, repr=False)
@@ -88,6 +98,22 @@ class OSELMRegressor(ELMRegressor):
     init: str = "scaled"
 
     _restarts_from_sample = True
+    #: While rows come one by one, the first stands for `_problem`, and the second has rows that the guards have yet to
+    #: see. A pickle holds neither.
+    _recursion: RecursiveRidge | None = field(default=None, init=False)
+    _usual: UsualRows | None = field(default=None, init=False)
+    #: The arguments as `partial_fit` last checked them.
+    _checked: tuple[Any, ...] | None = field(default=None, init=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        state.pop("_checked", None)
+        if state.pop("_recursion", None):
+            state["_problem"] = self._whole_problem()
+        if usual := state.pop("_usual", None):
+            state["_guard"], state["_watch"] = deepcopy((self._guard, self._watch))
+            usual.show_to(state["_guard"], state["_watch"])
+        return state
 
     def check_params(self) -> None:
         super().check_params()
@@ -97,6 +123,109 @@ class OSELMRegressor(ELMRegressor):
 
     def _doubts_scale(self, first: Rows, more_to_come: bool) -> bool:
         return True
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Take in more rows: raw inputs X (n, d) and targets y (n,) or (n, q), with `sample_weight` (n,).
+
+        A single row takes time quadratic in the neurons. It is quickest as arrays of doubles, without a weight.
+        """
+        is_checked = self._checked and all(map(is_, _arguments(self), self._checked))
+        if is_checked and sample_weight is None and is_as_fitted(X, self) and len(X) == 1:
+            targets = np.asarray(y)
+            shapes = [(1,), (1, 1)] if len(self.output_bias_) == 1 else [(1, len(self.output_bias_))]
+            is_plain = targets.shape in shapes and targets.dtype.kind in "fiu" and targets.itemsize <= 8
+            if is_plain and self._learn_usual(X, targets.ravel(), self.forgetting) is not None:
+                return self
+        super().partial_fit(X, y, sample_weight)
+        self._checked = _arguments(self)
+        return self
+
+    def _learn_usual(self, X: Array, targets: Array, forgetting: float) -> Array | None:
+        """`_fade` and `_learn` for a row X (1, d) with `targets` (q,), if it sets off no guard.
+
+        Returns the neurons' outputs (m,), or None if it has learnt nothing.
+        """
+        if self._recursion is None:
+            return None
+        if self._usual is None:
+            self._usual = UsualRows(self._usual_bounds(), X.shape[1], self._watch, forgetting)
+        if forgetting != self._usual.forgetting or not self._usual.accepts(np.concatenate((X[0], targets))):
+            return None
+        with OneBlasThread():
+            outputs = self.layer_.row_outputs(X[0])
+            self._recursion.fade(forgetting)
+            row = np.concatenate((outputs, self.target_scaler_.transform(targets)))
+            self._recursion.add(row, 1 / self._weight_unit)
+            self._solve_recursion(self._recursion)
+        self.n_samples_seen_ += 1
+        return outputs
+
+    def _usual_bounds(self) -> Bounds:
+        """Of the inputs and then the targets. A row within them is finite, widens no range and revives no input."""
+        d, scaler = len(self.input_scaler_.mean), self.input_scaler_
+        high = np.full(d + len(self.output_bias_), np.finfo(np.float64).max)
+        low = -high
+        ignored = Bounds(np.where(scaler.used, -np.inf, scaler.mean), np.where(scaler.used, np.inf, scaler.mean))
+        for columns, bounds in (
+            (slice(None), self._guard and self._guard.bounds),
+            (slice(d), ignored),
+            (slice(d), self._input_bounds),
+            (slice(d, None), self._target_bounds),
+        ):
+            if bounds:
+                low[columns] = np.maximum(low[columns], bounds.low)
+                high[columns] = np.minimum(high[columns], bounds.high)
+        return Bounds(low, high)
+
+    def _start(self, rows: Rows, more_to_come: bool = False) -> Self:
+        self._usual = self._checked = None
+        return super()._start(rows, more_to_come)
+
+    def _fit(self, rows: Rows, rng: np.random.RandomState) -> None:
+        self._recursion = None
+        super()._fit(rows, rng)
+
+    def _fade(self, factor: float) -> None:
+        """It precedes each `_learn`, so the guards catch up here."""
+        if self._usual:
+            self._usual.show_to(self._guard, self._watch)
+            self._usual = None
+        super()._fade(factor)
+
+    def _fade_problem(self, factor: float) -> None:
+        with OneBlasThread():
+            (self._recursion or self._problem).fade(factor)
+
+    def _update_output(self, rows: Rows, n_seen: int) -> None:
+        penalty = float(self.alpha) / self._weight_unit
+        are_few = penalty > 0 and len(rows.Y) <= max(1, self.n_neurons_ // _NEURONS_PER_ROW)
+        if self._recursion and not (are_few and self._recursion.penalty == penalty):
+            self._problem, self._recursion = self._recursion.problem(), None
+        if not are_few:
+            super()._update_output(rows, n_seen)
+            return
+        self._recursion = self._recursion or RecursiveRidge(self._problem, penalty)
+        for row, weight in zip(np.hstack([self._outputs(rows.X[:]), rows.Y]), rows.each_weight.tolist(), strict=True):
+            self._recursion.add(row, weight)
+        self._solve_recursion(self._recursion)
+        self.alpha_ = float(self.alpha)
+
+    def _solve_recursion(self, recursion: RecursiveRidge) -> None:
+        self.output_weights_, self.output_bias_ = recursion.solve()
+        self._total_weight = recursion.total_weight
+
+    def _whole_problem(self) -> LeastSquares:
+        with OneBlasThread():
+            return self._recursion.problem() if self._recursion else self._problem
+
+    def _predictions(self, X: Array) -> Array:
+        if len(X) > 1:
+            return super()._predictions(X)
+        outputs = self.layer_.row_outputs(self._held(X[:][0]))
+        return self.target_scaler_.inverse(outputs.dot(self.output_weights_) + self.output_bias_)[None]
+
+
+_arguments = attrgetter(*OSELMRegressor._get_param_names())
 
 
 @dataclass(eq=False, repr=False)
@@ -196,6 +325,8 @@ class OSELMClassifier(Classifier):
         self._check_classes(classes, is_first)
         if is_first:
             return self._start(self._read_training(X, y, sample_weight, classes))
+        if sample_weight is None and self._learn_usual(X, y):
+            return self
         rows = self._read_more(X, y, sample_weight)
         factor = self.forgetting**rows.n_given
         self._counts: Array = factor * self._counts + self._class_sizes(rows)
@@ -208,9 +339,25 @@ class OSELMClassifier(Classifier):
         """Probabilities (n, k), in the order of `classes_`."""
         inputs = read_inputs(self, X)
         outputs = self.regressor_._predictions(inputs)
-        sharpness = _SHARPNESS[np.argmin(self._losses + np.log(_SHARPNESS / _FIRST_SHARPNESS) ** 2)]
-        shifts = np.log(np.maximum(self._class_weights(self._counts), TINY))
-        return softmax(sharpness * _bounded(outputs) + shifts, axis=1)
+        sharpness = _SHARPNESS[(self._losses + _FIRST_LOSSES).argmin()]
+        odds = np.exp(sharpness * _bounded(outputs))  # at most e³², so nothing overflows
+        if self.class_weight:
+            weights = np.maximum(self._class_weights(self._counts), TINY)
+            odds *= weights / weights.max()
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def _learn_usual(self, X: ArrayLike, y: ArrayLike) -> bool:
+        """What `partial_fit` does, for one row of a known class that sets off no guard. Returns whether it was one."""
+        if not (is_as_fitted(X, self) and len(X) == 1 and (labels := np.asarray(y)).shape == (1,)):
+            return False
+        indicators, regressor = (labels == self.classes_).astype(np.float64), self.regressor_
+        code, weights, bias = indicators.argmax(), regressor.output_weights_, regressor.output_bias_
+        if not indicators[code] or (hidden := regressor._learn_usual(X, indicators, self.forgetting)) is None:
+            return False
+        bounded = _bounded(regressor.target_scaler_.inverse(hidden.dot(weights) + bias))
+        self._counts = self.forgetting * self._counts + indicators
+        self._losses = self.forgetting * self._losses + _log_losses(bounded - bounded[code])
+        return True
 
     def _start(self, rows: Rows) -> Self:
         arguments = rows.X, self._indicators(rows), rows.each_weight * rows.unit, rows.groups
@@ -249,4 +396,9 @@ def _losses(outputs: Array, rows: Rows) -> Array:
     """For each factor, the summed log loss of the outputs (n, k)."""
     bounded = _bounded(outputs)
     leads = bounded - bounded[np.arange(len(bounded)), codes_of(rows), None]
-    return np.log(np.exp(_SHARPNESS[:, None, None] * leads).sum(axis=2)) @ (rows.each_weight * rows.unit)
+    return _log_losses(leads) @ (rows.each_weight * rows.unit)
+
+
+def _log_losses(leads: Array) -> Array:
+    """For each factor, the log loss (factors, ...) where the classes lead the true one by `leads` (..., k)."""
+    return np.log(np.add.reduce(np.exp(np.multiply.outer(_SHARPNESS, leads)), -1))

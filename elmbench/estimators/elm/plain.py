@@ -160,9 +160,12 @@ class ELMRegressor(LeaveOneOutRegressor):
     def _fade(self, factor: float) -> None:
         """Multiply the weights of the rows so far."""
         if factor < 1:
-            self._problem.fade(factor)
+            self._fade_problem(factor)
             if self._watch:
                 self._watch.fade(factor)
+
+    def _fade_problem(self, factor: float) -> None:
+        self._problem.fade(factor)
 
     def _learn(self, rows: Rows) -> None:
         n_seen = self.n_samples_seen_ + rows.n_given
@@ -185,8 +188,12 @@ class ELMRegressor(LeaveOneOutRegressor):
             self._widen_bounds(rows)
         weights = rows.each_weight * rows.unit / self._weight_unit
         with threads(self.n_jobs):
-            self._add(self.layer_, Rows(rows.X, self.target_scaler_.transform(rows.Y), weights))
-            self._solve(self._updated_penalty(n_seen) if self.alpha is None else float(self.alpha))
+            self._update_output(Rows(rows.X, self.target_scaler_.transform(rows.Y), weights), n_seen)
+
+    def _update_output(self, rows: Rows, n_seen: int) -> None:
+        """From rows with standardised targets, and weights in the fit's unit."""
+        self._add(self.layer_, rows)
+        self._solve(self._updated_penalty(n_seen) if self.alpha is None else float(self.alpha))
 
     def _updated_penalty(self, n_seen: int) -> float:
         if n_seen < _GROWTH_FOR_PENALTY * self._rows_at_choice:
@@ -255,5 +262,8 @@ class ELMRegressor(LeaveOneOutRegressor):
         return self._outputs(X) @ self._all_weights + self.output_bias_
 
     def _readout(self, X: Array) -> tuple[Array, Array, Array]:
-        mean, root = self._spread or self._problem.spread(self.alpha_ / self._weight_unit)
+        mean, root = self._spread or self._whole_problem().spread(self.alpha_ / self._weight_unit)
         return self._outputs(X) - mean, root, self._all_weights
+
+    def _whole_problem(self) -> LeastSquares:
+        return self._problem

@@ -1,8 +1,11 @@
 """For learning from a stream: weights that fade with age, spikes, and the inputs' scale as it changes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import TINY, Array
+from elmbench.solvers.samples.bounds import Bounds
 from elmbench.solvers.samples.constant import DOUBLE_ROUNDING
 from elmbench.solvers.samples.rows import Rows
 
@@ -39,6 +42,11 @@ class SpikeGuard:
         self._n_rows = len(values) if len(values) > _ROWS_FOR_RANGE else 0
         self._streaks = np.zeros(values.shape[1], dtype=np.intp)
 
+    @property
+    def bounds(self) -> Bounds:
+        """The range so far of the inputs and then the targets."""
+        return Bounds(self._low, self._high)
+
     def passed(self, rows: Rows) -> Rows:
         """The next rows, as they are to be learnt."""
         values = np.hstack([rows.X[:], rows.Y])
@@ -55,6 +63,21 @@ class SpikeGuard:
         self._low, self._high = np.minimum(self._low, values.min(axis=0)), np.maximum(self._high, values.max(axis=0))
         self._n_rows += len(values)
         return rows
+
+
+class Leeway(NamedTuple):
+    """What further rows may do before a `ScaleWatch` can be outdated, or must thin its sample. Arrays are (d,).
+
+    They may number `n_rows`, and leave the `total_weight` so far at least `least_share` of all. Each uses up `slack`
+    by as much as its squared deviation from `origin` exceeds `largest_square`.
+    """
+
+    n_rows: int
+    total_weight: float
+    least_share: float
+    origin: Array
+    largest_square: Array
+    slack: Array
 
 
 class ScaleWatch:
@@ -104,16 +127,27 @@ class ScaleWatch:
         """Whether the inputs have left the scale of the last start. While nothing is lost by it, twice the rows do."""
         if self.is_whole and len(self._Y) >= 2 * self._settled_rows:
             return True
-        rounding = (DOUBLE_ROUNDING * self._mean) ** 2
-        square = self._variance + (self._mean - self._settled_mean) ** 2
-        has_grown = square > _GROWN * self._settled_variance + rounding
-        has_shrunk = _SHRUNK * self._variance + rounding < self._settled_variance
-        return bool((has_grown | has_shrunk).any())
+        square, largest_square, least_variance = self._square_and_limits()
+        return bool(((square > largest_square) | (self._variance < least_variance)).any())
+
+    def leeway(self) -> Leeway:
+        """A variance cannot shrink by more than the share of the rows so far does."""
+        most_rows = min(_MOST_ROWS, 2 * self._settled_rows - 1) if self.is_whole else _MOST_ROWS
+        square, largest_square, least_variance = self._square_and_limits()
+        least_share = np.max(np.maximum(least_variance, 0) / np.maximum(self._variance, TINY), initial=1 / _SHRUNK)
+        slack = self._total * (largest_square - square)
+        return Leeway(most_rows - len(self._Y), self._total, least_share, self._settled_mean, largest_square, slack)
 
     def restart(self) -> tuple[Array, Array, Array]:
         """The sample's inputs, targets and weights. From now on the present scale is the one to keep to."""
         self._settle()
         return self._X, self._Y, np.maximum(self._weights, self._threshold)
+
+    def _square_and_limits(self) -> tuple[Array, Array, Array]:
+        """The mean squares about the settled means, how large they may be, and how small the variances: (d,) each."""
+        rounding = (DOUBLE_ROUNDING * self._mean) ** 2
+        square = self._variance + (self._mean - self._settled_mean) ** 2
+        return square, _GROWN * self._settled_variance + rounding, (self._settled_variance - rounding) / _SHRUNK
 
     def _settle(self) -> None:
         self._settled_mean = self._mean

@@ -9,6 +9,8 @@ from elmbench.solvers.arrays import Array
 _QR_BLOCK = 32
 #: Up to the first number of rows, an update that uses R's triangle is quicker. The second is its block of columns.
 _FEW_ROWS, _UPDATE_BLOCK = 16, 8
+#: From this many columns, it is quicker for up to as many rows, in the blocks of the factorisation.
+_WIDE = 256
 #: Directions below this share of H's norm, some thousand rounding errors, count as dependent.
 _RANK_TOLERANCE = 1e-12
 
@@ -27,7 +29,7 @@ class LeastSquares:
     def add(self, outputs: Array, Y: Array, weights: Array | None = None) -> None:
         """Take in b rows: Hᵀ of shape (m, b), Y (b, q) and their weights (b,)."""
         width = len(self.R)
-        if len(Y) <= _FEW_ROWS:
+        if len(Y) <= (width if width >= _WIDE else _FEW_ROWS):
             rows = np.column_stack([np.ones(len(Y)), outputs.T, Y])
             self.R = _with_rows(self.R, rows if weights is None else rows * np.sqrt(weights)[:, None])
             return
@@ -46,11 +48,16 @@ class LeastSquares:
 
     def spread(self, penalty: float = 0.0) -> tuple[Array, Array]:
         """The outputs' means (m,), and R (m, m) with RᵀR = G + λI for the Gram matrix G of the centred outputs."""
-        return self.R[0, 1 : 1 + self.m] / self.R[0, 0], self._centred(penalty)[: self.m, : self.m]
+        return self.means[: self.m], self.centred(penalty)[: self.m, : self.m]
 
     @property
     def total_weight(self) -> float:
         return float(self.R[0, 0] ** 2)
+
+    @property
+    def means(self) -> Array:
+        """Of the outputs and then the targets: (m + q,)."""
+        return self.R[0, 1:] / (self.R[0, 0] or 1.0)
 
     def rotated(self) -> tuple[Array, Array, Array]:
         """The eigenvectors V (m, m) and eigenvalues (m,) of the centred HᵀH, and VᵀHᵀY (m, q)."""
@@ -71,10 +78,13 @@ class LeastSquares:
         squares = (1 - kept) ** 2 @ np.sum((U.T @ self.R[hidden, targets]) ** 2, axis=1)
         return squares + np.sum(self.R[targets, targets] ** 2), 1 + kept.sum(axis=1)
 
-    def solve(self, penalty: float = 0.0) -> tuple[Array, Array]:
-        """The weights β (m, q) of the centred problem, and the intercepts (q,). Without a ridge penalty, β = H†Y."""
+    def solve(self, penalty: float = 0.0, factor: Array | None = None) -> tuple[Array, Array]:
+        """The weights β (m, q) of the centred problem, and the intercepts (q,). Without a ridge penalty, β = H†Y.
+
+        `factor` is `centred(penalty)`, if the caller has it.
+        """
         hidden, targets = slice(1, 1 + self.m), slice(1 + self.m, None)
-        centred, right = np.hsplit(self._centred(penalty), [self.m])
+        centred, right = np.hsplit(self.centred(penalty) if factor is None else factor, [self.m])
         noise, size = self.noise, np.linalg.norm(centred)
         if np.sqrt(penalty) > noise:  # no direction is below the cut-off
             weights = lapack.dtrtrs(centred[: self.m], right[: self.m])[0]
@@ -82,10 +92,10 @@ class LeastSquares:
             weights = lstsq(centred, right, cond=noise / size, lapack_driver="gelsy")[0]
         else:
             weights = np.zeros_like(self.R[hidden, targets])
-        means = self.R[0] / self.R[0, 0]
-        return weights, means[targets] - means[hidden] @ weights
+        means = self.means
+        return weights, means[self.m :] - means[: self.m] @ weights
 
-    def _centred(self, penalty: float) -> Array:
+    def centred(self, penalty: float) -> Array:
         """The factor of the centred [H, Y], with a row for each weight that pulls it towards 0."""
         centred = self.R[1:, 1:]
         if not penalty:
@@ -95,4 +105,4 @@ class LeastSquares:
 
 def _with_rows(R: Array, rows: Array, n_triangular: int = 0) -> Array:
     """The triangular factor of R stacked on further rows, the last of which may be triangular too."""
-    return lapack.dtpqrt(n_triangular, min(_UPDATE_BLOCK, len(R)), R, rows)[0]
+    return lapack.dtpqrt(n_triangular, _QR_BLOCK if len(R) >= _WIDE else min(_UPDATE_BLOCK, len(R)), R, rows)[0]
