@@ -38,6 +38,10 @@ class RecursiveRidge:
     _rough: Array
     _mean: Array
     _inverse: Array | None
+    #: c, the rows' total weight over c, and the outputs' summed variances at the start.
+    _share: float
+    _total: float
+    _variance: float
 
     def __init__(self, problem: LeastSquares, penalty: float) -> None:
         self.penalty, self._m = penalty, problem.m
@@ -121,8 +125,8 @@ class RecursiveRidge:
         self._factor = problem.centred(self.penalty)
         self._rough = np.asfortranarray(problem.solve(self.penalty, self._factor)[0])
         self._inverse = None
-        #: c, and the rows since the start with their weights over the c of their time.
         self._share = 1.0
+        #: The rows since the start, and their weights over the c of their time.
         self._rows: list[Array] = []
         self._row_weights: list[float] = []
         self._n_products = _START_PRODUCTS + _START_PRODUCTS_PER_COLUMN * self._m

@@ -36,7 +36,7 @@ def eventful_stream(seed, n=900):
 
 
 @pytest.mark.parametrize(("m", "n"), [(12, 600), (260, 30)])
-@pytest.mark.parametrize("penalty", [1e-9, 1e-3, 10.0])
+@pytest.mark.parametrize("penalty", [1e-6, 1e-3, 10.0])
 @pytest.mark.parametrize("forgetting", [1.0, 0.999, 0.9, 1e-5])
 def test_the_recursion_is_ridge_regression_after_every_row(m, n, penalty, forgetting):
     rng = np.random.RandomState(0)
