@@ -6,7 +6,7 @@ import shutil
 from elmbench import __version__
 
 project, release = "elmbench", __version__
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "numpydoc"]
 root_doc = "README"
 include_patterns = ["*.md", "docs/**"]
 myst_heading_anchors = 3
@@ -14,7 +14,8 @@ smartquotes = False
 html_theme, html_title = "furo", f"elmbench {release}"
 html_show_copyright = html_copy_source = False
 autodoc_typehints, toc_object_entries_show_parents = "none", "hide"
-napoleon_use_ivar = strip_signature_backslash = True
+numpydoc_show_class_members = False
+autosummary_generate = False
 default_role = "literal"
 
 
@@ -25,9 +26,13 @@ def _add_menu(app, name, source):
             source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{entries}\n```\n"
 
 
-def _keep_bars(app, what, name, thing, options, lines):
-    """In a docstring |w| is an absolute value, not reStructuredText's substitution."""
-    lines[:] = [line.replace("|", r"\|") for line in lines]
+def _escape(app, what, name, thing, options, lines):
+    """reStructuredText would take |w| for a substitution, and the shape (n_neurons_,) for a link."""
+    lines[:] = [re.sub(r"(\||_(?=[,)]))" if "shape (" in line else r"(\|)", r"\\\1", line) for line in lines]
+
+
+def _skip_plumbing(app, what, name, thing, skip, options):
+    return skip or name.endswith("_request") or name in ("check_params", "twin")
 
 
 def _add_index(app, error):
@@ -37,5 +42,6 @@ def _add_index(app, error):
 
 def setup(app):
     app.connect("source-read", _add_menu)
-    app.connect("autodoc-process-docstring", _keep_bars)
+    app.connect("autodoc-process-docstring", _escape)
+    app.connect("autodoc-skip-member", _skip_plumbing)
     app.connect("build-finished", _add_index)

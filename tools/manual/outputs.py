@@ -19,7 +19,7 @@ FIGURES = {
     "sweep/figures/sweep-ridge-elm-maps.png": "matlab-sweep-ridge-elm-maps.png",
     "shops.png": "shops.png",
 }
-ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "COLUMNS": "96"}
+ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "COLUMNS": "84"}
 
 
 def excerpt(printed, wanted):
