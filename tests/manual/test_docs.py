@@ -44,7 +44,7 @@ def test_the_site_builds_with_every_page_in_its_menu_and_every_link_leading_some
     command = [sys.executable, "-m", "sphinx", "-q", "-W", "-c", ROOT / "tools" / "manual", ROOT, "site"]
     built = subprocess.run(command, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr
-    assert "horizons" in Path("site/searchindex.js").read_text(encoding="utf-8")
+    assert "horizon" in Path("site/searchindex.js").read_text(encoding="utf-8")
     assert "TROPELMRegressor" in Path("site/docs/reference/python.html").read_text(encoding="utf-8")
 
 

@@ -9,6 +9,7 @@ project, release = "elmbench", __version__
 extensions = ["myst_parser", "sphinx.ext.autodoc", "numpydoc"]
 root_doc = "README"
 include_patterns = ["*.md", "docs/**"]
+exclude_patterns = [".*", "build", "results", "tests"]
 myst_heading_anchors = 3
 smartquotes = False
 html_theme, html_title = "furo", f"elmbench {release}"
