@@ -81,7 +81,7 @@ class Comparison:
             f"mask and noise. {'; '.join(holdings)}"
         )
 
-    @property
+    @cached_property
     def warnings(self) -> list[str]:
         warnings = unfinished_notices(self.run, *self.baselines)
         warnings += same_table_notices(self.run) + self.scaling_notices + _about_machines(self.pool.merged)
@@ -115,8 +115,9 @@ class Comparison:
         datasets = [name for name, dataset in self.run.manifest.datasets.items() if dataset.task in tasks]
         fits = self.run.scores[self.run.scores.method.isin(wanted) & self.run.scores.dataset.isin(datasets)]
         used: dict[tuple[Case, str], int] = {}
+        own = set(self.pool.own)
         for pairing in self.pairings:
-            for method in {pairing.method, pairing.control} & set(self.pool.own):
+            for method in {pairing.method, pairing.control} & own:
                 used[pairing.case, method] = max(used.get((pairing.case, method), 0), pairing.n_fits)
         return len(fits) - sum(used.values())
 
@@ -161,7 +162,8 @@ def _shown(pooled: Pool, lineup: Lineup) -> StoredRun:
         met = merged.scores[merged.scores.method.isin(pooled.stored_names)]
         scores = scores.merge(met[CASE].drop_duplicates())
     methods = {name: merged.manifest.methods[name] for name in lineup.shown}
-    datasets = {name: dataset for name, dataset in merged.manifest.datasets.items() if name in set(scores.dataset)}
+    present = set(scores.dataset.unique())
+    datasets = {name: dataset for name, dataset in merged.manifest.datasets.items() if name in present}
     return StoredRun(
         merged.folder, scores, merged.manifest.model_copy(update={"methods": methods, "datasets": datasets})
     )

@@ -1,19 +1,20 @@
 """One method against another: split by split in each case, and then across the data sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from scipy.stats import rankdata
 
 from elmbench.analysis.over_time import joined, sequential_test
-from elmbench.analysis.pooling import contrasts_by_split
+from elmbench.analysis.pooling import Fits, contrasts_by_split
 from elmbench.analysis.significance import (
     ALPHA,
     PairedTest,
     by_distinct_split,
     contrasts,
-    corrected_t_test,
+    corrected_t_tests,
     holm,
     log_ratios,
     wilcoxon,
@@ -22,9 +23,13 @@ from elmbench.analysis.summary import distinct_cases, fits_by_repeat, geometric_
 from elmbench.data.case import Case
 from elmbench.results.metrics import Metric
 from elmbench.results.stored import StoredRun
+from elmbench.solvers.arrays import Array
 
 BETTER, TIE, WORSE = "better", "tie", "worse"
 NO_TEST, TOO_FEW = "no test", "too few data sets"
+
+#: A method and its control.
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -69,50 +74,85 @@ class Overall:
     verdict: str
 
 
-def pair_up(run: StoredRun, pairs: Iterable[tuple[str, str]], metric: Metric) -> list[Pairing]:
+class _Batch(NamedTuple):
+    """Pairs that are tested at once, with their methods' fits on the same splits."""
+
+    pairs: list[Pair]
+    fits: dict[str, Fits]
+
+
+def pair_up(run: StoredRun, pairs: Iterable[Pair], metric: Metric) -> list[Pairing]:
     """Each pair of a method and its control, on the splits where both succeeded."""
-    fits, cases, pairings = fits_by_repeat(run.scores, metric.name), run.cases, []
-    for method, control in pairs if metric.ranks else ():
-        for case in cases:
-            if (case, method) not in fits or (case, control) not in fits:
-                continue
-            ours = fits[case, method].shared_with(fits[case, control])
-            theirs = fits[case, control].shared_with(ours)
-            if not len(ours.repeats):
-                continue
-            by_fit, of_means = contrasts_by_split(ours, theirs, metric)
-            if np.isnan(of_means):
-                continue
-            dataset = run.manifest.datasets[case.dataset]
-            digests = [
-                dataset.splits[repeat] if dataset.test_over_train else repeat for repeat in ours.repeats.tolist()
-            ]
-            by_split = leads = by_distinct_split(by_fit, digests)
-            if ours.are_pooled and not np.isnan([ours.values, theirs.values]).any():  # a fold is won by its own scores
-                leads = by_distinct_split(contrasts(ours.values, theirs.values, metric.by_difference), digests)
-            test = corrected_t_test(by_split, dataset.test_over_train, dataset.groups)
-            has_test = dataset.test_over_train is not None
-            if dataset.is_sequential:
-                splits = [dataset.splits[repeat] for repeat in ours.repeats.tolist()]
-                traces = joined(ours.traces, splits), joined(theirs.traces, splits)
-                block = dataset.block * traces[0].n_times / dataset.n_test  # in times, of which rows may share one
-                test = sequential_test(*traces, metric, of_means, max(case.horizon, block))
-                has_test = test.p_value is not None
-            pairing = Pairing(
-                case=case,
-                metric=metric,
-                method=method,
-                control=control,
-                n_pairs=len(by_split),
-                n_fits=len(ours.repeats),
-                splits_won=int(np.sum(leads > 0 if metric.higher_is_better else leads < 0)),
-                test=test,
-                verdict=_verdict(test.p_value, test.mean, metric) if has_test else NO_TEST,
-                of_means=of_means,
-                time_ratio=_time_ratio(ours.seconds.mean(), theirs.seconds.mean()),
-            )
-            pairings.append(pairing)
-    return pairings
+    if not metric.ranks:
+        return []
+    by_case: dict[Case, dict[str, Fits]] = {}
+    for (case, method), fits in fits_by_repeat(run.scores, metric.name).items():
+        by_case.setdefault(case, {})[method] = fits
+    by_pair: dict[Pair, list[Pairing]] = {pair: [] for pair in pairs}
+    for case in run.cases:
+        for batch in _batches(by_case.get(case, {}), by_pair):
+            for pairing in _pairings(run, case, batch, metric):
+                by_pair[pairing.method, pairing.control].append(pairing)
+    return [pairing for found in by_pair.values() for pairing in found]
+
+
+def _batches(fits: dict[str, Fits], pairs: Iterable[Pair]) -> list[_Batch]:
+    """The pairs of one case, by the splits that they share and by whether those are scored together."""
+    layouts = {method: (it.repeats.tobytes(), it.are_pooled) for method, it in fits.items()}
+    batches: dict[tuple[bytes, bool], _Batch] = {}
+    for method, control in pairs:
+        if method not in fits or control not in fits:
+            continue
+        ours, theirs, layout = fits[method], fits[control], layouts[method]
+        if layout != layouts[control]:
+            ours, theirs = ours.shared_with(theirs), theirs.shared_with(ours)
+            layout = ours.repeats.tobytes(), ours.are_pooled and theirs.are_pooled
+        if len(ours.repeats):
+            batch = batches.setdefault(layout, _Batch([], {}))
+            batch.pairs.append((method, control))
+            batch.fits.update({method: ours, control: theirs})
+    return list(batches.values())
+
+
+def _pairings(run: StoredRun, case: Case, batch: _Batch, metric: Metric) -> Iterator[Pairing]:
+    dataset, fits = run.manifest.datasets[case.dataset], list(batch.fits.values())
+    place_of = {method: place for place, method in enumerate(batch.fits)}
+    places = np.array([(place_of[method], place_of[control]) for method, control in batch.pairs])
+    repeats = fits[0].repeats.tolist()
+    splits = [dataset.splits[repeat] for repeat in repeats]
+    digests = splits if dataset.test_over_train else repeats
+
+    by_fit, of_means = contrasts_by_split(fits, places, metric)
+    by_split = by_distinct_split(by_fit, digests)
+    tests = corrected_t_tests(by_split, dataset.test_over_train, dataset.groups)
+    ours, theirs = np.array([it.values for it in fits])[places.T]
+    # A fold is won by its own scores, if all folds have them.
+    lack_scores = np.isnan(ours + theirs).any(axis=1, keepdims=True)
+    leads = np.where(lack_scores, by_split, by_distinct_split(contrasts(ours, theirs, metric.by_difference), digests))
+    splits_won = np.sum(leads > 0 if metric.higher_is_better else leads < 0, axis=1).tolist()
+    time_ratios = _time_ratios(*np.mean([it.seconds for it in fits], axis=1)[places.T]).tolist()
+    traces = {method: joined(it.traces, splits) for method, it in batch.fits.items() if dataset.is_sequential}
+
+    for i in np.flatnonzero(~np.isnan(of_means)).tolist():
+        (method, control), test, contrast = batch.pairs[i], tests[i], float(of_means[i])
+        has_test = dataset.test_over_train is not None
+        if dataset.is_sequential:
+            block = dataset.block * traces[method].n_times / dataset.n_test  # in times, of which rows may share one
+            test = sequential_test(traces[method], traces[control], metric, contrast, max(case.horizon, block))
+            has_test = test.p_value is not None
+        yield Pairing(
+            case=case,
+            metric=metric,
+            method=method,
+            control=control,
+            n_pairs=by_split.shape[1],
+            n_fits=len(repeats),
+            splits_won=splits_won[i],
+            test=test,
+            verdict=_verdict(test.p_value, test.mean, metric) if has_test else NO_TEST,
+            of_means=contrast,
+            time_ratio=time_ratios[i],
+        )
 
 
 def across_datasets(run: StoredRun, pairings: Sequence[Pairing]) -> list[Overall]:
@@ -125,15 +165,15 @@ def across_datasets(run: StoredRun, pairings: Sequence[Pairing]) -> list[Overall
         distinct = distinct_cases(run, (pairing.case for pairing in group))
         groups[key] = [pairing for pairing in group if pairing.case in distinct]
         # The cases of one data set are not independent, so they count as one.
-        of_means = pd.Series([pairing.of_means for pairing in groups[key]], list(distinct.values()))
-        by_dataset[key] = of_means.groupby(level=0).mean()
+        of_means = np.array([pairing.of_means for pairing in groups[key]])
+        by_dataset[key] = by_distinct_split(of_means, list(distinct.values()))
     p_values = _adjusted_p_values(list(by_dataset.values()))
 
     overall = []
     for (key, group), p_value in zip(groups.items(), p_values, strict=True):
         found, verdicts = by_dataset[key], [pairing.verdict for pairing in group]
         # The direction is the test's own: that of the signed ranks, which one wild data set cannot turn.
-        direction = float((np.sign(found) * found.abs().rank()).sum())
+        direction = float((np.sign(found) * rankdata(np.abs(found))).sum())
         result = Overall(
             *key,
             wins=verdicts.count(BETTER),
@@ -150,9 +190,9 @@ def across_datasets(run: StoredRun, pairings: Sequence[Pairing]) -> list[Overall
     return overall
 
 
-def _time_ratio(ours: float, theirs: float) -> float:
-    """NaN if a method was not timed."""
-    return np.nan if np.isnan([ours, theirs]).any() else float(np.exp(log_ratios(ours, theirs)))
+def _time_ratios(ours: Array, theirs: Array) -> Array:
+    """NaN where a method was not timed."""
+    return np.where(np.isnan(ours + theirs), np.nan, np.exp(log_ratios(ours, theirs)))
 
 
 def _verdict(p_value: float | None, direction: float, metric: Metric) -> str:
@@ -162,9 +202,9 @@ def _verdict(p_value: float | None, direction: float, metric: Metric) -> str:
     return BETTER if (direction > 0) == metric.higher_is_better else WORSE
 
 
-def _adjusted_p_values(samples: list[pd.Series]) -> list[float | None]:
+def _adjusted_p_values(samples: list[Array]) -> list[float | None]:
     """None where even a clean sweep could not be significant."""
-    raw = {place: p for place, sample in enumerate(samples) if (p := wilcoxon(sample.to_numpy())) is not None}
+    raw = {place: p for place, sample in enumerate(samples) if (p := wilcoxon(sample)) is not None}
     adjusted: list[float | None] = [None] * len(samples)
     for place, p in zip(raw, holm(list(raw.values())), strict=True):
         differing = np.count_nonzero(samples[place])

@@ -20,11 +20,14 @@ from elmbench.results.metrics import Metric
 from elmbench.results.totals import parse_totals
 from elmbench.solvers.arrays import Array, Indices, Mask
 
+#: Each table, ranking and test asks for the same rounds.
+_REMEMBERED_ROUNDS = 2**15
+
 
 class Round(NamedTuple):
-    """The score of all its folds together, and (K,) that without each of them."""
+    """The score of all its folds together, and (K,) that without each of them. For m methods, (m,) and (m, K)."""
 
-    whole: float
+    whole: float | Array
     without: Array
 
     @classmethod
@@ -39,10 +42,11 @@ class Round(NamedTuple):
     @property
     def pseudo_values(self) -> Array:
         """Centred, so that their mean is the whole's score."""
-        return self.whole + (len(self.without) - 1) * (self.without.mean() - self.without)
+        shifts = self.without.mean(axis=-1, keepdims=True) - self.without
+        return np.asarray(self.whole)[..., None] + (self.without.shape[-1] - 1) * shifts
 
     def against(self, other: "Round", by_difference: bool) -> "Round":
-        whole = float(contrasts(self.whole, other.whole, by_difference))
+        whole = contrasts(self.whole, other.whole, by_difference)
         return Round(whole, contrasts(self.without, other.without, by_difference))
 
 
@@ -96,29 +100,42 @@ def values_by_split(fits: Fits, metric: Metric | None) -> Array:
     return np.concatenate([found.pseudo_values for found in _rounds(fits, metric)]) if fits.are_pooled else fits.values
 
 
-def contrasts_by_split(ours: Fits, theirs: Fits, metric: Metric) -> tuple[Array, float]:
-    """From two methods' fits on the same splits: a contrast for each split, and that of their scores."""
-    if not (ours.are_pooled and theirs.are_pooled):
-        of_means = contrasts(ours.values.mean(), theirs.values.mean(), metric.by_difference)
-        return contrasts(ours.values, theirs.values, metric.by_difference), float(of_means)
-    pairs = list(zip(_rounds(ours, metric), _rounds(theirs, metric), strict=True))
-    by_split = np.concatenate([one.against(other, metric.by_difference).pseudo_values for one, other in pairs])
-    means = [np.concatenate([found.pseudo_values for found in side]).mean() for side in zip(*pairs, strict=True)]
-    return by_split, float(contrasts(means[0], means[1], metric.by_difference))
+def contrasts_by_split(fits: Sequence[Fits], pairs: Indices, metric: Metric) -> tuple[Array, Array]:
+    """From methods' fits on the same J splits: each pair's contrast on each split (p, J), and that of its scores (p,).
 
-
-@lru_cache(2**14)  # each table, ranking and pair of methods asks again
-def _round_of_totals(texts: tuple[str, ...], score: Callable[[Any], float | None]) -> Round:
-    return Round.of(list(map(parse_totals, texts)), score)
+    `pairs` (p, 2) has the places in `fits` of a method and its control.
+    """
+    ours, theirs = pairs.T
+    if all(it.are_pooled for it in fits):
+        by_round = zip(*(_rounds(it, metric) for it in fits), strict=True)
+        rounds = [Round(*map(np.array, zip(*of_methods, strict=True))) for of_methods in by_round]
+        values = np.hstack([it.pseudo_values for it in rounds])
+        sides = [[Round(np.take(it.whole, side), it.without[side]) for side in (ours, theirs)] for it in rounds]
+        by_split = np.hstack([one.against(other, metric.by_difference).pseudo_values for one, other in sides])
+    else:
+        values = np.array([it.values for it in fits])
+        by_split = contrasts(values[ours], values[theirs], metric.by_difference)
+    means = values.mean(axis=1)
+    return by_split, contrasts(means[ours], means[theirs], metric.by_difference)
 
 
 def _rounds(fits: Fits, metric: Metric | None) -> list[Round]:
     rounds = []
-    for folds in (fits.rounds == number for number in np.unique(fits.rounds)):
+    for folds in (fits.rounds == number for number in sorted(set(fits.rounds.tolist()))):
+        texts = tuple(fits.all_totals[folds])
         if metric and metric.from_totals:
-            rounds.append(_round_of_totals(tuple(fits.all_totals[folds]), metric.compute))
+            rounds.append(_round_of_totals(texts, metric.compute))
         else:
-            all_totals = map(parse_totals, fits.all_totals[folds])
-            totals = [_Total(it.n, it.n * value) for it, value in zip(all_totals, fits.values[folds], strict=True)]
-            rounds.append(Round.of(totals, lambda summed: summed.total / summed.n))
+            rounds.append(_round_of_scores(texts, tuple(fits.values[folds].tolist())))
     return rounds
+
+
+@lru_cache(_REMEMBERED_ROUNDS)
+def _round_of_totals(texts: tuple[str, ...], score: Callable[[Any], float | None]) -> Round:
+    return Round.of(list(map(parse_totals, texts)), score)
+
+
+@lru_cache(_REMEMBERED_ROUNDS)
+def _round_of_scores(texts: tuple[str, ...], scores: tuple[float, ...]) -> Round:
+    totals = [_Total(n, n * score) for n, score in zip((parse_totals(it).n for it in texts), scores, strict=True)]
+    return Round.of(totals, lambda summed: summed.total / summed.n)

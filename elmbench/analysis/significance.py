@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
 from elmbench.solvers.arrays import Array
 
@@ -58,14 +58,24 @@ def as_shown(contrast: float, by_difference: bool) -> float:
 
 
 def by_distinct_split(values: Array, digests: Sequence[object]) -> Array:
-    """The mean for each split. Few groups allow few splits, and drawing one again is no further evidence."""
+    """The means along the last axis for each split.
+
+    Few groups allow few splits, and drawing one again is no further evidence.
+    """
     numbers: dict[object, int] = {}
     places = [numbers.setdefault(digest, len(numbers)) for digest in digests]
-    return np.bincount(places, values) / np.bincount(places)
+    sums = np.zeros((*values.shape[:-1], len(numbers)))
+    np.add.at(sums.T, places, values.T)
+    return sums / np.bincount(places)
 
 
 def corrected_t_test(by_split: Array, test_over_train: float | None, n_groups: int = 0) -> PairedTest:
-    """Nadeau and Bengio's corrected resampled t-test on the contrasts of J splits.
+    """`corrected_t_tests` for the contrasts (J,) of one pair."""
+    return corrected_t_tests(np.atleast_2d(by_split), test_over_train, n_groups)[0]
+
+
+def corrected_t_tests(by_split: Array, test_over_train: float | None, n_groups: int = 0) -> list[PairedTest]:
+    """Nadeau and Bengio's corrected resampled t-test for each of p pairs, on its contrasts (p, J) on J splits.
 
     The splits share rows, so the mean's variance is (1/J + n_test/n_train)·s², not s²/J. With
     `test_over_train` = 0 this is the plain t-test; with None, or one split, there is no test. If all contrasts are
@@ -74,14 +84,14 @@ def corrected_t_test(by_split: Array, test_over_train: float | None, n_groups: i
     With few `n_groups`, s² is uncertain both for the few splits and for the few groups behind them. The degrees of
     freedom f then have 1/f = 1/(J − 1) + 1/(G − 1), unless the splits are the folds of one cross-validation.
     """
-    mean, pairs = float(np.mean(by_split)), len(by_split)
+    means, pairs = by_split.mean(axis=1), by_split.shape[1]
     if pairs < 2 or test_over_train is None:
-        return PairedTest(mean)
-    error = float(np.sqrt((1 / pairs + test_over_train) * np.var(by_split, ddof=1)))
+        return list(map(PairedTest, means.tolist()))
+    errors = np.sqrt((1 / pairs + test_over_train) * by_split.var(axis=1, ddof=1))
     freedom = float(pairs - 1)
     if n_groups and pairs * test_over_train / (1 + test_over_train) > _TESTED_ONCE:
         freedom = max(1.0, 1 / (1 / freedom + 1 / (n_groups - 1)))
-    return _t_test(mean, error, min(freedom, (n_groups or pairs) - 1))
+    return _t_tests(means, errors, min(freedom, (n_groups or pairs) - 1))
 
 
 def diebold_mariano(differences: Array, overlap: float = 1.0) -> PairedTest:
@@ -99,14 +109,15 @@ def diebold_mariano(differences: Array, overlap: float = 1.0) -> PairedTest:
     products = [(1 - lag / reach) * (centred[lag:] @ centred[: n - lag]) for lag in range(reach)]
     variance = (2 * sum(products) - products[0]) / n**2
     correction = (n + 1 - 2 * reach + reach * (reach - 1) / n) / n
-    return _t_test(mean, float(np.sqrt(max(float(variance), 0.0) / correction)), 1.5 * n / reach)
+    error = np.sqrt(max(float(variance), 0.0) / correction)
+    return _t_tests(np.array([mean]), np.array([error]), 1.5 * n / reach)[0]
 
 
-def _t_test(mean: float, error: float, freedom: float) -> PairedTest:
-    if error == 0:
-        return PairedTest(mean, mean, mean, float(mean == 0))
-    margin = float(stats.t.ppf(1 - ALPHA / 2, freedom) * error)
-    return PairedTest(mean, mean - margin, mean + margin, float(2 * stats.t.sf(abs(mean) / error, freedom)))
+def _t_tests(means: Array, errors: Array, freedom: float) -> list[PairedTest]:
+    margins = special.stdtrit(freedom, 1 - ALPHA / 2) * errors
+    are_exact = errors == 0
+    p_values = np.where(are_exact, means == 0, 2 * special.stdtr(freedom, -np.abs(means) / (errors + are_exact)))
+    return list(map(PairedTest._make, np.column_stack([means, means - margins, means + margins, p_values]).tolist()))
 
 
 def wilcoxon(logs: Array) -> float | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -78,13 +79,24 @@ class Standings:
         return np.exp(np.log(self.seconds.clip(lower=_SHORTEST_SECONDS)).mean(skipna=False))
 
 
+#: The findings, several tables and several figures of one report ask for the same standings.
+_KNOWN: WeakKeyDictionary[StoredRun, dict[Measure, Standings | None]] = WeakKeyDictionary()
+
+
 def standings(run: StoredRun, measure: Measure) -> Standings | None:
     """Of the methods that have the measure anywhere. None unless there are two, with a case in common."""
+    known = _KNOWN.setdefault(run, {})
+    if measure not in known:
+        known[measure] = _standings(run, measure)
+    return known[measure]
+
+
+def _standings(run: StoredRun, measure: Measure) -> Standings | None:
     scores = measure.scores(run)
     scores = scores[~scores.method.isin(bounds(run))]
-    methods = measured_methods(run, summarise(scores, "score"))
     shared = on_shared_splits(scores, "score")
     values, times = summarise(shared, "score"), summarise(shared, "fit_seconds")
+    methods = measured_methods(run, values if len(shared) == len(scores) else summarise(scores, "score"))
     cases = distinct_cases(run, (case for case in run.cases if all((case, method) in values for method in methods)))
     if len(methods) < 2 or not cases or not all(metric.ranks for metric in measure.metrics):
         return None

@@ -93,9 +93,9 @@ def _with_rounds(by_fit: Summary, scores: pd.DataFrame, column: str) -> Summary:
     summary = {key: row for key, row in by_fit.items() if key in counted}
     names = dict(zip(scores.dataset.tolist(), scores["metric"].tolist(), strict=True)) if column == "score" else {}
     for key, fits in counted.items():
-        values = pd.Series(values_by_split(fits, METRICS.get(names.get(key[0].dataset, column))))
-        if not values.hasnans:
-            pooled = {"mean": values.mean(), "std": values.std(), "count": len(values)}
+        values = values_by_split(fits, METRICS.get(names.get(key[0].dataset, column)))
+        if not np.isnan(mean := values.mean()):
+            pooled = {"mean": mean, "std": values.std(ddof=1) if len(values) > 1 else np.nan, "count": len(values)}
             summary[key] = summary.get(key, dict.fromkeys(_STATISTICS, np.nan)) | pooled
     return summary
 
@@ -170,11 +170,10 @@ def distinct_cases(run: StoredRun, cases: Iterable[Case]) -> dict[Case, str]:
     One table under two split schemes gives two cases of one data set.
     """
     original = originals(run)
-    first: dict[tuple[Case, str], Case] = {}
+    first: dict[tuple[Any, ...], Case] = {}
     for case in cases:
-        first.setdefault(
-            (case._replace(dataset=original[case.dataset]), run.manifest.datasets[case.dataset].protocol), case
-        )
+        name, *levels = case
+        first.setdefault((original[name], run.manifest.datasets[name].protocol, *levels), case)
     return {case: original[case.dataset] for case in first.values()}
 
 

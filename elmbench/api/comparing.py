@@ -20,6 +20,7 @@ from elmbench.report.formats.records import (
     published_records,
 )
 from elmbench.report.notes.findings import comparison_findings
+from elmbench.report.tables.comparison import ComparisonTables
 from elmbench.report.write import write_comparison
 from elmbench.results.baselines import open_baselines, open_run
 from elmbench.results.metrics import metric_names
@@ -60,7 +61,7 @@ class ComparisonResult:
         """Write `tables/`, `figures/` and `report.html` into the folder `out`. The arguments are those of `compare`."""
         if not isinstance(out, str | os.PathLike):
             raise InputError(f"out must be a folder's path, not {out!r:.60}")
-        write_comparison(self._comparison, Path(out), booktabs, overwrite)
+        write_comparison(ComparisonTables(self._comparison), Path(out), booktabs, overwrite)
 
     def __repr__(self) -> str:
         return str(comparison_findings(self._comparison))

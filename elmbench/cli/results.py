@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from elmbench.cli.output import Overwrite, notify, show
-from elmbench.errors import InputError
+from elmbench.errors import InputError, listed
 
 if TYPE_CHECKING:
-    from elmbench.analysis.compare import Comparison
+    from elmbench.report.tables.comparison import ComparisonTables
 
 Run = Annotated[str, typer.Argument(help="A folder, the name of a run in results/runs, or the name of a baseline.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the tables, figures and report.html.")]
@@ -20,6 +20,9 @@ Metric = Annotated[
 ]
 Datasets = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these data sets, or groups of them.")]
 Booktabs = Annotated[bool, typer.Option("--booktabs", help="Draw the LaTeX tables' lines with the package booktabs.")]
+
+#: A summary names this many of the tables that it leaves out.
+_MOST_NAMED = 8
 
 
 class Format(StrEnum):
@@ -98,6 +101,7 @@ def compare(
     """Compare a run with baselines, split by split, and write the tables and figures for a paper."""
     from elmbench.analysis.compare import compare as compare_runs
     from elmbench.files import file_name
+    from elmbench.report.tables.comparison import ComparisonTables
     from elmbench.report.write import write_comparison
     from elmbench.results.baselines import open_baselines, open_run, output_folder
     from elmbench.results.metrics import metric_names
@@ -114,13 +118,14 @@ def compare(
         raise InputError(comparison.why_empty())
     for warning in comparison.warnings:
         notify(f"warning: {warning}")
-    _print_comparison(comparison, style, booktabs)
+    tables = ComparisonTables(comparison)
+    _print_comparison(tables, style, booktabs)
     if comparison.pairings and (out or style == Format.table):
         rivals = [*comparison.baseline_names, *(name for names in against or () for name in names.split(","))]
         folder = out or output_folder(comparison.run) / _subfolder(datasets) / file_name(
             "-".join(["against", *(rivals or ["each-other"])])
         )
-        write_comparison(comparison, folder, booktabs, overwrite)
+        write_comparison(tables, folder, booktabs, overwrite)
         notify(f"the report is {folder / 'report.html'}")
     if fail_if_worse and (regressions := comparison.regressions()):
         notify("\n".join(f"regression: {reason}" for reason in regressions))
@@ -134,18 +139,21 @@ def _subfolder(datasets: list[str] | None) -> str:
     return file_name("-".join(["on", *datasets]).replace(",", "-")) if datasets else ""
 
 
-def _print_comparison(comparison: "Comparison", style: Format, booktabs: bool) -> None:
+def _print_comparison(tables: "ComparisonTables", style: Format, booktabs: bool) -> None:
     from elmbench.report.formats.latex import to_latex
     from elmbench.report.formats.records import comparison_json
     from elmbench.report.formats.text import to_markdown
     from elmbench.report.notes.findings import comparison_findings
-    from elmbench.report.tables.comparison import leading_tables
 
     if style == Format.json:
-        print(comparison_json(comparison))
+        print(comparison_json(tables.comparison))
     elif style == Format.table:
-        show([comparison_findings(comparison), *leading_tables(comparison)])
+        shown, left_out = tables.on_terminal()
+        show([comparison_findings(tables.comparison), *shown])
+        if left_out:
+            rest = f"The report and its folder tables/ also have {listed(left_out, _MOST_NAMED)}"
+            show([f"This is a summary. {rest}. Every single test is in tables/pairs.csv."])
     elif style == Format.markdown:
-        print(*map(to_markdown, leading_tables(comparison)), sep="\n")
+        print(*map(to_markdown, tables.leading), sep="\n")
     else:
-        print(*(to_latex(table, booktabs) for table in leading_tables(comparison)), sep="\n")
+        print(*(to_latex(table, booktabs) for table in tables.leading), sep="\n")

@@ -4,19 +4,22 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from elmbench import __version__
-from elmbench.analysis.compare import Comparison
 from elmbench.analysis.measure import choose_measures
 from elmbench.data.digest import digest_values
 from elmbench.files import file_name
+from elmbench.report.formats.frames import frame_to_csv
 from elmbench.report.formats.html import failures, provenance, to_html
 from elmbench.report.formats.latex import to_latex
+from elmbench.report.formats.records import pairing_records
 from elmbench.report.formats.text import to_csv, to_markdown
 from elmbench.report.notes.caveats import positive_notes
 from elmbench.report.notes.findings import Findings, comparison_findings, run_findings
 from elmbench.report.table import Table
 from elmbench.report.tables.audit import audited_papers, cell_tables, claim_tables
-from elmbench.report.tables.comparison import further_tables, leading_tables
+from elmbench.report.tables.comparison import ComparisonTables
 from elmbench.report.tables.run import metric_tables, run_tables
 from elmbench.report.tables.series import series_tables
 from elmbench.report.tables.single import is_single, single_tables
@@ -31,6 +34,10 @@ if TYPE_CHECKING:
 _MOST_CASES_ON_TERMINAL = 60
 #: The figures that a reproduction of the TROP-ELM paper links to.
 _REDRAWN = {"irrelevant-input": "The paper's Fig. 1, redrawn", "loo-path": "The paper's Fig. 4, redrawn"}
+_ALL_PAIRS = (
+    "These are the pairs of the first method. The file tables/pairs.csv has the tests of all pairs. "
+    "To get a pair's table for a paper, compare fewer methods with --methods."
+)
 
 
 def write_report(
@@ -106,26 +113,27 @@ def _brief_page(run: StoredRun, findings: Findings, tables: list[Table], picture
     return to_html(f"elmbench run: {run.name}", findings, opening, {}, folded=[provenance(run, "Provenance")])
 
 
-def write_comparison(comparison: Comparison, folder: Path, booktabs: bool = False, overwrite: bool = False) -> None:
+def write_comparison(tables: ComparisonTables, folder: Path, booktabs: bool = False, overwrite: bool = False) -> None:
     from elmbench.report.figures import draw_figures
 
+    comparison, leading, further = tables.comparison, tables.leading, tables.further
     run = comparison.run
-    leading, further = leading_tables(comparison), further_tables(comparison)
     pictures = draw_figures(comparison.shown, comparison.measures[0], with_paper=False)
     main, others = _main_figure(pictures, "critical-difference")
     baselines = [provenance(baseline, f"The baseline {baseline.folder_name}") for baseline in comparison.baselines]
     sections: dict[str, Sequence[object]] = {
         "Tables": [*failures(run), *leading],
         "Figures": others,
-        "Pairs": further,
+        "Pairs": [_ALL_PAIRS, *further] if tables.has_many_pairs else further,
         "Provenance": [provenance(run, "The run"), *baselines],
     }
     rivals = f"against {', '.join(comparison.baseline_names)}" if comparison.baselines else "compared"
     html = to_html(
         f"elmbench: {run.name} {rivals}", comparison_findings(comparison), main, sections, comparison.warnings
     )
-    tables = _for_files([*leading, *further], run, *comparison.baselines)
-    files = report_files(tables, pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
+    filed = _for_files(leading if tables.has_many_pairs else [*leading, *further], run, *comparison.baselines)
+    files = report_files(filed, pictures, html, booktabs, f"{run.folder_name}-{folder.resolve().name}")
+    files["tables/pairs.csv"] = frame_to_csv(pd.DataFrame(pairing_records(comparison)))
     inputs = stored_files(*(stored.folder for stored in (run, *comparison.baselines)))
     Writer("compare", overwrite, inputs).write_folder(folder, [files])
 

@@ -93,9 +93,9 @@ class StoredRun:
 
     def on_datasets(self, names: Collection[str]) -> "StoredRun":
         """As if it had run on these alone."""
-        manifest, scores = self.manifest, self.scores[self.scores.dataset.isin(names)]
-        if manifest.datasets.keys() <= set(names):
+        if self.manifest.datasets.keys() <= set(names):
             return self
+        manifest, scores = self.manifest, self.scores[self.scores.dataset.isin(names)]
         changes: dict[str, Any] = {
             key: {name: it for name, it in getattr(manifest, key).items() if name in names}
             for key in ("datasets", "loo_paths", "forecasts")
@@ -105,7 +105,8 @@ class StoredRun:
 
     def restricted_to(self, scores: pd.DataFrame) -> "StoredRun":
         """With these of its scores, and only their methods."""
-        methods = {name: method for name, method in self.manifest.methods.items() if name in set(scores.method)}
+        present = set(scores.method.unique())
+        methods = {name: method for name, method in self.manifest.methods.items() if name in present}
         return StoredRun(self.folder, scores, self.manifest.model_copy(update={"methods": methods}))
 
     def task(self, case: Case) -> Task:

@@ -77,6 +77,8 @@ def against_noise(run: StoredRun, measure: Measure, palette: Palette) -> list[Dr
 
 def _curves(run: StoredRun, measure: Measure, axis: Axis, kind: str) -> dict[Case, Curves]:
     """For each case without a corruption along `axis`, the curves that start from it, if they have two levels."""
+    if not any(case.corruption_level(axis).kind == kind for case in run.cases):
+        return {}
     means = summarise(measure.scores(run), "score")
     methods = measured_methods(run, means)
     found: dict[Case, Curves] = {}

@@ -12,5 +12,11 @@ def frame_to_csv(frame: pd.DataFrame) -> str:
     def guarded(cell: object) -> object:
         return csv_text(cell) if isinstance(cell, str) and not is_number(cell) else cell
 
-    safe = frame.apply(lambda column: column if column.dtype.kind in "iufbM" else column.map(guarded))
+    def guarded_column(column: pd.Series) -> pd.Series:
+        if column.dtype.kind in "iufbM":
+            return column
+        changed = {cell: safe for cell in column.unique() if isinstance(cell, str) and (safe := guarded(cell)) != cell}
+        return column.map(lambda cell: changed.get(cell, cell)) if changed else column
+
+    safe = frame.apply(guarded_column)
     return str(safe.rename(columns=guarded).to_csv(index=False, lineterminator="\n"))

@@ -15,6 +15,8 @@ from rich.text import Text
 from elmbench.files import csv_text
 from elmbench.report.table import Cell, Table
 
+_USUAL_WIDTH = 80
+
 
 def print_table(table: Table, console: Console) -> None:
     """In as many panels as the terminal's width needs. The best entry is bold and starred."""
@@ -35,6 +37,12 @@ def print_table(table: Table, console: Console) -> None:
     starred = ["* marks the best entry."] if any(cell.best for row in table.rows for cell in row) else []
     if notes := [*starred, *table.notes]:
         console.print(Text(textwrap.fill(" ".join(notes), console.width, break_on_hyphens=False)), "", sep="\n")
+
+
+def lines_needed(table: Table) -> int:
+    """About as many as `print_table` takes on a terminal of the usual width."""
+    n_panels = len(list(table.panels(_USUAL_WIDTH)))
+    return n_panels * (len(table.rows) + 3) + len(" ".join(table.notes)) // _USUAL_WIDTH + 3
 
 
 def _on_terminal(cell: Cell) -> Text:
