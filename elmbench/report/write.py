@@ -57,7 +57,7 @@ def write_report(
         if is_single(run)
         else []
     )
-    papers = audited_papers(run)
+    papers = [] if all(dataset.own for dataset in run.manifest.datasets.values()) else audited_papers(run)
     claims = [claim_tables(run, paper) for paper in papers]
     # A run that reproduces a paper opens with the verdicts.
     verdicts = [table for table, _ in claims if table.rows and run.manifest.config.paper and not by_metric]

@@ -85,7 +85,8 @@ class Entry:
 
 @cache
 def _content() -> dict[str, Any]:
-    return yaml.safe_load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"))
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fast, where PyYAML has it
+    return yaml.load(shipped("datasets", "catalogue.yaml").read_text(encoding="utf-8"), loader)
 
 
 def mirror_urls(mirror: str, path: str) -> tuple[str, ...]:

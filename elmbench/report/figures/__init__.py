@@ -22,8 +22,9 @@ from elmbench.report.figures import (
     series,
     sweeps,
 )
+from elmbench.report.figures.font import font_families
 from elmbench.report.figures.forecast import Panel, forecast_figure
-from elmbench.report.figures.style import SETTINGS, Drawing, Palette
+from elmbench.report.figures.style import DPI, SETTINGS, Drawing, Palette
 from elmbench.results.stored import StoredRun
 
 if TYPE_CHECKING:
@@ -75,7 +76,8 @@ def draw_forecasts(shown: Sequence[Panel], method: str, level: float | None) -> 
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+    settings = SETTINGS | {"font.family": font_families()}
+    with matplotlib.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
@@ -86,6 +88,6 @@ def _save(drawing: Drawing) -> Picture:
     if engine := drawing.figure.get_layout_engine():
         engine.execute(drawing.figure)
     drawing.figure.set_layout_engine(None)
-    drawing.figure.savefig(png, format="png", dpi=150, pil_kwargs={"compress_level": 3})
+    drawing.figure.savefig(png, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
     drawing.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Picture(drawing.name, drawing.caption, png.getvalue(), pdf.getvalue())

@@ -1,5 +1,7 @@
 """The test scores split by split."""
 
+import numpy as np
+
 from elmbench.analysis.measure import Measure
 from elmbench.analysis.summary import by_repeat, measured_methods
 from elmbench.report.figures.style import (
@@ -28,16 +30,20 @@ def per_split(run: StoredRun, measure: Measure, palette: Palette) -> list[Drawin
         caption += f" Only one case of each of {len(shown)} data sets is shown."
     columns = min(len(shown), 3 if max(len(palette.title(method)) for method in methods) < 23 else 2)
     figure = new_figure(-(-len(shown) // columns) * (0.17 * len(methods) + 0.6) + 0.3)
-    for axes, case in zip(panels(figure, len(shown), columns, sharey=True), shown, strict=True):
-        values = {place: errors[case, method] for place, method in enumerate(methods) if (case, method) in errors}
+    places = range(len(methods))
+    for number, (axes, case) in enumerate(zip(panels(figure, len(shown), columns), shown, strict=True)):
+        values = {place: errors[case, it].to_numpy() for place, it in enumerate(methods) if (case, it) in errors}
+        axes.set_xscale(scale_for(measure, [scores.min() for scores in values.values()]))
+        # Lines lead from the names to the panels on the right, which need no ticks then. Ticks are slow to draw.
+        axes.hlines(places, 0, 1, "#f0f0f0", linewidth=0.6, transform=axes.get_yaxis_transform(), zorder=0)
+        named = [] if number % columns else methods
+        axes.set_yticks(range(len(named)), [palette.title(method) for method in named])
         for place, scores in values.items():
             axes.plot(
                 scores, [place] * len(scores), linestyle="none", markersize=3.5, alpha=0.7, **palette(methods[place])
             )
-            axes.plot(scores.median(), place, "k|", markersize=9)
+        axes.plot([np.median(scores) for scores in values.values()], list(values), "k|", markersize=9)
         axes.set(title=shortened(run.case_title(case), 26), ylim=(len(methods) - 0.5, -0.5))
-        axes.set_xscale(scale_for(measure, [scores.min() for scores in values.values()]))
-        axes.set_yticks(range(len(methods)), [palette.title(method) for method in methods])
         axes.tick_params(labelsize=8)
         axes.grid(axis="x")
         plain_ticks(axes.xaxis, 3)

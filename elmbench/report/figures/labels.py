@@ -20,7 +20,8 @@ def label_points(axes: Axes, points: Sequence[tuple[float, float]], names: Seque
     """Call it last, since it fixes the layout. A label that had to move away gets a line to its point."""
     figure = axes.get_figure(root=True)
     assert figure
-    figure.draw_without_rendering()
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
     figure.set_layout_engine("none")
     unit = figure.dpi / 72
     centres, room = axes.transData.transform(points), axes.get_window_extent()

@@ -17,9 +17,12 @@ from elmbench.results.stored import StoredRun
 #: In inches. A figure of the second width is legible in one column of two.
 WIDTH, COLUMN_WIDTH = 7.0, 4.0
 MAX_PANELS = 24
+#: Of a PNG. A figure is laid out at the same, so that each text is measured once for both.
+DPI = 150
 SETTINGS = {
     "font.size": 9,
     "axes.titlesize": 9,
+    "axes.titley": 1.0,  # or else each drawing searches for the title's place
     "axes.spines.top": False,
     "axes.spines.right": False,
     "grid.color": "#e6e6e6",
@@ -94,7 +97,7 @@ def shortened(text: str, length: int = 34) -> str:
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+    return Figure(figsize=(width, height), dpi=DPI, layout="constrained")
 
 
 def scale_for(measure: Measure, scores: Iterable[float]) -> Literal["log", "linear"]:
