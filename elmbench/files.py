@@ -6,6 +6,7 @@ import json
 import locale
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from elmbench.errors import InputError
@@ -45,18 +46,25 @@ def decode_text(
     content: bytes, source: str, advice: str, encoding: str | None = None, legacy: str | None = None
 ) -> tuple[str, str]:
     """A user's text with LF line ends, and its encoding: the one given, else Unicode, else a legacy one."""
-    from bs4 import UnicodeDammit  # here, since `--help` should not wait for it
-
     if not content.removeprefix(codecs.BOM_UTF8):
         return "", "utf-8"
     candidates = [encoding] if encoding else [json.detect_encoding(content), legacy or _legacy_encoding()]
+    if candidates[0] == "utf-8" and not content.startswith(codecs.BOM_UTF8):
+        with suppress(UnicodeDecodeError):
+            return _with_line_feeds(content.decode()), "utf-8"
+    from bs4 import UnicodeDammit  # here, since it takes longer to import than a small file takes to read
+
     decoded = UnicodeDammit(content, user_encodings=candidates)
     name = codecs.lookup(decoded.original_encoding or candidates[0]).name
     # The library goes on to guess among all encodings, which on a table's few words is a matter of luck.
     meant = [codecs.lookup(it).name for it in (*candidates, decoded.detector.sniffed_encoding) if it]
     if decoded.contains_replacement_characters or name not in meant:
         raise InputError(f"{source} is not text in {encoding or f'UTF-8, UTF-16 or {candidates[1]}'}. {advice}")
-    return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n"), name
+    return _with_line_feeds(decoded.unicode_markup or ""), name
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _legacy_encoding() -> str:

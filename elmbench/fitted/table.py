@@ -26,6 +26,7 @@ from elmbench.training.model import Model
 
 #: Rows are encoded and predicted this many at a time, so that one-hot columns need little memory.
 _BLOCK_ROWS = 2**15
+_NO_SETTINGS = Reading()
 
 
 class TableModel(FittedModel):
@@ -103,7 +104,7 @@ class TableModel(FittedModel):
         self, data: Any, reading: Reading | None = None, with_targets: bool = False, as_text: Sequence[str] = ()
     ) -> NewRows:
         """The rows as the model takes them. What is unlike the training table is logged."""
-        rows = self.schema.read(as_file(data), reading or Reading(), with_targets, as_text)
+        rows = self.schema.read(as_file(data), reading or _NO_SETTINGS, with_targets, as_text)
         log.info("%s: %d row(s); %s", rows.table.source, len(rows.table.cells), "; ".join(rows.table.notes))
         for surprise in surprises(self.schema, rows):
             log.warning("%s", surprise)

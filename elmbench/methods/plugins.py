@@ -101,7 +101,7 @@ def running(plugin: object) -> Iterator[None]:
             and not str(module.__file__).startswith(root + os.sep)
         ):
             del sys.modules[name]
-    with _importing_from(root):
+    with _importing_from(root) if isinstance(plugin, Plugin) else redirect_stdout(sys.stderr):
         yield
 
 

@@ -29,9 +29,11 @@ class OneHot:
         return cls(codes, float(codes[counts.argmax()])) if len(codes) else cls(np.array([-1.0]), 0.0)
 
     def __call__(self, column: Array) -> Array:
-        is_known = np.isin(column, self.codes)
-        known = np.where(is_known & ~np.isin(column, self.unseen) if self.unseen else is_known, column, self.commonest)
-        return np.where(np.isnan(column[:, None]), np.nan, known[:, None] == self.codes)
+        marks = column[:, None] == self.codes
+        if self.unseen:
+            marks[np.isin(column, self.unseen)] = False
+        marks[~marks.any(axis=1)] = self.codes == self.commonest
+        return np.where(np.isnan(column[:, None]), np.nan, marks)
 
     def with_room_for(self, codes: Array) -> "OneHot":
         later = np.setdiff1d(codes[~np.isnan(codes)], self.codes)

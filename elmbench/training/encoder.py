@@ -1,6 +1,7 @@
 """The inputs as estimators get them, prepared from the training rows alone."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise, starmap
 from typing import Self
 
 import numpy as np
@@ -77,6 +78,11 @@ class Encoder:
     def transform(self, X: Array) -> Array:
         return self.scaler.transform(self._numbers(X))
 
+    def spans(self, X: Array) -> list[slice]:
+        """For each column of X, the columns that `transform` makes of it."""
+        widths = [self.coders[i](X[:1, i]).shape[1] if i in self.coders else 1 for i in range(X.shape[1])]
+        return list(starmap(slice, pairwise(accumulate(widths, initial=0))))
+
     def range_of(self, X: Array) -> Bounds:
         """Of these rows once encoded, rounded so that it shows no row's value."""
         Z = self.transform(X)
@@ -111,7 +117,11 @@ class Encoder:
 
 def with_blocks(X: Array, blocks: dict[int, Array]) -> Array:
     """X (n, d) with each of these columns replaced by its block (n, k)."""
-    return np.hstack([blocks.get(column, X[:, [column]]) for column in range(X.shape[1])]) if blocks else X
+    parts, start = [], 0
+    for column in sorted(blocks):
+        parts += [X[:, start:column], blocks[column]]
+        start = column + 1
+    return np.hstack([*parts, X[:, start:]]) if blocks else X
 
 
 def _cross_fitted(whole: TargetMeans, codes: Array, Y: Array, fold_of: Indices) -> Array:

@@ -40,7 +40,7 @@ Readings = dict[str | None, pd.Series]
 
 def read_dates(table: RawTable, position: int, reading: Reading, known: ColumnSchema | None = None) -> Column:
     """Days since 1970, by the clock as it is written, since a day's rhythm follows local time."""
-    cells, order = table.cells.iloc[:, position], None
+    cells, order = table.column(position), None
     if cells.dtype.kind == "M":
         values = _days(cells.dt.tz_localize(None).dt.tz_localize("UTC")).to_numpy()
     else:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from elmbench.data.series.clock import Clock
 from elmbench.migrations.pickles import with_later_fields
-from elmbench.solvers.arrays import Array, Mask
+from elmbench.solvers.arrays import Array
 
 #: A column with more categories than this is target-encoded, not one-hot encoded.
 MANY_CATEGORIES = 100
@@ -64,12 +64,13 @@ class ColumnSchema(BaseModel):
         smallest, largest = max(self.low, -self.high, 0), max(self.high, -self.low)
         return smallest / _PLAUSIBLE_FACTOR <= abs(value) <= largest * _PLAUSIBLE_FACTOR
 
-    def are_far(self, values: Array) -> Mask:
-        """Which values (n,) lie more than a quarter of the training range outside it. A constant column has none."""
+    @property
+    def near_range(self) -> tuple[float, float]:
+        """The training range, and a quarter of it at each end. A constant column has no bounds."""
         if self.low is None or self.high is None or self.low == self.high:
-            return np.zeros(len(values), dtype=bool)
+            return -np.inf, np.inf
         margin = (self.high - self.low) / 4
-        return (values < self.low - margin) | (values > self.high + margin)
+        return self.low - margin, self.high + margin
 
 
 def _rounded(end: float, width: float, direction: str) -> float:

@@ -20,6 +20,7 @@ from elmbench.solvers.arrays import Array
 
 #: Of a target, or of an input that is one-hot encoded.
 MAX_CATEGORIES = 2000
+_PROBED_LABELS = 10 * MAX_CATEGORIES
 #: Shorter texts are codes, in which case may matter.
 _MIN_WORD_LENGTH = 3
 #: Longer codes would be rounded to one number.
@@ -31,8 +32,8 @@ _FULL_WIDTH = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)}
 
 
 def read_labels(table: RawTable, position: int, reading: Reading, keep_case: bool) -> Column:
-    codes, distinct = pd.factorize(table.cells.iloc[:, position])
-    words = tidied(map(spelling, distinct), keep_case)
+    codes, distinct = pd.factorize(table.column(position))
+    words = tidied(spellings(distinct), keep_case)
     labels = set(words) - _missing_words(table, position, reading, set(words))
     if keep_case and table.values.get(position):
         _check_declared(table, position, labels, [*words, ""], codes)
@@ -47,17 +48,32 @@ def read_labels(table: RawTable, position: int, reading: Reading, keep_case: boo
     return Column(_places(words, categories)[codes], schema)
 
 
+def count_if_far_too_many(table: RawTable, position: int, reading: Reading) -> int | None:
+    """The number of a column's different cells, if a small part of them already makes more than `MAX_CATEGORIES`.
+
+    Reading all of them as labels would take seconds for a million.
+    """
+    distinct = table.column(position).dropna().unique()
+    if len(distinct) <= _PROBED_LABELS:
+        return None
+    words = set(tidied(spellings(distinct[:_PROBED_LABELS]), keep_case=False))
+    labels = words - _missing_words(table, position, reading, words)
+    return len(distinct) if len(labels) > MAX_CATEGORIES else None
+
+
 def read_known_labels(table: RawTable, position: int, reading: Reading, known: ColumnSchema) -> Column:
     """With the codes of the training table. New categories follow its own."""
-    codes, distinct = pd.factorize(table.cells.iloc[:, position])
-    # Tidied together, the new cells take the spelling of the known ones.
-    words = tidied([*known.categories, *map(spelling, distinct)], known.keeps_case)[len(known.categories) :]
-    unknown = set(words) - set(known.categories)
+    codes, distinct = table.column(position).array.factorize()
+    words = list(spellings(distinct))
+    if unknown := set(words).difference(known.categories):
+        # Tidied together, the new cells take the spelling of the known ones.
+        words = tidied([*known.categories, *words], known.keeps_case)[len(known.categories) :]
+        unknown = set(words).difference(known.categories)
     unknown -= _missing_words(table, position, reading, unknown)
     respelt = _respelt(unknown, set(words), known.categories)
     categories = (*known.categories, *sorted_labels(unknown - set(respelt)))
     values = _places([respelt.get(word, word) for word in words], categories)[codes]
-    return Column(values, known.model_copy(update={"categories": categories}))
+    return Column(values, known.model_copy(update={"categories": categories}) if unknown else known)
 
 
 def as_classes(columns: list[Column]) -> Column | None:
@@ -74,7 +90,7 @@ def as_classes(columns: list[Column]) -> Column | None:
 
 def sorted_labels(labels: Collection[str]) -> tuple[str, ...]:
     """Numbers are sorted by their values, and words by the alphabet."""
-    if np.isnan(list(map(value_of, labels))).any():
+    if not all(map(is_number, labels)):
         return tuple(sorted(labels, key=lambda word: (word.casefold(), word)))
     return tuple(sorted(labels, key=lambda word: (value_of(word), word)))
 
@@ -155,12 +171,18 @@ def spelling(cell: Any) -> str:
     return str(cell)
 
 
+def spellings(cells: Any) -> Iterable[str]:
+    """Of an array or an index. One of texts is slow to go through cell by cell."""
+    return cells.tolist() if isinstance(cells.dtype, pd.StringDtype) else map(spelling, cells)
+
+
 def tidied(cells: Iterable[str], keep_case: bool) -> list[str]:
     """One spelling for texts that differ only in spacing, Unicode form or case. Codes such as Aa keep theirs."""
-    spellings: dict[str, str] = {}
+    first_spellings: dict[str, str] = {}
     words = []
     for cell in cells:
-        word = " ".join(unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH).split())
+        plain = cell if cell.isascii() else unicodedata.normalize("NFC", cell).translate(_FULL_WIDTH)
+        word = " ".join(plain.split())
         key = word if keep_case or len(word) < _MIN_WORD_LENGTH else word.casefold()
-        words.append(spellings.setdefault(key, word))
+        words.append(first_spellings.setdefault(key, word))
     return words

@@ -1,5 +1,7 @@
 """Whether a column holds numbers or categories, and its numbers. What is neither is refused, not guessed."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ import pandas as pd
 
 from elmbench.data.columns.dates import read_dates
 from elmbench.data.columns.kinds import Column, ColumnSchema
-from elmbench.data.columns.labels import read_known_labels, read_labels, spelling, tidied
+from elmbench.data.columns.labels import read_known_labels, read_labels, spellings, tidied
 from elmbench.data.formats.cells import (
     UNCALCULATED,
     is_ambiguous,
@@ -29,12 +31,16 @@ MANY_NUMBERS = 10
 _MOSTLY_DISTINCT, _ALL_DISTINCT = 12, 5
 #: "Most rows" are more than this share.
 _IDENTIFIED_SHARE = 2 / 3
+#: In a long column, that is judged on a sample of so many rows if at least this share have their own.
+_PROBED_ROWS, _CLEARLY_IDENTIFIED_SHARE = 20_000, 0.9
 #: The distinct texts that are tested for being dates.
 _DATE_SAMPLE = 200
 #: A cell that must have a decimal comma settles fewer than this many that could be read either way.
 _AMBIGUOUS_PER_CLEAR = 5
 #: The square of a larger number is near the largest double, 1.8e308.
 _MAX_MAGNITUDE = 1e150
+#: A number that is stored in half precision moves by less than this share.
+_COARSEST_ROUNDING = 1e-3
 #: A message quotes this many characters of a cell.
 _QUOTED_LENGTH = 40
 #: And advises this many marks of missing values.
@@ -45,13 +51,28 @@ def read_column(table: RawTable, position: int, reading: Reading, as_labels: boo
     _check_calculated(table, position)
     if as_labels:
         return read_labels(table, position, reading, keep_case=True)
-    if table.cells.iloc[:, position].dtype.kind in "iuf":
+    if table.column(position).dtype.kind in "iuf":
         return _parsed_numbers(table, position, reading)
+    _refuse_unique_words(table, position, reading)
     texts = _Texts(table, position, reading)
     if not texts.words:
         return texts.as_numbers()
     texts.check_are_categories()
     return read_labels(table, position, reading, keep_case=False)
+
+
+def _refuse_unique_words(table: RawTable, position: int, reading: Reading) -> None:
+    """Reading a million texts takes seconds. Where nearly each row has its own, a sample shows that they are words."""
+    if len(table.cells) < 2 * _PROBED_ROWS:
+        return
+    cells = table.column(position)
+    alone = np.flatnonzero(~cells.duplicated(keep=False))
+    if len(alone) < _CLEARLY_IDENTIFIED_SHARE * len(cells):
+        return
+    rows = np.union1d(alone[:_DATE_SAMPLE], np.random.RandomState(0).choice(alone, _PROBED_ROWS))
+    probe = _Texts(replace(table, cells=table.cells.iloc[rows]), position, reading)
+    if len({probe.cells[i] for i in probe.words}) == len(rows):
+        probe.check_are_categories(sample_of=cells)
 
 
 def read_as_known(table: RawTable, position: int, reading: Reading, known: ColumnSchema, delimiter: str) -> Column:
@@ -61,7 +82,7 @@ def read_as_known(table: RawTable, position: int, reading: Reading, known: Colum
         return read_known_labels(table, position, reading, known)
     if known.kind == "date":
         return read_dates(table, position, reading, known)
-    if table.cells.iloc[:, position].dtype.kind in "iuf":
+    if table.column(position).dtype.kind in "iuf":
         column = _parsed_numbers(table, position, reading)
     elif not (texts := _Texts(table, position, reading)).words:
         column = texts.as_numbers(known, known.decimal if table.delimiter == delimiter else None)
@@ -76,9 +97,34 @@ def read_as_known(table: RawTable, position: int, reading: Reading, known: Colum
     return column
 
 
+def read_plain_numbers(table: RawTable, wanted: dict[int, ColumnSchema], reading: Reading) -> dict[int, Column]:
+    """What `read_as_known` gives, for all at once of those `wanted` columns that need no closer look; by position.
+
+    They hold numbers in both tables, without a unit, and none is too large or near a mark of missing values.
+    """
+    dtypes = table.dtypes
+    positions = [
+        position
+        for position, known in wanted.items()
+        if known.kind == "number" and not known.unit and dtypes[position].kind in "iuf"
+    ]
+    if not positions:
+        return {}
+    cells = table.cells if positions == list(range(len(dtypes))) else table.cells.take(positions, axis=1)
+    block = cells.to_numpy(np.float64, na_value=np.nan).T
+    doubtful = (block > _MAX_MAGNITUDE) | (block < -_MAX_MAGNITUDE)
+    for number in _missing_numbers(table, reading):
+        margin = _COARSEST_ROUNDING * max(abs(number), 1)
+        doubtful |= (block >= number - margin) & (block <= number + margin)
+    return {
+        position: _number_column(table, position, values, table.decimal)
+        for position, values, is_doubtful in zip(positions, block, doubtful.any(axis=1).tolist(), strict=True)
+        if not is_doubtful
+    }
+
+
 def _check_calculated(table: RawTable, position: int) -> None:
-    cells = table.cells.iloc[:, position]
-    if cells.dtype.kind == "O" and (uncalculated := cells.isin([UNCALCULATED])).any():
+    if table.has_formulas and (uncalculated := table.column(position).isin([UNCALCULATED])).any():
         message = "a formula has no stored value; open the workbook in a spreadsheet and save it, or `drop` the column"
         raise table.error(position, uncalculated.idxmax(), message)
 
@@ -101,12 +147,15 @@ class _Texts:
 
     def __init__(self, table: RawTable, position: int, reading: Reading) -> None:
         self.table, self.position, self.reading = table, position, reading
-        self.codes, distinct = pd.factorize(table.cells.iloc[:, position])
-        self.cells = tidied(map(spelling, distinct), keep_case=False)
+        self.codes, distinct = pd.factorize(table.column(position))
+        self.cells = tidied(spellings(distinct), keep_case=False)
         marks = {mark.strip().casefold() for mark in reading.missing_values}
         known = [i for i, cell in enumerate(self.cells) if not is_missing(cell) and cell.casefold() not in marks]
         # A cell that a workbook or a DataFrame holds as a number needs no decimal mark.
-        self.typed = {i: float(cell) for i, cell in enumerate(distinct) if isinstance(cell, float) or type(cell) is int}
+        of_any_type = () if isinstance(distinct.dtype, pd.StringDtype) else distinct
+        self.typed = {
+            i: float(cell) for i, cell in enumerate(of_any_type) if isinstance(cell, float) or type(cell) is int
+        }
         self.numbers = {i: found for i in known if i not in self.typed and (found := readings(self.cells[i]))}
         self.words = [i for i in known if i not in self.numbers and i not in self.typed]
 
@@ -138,7 +187,7 @@ class _Texts:
             return f"`missing_values: [{words}]` or `skip_lines: [{self._row(self.words[0])}]`"
         return f"`missing_values: [{words}]`"
 
-    def check_are_categories(self) -> None:
+    def check_are_categories(self, sample_of: pd.Series | None = None) -> None:
         counts, first = np.bincount(self.codes[self.codes >= 0]), self.words[0]
         numbers, n_words = [*self.numbers, *self.typed], int(counts[self.words].sum())
         advice = f"or take its values as categories with `categorical: [{self.table.label(self.position)}]`."
@@ -155,11 +204,14 @@ class _Texts:
                 "is a date or a time. Make it an input with `dates` (--dates), train on the past with `time` "
                 f"(--time), leave it out with `drop` (--drop), {advice}",
             )
-        rows_of_each = pd.Series(counts[self.words]).groupby(words).sum().to_numpy()
+        rows_of_each = np.bincount(pd.factorize(np.array(words, dtype=object))[0], counts[self.words])
         if _are_identifiers(rows_of_each):
+            n_texts, n_rows = (
+                (len(rows_of_each), n_words) if sample_of is None else (sample_of.nunique(), sample_of.count())
+            )
             raise self.error(
                 first,
-                f"is one of {len(rows_of_each)} different texts in {n_words} rows, so probably an identifier. Leave "
+                f"is one of {n_texts} different texts in {n_rows} rows, so probably an identifier. Leave "
                 f"it out with `drop` (--drop), keep each one's rows together with `groups` (--groups), {advice}",
             )
 
@@ -209,26 +261,35 @@ def _are_identifiers(rows_of_each: Indices) -> bool:
 
 
 def _parsed_numbers(table: RawTable, position: int, reading: Reading) -> Column:
-    values = table.cells.iloc[:, position].to_numpy(np.float64, na_value=np.nan)
+    values = table.column(position).to_numpy(np.float64, na_value=np.nan)
     return _numbers(table, position, reading, values, table.decimal)
 
 
 def _precision(table: RawTable, position: int) -> type:
     """−99.9 in single precision is another number than in double."""
-    dtype = table.cells.dtypes.iloc[position]
+    dtype = table.column(position).dtype
     return getattr(dtype, "numpy_dtype", dtype).type if dtype.kind == "f" else float
+
+
+def _missing_numbers(table: RawTable, reading: Reading) -> Iterator[float]:
+    """The value of each mark of missing values, which is NaN for a word."""
+    for word in reading.missing_values:
+        found = readings(word) or ({".": float(word)} if is_infinite(word) else {})
+        mark = "," if "," in word and (table.decimal == "," or table.delimiter == ";") else "."
+        yield found.get(mark, next(iter(found.values()), np.nan))
 
 
 def _numbers(
     table: RawTable, position: int, reading: Reading, values: Array, decimal: str | None, unit: str = ""
 ) -> Column:
-    for word in reading.missing_values:
-        found = readings(word) or ({".": float(word)} if is_infinite(word) else {})
-        mark = "," if "," in word and (table.decimal == "," or table.delimiter == ";") else "."
-        number = found.get(mark, next(iter(found.values()), np.nan))
+    for number in _missing_numbers(table, reading):
         with np.errstate(over="ignore"):
             values = np.where(values == _precision(table, position)(number), np.nan, values)
     if (too_large := np.abs(values) > _MAX_MAGNITUDE).any():
         message = f"{values[too_large.argmax()]} is infinite or too large; mend it, or empty the cell"
         raise table.error(position, table.cells.index[too_large.argmax()], message)
+    return _number_column(table, position, values, decimal, unit)
+
+
+def _number_column(table: RawTable, position: int, values: Array, decimal: str | None, unit: str = "") -> Column:
     return Column(values, ColumnSchema(name=table.names[position], position=position, decimal=decimal, unit=unit))

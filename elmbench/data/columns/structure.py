@@ -68,7 +68,7 @@ def read_folds(table: RawTable, position: int, reading: Reading) -> Indices:
 
 def read_times(table: RawTable, position: int, reading: Reading) -> Indices:
     """Each row's place (n,) among the column's different times, which may be numbers or dates."""
-    words, cells = time_words(table, position, reading), table.cells.iloc[:, position]
+    words, cells = time_words(table, position, reading), table.column(position)
     if cells.dtype.kind in "Mm":
         places = _places(cells)
     elif (numbers := time_numbers(table, position, words, reading)) is not None:
@@ -138,7 +138,7 @@ def time_words(table: RawTable, position: int, reading: Reading) -> pd.Series:
 
 def time_numbers(table: RawTable, position: int, words: pd.Series, reading: Reading) -> Any:
     """The times as numbers (n,), or None if they are dates."""
-    cells = table.cells.iloc[:, position]
+    cells = table.column(position)
     if cells.dtype.kind == "m":
         return cells.dt.total_seconds()
     if cells.dtype.kind == "M" or reading.time_format not in (None, AS_NUMBERS):
@@ -155,7 +155,7 @@ def _stored_as_numbers(table: RawTable, position: int, words: pd.Series, reading
         message = "stored as numbers, 2019.1 and 2019.10 are the same; store the column as text or as dates"
         raise table.error(position, words.index[0], message)
     if re.fullmatch(_SHORT_MONTH, words.iloc[0]) and words.str.fullmatch(_SHORT_MONTH).all():
-        return table.cells.iloc[:, position].map("{:.4f}".format)
+        return table.column(position).map("{:.4f}".format)
     return words
 
 
@@ -185,7 +185,7 @@ def _words(
     table: RawTable, position: int, reading: Reading, noun: str, means_missing: Callable[[str], bool]
 ) -> pd.Series:
     """The cells as text. A missing one is refused, since its row would belong nowhere."""
-    cells = table.cells.iloc[:, position]
+    cells = table.column(position)
     words = cells.astype(str).where(cells.notna(), "").str.strip()
     marks = {word.strip().casefold() for word in reading.missing_values}
     absent = words.isin([word for word in words.unique() if means_missing(word) or word.casefold() in marks])

@@ -10,6 +10,7 @@ from elmbench.data.columns.labels import spelling
 from elmbench.data.formats.cells import value_of
 from elmbench.data.formats.settings import RawTable
 from elmbench.errors import InputError
+from elmbench.solvers.arrays import Mask
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _MEAN = re.compile(r"(mean|average):?", re.IGNORECASE)
@@ -21,25 +22,36 @@ _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")
 
 def drop_blanks(table: RawTable, keep_rows: bool = False, keep_columns: bool = False) -> None:
     """Blank columns without a name go, and blank rows."""
-    blank = table.cells.isna()
-    for position in np.flatnonzero([dtype.kind not in "iufb" for dtype in table.cells.dtypes]).tolist():
-        blank.iloc[:, position] |= table.cells.iloc[:, position].astype(str).str.strip().eq("")
-    if not keep_rows and not (rows := ~blank.all(axis=1)).all():
-        table.cells = table.cells[rows]
-    if table.cells.empty:
+    drops_columns = not keep_columns and not all(table.names)
+    blank = _blank_cells(table) if drops_columns or not keep_rows else None
+    if blank is not None and not keep_rows and (rows := blank.all(axis=1)).any():
+        table.cells = table.cells[~rows]
+    if 0 in table.cells.shape:
         raise InputError(f"{table.source} has no rows of data")
-    used = [bool(name) or not empty for name, empty in zip(table.names, blank.all(axis=0), strict=True)]
-    if not keep_columns and not all(used):
+    if blank is None or not drops_columns:
+        return
+    used = [bool(name) or not blank[:, position].all() for position, name in enumerate(table.names)]
+    if not all(used):
         table.cells = table.cells.loc[:, used]
         table.names = [name for name, keep in zip(table.names, used, strict=True) if keep]
         table.nominal = {sum(used[:position]) for position in table.nominal}
 
 
+def _blank_cells(table: RawTable) -> Mask:
+    blank = table.cells.isna().to_numpy(dtype=bool, copy=True)
+    for position, dtype in enumerate(table.dtypes):
+        if dtype.kind not in "iufb":
+            blank[:, position] |= table.column(position).astype(str).str.strip().eq("").to_numpy(dtype=bool)
+    return blank
+
+
 def refuse_totals(table: RawTable, labels: set[int]) -> None:
     """A last row that is called a total. Among `labels`, or as an average, its numbers must bear that out."""
-    for position, cell in enumerate(table.cells.iloc[-1]):
-        word = cell.strip() if isinstance(cell, str) else ""
-        if not (_TOTAL.fullmatch(word) or _MEAN.fullmatch(word)) or (table.cells.iloc[:, position] == cell).sum() > 1:
+    for position, cell in enumerate(table.cells.iloc[-1].tolist()):
+        if not isinstance(cell, str):
+            continue
+        word = cell.strip()
+        if not (_TOTAL.fullmatch(word) or _MEAN.fullmatch(word)) or (table.column(position) == cell).sum() > 1:
             continue
         if (_TOTAL.fullmatch(word) and position not in labels) or _sums_up(table.cells):
             line = table.cells.index[-1]
@@ -61,7 +73,7 @@ def index_columns(table: RawTable) -> list[int]:
     if not all(table.names[len(unnamed) :]) or len(unnamed) == len(table.names):
         unnamed = []
     saved = [position for position, name in enumerate(table.names) if _SAVED_INDEX.fullmatch(name)]
-    return [position for position in unnamed + saved if not _has_fractions(table.cells.iloc[:, position])]
+    return [position for position in unnamed + saved if not _has_fractions(table.column(position))]
 
 
 def _has_fractions(cells: pd.Series) -> bool:

@@ -23,6 +23,8 @@ _FORMATTED_NUMBER = re.compile(
     rf"\s?(?P<unit>[%{_CURRENCIES}]?)(?(open)\))",
     re.ASCII,
 )
+#: As programs write numbers. Three digits after the point are left out, since they may be thousands.
+_PLAIN_DECIMAL = re.compile(r"-?\d{1,30}\.(?:\d\d?|\d{4,30})(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _UNIT = re.compile(f"[%{_CURRENCIES}]|$")
 _BODIES = {
     mark: re.compile(
@@ -47,6 +49,12 @@ def readings(cell: str) -> dict[str, float]:
 
     Thousands marks, a currency sign, a percent sign and an accountant's brackets are understood.
     """
+    if _PLAIN_DECIMAL.fullmatch(cell):
+        return {".": float(cell)}
+    return _formatted_readings(cell)
+
+
+def _formatted_readings(cell: str) -> dict[str, float]:
     if cell.endswith("-") and ("." in cell or "," in cell):  # as some accounting systems write an amount
         cell = f"-{cell[:-1]}"
     if len(cell) > _MAX_NUMBER_LENGTH or not (parts := _FORMATTED_NUMBER.fullmatch(cell.strip().translate(_TYPESET))):
@@ -100,9 +108,14 @@ def unit_of(cell: str) -> str:
     return _UNIT.findall(cell)[0]
 
 
+def _shapes(cells: Iterable[str]) -> set[str]:
+    """A few texts that can be read in the same ways as these cells."""
+    return {"1.1" if _PLAIN_DECIMAL.fullmatch(cell) else cell.translate(_ONE_DIGIT) for cell in cells}
+
+
 def decimal_mark_of(cells: Iterable[str]) -> str | None:
     """The mark that some of these cells must have, if none must have the other."""
-    shapes = {cell.translate(_ONE_DIGIT) for cell in cells if "," in cell or "." in cell}
+    shapes = _shapes(cell for cell in cells if "," in cell or "." in cell)
     marks = {next(iter(found)) for shape in shapes if len(found := readings(shape)) == 1}
     return marks.pop() if len(marks) == 1 else None
 
@@ -112,7 +125,7 @@ def are_plain_numbers(cells: Iterable[str], decimal: str | None, has_schema: boo
 
     With a schema it always does, since the training table may settle it.
     """
-    shapes = {cell.translate(_ONE_DIGIT) for cell in cells}
+    shapes = _shapes(cells)
     is_unclear = not decimal and any(map(is_ambiguous, shapes)) and (has_schema or any(map(is_whole, shapes)))
     return not is_unclear and not any(is_word(shape) and not is_infinite(shape) for shape in shapes)
 

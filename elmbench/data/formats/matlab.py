@@ -7,7 +7,7 @@ from io import BytesIO
 from math import prod
 from typing import Any, TypeVar
 
-from scipy import io
+import scipy
 
 from elmbench.data.formats.container import check_cells
 from elmbench.data.formats.matrices import Variable, names_x_and_y, table_of
@@ -55,20 +55,22 @@ def _helper_process() -> Any:
 
 
 def _named(content: bytes, source: str, names: Sequence[str]) -> dict[str, Any]:
-    return {name: value for name, value in io.loadmat(BytesIO(content), variable_names=names).items() if name in names}
+    return {
+        name: value for name, value in scipy.io.loadmat(BytesIO(content), variable_names=names).items() if name in names
+    }
 
 
 def _read(content: bytes, source: str, reading: Reading) -> RawTable:
     # SciPy cannot list a file that holds a table or another object, but it can list the other variables one by one.
-    is_version_4 = io.matlab.matfile_version(BytesIO(content))[0] == 0
-    parts = [("", BytesIO(content))] if is_version_4 else io.matlab.varmats_from_mat(BytesIO(content))
+    is_version_4 = scipy.io.matlab.matfile_version(BytesIO(content))[0] == 0
+    parts = [("", BytesIO(content))] if is_version_4 else scipy.io.matlab.varmats_from_mat(BytesIO(content))
     variables: dict[str, Variable] = {}
     structs = {}
     for label, part in parts:
         try:
-            listed = io.whosmat(part) if label or is_version_4 else []
+            listed = scipy.io.whosmat(part) if label or is_version_4 else []
         except TypeError:
-            [entry] = [value for key, value in io.loadmat(part).items() if not key.startswith("__")]
+            [entry] = [value for key, value in scipy.io.loadmat(part).items() if not key.startswith("__")]
             listed = [(_object_name(entry, label), (), "object")]
         for name, shape, kind in listed:
             load = partial(_load, part, name, shape, source)
@@ -84,7 +86,7 @@ def _read(content: bytes, source: str, reading: Reading) -> RawTable:
 
 def _load(part: BytesIO, name: str, shape: tuple[int, ...], source: str) -> Any:
     check_cells(source, prod(shape))
-    return io.loadmat(part, variable_names=[name])[name]
+    return scipy.io.loadmat(part, variable_names=[name])[name]
 
 
 def _object_name(entry: Any, label: str) -> str:

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
-from numbers import Integral
 from pathlib import Path
 from typing import TypeAlias
 
@@ -42,13 +41,13 @@ def as_file(data: object) -> File:
 def read_table(path: File, reading: Reading, expected: Expected, frame_name: str = "the DataFrame") -> RawTable:
     if isinstance(path, pd.DataFrame):
         check_width(frame_name, path.shape[1])
-        return _frame(path, frame_name, "a DataFrame")
+        return _frame(path, frame_name, "a DataFrame", expected)
     source = str(path)
     if not reading.encoding and (mapped := container.map_large_text(path)):
         return _text(mapped, source, reading, expected)
     content = container.read_bytes(path)
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or path.suffix == ".parquet"):
-        return _by_library("Parquet", _parquet, content, source)
+        return _by_library("Parquet", partial(_parquet, expected=expected), content, source)
     if content.startswith(b"\x93NUMPY") or container.is_npz(content):
         return _by_library("NumPy", partial(matrices.read_numpy, reading=reading), content, source)
     if container.is_zip(content):
@@ -115,27 +114,29 @@ def _arff(text: str, source: str) -> RawTable:
     return table
 
 
-def _parquet(content: bytes, source: str) -> RawTable:
+def _parquet(content: bytes, source: str, expected: Expected) -> RawTable:
     from pyarrow import parquet
 
     file = parquet.ParquetFile(BytesIO(content))
     check_width(source, file.metadata.num_columns)
     check_cells(source, file.metadata.num_rows * file.metadata.num_columns)
-    return _frame(file.read().to_pandas(integer_object_nulls=True), source, "Parquet")
+    return _frame(file.read().to_pandas(integer_object_nulls=True), source, "Parquet", expected)
 
 
-def _frame(frame: pd.DataFrame, source: str, kind: str) -> RawTable:
+def _frame(frame: pd.DataFrame, source: str, kind: str, expected: Expected) -> RawTable:
     """A named index becomes a column."""
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
-    names = list(map(str, frame.columns))
-    cells = frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1))
-    table = RawTable(source, names, cells, [kind], marks_missing=True)
-    table.numbered = {int(label): place for place, label in enumerate(frame.columns) if isinstance(label, Integral)}
-    for place in cells:
-        if cells[place].dtype == object and not cells[place].map(pd.api.types.is_scalar).all():
+    labels, cells = frame.columns.tolist(), frame.copy(deep=False)
+    cells.columns, cells.index = pd.RangeIndex(len(labels)), pd.RangeIndex(1, len(frame) + 1)
+    table = RawTable(source, list(map(str, labels)), cells, [kind], marks_missing=True)
+    table.numbered = {int(label): place for place, label in enumerate(labels) if isinstance(label, int | np.integer)}
+    for place, dtype in enumerate(table.dtypes):
+        if dtype == np.dtype(object) and not all(map(pd.api.types.is_scalar, cells[place].to_numpy())):
             cells[place] = cells[place].map(str, na_action="ignore")
-        if isinstance(cells[place].dtype, pd.CategoricalDtype) or _is_text(cells[place]):
+        # Only a training table needs this. The columns of a further one are what they were there.
+        may_be_nominal = not expected.widths and dtype.kind == "O"
+        if may_be_nominal and (isinstance(dtype, pd.CategoricalDtype) or _is_text(cells[place])):
             table.nominal.add(place)
     return table
 

@@ -264,6 +264,8 @@ class RawTable:
     omits_zeros: bool = False
     #: Whether that mark is `?`, so that a cell which holds `?` had it in quotation marks, and is a label.
     quotes_marks: bool = False
+    #: Whether a cell may be a formula whose value was not stored.
+    has_formulas: bool = False
     #: The target if neither the user nor the file names one.
     likely_targets: list[int] = field(default_factory=list)
     #: What the user should know beside the `notes`, such as a part of the file that is left out.
@@ -275,6 +277,13 @@ class RawTable:
 
     #: The index of `cells` as the reader left it. Rows of empty cells are in it, and blank lines are not.
     _all_rows: pd.Index | None = None
+
+    @property
+    def dtypes(self) -> list[Any]:
+        return list(self.cells.dtypes.to_numpy())
+
+    def column(self, position: int) -> pd.Series:
+        return self.cells[self.cells.columns[position]]
 
     def count_rows(self) -> None:
         self._all_rows = self.cells.index
@@ -295,7 +304,7 @@ class RawTable:
 
 
 def filled_width(cells: list[str]) -> int:
-    return max((place + 1 for place, cell in enumerate(cells) if cell), default=0)
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
 
 
 def check_width(source: str, width: int) -> None:

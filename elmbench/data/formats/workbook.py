@@ -38,6 +38,7 @@ def read_workbook(content: bytes, source: str, reading: Reading, expected: Expec
         cell for cell in body.head(HEAD_ROWS).to_numpy().flat if isinstance(cell, str)
     )
     # Numbers that are stored as text are a common slip, but a code such as 01 is meant.
+    table.has_formulas = True
     table.nominal = {position for position in table.cells if are_codes(table.cells[position])}
     table.cells, table.skips_lines = table.cells.infer_objects(), True
     return table

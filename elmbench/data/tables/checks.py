@@ -54,7 +54,9 @@ def _na_label(survey: Survey) -> Findings:
         return
     for position in set(range(len(table.names))) - set(survey.left_out) - table.categorical:
         cells = table.cells.iloc[:, position]
-        if cells.dtype.kind in "iufb" or "NA" not in (found := {str(it).strip() for it in cells.fillna("").unique()}):
+        if cells.dtype.kind in "iufb" or not cells.astype(str).str.contains("NA", regex=False).any():
+            continue
+        if "NA" not in (found := {str(it).strip() for it in cells.fillna("").unique().tolist()}):
             continue
         labels = sorted(filter(is_word, found))
         if len(labels) <= sum(map(is_number, found)):

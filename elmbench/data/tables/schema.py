@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from elmbench.data.columns.kinds import Column, ColumnSchema, SeriesSchema
 from elmbench.data.columns.labels import as_classes
-from elmbench.data.columns.numbers import read_as_known
+from elmbench.data.columns.numbers import read_as_known, read_plain_numbers
 from elmbench.data.columns.tidy import drop_blanks, refuse_totals
 from elmbench.data.formats.cells import plain_name
 from elmbench.data.formats.libsvm import align_indices
@@ -27,7 +28,7 @@ class NewRows:
     inputs: list[Column]
     targets: list[Column]
 
-    @property
+    @cached_property
     def X(self) -> Array:
         return np.array([column.values for column in self.inputs]).T
 
@@ -85,18 +86,23 @@ class Schema(BaseModel):
         for doubt in short_header(table) if self.names[0] else ():
             raise InputError(f"{table.source}: {doubt.cause}. {doubt.remedy}")
         places = self._places(table, wanted)
-        refuse_totals(table, {places[column] for column in wanted if column.categories or column in self.targets})
+        labels = [column for column in wanted if column.categories]
+        if with_targets and not self.class_columns:
+            labels += self.targets
+        refuse_totals(table, {places[column.position] for column in labels})
 
         def read_columns(columns: Sequence[ColumnSchema]) -> list[Column]:
-            found, problems = [], Problems(table.source)
+            found = read_plain_numbers(table, {places[known.position]: known for known in columns}, reading)
+            problems = Problems(table.source)
             for known in columns:
-                with problems.noted():
-                    found.append(read_as_known(table, places[known], reading, known, self.delimiter))
+                if (place := places[known.position]) not in found:
+                    with problems.noted():
+                        found[place] = read_as_known(table, place, reading, known, self.delimiter)
             problems.refuse()
-            return found
+            return [found[places[known.position]] for known in columns]
 
         targets = without_missing_targets(table, read_columns(self._target_columns)) if with_targets else []
-        if table.cells.empty:
+        if not len(table.cells):
             raise InputError(f"{table.source} has no row with a target to test on")
         if targets and self.class_columns:
             if (classes := as_classes(targets)) is None:
@@ -119,7 +125,8 @@ class Schema(BaseModel):
         untargeted = everything - {column.position for column in self._target_columns}
         return [sorted(positions) for positions in (everything, untargeted, needed) if needed <= positions]
 
-    def _places(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
+    def _places(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[int, int]:
+        """From each wanted column's position in the training table to that in this one."""
         if table.omits_zeros:
             align_indices(table, list(self.names))
         if self.has_names and any(table.names):
@@ -127,13 +134,13 @@ class Schema(BaseModel):
         for positions in self._layouts(wanted):
             if len(positions) == len(table.names):
                 table.notes.append("columns are matched by their places, for want of names")
-                return {column: positions.index(column.position) for column in wanted}
+                return {position: place for place, position in enumerate(positions)}
         raise InputError(
             f"{table.source} has {len(table.names)} columns, and the training table has {len(self.names)}, of which "
             f"{len(self.inputs)} are inputs. Without a header in both, columns are matched by their places"
         )
 
-    def _places_by_name(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[ColumnSchema, int]:
+    def _places_by_name(self, table: RawTable, wanted: list[ColumnSchema]) -> dict[int, int]:
         """A name as it is written, or else but for case and spacing. Columns of one name go by their order."""
         left = dict(enumerate(table.names))
         matched: dict[int, int] = {}
@@ -145,15 +152,14 @@ class Schema(BaseModel):
                 if position not in matched and (found := by_name.get(spelt(name))):
                     matched[position] = found.pop(0)
                     del left[matched[position]]
-        places = {column: matched[column.position] for column in wanted if column.position in matched}
-        if absent := [repr(column.label) for column in wanted if column not in places]:
+        if absent := [repr(column.label) for column in wanted if column.position not in matched]:
             noun = "column" if len(absent) == 1 else "columns"
             raise InputError(f"{table.source} lacks the {noun} {listed(absent)} of the training table")
         if twice := set(filter(None, left.values())) & {column.name for column in wanted}:
             raise InputError(f"{table.source} has several columns called {min(twice)!r}; rename or remove the others")
         if unused := [repr(name) for name in left.values() if name]:
             table.notes.append(f"not in the training table, and left out: {listed(unused)}")
-        return places
+        return matched
 
 
 def without_missing_targets(table: RawTable, targets: list[Column]) -> list[Column]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from elmbench.data.columns.dates import read_dates
 from elmbench.data.columns.kinds import MANY_CATEGORIES, MOST_CODED_CLASSES, Column, ColumnSchema, SeriesSchema
-from elmbench.data.columns.labels import MAX_CATEGORIES, as_classes
+from elmbench.data.columns.labels import MAX_CATEGORIES, as_classes, count_if_far_too_many
 from elmbench.data.columns.numbers import read_column
 from elmbench.data.columns.structure import join_time, read_folds, read_groups, read_times
 from elmbench.data.columns.tidy import drop_blanks, index_columns, refuse_totals
@@ -77,7 +77,7 @@ class Survey:
         self.targets = self._read_targets(targets)
         if len(targets) > 1 and (infer_task or self.task == CLASSIFICATION) and all(self.targets.values()):
             self._join_class_columns()
-        others = [position for position in range(len(table.names)) if position not in {*targets, *self.left_out}]
+        others = sorted(set(range(len(table.names))) - {*targets, *self.left_out})
         if not others and not reading.forecasts:
             advice = "" if reading.time is None else f". {NOT_FORECASTING}"
             self.problems.messages.append(f"{table.source} has no input column left{advice}")
@@ -263,6 +263,8 @@ class Survey:
             )
 
     def _read_target(self, position: int, are_labels: bool) -> Column:
+        if are_labels:
+            self._refuse_far_too_many(position)
         column = read_column(self.table, position, self.reading, are_labels)
         if column.categories and self.task != CLASSIFICATION:
             raise InputError(
@@ -277,15 +279,23 @@ class Survey:
     def _read_input(self, position: int) -> Column:
         if position in self._dates:
             return read_dates(self.table, position, self.reading)
+        if position in self._one_hot:
+            self._refuse_far_too_many(position)
         column = read_column(self.table, position, self.reading, position in self._labels)
         return column if self.is_target_encoded(column) else self._within_limit(column)
 
     def _within_limit(self, column: Column) -> Column:
         """For categories that each get a column of their own."""
-        if len(column.categories) > MAX_CATEGORIES:
-            message = f"{len(column.categories)} categories; the limit is {MAX_CATEGORIES}"
-            raise self.table.error(column.schema.position, self.table.cells.index[0], message)
+        self._check_count(column.schema.position, len(column.categories))
         return column
+
+    def _refuse_far_too_many(self, position: int) -> None:
+        self._check_count(position, count_if_far_too_many(self.table, position, self.reading) or 0)
+
+    def _check_count(self, position: int, n_categories: int) -> None:
+        if n_categories > MAX_CATEGORIES:
+            message = f"{n_categories} categories; the limit is {MAX_CATEGORIES}"
+            raise self.table.error(position, self.table.cells.index[0], message)
 
     def _read_structure(self, key: str, read: Callable[..., Indices]) -> Indices:
         """Empty if there is no such column."""

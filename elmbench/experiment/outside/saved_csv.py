@@ -4,14 +4,15 @@ Its delimiter, titles and cells are read as any table's. But the file may be one
 whose layout only the known number of predictions can settle.
 """
 
+import csv
 import re
 from typing import NamedTuple
 
 import numpy as np
 
 from elmbench.data.formats.cells import decimal_mark_of, is_ambiguous, is_infinite, is_missing, is_word, readings
-from elmbench.data.formats.settings import Expected, Reading
-from elmbench.data.formats.text.layout import find_rows
+from elmbench.data.formats.settings import HEAD_ROWS, Expected, Reading
+from elmbench.data.formats.text.layout import find_rows, split_lines
 from elmbench.solvers.arrays import Array
 
 #: In fewer lines, the digits before decimal commas may count up by chance.
@@ -56,7 +57,12 @@ def as_numbers(cells: Cells, decimal: str) -> Array:
 
 def _split(lines: list[str], n_rows: int, n_outputs: int, variables: tuple[str, ...]) -> Cells:
     """Without any titles above the header."""
-    delimiter, rows, _, header = find_rows(lines, "it", Reading(), Expected(names=list(variables)))
+    delimiter, rows, _, header = find_rows(lines[:HEAD_ROWS], "it", Reading(), Expected(names=list(variables)))
+    if len(lines) > HEAD_ROWS:
+        try:
+            rows = list(split_lines(lines, delimiter, ()))
+        except csv.Error as error:
+            raise ValueError(f"it cannot be read as a table; is a quotation mark left open? {error}") from error
     cells, lines = [row for _, row in rows[header:]], lines[rows[header][0] - 1 :]
     body = "".join(lines[1:] or lines)
     may_be_one_column = n_outputs == 1 and (len(lines) > 1 or n_rows == 1) and max(map(len, cells)) == 2
@@ -79,6 +85,8 @@ def _has_decimal_commas(cells: Cells) -> bool:
 
 
 def _are_row_numbers(column: list[str]) -> bool:
+    if not all(map(str.isdecimal, column)):
+        return False
     ordered = sorted(column, key=lambda cell: (len(cell), cell))
     if not (_counts(ordered, 0) or _counts(ordered, 1)):
         return False
@@ -112,8 +120,8 @@ def _is_name(cell: str) -> bool:
 
 
 def _number(cell: str, decimal: str) -> float:
+    if decimal in (found := readings(cell)):
+        return found[decimal]
     if is_missing(cell) or is_infinite(cell):
         return np.nan
-    if decimal not in readings(cell):
-        raise ValueError(f"{cell!r:.40} is no number")
-    return readings(cell)[decimal]
+    raise ValueError(f"{cell!r:.40} is no number")

@@ -35,8 +35,9 @@ def read_delimited(content: Content, source: str, reading: Reading, expected: Ex
     if comments:
         table.warnings.append(f"comments are skipped, in line(s) {listed(list(map(str, comments)))}")
     width = len(layout.names)
-    head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head])
-    text = {it for it in head if not are_plain_numbers(head[it], layout.decimal, bool(expected.widths))}
+    head = pd.DataFrame([(cells + [""] * width)[:width] for _, cells in layout.head], dtype=object)
+    columns = enumerate(head.to_numpy().T)
+    text = {place for place, cells in columns if not are_plain_numbers(cells, layout.decimal, bool(expected.widths))}
     text |= label_columns(table, head, reading, expected)
     cells = None if reading.skip_lines else _parse(content, source, layout, text)
     rows = _checked_rows(content, table, layout, reading)
@@ -83,7 +84,7 @@ def _parse(content: Content, source: str, layout: Layout, text: set[int]) -> pd.
         return None
     if content.find(b'"') >= 0 and content[:-1].count(b"\n") + 2 != first_line + len(cells):
         return None
-    if late_words := {column for column in columns if cells[column].dtype.kind not in "iuf"} - text:
+    if late_words := {column for column, dtype in cells.dtypes.items() if dtype.kind not in "iuf"} - text:
         return _parse(content, source, layout, text | late_words)
     end = content[-_END_BYTES:]
     n_rows = len(cells) - max(end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1, 0)  # without blank lines at the end

@@ -46,12 +46,13 @@ def naming_row(rows: list[Row], expected: Expected) -> tuple[int, int]:
     Numbers may as well be data, so they count only in a row that has nothing else.
     """
     names = set(map(plain_name, expected.names))
-    top = rows[:_NAMING_ROWS] if names else []
-    found = [names.intersection(plain_name(cell.lstrip("# ")) for cell in cells) for _, cells in top]
-    counts = [
-        len(named) if not all(map(is_number, named)) or len(named) == sum(map(bool, cells)) > 1 else 0
-        for named, (_, cells) in zip(found, top, strict=True)
-    ]
+    counts = []
+    for _, cells in rows[:_NAMING_ROWS] if names else ():
+        named = names.intersection(plain_name(cell.lstrip("# ")) for cell in cells)
+        are_names = not all(map(is_number, named)) or len(named) == sum(map(bool, cells)) > 1
+        counts.append(len(named) if are_names else 0)
+        if counts[-1] == len(names):
+            break
     return (max(counts), counts.index(max(counts))) if counts else (0, 0)
 
 
