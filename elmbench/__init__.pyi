@@ -2,8 +2,8 @@
 from .api.comparing import compare as compare
 from .api.exporting import export as export
 from .api.fitting import fit as fit
-from .api.fitting import load_model as load_model
 from .api.loading import load_dataset as load_dataset
+from .api.opening import load_model as load_model
 from .api.predicting import explain as explain
 from .api.predicting import predict as predict
 from .api.running import run as run

@@ -1,17 +1,18 @@
-"""Which of a user's columns a model relies on, and how its predictions follow each. scikit-learn does the work."""
+"""Which of a user's columns a model relies on, and how its predictions follow each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.inspection import partial_dependence, permutation_importance
+from sklearn.inspection import partial_dependence
 
 from elmbench.data.columns.kinds import Column, ColumnSchema
 from elmbench.data.tables.schema import NewRows
 from elmbench.results.metrics import METRICS, Metric, Predicted
-from elmbench.solvers.arrays import Array
+from elmbench.solvers.arrays import Array, Indices
 
 #: A random sample of this many rows is shuffled so many times, and a smaller one gives the effects.
 _SHUFFLED_ROWS, _SHUFFLES, _EFFECT_ROWS = 2000, 5, 300
@@ -28,6 +29,15 @@ class Predictor(Protocol):
     def predict(self, X: Array) -> Array: ...
 
     def predict_proba(self, X: Array) -> Array: ...
+
+
+class Shuffler(Protocol):
+    """A model's probabilities, or else its predictions: `outputs` (n, q) for some rows as they are."""
+
+    outputs: Array
+
+    def shuffled(self, column: int, orders: Indices) -> Array:
+        """Those (s, n, q) for the rows with this column's values in each of the `orders` (s, n)."""
 
 
 class Effect(NamedTuple):
@@ -71,7 +81,9 @@ class _Outputs(RegressorMixin, BaseEstimator):
         return (predictions == np.arange(self.n_classes)).astype(np.float64) if self.n_classes else predictions
 
 
-def explain_model(method: str, model: Predictor, rows: NewRows, Y: Array) -> Explanation:
+def explain_model(
+    method: str, model: Predictor, shuffler_of: Callable[[Array], Shuffler], rows: NewRows, Y: Array
+) -> Explanation:
     """Y (n, q) has the rows' targets. A category or a date is shuffled as one column, before it is encoded."""
     classes = rows.targets[0].categories
     metric = METRICS["log_loss" if model.has_probabilities else "accuracy" if classes else "rmse"]
@@ -79,18 +91,21 @@ def explain_model(method: str, model: Predictor, rows: NewRows, Y: Array) -> Exp
     sample = np.random.RandomState(0).permutation(len(Y))[:_SHUFFLED_ROWS]
     X, Y, estimator = rows.X[sample], Y[sample], _Outputs(model, len(classes))
 
-    def goodness(estimator: _Outputs, X: Array, Y: Array) -> float:
-        outputs = estimator.predict(X)
-        predictions = outputs.argmax(axis=1)[:, None] if classes else outputs
+    def goodness(outputs: Array) -> float:
+        predictions = outputs.argmax(axis=1)[:, None] if model.has_probabilities else outputs
         return sign * (metric.value(Predicted(Y, predictions, np.ones(Y.shape[1]), outputs)) or 0.0)
 
-    shuffled = permutation_importance(estimator, X, Y, scoring=goodness, n_repeats=_SHUFFLES, random_state=0)
-    order = np.argsort(-shuffled.importances_mean, kind="stable")
+    shuffler, orders = shuffler_of(X), _orders(len(X))
+    unshuffled = goodness(shuffler.outputs)
+    losses = unshuffled - np.array(
+        [list(map(goodness, shuffler.shuffled(place, orders))) for place in range(X.shape[1])]
+    )
+    order = np.argsort(-losses.mean(axis=1), kind="stable")
     importances = pd.DataFrame(
         {
             "column": [str(rows.inputs[place].schema.label) for place in order],
-            "importance": shuffled.importances_mean[order],
-            "sd": shuffled.importances_std[order],
+            "importance": losses.mean(axis=1)[order],
+            "sd": losses.std(axis=1)[order],
         }
     )
     effects = []
@@ -99,7 +114,17 @@ def explain_model(method: str, model: Predictor, rows: NewRows, Y: Array) -> Exp
             found = partial_dependence(estimator, X[:_EFFECT_ROWS], [place], custom_values={place: grid})
             effects.append(Effect(rows.inputs[place].schema, grid, found["average"]))
     outputs = list(classes) or [str(target.schema.label) for target in rows.targets]
-    return Explanation(method, metric, sign * goodness(estimator, X, Y), len(Y), importances, effects, outputs)
+    return Explanation(method, metric, sign * unshuffled, len(Y), importances, effects, outputs)
+
+
+def _orders(n_rows: int) -> Indices:
+    """The shuffles of scikit-learn's `permutation_importance` with the seed 0. Each column gets the same."""
+    rng = np.random.RandomState(np.random.RandomState(0).randint(2**31, dtype=np.int64))
+    step, orders = np.arange(n_rows), [np.arange(n_rows)]
+    for _ in range(_SHUFFLES):
+        rng.shuffle(step)
+        orders.append(orders[-1][step])
+    return np.array(orders[1:])
 
 
 def _grid(column: Column) -> Array:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from elmbench.api.arguments import files_among, path_of
-from elmbench.api.fitting import opened
+from elmbench.api.opening import opened
 from elmbench.consent import TRAINING_ROWS, Accept, accepted, require
 from elmbench.errors import InputError, unknown
 from elmbench.estimators.base.estimator import EXTREMES, ROWS

@@ -1,6 +1,5 @@
-"""`elmbench.fit` and `elmbench.load_model`."""
+"""`elmbench.fit`."""
 
-import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from elmbench.config.loader import check_overrides, file_entry, parsed_as
 from elmbench.config.methods import MethodConfig, method_name
 from elmbench.config.options import Options
 from elmbench.config.yaml_loader import Source
-from elmbench.consent import LOCAL_CODE, TABLE_CHECKS, Accept, accepted
+from elmbench.consent import TABLE_CHECKS, Accept, accepted
 from elmbench.data.dataset import Dataset
 from elmbench.data.digest import digest_arrays
 from elmbench.data.input_scaling import STANDARD
@@ -30,10 +29,8 @@ from elmbench.methods.matlab.plugin import NO_MODEL
 from elmbench.methods.plugins import Plugin
 from elmbench.methods.recipe import NUMERICAL_PACKAGES, Recipe, versions
 from elmbench.methods.resolve import resolve_methods
-from elmbench.migrations.forecasters import Horizons
 from elmbench.problems.files import Files
 from elmbench.problems.kinds import problem_of
-from elmbench.problems.series.forecaster import Forecaster
 from elmbench.results.baselines import open_run
 from elmbench.results.stored import stored_files
 from elmbench.training.model import Model
@@ -110,7 +107,9 @@ class PlannedFit:
     inputs: list[Path]
 
     def train(self) -> TableModel | SeriesModel:
-        model = _with_header(self.header, self.fit_all(), self.plugin)
+        fitted = self.fit_all()
+        kind = TableModel if isinstance(fitted, Model) else SeriesModel
+        model = kind(self.header, fitted, self.plugin)
         model.accepted = self.accepted
         return model
 
@@ -161,44 +160,6 @@ def plan_fit(
         *(stored_files(previous.run.folder) if previous else ()),
     ]
     return PlannedFit(_header(recipe, dataset), fit_all, plugin, passed, inputs)
-
-
-def load_model(path: Place, *, trust: bool = False) -> TableModel | SeriesModel:
-    """Open a model file. By default it may hold only the parts of the built-in methods, so it runs no code of its own.
-
-    Parameters
-    ----------
-    path : str or path
-        A file from `elmbench fit` or `TableModel.save`.
-    trust : bool, default=False
-        Whether to open a file that holds anything else, such as a plug-in. It can then run any code.
-
-    Returns
-    -------
-    TableModel or SeriesModel
-        The model as it was saved.
-
-    Raises
-    ------
-    InputError
-        If the file is no model, is damaged, is from a later release, or needs `trust`.
-    """
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"a model file is named by its path, not by a {type(path).__name__}")
-    header, fitted, plugin = model_file.load(Path(path), trust is True)
-    if not isinstance(fitted, Model | Forecaster | Horizons):
-        raise InputError(f"{path} is damaged: it holds a {type(fitted).__name__}, and no model")
-    model = _with_header(header, fitted, plugin)
-    model.accepted = frozenset([LOCAL_CODE])  # any such code was in the file already
-    return model
-
-
-def _with_header(header: model_file.Header, fitted: Any, plugin: Plugin | None) -> TableModel | SeriesModel:
-    return TableModel(header, fitted, plugin) if isinstance(fitted, Model) else SeriesModel(header, fitted, plugin)
-
-
-def opened(model: TableModel | SeriesModel | Place, trust: bool) -> TableModel | SeriesModel:
-    return model if isinstance(model, TableModel | SeriesModel) else load_model(model, trust=trust)
 
 
 def _method_entry(method: Any, previous: PreviousRun | None) -> tuple[dict[str, Any], Source]:

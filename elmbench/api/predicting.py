@@ -1,30 +1,32 @@
 """`elmbench.predict` and `elmbench.explain`: the commands as functions."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from elmbench.analysis.importance import Explanation, explain_model
 from elmbench.api.arguments import files_among, path_of
-from elmbench.api.fitting import opened
-from elmbench.config.loader import layout_settings
+from elmbench.api.opening import opened
 from elmbench.data.digest import digest_arrays
-from elmbench.data.formats.settings import as_list
+from elmbench.data.formats.settings import Reading, as_list
 from elmbench.errors import InputError
 from elmbench.files import Place
 from elmbench.fitted.base import FittedModel
-from elmbench.fitted.series import SeriesModel
 from elmbench.fitted.table import TableModel
 from elmbench.methods.plugins import running
 from elmbench.notices import log
 from elmbench.writing.writer import Writer
 
+if TYPE_CHECKING:
+    from elmbench.analysis.importance import Explanation
+    from elmbench.fitted.series import SeriesModel
+
 
 def predict(
-    model: TableModel | SeriesModel | Place,
+    model: "TableModel | SeriesModel | Place",
     data: Place | pd.DataFrame,
     *,
     interval: float | None = None,
@@ -87,7 +89,7 @@ def predict(
 
 
 def tabulate(
-    model: FittedModel,
+    model: "TableModel | SeriesModel",
     data: Place | pd.DataFrame,
     interval: float | None,
     keep: str | Sequence[str],
@@ -95,16 +97,24 @@ def tabulate(
     plot: Path | None,
 ) -> tuple[pd.DataFrame, dict[Path, str | bytes]]:
     """The predictions, and any figure's file. The `reading` comes apart, so that `--read` can set no other argument."""
-    kept, layout = as_list(list(keep) if isinstance(keep, tuple) else keep), layout_settings(reading)
-    if plot is None or (kept and isinstance(model, SeriesModel)):
+    kept, layout = as_list(list(keep) if isinstance(keep, tuple) else keep), _layout(reading)
+    if plot is None or (kept and not isinstance(model, TableModel)):
         return model.tabulate(data, layout, interval, kept), {}
-    if not isinstance(model, SeriesModel):
+    if isinstance(model, TableModel):
         raise InputError("only forecasts can be drawn, and this is a model of a table; `explain` draws what it learnt")
     from elmbench.api.plotting import forecast_picture, picture_format
 
     kind = picture_format(plot)
     table, future = model.beside_history(data, layout, interval)
     return table, {plot: forecast_picture(table, future, model.method, interval, kind)}
+
+
+def _layout(settings: Mapping[str, Any]) -> Reading:
+    if not settings:
+        return Reading()
+    from elmbench.config.loader import layout_settings  # it imports the whole catalogue
+
+    return layout_settings(settings)
 
 
 def explain(
@@ -161,10 +171,13 @@ def explain(
     return found.importances
 
 
-def explanation(model: FittedModel, data: Place | pd.DataFrame, reading: Mapping[str, Any]) -> Explanation:
+def explanation(model: FittedModel, data: Place | pd.DataFrame, reading: Mapping[str, Any]) -> "Explanation":
+    from elmbench.analysis.importance import explain_model
+    from elmbench.fitted.shuffling import shuffler_for
+
     if not isinstance(model, TableModel):
         raise InputError("this model forecasts a series, whose rows cannot be taken one by one")
-    rows = model.read(data, layout_settings(reading), with_targets=True)
+    rows = model.read(data, _layout(reading), with_targets=True)
     Y = np.array([column.values for column in rows.targets]).T
     if len(Y) < 2:
         raise InputError(f"{rows.table.source} has one row with a target, which leaves nothing to shuffle")
@@ -174,4 +187,4 @@ def explanation(model: FittedModel, data: Place | pd.DataFrame, reading: Mapping
     if digest_arrays(Y) == model.header.digest:
         log.warning("these are the training rows, on which a column that was merely memorised looks important")
     with running(model.plugin):
-        return explain_model(model.method, model.model, rows, Y)
+        return explain_model(model.method, model.model, partial(shuffler_for, model), rows, Y)

@@ -91,7 +91,7 @@ def predict(
     trust: Trust = False,
 ) -> None:
     """Predict each row of a file with a saved model, or forecast past a series' end, and write CSV."""
-    from elmbench.api.fitting import load_model
+    from elmbench.api.opening import load_model
     from elmbench.api.predicting import tabulate
     from elmbench.report.formats.frames import frame_to_csv
 
@@ -119,7 +119,7 @@ def explain(
     trust: Trust = False,
 ) -> None:
     """Rank a saved model's input columns by importance, and draw the effect of the top ones."""
-    from elmbench.api.fitting import load_model
+    from elmbench.api.opening import load_model
     from elmbench.api.predicting import explanation
     from elmbench.files import file_name
     from elmbench.report.explanation import explanation_findings, importance_table, write_explanation

@@ -1,5 +1,7 @@
 """New rows, however they were saved."""
 
+import subprocess
+import sys
 from io import StringIO
 from pathlib import Path
 
@@ -214,3 +216,13 @@ def test_two_columns_of_one_name_and_a_column_kept_by_position(write):
     found = elmbench.predict(fit(table, drop=0), table, keep="0")
     assert found.prediction.tolist() == pytest.approx(range(30), abs=1e-3)
     assert found.a[:2].tolist() == ["000", "001"]
+
+
+def test_predicting_from_a_table_imports_nothing_for_fitting_or_forecasting(tmp_path):
+    table = pd.DataFrame({"x": np.linspace(0, 1, 30), "y": np.linspace(0, 1, 30) ** 2})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    elmbench.fit(table, target="y", method="elm").save(tmp_path / "m")
+    command = [sys.executable, "-X", "importtime", "-m", "elmbench", "predict", tmp_path / "m", tmp_path / "t.csv"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    for module in ("elmbench.config", "elmbench.problems", "elmbench.analysis", "bs4", "requests", "matplotlib"):
+        assert f" {module}\n" not in imports
