@@ -119,13 +119,16 @@ def compare(
     for warning in comparison.warnings:
         notify(f"warning: {warning}")
     tables = ComparisonTables(comparison)
-    _print_comparison(tables, style, booktabs)
+    folder = None
+    # The files come first, since a closed pipe, as after `| head`, ends the command.
     if comparison.pairings and (out or style == Format.table):
         rivals = [*comparison.baseline_names, *(name for names in against or () for name in names.split(","))]
         folder = out or output_folder(comparison.run) / _subfolder(datasets) / file_name(
             "-".join(["against", *(rivals or ["each-other"])])
         )
         write_comparison(tables, folder, booktabs, overwrite)
+    _print_comparison(tables, style, booktabs)
+    if folder:
         notify(f"the report is {folder / 'report.html'}")
     if fail_if_worse and (regressions := comparison.regressions()):
         notify("\n".join(f"regression: {reason}" for reason in regressions))

@@ -1,5 +1,7 @@
 """Comparisons in which every method meets every other."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -49,3 +51,11 @@ def test_a_short_comparison_is_printed_whole_and_each_pair_has_its_table(cli):
     assert "and its rivals" in printed
     assert "This is a summary" not in printed
     assert len(list(Path("few/tables").glob("comparison-*.tex"))) == 3
+
+
+@pytest.mark.slow
+def test_a_comparison_writes_its_files_even_if_nothing_reads_what_it_prints():
+    words = [sys.executable, "-m", "elmbench", "compare", "baseline:trop", "--methods", "trop-elm,elm", "--out", "out"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.close()
+    assert Path("out/tables/main.tex").stat().st_size
