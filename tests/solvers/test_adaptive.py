@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
 from sklearn.gaussian_process.kernels import Matern
 from sklearn.linear_model import Ridge
 
+from elmbench.solvers.adaptive import distances
+from elmbench.solvers.adaptive import features as features_module
 from elmbench.solvers.adaptive import member as member_module
 from elmbench.solvers.adaptive.blend import blend, share_of_steps
-from elmbench.solvers.adaptive.bumps import Bumps, Shape
+from elmbench.solvers.adaptive.bumps import Bumps, Shape, stretched
+from elmbench.solvers.adaptive.features import Features
 from elmbench.solvers.adaptive.inputs.factors import Factors
 from elmbench.solvers.adaptive.inputs.imputation import Filler
 from elmbench.solvers.adaptive.inputs.views import View
@@ -26,6 +30,34 @@ def test_bumps_are_matern_functions_with_the_right_gradients(problem, order):
     member, _ = fit_member(bumps, Sample(rows, y[20:, None]))
     differences = [member.predict(rows + step) - member.predict(rows - step) for step in 1e-5 * np.eye(4)]
     np.testing.assert_allclose(member.gradients(rows), np.hstack(differences) / 2e-5, atol=1e-5)
+
+
+@pytest.mark.parametrize("n_others", [0, 3])
+def test_manhattan_distances_with_indicators(n_others):
+    rng = np.random.RandomState(0)
+    P = np.hstack([(rng.uniform(size=(900, 9)) < 0.2) * rng.standard_normal(9) + 3, rng.normal(size=(900, n_others))])
+    P[:50, 0] = 1.0  # constant among the centres alone
+    P[50::7] += rng.standard_normal(P.shape[1])  # as guesses for missing values are
+    found = np.concatenate(list(distances.manhattan(P, P[:50])))
+    np.testing.assert_allclose(found, cdist(P, P[:50], "cityblock"), rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("order", "is_partly"), [(0, True), (1, True), (2, True), (1, False)])
+def test_partly_whitened_rows_give_the_same_fit(problem, monkeypatch, order, is_partly, weighted):
+    if not is_partly:
+        monkeypatch.setattr(features_module, "_MAX_MAGNIFICATION", 0.5)
+    monkeypatch.setattr(member_module, "LOO_ROWS", 1100)
+    X, y = problem(6000, noise=0.5)
+    bumps = Bumps(Shape(np.full(4, 0.5), 2.0, order, manhattan=order == 0), X[:128])
+    sample = Sample(X, np.column_stack([y, X[:, 0] ** 2]), np.linspace(0.1, 1.9, len(y)) if weighted else None)
+    features = Features(bumps, X, np.float32)
+    assert (features.in_part(X[:550], features(X[:550])) is not None) == is_partly
+    whole, whole_loo = fit_member(bumps, sample, 0.01)
+    monkeypatch.setattr(member_module, "_MANY_MORE_ROWS", 1000)
+    partly, partly_loo = fit_member(bumps, sample, 0.01)
+    np.testing.assert_allclose(partly.predict(X), whole.predict(X), atol=5e-3)
+    np.testing.assert_allclose(partly_loo, whole_loo, atol=5e-3)
 
 
 def test_secondary_elms_fill_holes_that_no_line_can():
@@ -63,7 +95,7 @@ def test_a_member_is_a_ridge_fit_with_exact_leave_one_out(
     bumps = Bumps(Shape(np.full(4, 0.5), 2.0, 0 if manhattan else 1, manhattan=manhattan), X[:30])
     sample = Sample(X, y[:, None], np.linspace(0.1, 1.9, n) if weighted else None)
     (member, loo), weights = fit_member(bumps, sample, penalty), sample.each_weight
-    F, ridge = bumps.features(X, bumps.whitener(), bumps.linear_map(X)), Ridge(member.penalty)
+    F, ridge = Features(bumps, X, np.float64)(X), Ridge(member.penalty)
     np.testing.assert_allclose(member.predict(X)[:, 0], ridge.fit(F, y, weights).predict(F), atol=tolerance)
     assert len(loo) == min(n, 1100)
     for row in (0, 40, len(loo) - 1):
@@ -119,7 +151,7 @@ def test_a_wide_member_is_the_ridge_fit_to_all_its_inputs(problem):
     bumps = Bumps(Shape(metric, 2.0), X[:10])
     assert bumps.linear_map(X[:30]).shape == (90, 30)
     member, _ = fit_member(bumps, Sample(X[:30], y[:30, None]))
-    F = bumps.features(X, bumps.whitener(), metric)
+    F = np.hstack([bumps.outputs(X) @ bumps.whitener().T, stretched(X, metric)])
     np.testing.assert_allclose(member.predict(X)[:, 0], Ridge(member.penalty).fit(F[:30], y[:30]).predict(F), atol=1e-6)
 
 

@@ -6,6 +6,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 
 from elmbench.solvers.adaptive.bumps import Bumps
+from elmbench.solvers.adaptive.features import Features
 from elmbench.solvers.adaptive.member import fit_member
 from elmbench.solvers.adaptive.metric import isotropic
 from elmbench.solvers.adaptive.sample import Sample
@@ -80,7 +81,7 @@ def test_an_adaptive_member_leaves_out_each_group(penalty):
     Z, T, weights, groups = problem(3, 30)
     bumps = Bumps(isotropic(Z), Z[:25])
     member, left_out = fit_member(bumps, Sample(Z, T, weights, groups), penalty)
-    features = bumps.features(Z, bumps.whitener(), bumps.linear_map(Z))
+    features = Features(bumps, Z, np.float64)(Z)
     np.testing.assert_allclose(T - left_out, refitted(Ridge(member.penalty), features, T, weights, groups), atol=1e-4)
 
 

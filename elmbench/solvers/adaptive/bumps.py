@@ -6,16 +6,14 @@ from functools import cached_property
 from types import ModuleType
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from elmbench.migrations.pickles import Upgraded
-from elmbench.solvers.arrays import BLOCK_ROWS, TINY, Array, row_blocks
-from elmbench.solvers.linear.triangular import lower_times, sure_inverse_factor
+from elmbench.solvers.adaptive import distances
+from elmbench.solvers.arrays import TINY, Array
+from elmbench.solvers.linear.triangular import sure_inverse_factor
 
 #: Distances are cut off here: outputs below e⁻³⁰ would be subnormal in single-precision products, and slow.
 _MAX_DISTANCE = 30
-#: Outputs are worked out for about so many pairs of a row and a centre at once.
-_BLOCK_CELLS = 2**15
 #: A product of exponentials is safe while its logarithm stays below this.
 _MAX_EXPONENT = 600
 #: So many rows of a dozen inputs fit into the fastest cache.
@@ -79,10 +77,8 @@ class Bumps:
         """The distances (b, m), for a few rows at a time."""
         P, C = self.placed(Z), self.placed(self.centres)
         if self.shape.manhattan:
-            return (cdist(P[rows], C, "cityblock").astype(dtype, copy=False) for rows in _blocks(P, C))
-        left, right = _factors(P, C, dtype)
-        blocks = (left[rows] @ right for rows in _blocks(P, C))
-        return (np.sqrt(np.abs(squares, out=squares), out=squares) for squares in blocks)
+            return (block.astype(dtype, copy=False) for block in distances.manhattan(P, C))
+        return distances.euclidean(P, C, dtype)
 
     def _matern(self, r: Array) -> Array:
         """Overwrites the distances r."""
@@ -97,9 +93,13 @@ class Bumps:
         decay *= r
         return decay
 
-    def outputs(self, Z: Array, dtype: type = np.float64) -> Array:
-        """The bumps' outputs (n, m)."""
-        return np.concatenate([self._matern(r) for r in self._distance_blocks(Z, dtype)])
+    def outputs(self, Z: Array, dtype: type = np.float64, out: Array | None = None) -> Array:
+        """The bumps' outputs (n, m), written to `out` if that is given."""
+        outputs, first = np.empty((len(Z), len(self.centres)), dtype) if out is None else out, 0
+        for r in self._distance_blocks(Z, dtype):
+            outputs[first : first + len(r)] = self._matern(r)
+            first += len(r)
+        return outputs
 
     def weighted(self, Z: Array, weights: Array, loops: ModuleType | None = None) -> Array:
         """The outputs times `weights` (m, q), if possible by the compiled `loops`."""
@@ -111,7 +111,7 @@ class Bumps:
         P, C = self.placed(Z), self.placed(self.centres)
         if self.shape.manhattan:
             return _box_sums(P, C, weights, loops) if self.shape.order == 0 else None
-        left, right = _factors(P, C, np.float64)
+        left, right = distances.factors(P, C, np.float64)
         centres, order = right.T.copy(), self.shape.order
         return np.hstack(
             [loops.summed_materns(rows, centres, weights, order, _MAX_DISTANCE) for rows in _tiles(left)]
@@ -137,11 +137,6 @@ class Bumps:
         spanning = values > _SPAN_CUTOFF * values[-1]
         return stretched((vectors[:, spanning] / np.sqrt(values[spanning])).T @ P, metric.T).T
 
-    def features(self, Z: Array, whitener: Array, linear_map: Array) -> Array:
-        """The whitened bumps and the linear inputs (n, m + r), in the precision of `whitener`."""
-        whitened = lower_times(whitener, self.outputs(Z, whitener.dtype.type).T).T
-        return np.hstack([whitened, stretched(Z, linear_map)], dtype=whitener.dtype)
-
     def gradients(self, Z: Array, weights: Array, slopes: Array) -> Array:
         """The gradients (n·q, d) of Σ weights·bump + z·slopes, for weights (m, q) and slopes (d, q).
 
@@ -156,18 +151,6 @@ class Bumps:
         offsets = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
         along = (stretched(stretched(offset, self.projection), self.projection.T) for offset in offsets)
         return np.vstack([gradient + slope for gradient, slope in zip(along, slopes.T, strict=True)])
-
-
-def _blocks(P: Array, C: Array) -> Iterator[slice]:
-    """Few enough rows that the work on their distances stays in the processor's cache."""
-    return row_blocks(len(P), max(_BLOCK_CELLS // len(C), min(C.shape[1], BLOCK_ROWS)))
-
-
-def _factors(P: Array, C: Array, dtype: type) -> tuple[Array, Array]:
-    """Two matrices whose product (n, m) is the squared distances. Rounding can make those negative."""
-    left: Array = np.column_stack([P, np.vecdot(P, P), np.ones(len(P))]).astype(dtype, copy=False)
-    right: Array = np.vstack([-2 * C.T, np.ones(len(C)), np.vecdot(C, C)]).astype(dtype, copy=False)
-    return left, right
 
 
 def _box_sums(P: Array, C: Array, weights: Array, loops: ModuleType) -> Array | None:

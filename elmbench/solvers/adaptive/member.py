@@ -1,14 +1,14 @@
 """One layer of bumps with its output weights: ridge regression, at the penalty of lowest leave-one-out error."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from elmbench.solvers.adaptive.bumps import Bumps, stretched
+from elmbench.solvers.adaptive.features import Features
 from elmbench.solvers.adaptive.sample import Sample
 from elmbench.solvers.arrays import Array, row_blocks
 from elmbench.solvers.linear.left_out import RidgeErrors
@@ -17,6 +17,9 @@ from elmbench.solvers.threads import in_order
 
 #: The weights rest on all rows, but only this many, the first, are left out in turn.
 LOO_ROWS = 20_000
+
+#: From this many further rows, those are only partly whitened, and the second number of them at a time.
+_MANY_MORE_ROWS, _LONG_BLOCK_ROWS = 20_000, 2048
 
 _PENALTIES = np.logspace(-5, 3, 17)
 #: Single precision cannot resolve the smallest penalties.
@@ -79,10 +82,9 @@ def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tu
 
     Given a `penalty`, a Cholesky factor takes the place of the eigenvectors, at a fraction of their cost.
     """
-    dtype = sample.precision
-    penalties = _SINGLE_PENALTIES if dtype is np.float32 else _PENALTIES
-    whitener, linear_map = bumps.whitener(), bumps.linear_map(sample.Z)
-    sums = _Sums(partial(bumps.features, whitener=whitener.astype(dtype), linear_map=linear_map), sample, dtype)
+    penalties = _SINGLE_PENALTIES if sample.precision is np.float32 else _PENALTIES
+    features = Features(bumps, sample.Z, sample.precision)
+    sums = _Sums(features, sample)
 
     if penalty is None:
         values, vectors = np.linalg.eigh(sums.gram)
@@ -94,8 +96,8 @@ def fit_member(bumps: Bumps, sample: Sample, penalty: float | None = None) -> tu
 
     weights, m, n_loo = vectors @ errors.path[:, best], len(bumps.centres), min(len(residuals), LOO_ROWS)
     bias = sums.y_mean - (sums.origin + sums.offset) @ weights
-    slopes = stretched(weights[m:].T, linear_map.T).T
-    member = Member(bumps, whitener.T @ weights[:m], slopes, bias, float(penalties[best]))
+    slopes = stretched(weights[m:].T, features.linear_map.T).T
+    member = Member(bumps, features.whitener.T @ weights[:m], slopes, bias, float(penalties[best]))
     return member, sample.Y[:n_loo] - residuals[:n_loo] / sums.root[:n_loo]
 
 
@@ -106,35 +108,50 @@ class _Sums:
     with groups those of all rows.
     """
 
-    def __init__(self, features: Callable[[Array], Array], sample: Sample, dtype: Any) -> None:
+    def __init__(self, features: Features, sample: Sample) -> None:
         n, weights, self._groups = len(sample.Y), sample.each_weight, sample.groups
-        n_loo = min(n, LOO_ROWS) if sample.groups is None else n
-        self._dtype, self._weighted, self._shares = dtype, sample.weights is not None, weights / weights.sum()
+        self._n_kept = n_kept = min(n, LOO_ROWS) if sample.groups is None else n
+        self._dtype, self._weighted, self._shares = features.dtype, sample.weights is not None, weights / weights.sum()
         self.y_mean, self.root = self._shares @ sample.Y, np.sqrt(weights)[:, None]
         self._Y = (sample.Y - self.y_mean) * self.root
+        self._kept: list[tuple[slice, Array]] = []
 
-        def visit(block: slice) -> tuple[slice, Array, Array, Array, Array]:
-            F, root = features(sample.Z[block]), self.root[block].astype(dtype)
-            if block.start == 0:
-                self.origin = np.average(F, axis=0, weights=weights[block].astype(dtype) if self._weighted else None)
-            F -= self.origin
-            if self._weighted:
-                F *= root
-            return block, F, F.T @ F, F.T @ self._Y[block].astype(dtype), root[:, 0] @ F
-
-        rest = (slice(block.start + n_loo, block.stop + n_loo) for block in row_blocks(n - n_loo))
-        first, *others = *row_blocks(n_loo), *rest
-        block, F, *terms = visit(first)
-        self._kept = [(block, F)]
-        self.gram, self.moments, total = (term.astype(np.float64) for term in terms)
-        for block, F, gram, moments, block_total in in_order(visit, others):
-            self.gram += gram
-            self.moments += moments
-            total += block_total
-            if block.start < n_loo:
-                self._kept.append((block, F))
+        blocks = list(row_blocks(n_kept))
+        first = features(sample.Z[blocks[0]])
+        self.origin = np.average(first, 0, weights[blocks[0]].astype(self._dtype) if self._weighted else None)
+        partly = features.in_part(sample.Z[blocks[0]], first) if n - n_kept >= _MANY_MORE_ROWS else None
+        if partly is None:
+            blocks += _shifted(row_blocks(n - n_kept), n_kept)
+        self.gram, self.moments, total = self._summed(
+            lambda block: features(sample.Z[block]) if block.start else first, self.origin, blocks
+        )
+        if partly is not None:
+            rest = _shifted(row_blocks(n - n_kept, _LONG_BLOCK_ROWS), n_kept)
+            sums = self._summed(lambda block: partly(sample.Z[block]), partly.undone(self.origin), rest)
+            self.gram += partly.completed(partly.completed(sums[0]).T)
+            self.moments += partly.completed(sums[1])
+            total += partly.completed(sums[2][:, None])[:, 0]
         self.offset = total / weights.sum()
         self.gram -= np.outer(total, self.offset)
+
+    def _summed(self, features: Callable[[slice], Array], origin: Array, blocks: list[slice]) -> list[Array]:
+        """FᵀF, FᵀY and the weighted sum of F, where F is the `features` of these blocks of rows, less `origin`."""
+
+        def visit(block: slice) -> tuple[Array, list[Array]]:
+            F, root = features(block), self.root[block].astype(self._dtype)
+            F -= origin
+            if self._weighted:
+                F *= root
+            return F, [F.T @ F, F.T @ self._Y[block].astype(self._dtype), root[:, 0] @ F]
+
+        sums: list[Array] = []
+        for block, (F, terms) in zip(blocks, in_order(visit, blocks), strict=True):
+            sums = sums or [np.zeros(term.shape) for term in terms]
+            for total, term in zip(sums, terms, strict=True):
+                total += term
+            if block.start < self._n_kept:
+                self._kept.append((block, F))
+        return sums
 
     def best(self, errors: RidgeErrors, vectors: Array, triangular: bool) -> tuple[int, Array]:
         """The place of the best penalty, and its left-out errors (n, q) times `root`. Q is the features × `vectors`."""
@@ -155,3 +172,7 @@ class _Sums:
         residuals = np.concatenate(list(in_order(by_rows, self._kept)))
         best = int(np.einsum("npq,npq->p", residuals, residuals).argmin())
         return best, residuals[:, best]
+
+
+def _shifted(blocks: Iterable[slice], rows: int) -> list[slice]:
+    return [slice(block.start + rows, block.stop + rows) for block in blocks]

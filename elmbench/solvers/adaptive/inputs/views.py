@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from elmbench.migrations.pickles import Upgraded
 from elmbench.solvers.adaptive.inputs.factors import Factors
-from elmbench.solvers.arrays import Array, thinned
+from elmbench.solvers.arrays import Array, row_blocks, thinned
 from elmbench.solvers.elm.gaussian import InputModel
 from elmbench.solvers.samples.scaling import Scaler
 
@@ -17,6 +17,8 @@ WIDE = 256
 #: The ranked view is a broken line through at most this many quantiles.
 _KNOTS = 256
 _MAX_ROWS = 20_000
+#: Inputs are mapped column by column, so many rows at a time, which keeps those in the processor's cache.
+_MAPPED_ROWS = 4096
 #: The plain view goes on for this share of an input's range beyond each end, and is flat from there.
 _MARGIN = 0.25
 #: An input's two values lie this far apart, as far as two random rows typically do on a standardised input.
@@ -58,7 +60,8 @@ class View(Upgraded):
 
     def __call__(self, X: Array, loops: ModuleType | None = None) -> Array:
         """Rows Z (n, d), in which a missing value holds its mean given the rest of its row."""
-        Z = self._filled(self.scaler.transform(along(self.lines, X, loops)))
+        blocks = (along(self.lines, X[rows], loops) for rows in row_blocks(len(X), _MAPPED_ROWS))
+        Z = self._filled(np.concatenate([self.scaler.transform(block) for block in blocks]))
         return Z if self.gains is None else Z * self.gains
 
     def _filled(self, Z: Array) -> Array:
