@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib import import_module, invalidate_caches, metadata
@@ -19,6 +19,7 @@ from elmbench.methods.libraries import library_versions
 from elmbench.methods.registry import METHODS, latest_versions
 from elmbench.methods.sources import imported_modules, is_library, module_file, own_sources
 from elmbench.notices import log
+from elmbench.solvers.openmp import openmp_threads
 
 ENTRY_POINTS = "elmbench.methods"
 
@@ -89,7 +90,8 @@ class Plugin:
 def running(plugin: object) -> Iterator[None]:
     """What an estimator prints goes to standard error, and what a plug-in imports comes from its own folder.
 
-    Two models in one process may each have a module of the same name.
+    Two models in one process may each have a module of the same name. Without a plug-in, OpenMP has one thread, as
+    it has in a run.
     """
     root, sources = (plugin.root, plugin.sources) if isinstance(plugin, Plugin) else ("", {})
     for name in map(_dotted, sources):
@@ -101,7 +103,10 @@ def running(plugin: object) -> Iterator[None]:
             and not str(module.__file__).startswith(root + os.sep)
         ):
             del sys.modules[name]
-    with _importing_from(root) if isinstance(plugin, Plugin) else redirect_stdout(sys.stderr):
+    with (
+        _importing_from(root) if isinstance(plugin, Plugin) else redirect_stdout(sys.stderr),
+        nullcontext() if plugin else openmp_threads(1),
+    ):
         yield
 
 

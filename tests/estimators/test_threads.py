@@ -3,12 +3,14 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-from elmbench import ELMRegressor, TROPELMRegressor, TunedBoostingRegressor
+import elmbench
+from elmbench import ELMRegressor, TROPELMRegressor, TunedBoostingClassifier, TunedBoostingRegressor
 from elmbench.solvers.elm.layer import HiddenLayer
 from elmbench.solvers.linear import design
 from elmbench.solvers.linear.triangular import lower_times
@@ -54,18 +56,61 @@ def test_blas_has_one_thread_inside_and_the_callers_setting_after(problem, monke
         assert blas_threads() == before
 
 
-@pytest.mark.skipif(not OPENMP.lib_controllers, reason="scikit-learn was built without OpenMP")
-def test_boosting_searches_on_one_thread_and_fits_on_the_callers(problem, monkeypatch):
-    seen, fit = [], HistGradientBoostingRegressor.fit
+def openmp_count():
+    return max(library["num_threads"] for library in OPENMP.info())
 
-    def watched(*args, **kwargs):
-        seen.append(max(library["num_threads"] for library in OPENMP.info()))
-        return fit(*args, **kwargs)
 
-    monkeypatch.setattr(HistGradientBoostingRegressor, "fit", watched)
+@pytest.fixture
+def boosting_threads(monkeypatch):
+    """The OpenMP threads of each fit and prediction of scikit-learn's boosting, where the caller has two."""
+    if not OPENMP.lib_controllers:
+        pytest.skip("scikit-learn was built without OpenMP")
+    seen = {"fit": [], "predict": []}
+
+    def watch(kind, name, counts):
+        method = getattr(kind, name)
+        monkeypatch.setattr(kind, name, lambda *args, **more: counts.append(openmp_count()) or method(*args, **more))
+
+    watch(HistGradientBoostingRegressor, "fit", seen["fit"])
+    watch(HistGradientBoostingClassifier, "fit", seen["fit"])
+    watch(HistGradientBoostingRegressor, "predict", seen["predict"])
+    watch(HistGradientBoostingClassifier, "predict_proba", seen["predict"])
     with threadpool_limits(2):
-        TunedBoostingRegressor(max_iter=2).fit(*problem(60))
-    assert (set(seen[:-1]), seen[-1]) == ({1}, 2)
+        yield seen
+        assert openmp_count() == 2
+
+
+@pytest.mark.parametrize("kind", [TunedBoostingRegressor, TunedBoostingClassifier])
+def test_tuned_boosting_has_one_thread(problem, boosting_threads, kind):
+    X, y = problem(60)
+    kind(max_iter=2, tune_rows=40).fit(X, (y > 0).astype(int)).predict(X)
+    assert set(boosting_threads["fit"]) == set(boosting_threads["predict"]) == {1}
+
+
+def test_tuned_boosting_fits_all_rows_with_its_jobs(problem, boosting_threads):
+    TunedBoostingRegressor(max_iter=2, n_jobs=3).fit(*problem(60))
+    *search, final = boosting_threads["fit"]
+    assert (set(search), final) == ({1}, 3)
+
+
+def test_plain_boosting_has_one_thread_in_a_model(problem, boosting_threads):
+    X, y = problem(60)
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    elmbench.fit(table, target="y", method="hist-gb", params={"max_iter": 2}).predict(table)
+    assert set(boosting_threads["fit"]) == set(boosting_threads["predict"]) == {1}
+
+
+@pytest.mark.slow
+def test_the_gp_has_one_thread(problem, monkeypatch):
+    torch, kernels = pytest.importorskip("torch"), pytest.importorskip("gpytorch.kernels")
+    seen, forward = set(), kernels.MaternKernel.forward
+    monkeypatch.setattr(
+        kernels.MaternKernel, "forward", lambda *args: seen.add(torch.get_num_threads()) or forward(*args)
+    )
+    X, y = problem(60)
+    with threadpool_limits(2):
+        elmbench.GPRegressor(max_iter=1).fit(X, y).predict(X)
+    assert seen == {1}
 
 
 @pytest.mark.slow

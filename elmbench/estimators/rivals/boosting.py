@@ -5,12 +5,14 @@ from math import ceil
 from typing import Any
 
 import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import ArrayLike
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from threadpoolctl import threadpool_limits
 
 from elmbench.estimators.base.estimator import Estimator, Regressor, TakesNaN, check_count
 from elmbench.estimators.base.search import TunedClassifier, staged_search, tuning_folds
 from elmbench.solvers.arrays import SEED_LIMIT, Array, Fold, Indices
+from elmbench.solvers.openmp import openmp_threads
 from elmbench.solvers.samples.rows import Rows, weights_at
 
 _STAGES = ({"max_leaf_nodes": (12, 4, 31)}, {"min_samples_leaf": (5, 20)}, {"max_features": (0.3, 1.0)})
@@ -27,6 +29,7 @@ class _Search(TakesNaN, Estimator):
     tune_rows: int | None = 3000
     folds: int = 3
     copies: str = "merge"
+    n_jobs: int | None = None
     random_state: Any = None
 
     def check_params(self) -> None:
@@ -55,14 +58,14 @@ class _Search(TakesNaN, Estimator):
             return float(sum(curve.min() for curve in curves))
 
         tuning = self._folds(len(y), self.tune_rows, rng, codes, groups)
-        # These small fits gain nothing from threads, and beside one busy core they would take four times as long.
-        with threadpool_limits(1, "openmp"):
+        with openmp_threads(1):  # these small fits gain nothing from more
             best = staged_search(lambda settings: loss(settings, tuning), _STAGES)
-        if self.tune_rows is not None and len(y) > self.tune_rows:  # more rows bear more rounds
-            loss(best, self._folds(len(y), None, rng, codes, groups))
-        self.n_iter_ = max(1, ceil(rounds[tuple(best.values())]))
-        self.best_params_ = best | {"max_iter": self.n_iter_}
-        return kind(**shared, **self.best_params_, early_stopping=False).fit(_without_empty(Z), y, weights)
+        with openmp_threads(effective_n_jobs(self.n_jobs)):
+            if self.tune_rows is not None and len(y) > self.tune_rows:  # more rows bear more rounds
+                loss(best, self._folds(len(y), None, rng, codes, groups))
+            self.n_iter_ = max(1, ceil(rounds[tuple(best.values())]))
+            self.best_params_ = best | {"max_iter": self.n_iter_}
+            return kind(**shared, **self.best_params_, early_stopping=False).fit(_without_empty(Z), y, weights)
 
     def _folds(
         self, n: int, limit: int | None, rng: np.random.RandomState, codes: Indices | None, groups: Indices | None
@@ -95,6 +98,7 @@ class TunedBoostingRegressor(_Search, Regressor):
     folds : int, default=3
         Cross-validation has so many folds, and uses as many of them as it takes to hold out 1,000 rows.
     {shared: copies}
+    {shared: n_jobs}
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows, the folds and the trees. Pass an int for the same fit every time.
 
@@ -125,7 +129,8 @@ class TunedBoostingRegressor(_Search, Regressor):
         self.model_ = self._search(Z, y, rows.weights, rng, rows.groups, HistGradientBoostingRegressor)
 
     def _predict(self, X: Array) -> Array:
-        return self.model_.predict(self.input_scaler_.transform(X))[:, None]
+        with openmp_threads(1):  # the blocks of rows are already shared among the `n_jobs`
+            return self.model_.predict(self.input_scaler_.transform(X))[:, None]
 
 
 @dataclass(eq=False, repr=False)
@@ -144,6 +149,7 @@ class TunedBoostingClassifier(_Search, TunedClassifier):
     folds : int, default=3
         Cross-validation has so many folds, and uses as many of them as it takes to hold out 1,000 rows.
     {shared: copies}
+    {shared: n_jobs}
     random_state : int, RandomState instance or None, default=None
         Seed of the tuning rows, the folds and the trees. Pass an int for the same fit every time.
     class_weight : dict, "balanced" or None, default=None
@@ -174,6 +180,11 @@ class TunedBoostingClassifier(_Search, TunedClassifier):
 
     _: KW_ONLY
     class_weight: Any = None
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Probabilities (n, k), in the order of `classes_`."""
+        with openmp_threads(effective_n_jobs(self.n_jobs)):
+            return super().predict_proba(X)
 
     def _fit(
         self, Z: Array, codes: Indices, weights: Array | None, rng: np.random.RandomState, groups: Indices | None

@@ -16,6 +16,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from elmbench.solvers.arrays import Array, Indices, row_blocks
+from elmbench.solvers.openmp import openmp_threads
 from elmbench.solvers.rivals.covariance import solve_covariance
 
 with warnings.catch_warnings():
@@ -114,7 +115,8 @@ class Process:
         kernel, scales, signal = _unit_kernel(self.kind), np.exp(self.theta[:-2]), np.exp(self.theta[-2])
 
         def covariance(A: Array, B: Array) -> Array:
-            with torch.no_grad():
+            torch.get_num_threads()  # a thread's first call sets their number, which would undo the limit
+            with torch.no_grad(), openmp_threads(1):
                 return signal * kernel.forward(torch.from_numpy(A / scales), torch.from_numpy(B / scales)).numpy()
 
         return covariance
