@@ -22,11 +22,16 @@ def loops():
 
 
 @pytest.mark.parametrize(("order", "manhattan"), [(0, False), (1, False), (2, False), (0, True), (1, True)])
-@pytest.mark.parametrize(("d", "q", "reach"), [(1, 1, 1), (4, 3, 1), (7, 1, 20), (9, 2, 1e4)])
-def test_bumps(loops, order, manhattan, d, q, reach):
+@pytest.mark.parametrize(
+    ("m", "d", "q", "reach"),
+    [(90, 1, 1, 1), (91, 4, 3, 1), (88, 7, 1, 20), (90, 9, 2, 1e4), (1, 3, 1, 1), (2, 18, 2, 1)],
+)
+@pytest.mark.parametrize("is_compiled", [True, False])
+def test_bumps(request, is_compiled, order, manhattan, m, d, q, reach):
+    loops = request.getfixturevalue("loops") if is_compiled else None
     rng = np.random.RandomState(0)
-    bumps = Bumps(Shape(rng.uniform(0.1, 1, d), 0.7, order, manhattan), rng.standard_normal((90, d)))
-    Z, weights = rng.standard_normal((700, d)), rng.standard_normal((90, q))
+    bumps = Bumps(Shape(rng.uniform(0.1, 1, d), 0.7, order, manhattan), rng.standard_normal((m, d)))
+    Z, weights = rng.standard_normal((700, d)), rng.standard_normal((m, q))
     Z[:5] *= reach
     np.testing.assert_allclose(bumps.weighted(Z, weights, loops), bumps.outputs(Z) @ weights, rtol=0, atol=1e-11)
 

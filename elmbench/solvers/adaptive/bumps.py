@@ -9,15 +9,12 @@ import numpy as np
 
 from elmbench.migrations.pickles import Upgraded
 from elmbench.solvers.adaptive import distances
+from elmbench.solvers.adaptive.boxes import box_sums
 from elmbench.solvers.arrays import TINY, Array
 from elmbench.solvers.linear.triangular import sure_inverse_factor
 
 #: Distances are cut off here: outputs below e⁻³⁰ would be subnormal in single-precision products, and slow.
 _MAX_DISTANCE = 30
-#: A product of exponentials is safe while its logarithm stays below this.
-_MAX_EXPONENT = 600
-#: So many rows of a dozen inputs fit into the fastest cache.
-_COMPILED_ROWS = 320
 #: Added to the unit diagonal of the centres' outputs, which are singular when centres nearly coincide.
 _JITTER = 1e-6
 #: A bump of order 0 has a kink at its centre. Within this distance its gradient is taken as 0.
@@ -103,19 +100,14 @@ class Bumps:
 
     def weighted(self, Z: Array, weights: Array, loops: ModuleType | None = None) -> Array:
         """The outputs times `weights` (m, q), if possible by the compiled `loops`."""
-        if loops and (sums := self._compiled(Z, weights, loops)) is not None:
-            return sums
+        shape = self.shape
+        if shape.manhattan and shape.order == 0:
+            if (sums := box_sums(self.placed(Z), self.placed(self.centres), weights, loops)) is not None:
+                return sums
+        elif loops and not shape.manhattan:
+            left, right = distances.factors(self.placed(Z), self.placed(self.centres), np.float64)
+            return loops.summed_materns(left, right.T.copy(), weights, shape.order, _MAX_DISTANCE)
         return np.concatenate([self._matern(r) @ weights for r in self._distance_blocks(Z, np.float64)])
-
-    def _compiled(self, Z: Array, weights: Array, loops: ModuleType) -> Array | None:
-        P, C = self.placed(Z), self.placed(self.centres)
-        if self.shape.manhattan:
-            return _box_sums(P, C, weights, loops) if self.shape.order == 0 else None
-        left, right = distances.factors(P, C, np.float64)
-        centres, order = right.T.copy(), self.shape.order
-        return np.hstack(
-            [loops.summed_materns(rows, centres, weights, order, _MAX_DISTANCE) for rows in _tiles(left)]
-        ).T
 
     def whitener(self) -> Array:
         """L⁻¹ (m, m) for the factor LLᵀ of the centres' outputs.
@@ -151,21 +143,3 @@ class Bumps:
         offsets = [steepness @ (w[:, None] * self.centres) - (steepness @ w)[:, None] * Z for w in weights.T]
         along = (stretched(stretched(offset, self.projection), self.projection.T) for offset in offsets)
         return np.vstack([gradient + slope for gradient, slope in zip(along, slopes.T, strict=True)])
-
-
-def _box_sums(P: Array, C: Array, weights: Array, loops: ModuleType) -> Array | None:
-    """exp(−‖p − c‖₁)·weights, or None if it would overflow.
-
-    No pair needs an exp of its own, since exp(−|p − c|) = eᵖ·eᶜ·min(e⁻²ᵖ, e⁻²ᶜ) for each input.
-    """
-    ones = np.ones(P.shape[1])  # a product sums short rows several times as fast as `sum`
-    if 2 * ((np.abs(P) @ ones).max() + (np.abs(C) @ ones).max()) > _MAX_EXPONENT:
-        return None
-    centres, weights = loops.decays(2 * C), np.exp(C @ ones)[:, None] * weights
-    sums = np.hstack([loops.summed_products(rows, centres, weights) for rows in _tiles(loops.decays(2 * P))])
-    return (np.exp(P @ ones) * sums).T
-
-
-def _tiles(P: Array) -> Iterator[Array]:
-    """Blocks of rows as columns, as the compiled loops take them. Their length suits the vector instructions."""
-    return (P[first : first + _COMPILED_ROWS].T.copy() for first in range(0, len(P), _COMPILED_ROWS))

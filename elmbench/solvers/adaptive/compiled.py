@@ -20,8 +20,10 @@ _SERIES = tuple(map(float, Chebyshev.interpolate(np.exp, 10, (-_LN2 / 2, _LN2 / 
 #: Adding this rounds a double to a whole number, which then stands in its lowest bits.
 _ROUNDER = 1.5 * 2**52
 _MANTISSA_BITS = 52
-#: The distances to this many centres are taken at once, which keeps them in the processor's cache.
-_TILE_CENTRES = 80
+#: So many rows of a dozen inputs fit into the fastest cache.
+_TILE_ROWS = 256
+#: The doubles in a cache line. A vector that straddles two lines takes twice as long to load.
+_LINE = 8
 
 
 def _given(dimensions: int, layout: str = "A", number: Any = float64) -> Any:
@@ -52,50 +54,108 @@ def decays(values: Array) -> Array:
     return flat.reshape(values.shape)
 
 
-@njit((_given(2, "C"), _given(2, "C"), _given(2), intp, float64), **_OPTIONS)
+@njit(**_OPTIONS)
+def _aligned(count: int) -> Array:
+    """Zeros (count, `_TILE_ROWS`), each row of which starts a cache line."""
+    memory = np.zeros(count * _TILE_ROWS + _LINE)
+    start = -(np.intp(memory.ctypes.data) // memory.itemsize) % _LINE
+    return memory[start : start + count * _TILE_ROWS].reshape((count, _TILE_ROWS))
+
+
+@njit(**_OPTIONS)
+def _transpose(source: Array, target: Array) -> None:
+    """Into as much of `target` as both have."""
+    for j in range(min(source.shape[1], target.shape[0])):
+        for i in range(min(source.shape[0], target.shape[1])):
+            target[j, i] = source[i, j]
+
+
+@njit(inline="always", **_OPTIONS)
+def _dots(tile: Array, c: Array, e: Array, with_c: Array, with_e: Array) -> None:
+    """The dot products of the `tile`'s columns with two centres. Four inputs at once save passes over the results."""
+    with_c[:], with_e[:] = 0.0, 0.0
+    for j in range(len(tile) % 4):
+        p0, c0, e0 = tile[j], c[j], e[j]
+        for i in range(len(p0)):
+            x0 = p0[i]
+            with_c[i] += x0 * c0
+            with_e[i] += x0 * e0
+    for j in range(len(tile) % 4, len(tile), 4):
+        p0, p1, p2, p3 = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
+        c0, c1, c2, c3, e0, e1, e2, e3 = c[j], c[j + 1], c[j + 2], c[j + 3], e[j], e[j + 1], e[j + 2], e[j + 3]
+        for i in range(len(p0)):
+            x0, x1, x2, x3 = p0[i], p1[i], p2[i], p3[i]
+            with_c[i] = with_c[i] + x0 * c0 + x1 * c1 + x2 * c2 + x3 * c3
+            with_e[i] = with_e[i] + x0 * e0 + x1 * e1 + x2 * e2 + x3 * e3
+
+
+@njit(inline="always", **_OPTIONS)
+def _products(tile: Array, c: Array, e: Array, with_c: Array, with_e: Array) -> None:
+    """As `_dots`, for Π_j min(p_j, c_j)."""
+    with_c[:], with_e[:] = 1.0, 1.0
+    for j in range(len(tile) % 4):
+        p0, c0, e0 = tile[j], c[j], e[j]
+        for i in range(len(p0)):
+            x0 = p0[i]
+            with_c[i] *= min(x0, c0)
+            with_e[i] *= min(x0, e0)
+    for j in range(len(tile) % 4, len(tile), 4):
+        p0, p1, p2, p3 = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
+        c0, c1, c2, c3, e0, e1, e2, e3 = c[j], c[j + 1], c[j + 2], c[j + 3], e[j], e[j + 1], e[j + 2], e[j + 3]
+        for i in range(len(p0)):
+            x0, x1, x2, x3 = p0[i], p1[i], p2[i], p3[i]
+            with_c[i] *= (min(x0, c0) * min(x1, c1)) * (min(x2, c2) * min(x3, c3))
+            with_e[i] *= (min(x0, e0) * min(x1, e1)) * (min(x2, e2) * min(x3, e3))
+
+
+@njit((_given(2), _given(2, "C"), _given(2), intp, float64), **_OPTIONS)
 def summed_materns(rows: Array, centres: Array, weights: Array, order: int, farthest: float) -> Array:
-    """Σ weights·Matérn(r), of shape (q, n), where r² = `centres` (m, k) · `rows` (k, n), for `weights` (m, q)."""
-    n = rows.shape[1]
-    sums, tile, factors = np.zeros((weights.shape[1], n)), np.ones((_TILE_CENTRES + 1, n)), np.empty(n)
-    for first in range(0, len(centres), _TILE_CENTRES):
-        some = centres[first : first + _TILE_CENTRES]
-        np.dot(some, rows, tile[: len(some)])
-        r = tile[0]
-        for i in range(n):
+    """Σ weights·Matérn(r), of shape (n, q), where r² = `rows` (n, k) · `centres` (m, k), for `weights` (m, q)."""
+    (n, k), (m, q) = rows.shape, weights.shape
+    sums, tile, totals, work = np.empty((n, q)), _aligned(k), _aligned(q), _aligned(5)
+    decayed = work[4]  # the others hold the distances to two pairs of centres in turn
+    for first in range(0, n, _TILE_ROWS):
+        _transpose(rows[first:], tile)
+        totals[:] = 0.0
+        _dots(tile, centres[0], centres[min(1, m - 1)], work[0], work[1])
+        r = work[0]
+        for i in range(len(r)):
             r[i] = min(math.sqrt(abs(r[i])), farthest)
-        for place in range(len(some)):
-            r, following = tile[place], tile[place + 1]
-            for i in range(n):  # the next centre's roots cost nothing here, as another unit of the processor takes them
-                factors[i] = _decay(r[i])
+        for centre in range(m):
+            r, following = work[centre % 4], work[(centre + 1) % 4]
+            if centre % 2 and centre + 1 < m:
+                _dots(tile, centres[centre + 1], centres[min(centre + 2, m - 1)], following, work[(centre + 2) % 4])
+            # The next centre's roots cost nothing here, as another unit of the processor takes them.
+            for i in range(len(r)):
+                decayed[i] = _decay(r[i])
                 following[i] = min(math.sqrt(abs(following[i])), farthest)
-            for target in range(len(sums)):
-                total, weight = sums[target], weights[first + place, target]
+            for target in range(q):
+                total, weight = totals[target], weights[centre, target]
                 linear, quadratic = weight * (order > 0), weight * (order > 1) / 3
-                for i in range(n):
-                    total[i] += factors[i] * (weight + r[i] * (linear + quadratic * r[i]))
+                for i in range(len(r)):
+                    total[i] += decayed[i] * (weight + r[i] * (linear + quadratic * r[i]))
+        _transpose(totals, sums[first:])
     return sums
 
 
-@njit((_given(2, "C"), _given(2), _given(2)), **_OPTIONS)
+@njit((_given(2), _given(2, "C"), _given(2)), **_OPTIONS)
 def summed_products(P: Array, C: Array, weights: Array) -> Array:
-    """Σ weights·Π_j min(p_j, c_j), of shape (q, n), for rows as columns P (d, n), centres C (m, d), weights (m, q)."""
-    d, n = P.shape
-    sums, row = np.zeros((weights.shape[1], n)), np.empty(n)
-    for centre in range(len(C)):
-        c = C[centre]
-        row[:] = 1.0
-        for j in range(d % 4):
-            p0, c0 = P[j], c[j]
-            for i in range(n):
-                row[i] *= min(p0[i], c0)
-        for j in range(d % 4, d, 4):  # four inputs at once save passes over the row
-            p0, p1, p2, p3, c0, c1, c2, c3 = P[j], P[j + 1], P[j + 2], P[j + 3], c[j], c[j + 1], c[j + 2], c[j + 3]
-            for i in range(n):
-                row[i] *= (min(p0[i], c0) * min(p1[i], c1)) * (min(p2[i], c2) * min(p3[i], c3))
-        for target in range(len(sums)):
-            total, weight = sums[target], weights[centre, target]
-            for i in range(n):
-                total[i] += weight * row[i]
+    """Σ weights·Π_j min(p_j, c_j), of shape (n, q), for rows P (n, d), centres C (m, d) and weights (m, q)."""
+    (n, d), (m, q) = P.shape, weights.shape
+    sums, tile, totals, work = np.empty((n, q)), _aligned(d), _aligned(q), _aligned(2)
+    one, other = work[0], work[1]
+    for first in range(0, n, _TILE_ROWS):
+        _transpose(P[first:], tile)
+        totals[:] = 0.0
+        for centre in range(0, m, 2):
+            second = min(centre + 1, m - 1)
+            _products(tile, C[centre], C[second], one, other)
+            for target in range(q):
+                total, weight = totals[target], weights[centre, target]
+                second_weight = weights[second, target] * (second > centre)
+                for i in range(len(total)):
+                    total[i] += weight * one[i] + second_weight * other[i]
+        _transpose(totals, sums[first:])
     return sums
 
 
