@@ -1,6 +1,7 @@
 """A further table as the history of a series, with a row for each forecast past its end."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from elmbench.data.series.series import Series
 from elmbench.data.series.timeline import read_timeline
 from elmbench.data.tables.schema import NewRows, Schema
 from elmbench.errors import InputError, listed
-from elmbench.solvers.arrays import Indices, Mask
+from elmbench.solvers.arrays import Array, Indices, Mask
 
 #: A series is closed on a day of the week that it has less than this share as often as its commonest.
 _RARE_DAY = 0.25
@@ -118,10 +119,13 @@ def _extended(history: Series, each: list[Indices]) -> tuple[Series, Indices]:
     `each` has every series' rows with a value, in order.
     """
     horizons, origins = np.array(history.settings.horizons), np.array([known[-1] for known in each])
-    later = [
-        history.settings.clock.after(history.moments[known], history.offsets[known[-1]], history.zone, horizons)
-        for known in each
-    ]
+
+    @cache
+    def after(moments: bytes, offset: float) -> tuple[Array, Array]:
+        """Most series share their dates with others, and the calendar is slow."""
+        return history.settings.clock.after(np.frombuffer(moments), offset, history.zone, horizons)
+
+    later = [after(history.moments[known].astype(np.float64).tobytes(), history.offsets[known[-1]]) for known in each]
     moments, offsets = (np.concatenate(parts) for parts in zip(*later, strict=True))
     numbers, steps = (
         np.repeat(history.numbers[origins], len(horizons)),

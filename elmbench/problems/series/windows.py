@@ -170,9 +170,11 @@ class Windows:
 
     def _completed(self, window: Array) -> Array:
         """A gap repeats the value before it, and the steps before a series' start repeat its first."""
-        if not self.settings.is_scaled or not np.isnan(window).any():
+        if not self.settings.is_scaled or not (has_gap := np.isnan(window).any(axis=1)).any():
             return window
-        return filled_forward(filled_forward(window)[:, ::-1])[:, ::-1]
+        completed = window.copy()
+        completed[has_gap] = filled_forward(filled_forward(window[has_gap])[:, ::-1])[:, ::-1]
+        return completed
 
     def _other_inputs(self, origins: Indices, window: Indices, targets: Indices) -> list[tuple[int | None, Array]]:
         """Each column's past, and its values at the `targets`' rows if it is known ahead."""
