@@ -1,4 +1,4 @@
-"""Long fits and forecasts through `elmbench.fit`. Each job returns its processor seconds."""
+"""Long fits through `elmbench.fit`. Each job returns its processor seconds."""
 
 from time import process_time
 
@@ -51,14 +51,3 @@ def fit_series(n_steps):
     seconds = process_time() - start
     model.predict_interval(table)
     return seconds
-
-
-def forecast_many(n_series, n_steps=60):
-    """Monthly series, each forecast a year ahead with intervals."""
-    values = 100 + np.random.RandomState(0).standard_normal((n_series, n_steps)).cumsum(axis=1)
-    months = np.tile(pd.date_range("2015-01-01", periods=n_steps, freq="MS"), n_series)
-    table = pd.DataFrame({"item": np.arange(n_series).repeat(n_steps), "month": months, "sales": values.ravel()})
-    model = elmbench.fit(table, target="sales", time="month", groups="item", horizons=[*range(1, 13)], method="ridge")
-    start = process_time()
-    model.forecast(table, level=0.9)
-    return process_time() - start

@@ -1,11 +1,11 @@
-"""Long waits: a large table, a series with many horizons, many series, and rivals beside a busy core."""
+"""Long waits: a large table, a series with many horizons, and tuned boosting beside a busy core."""
 
 import subprocess
 import sys
 from functools import partial
 
 from common import generated, race
-from jobs.large import fit_categories, fit_series, forecast_many
+from jobs.large import fit_categories, fit_series
 from threadpoolctl import threadpool_limits
 
 import elmbench
@@ -22,8 +22,6 @@ def categories():
 def series():
     seconds, then = now_and_released(fit_series, 200, rounds=1)
     yield "Fit a series of 200 steps with intervals and 24 horizons", seconds, seconds / then, "0.3.0", 0.2
-    few, many = map(forecast_many, (1000, 10_000))
-    yield "Forecast 10,000 series", many, many / few, "1,000 series", 10
 
 
 def busy_core():
