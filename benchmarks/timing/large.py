@@ -7,10 +7,10 @@ from functools import partial
 from common import generated, race
 from jobs.large import fit_categories, fit_series
 from threadpoolctl import threadpool_limits
-
-import elmbench
 from timing.cores import use, use_on_one_thread
 from timing.release import now_and_released
+
+import elmbench
 
 
 def categories():
