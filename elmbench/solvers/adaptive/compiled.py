@@ -70,42 +70,38 @@ def _transpose(source: Array, target: Array) -> None:
             target[j, i] = source[i, j]
 
 
-@njit(inline="always", **_OPTIONS)
-def _dots(tile: Array, c: Array, e: Array, with_c: Array, with_e: Array) -> None:
-    """The dot products of the `tile`'s columns with two centres. Four inputs at once save passes over the results."""
-    with_c[:], with_e[:] = 0.0, 0.0
-    for j in range(len(tile) % 4):
-        p0, c0, e0 = tile[j], c[j], e[j]
-        for i in range(len(p0)):
-            x0 = p0[i]
-            with_c[i] += x0 * c0
-            with_e[i] += x0 * e0
-    for j in range(len(tile) % 4, len(tile), 4):
-        p0, p1, p2, p3 = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
-        c0, c1, c2, c3, e0, e1, e2, e3 = c[j], c[j + 1], c[j + 2], c[j + 3], e[j], e[j + 1], e[j + 2], e[j + 3]
-        for i in range(len(p0)):
-            x0, x1, x2, x3 = p0[i], p1[i], p2[i], p3[i]
-            with_c[i] = with_c[i] + x0 * c0 + x1 * c1 + x2 * c2 + x3 * c3
-            with_e[i] = with_e[i] + x0 * e0 + x1 * e1 + x2 * e2 + x3 * e3
+def _over_inputs(start: float, step: Any) -> Any:
+    """A loop that folds `step(total, p_j, c_j)` over the inputs j, for a tile's columns p and two centres at once."""
+
+    @njit(inline="always", **_OPTIONS)
+    def fold(tile: Array, c: Array, e: Array, with_c: Array, with_e: Array) -> None:
+        with_c[:], with_e[:] = start, start
+        for j in range(len(tile) % 4):
+            p0, c0, e0 = tile[j], c[j], e[j]
+            for i in range(len(p0)):
+                with_c[i], with_e[i] = step(with_c[i], p0[i], c0), step(with_e[i], p0[i], e0)
+        for j in range(len(tile) % 4, len(tile), 4):  # four inputs at once save passes over the totals
+            p0, p1, p2, p3 = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
+            c0, c1, c2, c3, e0, e1, e2, e3 = c[j], c[j + 1], c[j + 2], c[j + 3], e[j], e[j + 1], e[j + 2], e[j + 3]
+            for i in range(len(p0)):
+                x0, x1, x2, x3 = p0[i], p1[i], p2[i], p3[i]
+                with_c[i] = step(step(step(step(with_c[i], x0, c0), x1, c1), x2, c2), x3, c3)
+                with_e[i] = step(step(step(step(with_e[i], x0, e0), x1, e1), x2, e2), x3, e3)
+
+    return fold
 
 
-@njit(inline="always", **_OPTIONS)
-def _products(tile: Array, c: Array, e: Array, with_c: Array, with_e: Array) -> None:
-    """As `_dots`, for Π_j min(p_j, c_j)."""
-    with_c[:], with_e[:] = 1.0, 1.0
-    for j in range(len(tile) % 4):
-        p0, c0, e0 = tile[j], c[j], e[j]
-        for i in range(len(p0)):
-            x0 = p0[i]
-            with_c[i] *= min(x0, c0)
-            with_e[i] *= min(x0, e0)
-    for j in range(len(tile) % 4, len(tile), 4):
-        p0, p1, p2, p3 = tile[j], tile[j + 1], tile[j + 2], tile[j + 3]
-        c0, c1, c2, c3, e0, e1, e2, e3 = c[j], c[j + 1], c[j + 2], c[j + 3], e[j], e[j + 1], e[j + 2], e[j + 3]
-        for i in range(len(p0)):
-            x0, x1, x2, x3 = p0[i], p1[i], p2[i], p3[i]
-            with_c[i] *= (min(x0, c0) * min(x1, c1)) * (min(x2, c2) * min(x3, c3))
-            with_e[i] *= (min(x0, e0) * min(x1, e1)) * (min(x2, e2) * min(x3, e3))
+@njit(**_OPTIONS)
+def _plus_product(total: float, p: float, c: float) -> float:
+    return total + p * c
+
+
+@njit(**_OPTIONS)
+def _times_smaller(total: float, p: float, c: float) -> float:
+    return total * min(p, c)
+
+
+_dots, _products = _over_inputs(0.0, _plus_product), _over_inputs(1.0, _times_smaller)
 
 
 @njit((_given(2), _given(2, "C"), _given(2), intp, float64), **_OPTIONS)
