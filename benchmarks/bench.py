@@ -2,6 +2,7 @@
 
 from common import publish, run_sections
 from threadpoolctl import threadpool_limits
+from timing import commands, large, papers, streams
 from timing.comparing import comparing
 from timing.cores import jobs, patterns, threads
 from timing.grouped import group_costs
@@ -12,12 +13,24 @@ from timing.missing import missing
 from timing.rivals import peers, rivals
 from timing.scale import neurons, predicting, reading, rows, runner, wide
 from timing.speed import adaptive, solvers
-from timing.streams import online, stream_memory
 
 from elmbench.experiment.workers.machine import describe_machine
 
+
+def waits():
+    quick = commands.one_row, commands.predict_command, commands.explaining, commands.reports, commands.refusing
+    for measured in (*quick, large.series, large.categories, papers.reproduction):
+        yield from measured()
+
+
+_AGAINST_A_GOAL = ["Job", "Seconds", "Ratio", "Divided by", "Our goal"]
 #: Each section's title and header.
 SECTIONS = {
+    waits: ("Commands and functions", _AGAINST_A_GOAL),
+    streams.one_row: ("OS-ELM predicts and learns one row", _AGAINST_A_GOAL),
+    streams.growth_with_neurons: ("OS-ELM with twice the neurons", _AGAINST_A_GOAL),
+    streams.million_rows: ("OS-ELM against the batch solution", ["Rows, one by one", "Seconds", "Largest gap"]),
+    large.busy_core: ("With no limit on threads, beside a busy core", _AGAINST_A_GOAL),
     solvers: (
         "One fit to the paper's data sets",
         ["Solver", "Seconds, five largest sets", "Time ÷ TROP-ELM's", "Seconds, six small sets", "Time ÷ TROP-ELM's"],
@@ -53,8 +66,11 @@ SECTIONS = {
         "Our KNN imputer, with a quarter of the values missing",
         ["Rows × columns", "Seconds", "Time ÷ scikit-learn's", "Peak MB", "Memory ÷ scikit-learn's"],
     ),
-    online: ("OS-ELM with 100 neurons predicts and learns one row", ["Target", "Milliseconds", "Time ÷ pyoselm's"]),
-    stream_memory: (
+    streams.online: (
+        "OS-ELM with 100 neurons predicts and learns one row",
+        ["Target", "Milliseconds", "Time ÷ pyoselm's"],
+    ),
+    streams.stream_memory: (
         "OS-ELM learns a million rows",
         ["Target", "Peak MB in the first 100,000", "Peak in the last 100,000 ÷ that"],
     ),
@@ -76,8 +92,8 @@ SECTIONS = {
 
 
 def measure(section):
-    """All sections have one BLAS thread, but for the one that measures what happens without a limit."""
-    with threadpool_limits(None if section is threads else 1):
+    """All sections have one BLAS thread, but for those that measure what happens without a limit."""
+    with threadpool_limits(None if section in (threads, large.busy_core) else 1):
         found = list(section())
     machine = describe_machine()
     note = f"On {machine['cores']} cores of {machine['cpu']}, with {machine['blas'][0]}."

@@ -19,7 +19,7 @@ def _against_release(what, target, job, *arguments, rounds=3):
 
 
 def reports():
-    yield _against_release("Compare all pairs of `keel-imbalanced`", 0.2, jobs.compare_all, rounds=1)
+    yield _against_release("Compare all pairs of keel-imbalanced", 0.2, jobs.compare_all, rounds=1)
     yield _against_release("The report after a small run", 0.5, jobs.report)
 
 
@@ -46,7 +46,7 @@ def predict_command():
         }
         seconds = race(calls, least=5)
     ratio = seconds["predict"] / seconds["imports"]
-    yield "`elmbench predict` on 100 rows", seconds["predict"], ratio, "importing pandas and scikit-learn", 1.15
+    yield "elmbench predict on 100 rows", seconds["predict"], ratio, "importing pandas and scikit-learn", 1.15
 
 
 def refusing():

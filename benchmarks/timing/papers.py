@@ -10,4 +10,4 @@ def reproduction():
     """One repeat of every data set, so a tenth of the whole."""
     now, released = now_and_released(fit_seconds, list(SLOWEST), rounds=1)
     for title, seconds, before in zip(["all methods", *SLOWEST.values()], now, released, strict=True):
-        yield f"Fits of one repeat of the papers' tables: {title}", seconds, seconds / before, "0.3.0", 0.5
+        yield f"One split of the papers' experiments: {title}", seconds, seconds / before, "0.3.0", 0.5

@@ -95,15 +95,15 @@ def one_row():
         for task, kind in (("numbers", OSELMRegressor), ("three classes", OSELMClassifier)):
             for forgetting in (1, 0.999):
                 ours, bare = _row_beside_bare_step(kind, neurons, forgetting, n_rows, rounds)
-                what = f"OS-ELM predicts and learns a row: {neurons:,} neurons, {task}, forgetting {forgetting}"
-                yield what, ours, ours / bare, "a bare recursive step", target
+                what = f"{neurons:,} neurons, {task}, forgetting {forgetting}"
+                yield what, ours, ours / bare, "a bare step", target
 
 
 def growth_with_neurons():
     """Twice the neurons take 4 times as long if the time is quadratic, and 8 times if it is cubic."""
     for forgetting in (1, 0.999):
         small, large = (_row_beside_bare_step(OSELMRegressor, m, forgetting, 1100, 1)[0] for m in (500, 1000))
-        yield f"OS-ELM, a row with 1,000 neurons, forgetting {forgetting}", large, large / small, "500 neurons", 5
+        yield f"1,000 neurons, forgetting {forgetting}", large, large / small, "500 neurons", 5
 
 
 def million_rows():
@@ -118,4 +118,4 @@ def million_rows():
     batch = Ridge(model.alpha, copy_X=False).fit(H, y)
     weights = model.output_weights_[:, 0] * model.target_scaler_.scale
     gap = max(np.abs(weights - batch.coef_).max(), np.abs(model.predict(X[::100]) - batch.predict(some)).max())
-    yield "OS-ELM learns a million rows one by one", seconds, gap / 1e-6, "a gap of 1e-6 to the batch solution", 1
+    yield fixed(len(y), ","), seconds, gap

@@ -57,7 +57,7 @@ def test_broken_lines(loops, count):
 @pytest.mark.parametrize("kind", [AdaptiveELMRegressor, AdaptiveELMClassifier])
 @pytest.mark.slow
 def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch, kind):
-    X, y = problem(600)
+    X, y = problem(2000)
     X[::7, 0], is_regressor = np.nan, kind is AdaptiveELMRegressor
     y = y / y.std() if is_regressor else np.digitize(y, [0, 1])
     with monkeypatch.context() as patch:
@@ -76,8 +76,8 @@ def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch,
 @pytest.mark.slow
 def test_it_predicts_without_numba():
     script = (
-        "import sys, numpy, elmbench; sys.modules['numba'] = None; X = numpy.linspace(0, 1, 300)[:, None];"
-        "print(elmbench.AdaptiveELMRegressor(random_state=0).fit(X[::4], X[::4, 0]).score(X, X[:, 0]))"
+        "import sys, numpy, elmbench; sys.modules['numba'] = None; X = numpy.linspace(0, 1, 2100)[:, None];"
+        "print(elmbench.AdaptiveELMRegressor(random_state=0).fit(X[::7], X[::7, 0]).score(X, X[:, 0]))"
     )
     assert float(subprocess.check_output([sys.executable, "-c", script])) > 0.99
 

@@ -37,7 +37,7 @@ _WORTH_KEEPING = 0.05
 #: Importances are averaged over this many rows. Every member gets this much share, so that some member counts.
 _IMPORTANCE_ROWS, _MIN_SHARE = 500, 1e-6
 #: With fewer rows than this, or fewer centres as in the light model, Numba is not worth importing.
-_COMPILED_FROM = 256
+_COMPILED_ROWS, _COMPILED_CENTRES = 2000, 256
 
 
 class ScoredMember(NamedTuple):
@@ -73,7 +73,8 @@ class Ensemble:
 
     def loops(self, n_rows: int) -> ModuleType | None:
         """The compiled loops, if they are installed and worth it. No fit uses them, so none depends on the extra."""
-        if min(n_rows, sum(len(member.bumps.centres) for _, _, member in self.members)) < _COMPILED_FROM:
+        n_centres = sum(len(member.bumps.centres) for _, _, member in self.members)
+        if n_rows < _COMPILED_ROWS or n_centres < _COMPILED_CENTRES:
             return None
         return import_module("elmbench.solvers.adaptive.fast").loops
 
