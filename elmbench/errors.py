@@ -32,7 +32,8 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 
 
 def missing_extra(subject: str, extra: str) -> str:
-    return f"{subject} needs the '{extra}' extra: in a clone of elmbench, run pip install \".[{extra}]\""
+    in_a_clone, without = (f'pip install "{source}[{extra}]"' for source in (".", "WHEEL"))
+    return f"{subject} needs the '{extra}' extra: run {in_a_clone} in a clone of elmbench, or {without}"
 
 
 def listed(items: Sequence[str], most: int = 12) -> str:

@@ -90,8 +90,14 @@ class Comparison:
                 f"{left_out} of the run's {len(self.run.scores)} fits did not succeed, lack the metric "
                 "or have no partner, and are left out"
             )
-        if untested := dict.fromkeys(p.case.dataset for p in self.pairings if p.verdict == NO_TEST):
-            warnings.append(f"the splits of {listed(list(untested))} allow no significance test")
+        untested = dict.fromkeys(p.case for p in self.pairings if p.verdict == NO_TEST)
+        if tables := dict.fromkeys(case.dataset for case in untested if not case.horizon):
+            warnings.append(f"the splits of {listed(list(tables))} allow no significance test")
+        if horizons := [f"{case.dataset} {case.horizon} ahead" for case in untested if case.horizon]:
+            warnings.append(
+                f"there is no significance test for {listed(horizons)}: it needs a test period of about six times the "
+                "horizon, and a metric of squared or absolute errors"
+            )
         if any(p.test.p_value is None and p.verdict != NO_TEST for p in self.pairings):
             warnings.append("a single pair of splits allows no test, and counts as a tie")
         return warnings

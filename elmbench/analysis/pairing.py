@@ -28,6 +28,8 @@ from elmbench.solvers.arrays import Array
 BETTER, TIE, WORSE = "better", "tie", "worse"
 NO_TEST, TOO_FEW = "no test", "too few data sets"
 
+_ROUNDING = 1e-7
+
 #: A method and its control.
 Pair = tuple[str, str]
 
@@ -51,6 +53,11 @@ class Pairing:
     verdict: str
     of_means: float
     time_ratio: float
+
+    @property
+    def agrees(self) -> bool:
+        """Whether the two methods' scores differ only by rounding."""
+        return all(abs(it or 0) < _ROUNDING for it in (self.of_means, self.test.low, self.test.high))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from elmbench.errors import InputError
+from elmbench.notices import log
 from elmbench.problems.series.future import Future
 from elmbench.report.figures import draw_forecasts
 from elmbench.report.figures.forecast import Panel
@@ -33,6 +34,12 @@ def forecast_picture(table: pd.DataFrame, future: Future, method: str, level: fl
     width = 1 if level is None else 3
     rows[future.targets[future.wanted], 2 : 2 + width] = table.iloc[:, -width:]
     n_steps = min(max(_HORIZONS_OF_HISTORY * max(settings.horizons), _FEWEST_STEPS), SHOWN_STEPS)
+    if len(future.origins) > _MOST_SERIES:
+        log.warning(
+            "the figure shows the first %d of %d series; to draw others, predict from a file of those",
+            _MOST_SERIES,
+            len(future.origins),
+        )
     shown = []
     for origin in future.origins[:_MOST_SERIES]:
         number = series.numbers[origin]

@@ -45,6 +45,8 @@ def show_dataset(
     groups: reading.Groups = None,
     time: reading.Time = None,
     lags: reading.Lags = None,
+    horizons: reading.Horizons = None,
+    positive: reading.Positive = None,
     read: reading.Read = None,
     accept: Accept = None,
 ) -> None:

@@ -12,7 +12,10 @@ Target = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN", help="The file's target: a name or a position from 0. Repeat it for several."),
 ]
-Task = Annotated[str | None, typer.Option("--task", metavar="TASK", help="regression (the default) or classification.")]
+Task = Annotated[
+    str | None,
+    typer.Option("--task", metavar="TASK", help="regression or classification [default: fit and best infer it]."),
+]
 Drop = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="A column to leave out. May be repeated.")]
 Dates = Annotated[
     list[str] | None, typer.Option(metavar="COLUMN", help="A column of dates to use as an input. May be repeated.")

@@ -158,8 +158,9 @@ class DatasetConfig(Reading, Named):
         if self.stream and self.forecasts:
             raise ValueError("a data set is a series, with `lags`, or a `stream`, but not both")
         if len(rules := self.splitting_keys) > 1:
+            or_series = ". To forecast several series, add `horizons`" if rules == ["time", "groups"] else ""
             raise ValueError(
-                f"`{rules[0]}` and `{rules[1]}` each decide the splits; keep one, and `drop` a spare column"
+                f"`{rules[0]}` and `{rules[1]}` each decide the splits; keep one, and `drop` a spare column{or_series}"
             )
         return self
 

@@ -21,6 +21,7 @@ from elmbench.migrations.forecasters import Horizons
 from elmbench.notices import log
 from elmbench.problems.series.forecaster import Forecaster, Part
 from elmbench.problems.series.future import Future, read_future
+from elmbench.problems.series.short import FEWEST_VALUES
 from elmbench.problems.series.training import ForecasterModel
 from elmbench.problems.series.windows import Windows
 from elmbench.solvers.arrays import Array, Indices
@@ -111,9 +112,8 @@ class SeriesModel(FittedModel):
         forecasts = pd.DataFrame(values.reshape(-1, len(names)), columns=names)
         self._point_out(windows, origins, values[..., 0])
         # One or two values of a series tell nothing of its spread.
-        forecasts.loc[
-            np.repeat(windows.ages[origins] < 2, values.shape[1]) & bool(self._settings.groups), names[1:]
-        ] = np.nan
+        are_new = (windows.ages[origins] + 1 < FEWEST_VALUES) & bool(self._settings.groups)
+        forecasts.loc[np.repeat(are_new, values.shape[1]), names[1:]] = np.nan
         table = pd.concat([*self._labelled(future), forecasts], axis=1)
         return table[future.wanted.ravel()].reset_index(drop=True), future
 

@@ -148,3 +148,11 @@ def test_one_table_under_eight_names_counts_once(cli, problem):
     assert overall["wins"] + overall["ties"] + overall["losses"] == 1
     assert "copy7 hold the same table" in result["warnings"][0]
     assert "over 1 data set " in Path("a/tables/overview.md").read_text()
+
+
+@pytest.mark.slow
+def test_a_run_that_repeats_a_baseline_is_said_to_agree(cli):
+    elmbench.run(CONFIG, out="again", jobs=1)
+    assert cli("baseline", "save", "again", "first").returncode == 0
+    said = " ".join(cli("compare", "again", "--baseline", "first").stdout.split())
+    assert "the same scores as TROP-ELM (baseline), up to rounding, in all 10 splits" in said

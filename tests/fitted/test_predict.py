@@ -226,3 +226,12 @@ def test_predicting_from_a_table_imports_nothing_for_fitting_or_forecasting(tmp_
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     for module in ("elmbench.config", "elmbench.problems", "elmbench.analysis", "bs4", "requests", "matplotlib"):
         assert f" {module}\n" not in imports
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "Float32", "category"])
+def test_a_category_of_any_kind_of_number_is_known_again(dtype):
+    codes = np.arange(60) % 3
+    table = pd.DataFrame({"dose": pd.Series(np.float32([0.1, 0.2, 0.3])[codes]).astype(dtype), "y": 10.0 * codes})
+    table["a"] = np.random.RandomState(0).standard_normal(60)
+    model = fit(table, categorical="dose", accept=["leak", "task"], task="regression")
+    assert model.predict(table[:3]) == pytest.approx([0, 10, 20], abs=0.01)

@@ -63,7 +63,7 @@ def count_if_far_too_many(table: RawTable, position: int, reading: Reading) -> i
 
 def read_known_labels(table: RawTable, position: int, reading: Reading, known: ColumnSchema) -> Column:
     """With the codes of the training table. New categories follow its own."""
-    codes, distinct = table.column(position).array.factorize()
+    codes, distinct = pd.factorize(table.column(position))  # as in training, which decides how a number is spelt
     words = list(spellings(distinct))
     if unknown := set(words).difference(known.categories):
         # Tidied together, the new cells take the spelling of the known ones.

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from elmbench.errors import ParameterError
 from elmbench.estimators.base.classifier import Classifier, codes_of
-from elmbench.estimators.base.estimator import check_count
+from elmbench.estimators.base.estimator import check_count, check_share
 from elmbench.estimators.base.inputs import is_as_fitted, read_inputs
 from elmbench.estimators.elm.plain import ELMRegressor
 from elmbench.solvers.arrays import TINY, Array
@@ -325,6 +325,7 @@ class OSELMClassifier(Classifier):
         self._check_classes(classes, is_first)
         if is_first:
             return self._start(self._read_training(X, y, sample_weight, classes))
+        check_share("forgetting", self.forgetting)  # the one argument that acts on later rows
         if sample_weight is None and self._learn_usual(X, y):
             return self
         rows = self._read_more(X, y, sample_weight)

@@ -57,9 +57,13 @@ class _Search(TakesNaN, Estimator):
             rounds[tuple(settings.values())] = sum(curve.argmin() for curve in curves) / max(len(curves), 1)
             return float(sum(curve.min() for curve in curves))
 
+        def tuning_loss(settings: dict[str, Any]) -> float:
+            # These small fits gain nothing from more. Each of the search's threads needs its own limit.
+            with openmp_threads(1):
+                return loss(settings, tuning)
+
         tuning = self._folds(len(y), self.tune_rows, rng, codes, groups)
-        with openmp_threads(1):  # these small fits gain nothing from more
-            best = staged_search(lambda settings: loss(settings, tuning), _STAGES)
+        best = staged_search(tuning_loss, _STAGES)
         with openmp_threads(effective_n_jobs(self.n_jobs)):
             if self.tune_rows is not None and len(y) > self.tune_rows:  # more rows bear more rounds
                 loss(best, self._folds(len(y), None, rng, codes, groups))

@@ -1,6 +1,7 @@
 """A method fitted to a series, with its intervals. Runs and `fit` both get theirs here."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from elmbench.data.input_scaling import STANDARD, InputScaling
 from elmbench.methods.recipe import Recipe
 from elmbench.problems.series.intervals import Intervals
 from elmbench.problems.series.scaling import Scaling
+from elmbench.problems.series.short import are_short, cut_short
 from elmbench.problems.series.training import FEWEST_WINDOWS, ForecasterModel, SeriesTrainer, training_origins
 from elmbench.problems.series.windows import Windows
 from elmbench.solvers.arrays import Array, Fold, Indices
@@ -33,11 +35,12 @@ class Forecasts(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """One model, and the `horizons` that it forecasts."""
+    """One model, and the `horizons` that it forecasts. The `short_intervals` are for series that `are_short`."""
 
     horizons: tuple[int, ...]
     model: Model
     intervals: Intervals | None = None
+    short_intervals: Intervals | None = None
 
     @classmethod
     def fit(
@@ -50,6 +53,7 @@ class Part:
         *,
         with_intervals: bool,
         meets_nan: bool = True,
+        meets_short: bool = True,
         scaling: InputScaling = STANDARD,
     ) -> "Part":
         """To the values up to each series' `last_known` step (g,)."""
@@ -67,16 +71,21 @@ class Part:
         outputs = [trainer.refit(recipe, model, train).answer(table, held).predictions for train, held in folds]
         if not outputs:
             return cls(horizons, model)
-        return cls(
-            horizons, model, Intervals.fit(table, np.concatenate([held for _, held in folds]), np.vstack(outputs))
-        )
+        intervals = Intervals.fit(table, np.concatenate([held for _, held in folds]), np.vstack(outputs))
+        if not meets_short or (short := cut_short(table)) is None:
+            return cls(horizons, model, intervals)
+        rows = np.arange(len(short.y))
+        # A classical forecaster is fitted anew whenever it answers, and its time is that of the last answer.
+        return cls(horizons, model, intervals, Intervals.fit(short, rows, copy(model).answer(short, rows).predictions))
 
     def forecast(self, windows: Windows, origins: Indices, shares: Sequence[float] = ()) -> Forecasts:
         table, rows = windows.table(self.horizons, origins), np.arange(len(origins))
         answers = self.model.answer(table, rows)
         quantiles = None
         if shares and self.intervals and self.intervals.supports(min(shares)):
-            quantiles = np.stack([self.intervals.quantile(table, rows, answers.predictions, it) for it in shares], -1)
+            quantiles = self.intervals.quantiles(table, rows, answers.predictions, shares)
+            if self.short_intervals and (short := rows[are_short(windows, origins)]).size:
+                quantiles[short] = self.short_intervals.quantiles(table, short, answers.predictions[short], shares)
         return Forecasts(answers.predictions, quantiles, answers.seconds)
 
 

@@ -4,6 +4,7 @@ Each error is divided by a spread, which follows the series' recent volatility a
 the errors did. The quantiles of these ratios, found for each horizon and each side, then serve new forecasts.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,6 +73,10 @@ class Intervals:
     def supports(self, share: float) -> bool:
         """Whether there were enough errors for this quantile and its mirror image: a tenth of those that show it."""
         return bool(len(self.levels) >= _FEWEST_ERRORS and 1 - self.levels[-1] <= 10 * min(share, 1 - share))
+
+    def quantiles(self, table: Lagged, rows: Indices, outputs: Array, shares: Sequence[float]) -> Array:
+        """Shape (b, h, k), for k `shares`."""
+        return np.stack([self.quantile(table, rows, outputs, share) for share in shares], axis=-1)
 
     def quantile(self, table: Lagged, rows: Indices, outputs: Array, share: float) -> Array:
         """The outputs (b, h) below which this `share` of the values should lie. The median is the forecast."""

@@ -24,6 +24,7 @@ from elmbench.problems.base import InSample, Problem, Walk, training
 from elmbench.problems.series import splits
 from elmbench.problems.series.forecaster import Forecaster, Part, horizons_of_fits
 from elmbench.problems.series.scaling import Scaling
+from elmbench.problems.series.short import are_short
 from elmbench.problems.series.shown import shown_forecasts
 from elmbench.problems.series.training import SeriesTrainer, training_origins
 from elmbench.problems.series.windows import Lagged, Windows, n_own_inputs
@@ -91,6 +92,7 @@ class SeriesProblem(Problem):
                 trainer.seed,
                 with_intervals=bool(shares),
                 meets_nan=trainer.meets_nan or len(it) > 1,
+                meets_short=bool(are_short(windows, origins).any()),
                 scaling=trainer.scaling,
             )
             for it in fits

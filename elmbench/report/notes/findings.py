@@ -163,16 +163,25 @@ def _significance(
     against = [pairing for pairing in against if pairing.case in distinct]
     verdicts = [pairing.verdict for pairing in against if pairing.verdict != NO_TEST]
     has_levels = len({pairing.case.dataset for pairing in against}) < len(against)
-    pairs = counted(sum(pairing.n_pairs for pairing in against), "paired fit" if has_levels else "split")
+    pairs = counted(sum(pairing.n_pairs for pairing in against), "fit" if has_levels else "split")
+    if against and all(pairing.agrees for pairing in against):
+        return [f"It has the same scores as {titles[closest]}, up to rounding, in all {pairs}."]
     opening = f"Against {titles[closest]} it wins {sum(pairing.splits_won for pairing in against)} of {pairs}"
     if all(pairing.test.p_value is None for pairing in against):
         return [f"{opening}; the splits allow no significance test."]
     if len(against) == 1:
-        outcome = {BETTER: "significantly better", WORSE: "significantly worse", TIE: "not significantly different"}
-        return [f"{opening}, and is {outcome[verdicts[0]]} (p = {format_number(against[0].test.p_value or 0, 2)})."]
+        return [f"{opening}, and is {_outcome(against[0])}."]
     cases = counted(len(verdicts), "case" if has_levels else "data set")
     wins = f"significantly better on {verdicts.count(BETTER)} and worse on {verdicts.count(WORSE)} of {cases}"
+    if has_levels and len(verdicts) == 1:
+        [pairing] = [it for it in against if it.verdict != NO_TEST]
+        return [f"{opening}. Only {run.case_title(pairing.case)} allows a test, and there it is {_outcome(pairing)}."]
     return [f"{opening}, and is {wins}; the data sets are too few for a test across them."]
+
+
+def _outcome(pairing: Pairing) -> str:
+    words = {BETTER: "significantly better", WORSE: "significantly worse", TIE: "not significantly different"}
+    return f"{words[pairing.verdict]} (p = {format_number(pairing.test.p_value or 0, 2)})"
 
 
 def _named(titles: list[str]) -> str:
@@ -204,6 +213,8 @@ def _cost(run: StoredRun, found: Standings, method: str, other: str) -> str:
 
 
 def _duration(seconds: float) -> str:
+    if seconds < 1e-5:
+        return "under 0.01 ms"
     return f"{format_number(1000 * seconds, 2)} ms" if seconds < 0.1 else f"{format_number(seconds, 2)} s"
 
 

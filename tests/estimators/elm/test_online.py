@@ -167,3 +167,10 @@ def test_inputs_that_stand_still_for_long_do_no_harm(problem, kind, clip):
     errors = stream_errors(kind(40, forgetting=0.98, clip=clip, random_state=0), X, y, y, 25)
     assert np.abs(errors[-300:]).max() < 2 * np.ptp(y)
     assert errors[-100:].std() < 0.5
+
+
+def test_a_classifier_refuses_an_impossible_forgetting_in_mid_stream(problem):
+    X, y = problem(60)
+    model = OSELMClassifier(5, random_state=0).fit(X[:50], y[:50] > 0).set_params(forgetting=1.5)
+    with pytest.raises(ValueError, match="forgetting must be"):
+        model.partial_fit(X[50:51], y[50:51] > 0)
