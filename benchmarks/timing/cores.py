@@ -27,7 +27,7 @@ def use_on_one_thread(model, X, y, limit):
 def our_estimators(y):
     """Each with its target. A classifier tells the lower half of y from the upper."""
     for name, method in METHODS.items():
-        if method.estimator.startswith("elmbench") and not method.unavailable():
+        if method.estimator.startswith("elmbench") and not (method.needs or method.unavailable()):
             for task, target in ((REGRESSION, y), (CLASSIFICATION, y > np.median(y))):
                 if method.does(task):
                     params = dict(method.params) | SHORTER.get(name, {})

@@ -92,7 +92,7 @@ def predicting():
         elmbench.fit(pd.DataFrame(X).add_prefix("x").assign(y=y), target="y", method="trop-elm").save(model)
         script = "import sys, pandas; pandas.read_csv(sys.argv[1]).x0.to_csv(sys.argv[2], index=False)"
         commands = {
-            "pandas": [sys.executable, "-c", script, table, out],
+            "pandas": [sys.executable, "-c", script, table, Path(folder, "pandas.csv")],
             "ours": [sys.executable, "-m", "elmbench", "predict", model, table, "--out", out],
         }
         run = partial(subprocess.run, check=True, capture_output=True)

@@ -65,7 +65,7 @@ def test_the_extra_changes_no_fit_and_no_prediction(loops, problem, monkeypatch,
         model = kind(random_state=0).fit(X[:300], y[:300])
     model = joblib.load(joblib.dump(model, "model.joblib")[0], mmap_mode="r")  # whose arrays are read-only
     predict = model.predict if is_regressor else model.predict_proba
-    assert getattr(model, "regressor_", model).ensemble_.loops(len(X)) is loops
+    assert getattr(model, "regressor_", model).ensemble_.loops(X) is loops
     compiled = predict(X)
     monkeypatch.setattr(fast, "loops", None)
     differences = np.abs(compiled - predict(X))

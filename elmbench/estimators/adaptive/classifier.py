@@ -120,8 +120,8 @@ class AdaptiveELMClassifier(CalibratedClassifier):
 
         def logits_of(rows: slice) -> Array:
             ensemble = self.regressor_.ensemble_
-            loops = ensemble.loops(rows.stop - rows.start)
-            step_inputs, viewed = self._step_inputs(inputs[rows], loops)
+            loops = ensemble.loops(block := inputs[rows])
+            step_inputs, viewed = self._step_inputs(block, loops)
             outputs = self.regressor_.target_scaler_.inverse(ensemble.blended(viewed, loops))
             return odds.logits(step_inputs, outputs, loops)
 

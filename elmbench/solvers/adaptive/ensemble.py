@@ -36,8 +36,8 @@ _SKEWED, _LOGARITHM_MEMBERS = 1, 2
 _WORTH_KEEPING = 0.05
 #: Importances are averaged over this many rows. Every member gets this much share, so that some member counts.
 _IMPORTANCE_ROWS, _MIN_SHARE = 500, 1e-6
-#: With fewer rows than this, or fewer centres as in the light model, Numba is not worth importing.
-_COMPILED_ROWS, _COMPILED_CENTRES = 2000, 256
+#: Numba is worth importing from so many rows or cells to predict, and only with more centres than the light model has.
+_COMPILED_ROWS, _COMPILED_CELLS, _COMPILED_CENTRES = 2000, 20_000, 256
 
 
 class ScoredMember(NamedTuple):
@@ -71,15 +71,15 @@ class Ensemble:
         """The view and the member with the largest share, if possible of those with the Euclidean distance."""
         return max(self.members, key=lambda one: (not one[2].bumps.shape.manhattan, one[0]))[1:]
 
-    def loops(self, n_rows: int) -> ModuleType | None:
+    def loops(self, X: Array) -> ModuleType | None:
         """The compiled loops, if they are installed and worth it. No fit uses them, so none depends on the extra."""
         n_centres = sum(len(member.bumps.centres) for _, _, member in self.members)
-        if n_rows < _COMPILED_ROWS or n_centres < _COMPILED_CENTRES:
+        if (len(X) < _COMPILED_ROWS and X.size < _COMPILED_CELLS) or n_centres < _COMPILED_CENTRES:
             return None
         return import_module("elmbench.solvers.adaptive.fast").loops
 
     def predict(self, X: Array) -> Array:
-        loops = self.loops(len(X))
+        loops = self.loops(X)
         viewed = self.inputs(X, loops)
         if self.finish is None:
             return self.blended(viewed, loops)
