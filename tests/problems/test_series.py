@@ -125,6 +125,7 @@ def test_a_change_of_the_clock_is_named(start, caplog):
         ([7] * 40, {}, "the same time"),
         (range(40), {"lags": 35}, "too short for 35 lags"),
         (range(40), {"horizons": [1, 12]}, "too short for 3 lags and the horizon 12"),
+        (range(300), {"lags": 3, "horizons": 80}, "the horizon 80: .* 40 are needed"),
         (range(40), {"lags": 0}, "or auto"),
         (range(40), {"horizons": 0}, "give steps from 1"),
         (range(40), {"time": None}, "needs a `time`"),
@@ -136,7 +137,7 @@ def test_a_change_of_the_clock_is_named(start, caplog):
 )
 def test_what_is_no_series_gets_a_message(times, settings, message):
     with pytest.raises(InputError, match=message):
-        splits_of({"t": times, "y": np.sin(np.arange(40))}, **settings)
+        splits_of({"t": times, "y": np.sin(np.arange(len(times)))}, **settings)
 
 
 def test_no_training_target_lies_after_the_first_origin_that_is_tested():

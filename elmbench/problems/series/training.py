@@ -113,10 +113,12 @@ def training_origins(windows: Windows, horizons: tuple[int, ...], last_known: In
     origins, horizon = windows.origins, max(horizons)
     origins = origins[windows.steps[origins] + horizon <= last_known[windows.numbers[origins]]]
     origins = origins[usable(windows, origins, horizons)]
-    if len(origins) < FEWEST_WINDOWS:
+    # One series' windows overlap, so a few of them say nothing of a far horizon.
+    needed = FEWEST_WINDOWS if windows.scaling.scale is None else max(FEWEST_WINDOWS, horizon // 2)
+    if len(origins) < needed:
         raise InputError(
             f"{windows.source.name} is too short for {windows.settings.lags} lags and the horizon {horizon}: that "
-            f"leaves {len(origins)} steps to train on, and {FEWEST_WINDOWS} are needed. Lower `lags` or `horizons`"
+            f"leaves {len(origins)} steps to train on, and {needed} are needed. Lower `lags` or `horizons`"
         )
     if windows.scaling.scale is None and len(origins) > _MOST_WINDOWS:
         return origins[np.sort(np.random.RandomState(0).permutation(len(origins))[:_MOST_WINDOWS])]
