@@ -17,8 +17,8 @@ from .estimators.elm.classifiers import TROPELMClassifier as TROPELMClassifier
 from .estimators.elm.kernel import KernelELMClassifier as KernelELMClassifier
 from .estimators.elm.kernel import KernelELMRegressor as KernelELMRegressor
 from .estimators.elm.multi import MultiELMRegressor as MultiELMRegressor
-from .estimators.elm.online import OSELMClassifier as OSELMClassifier
 from .estimators.elm.online import OSELMRegressor as OSELMRegressor
+from .estimators.elm.online_classifier import OSELMClassifier as OSELMClassifier
 from .estimators.elm.penalized import PenalizedELMRegressor as PenalizedELMRegressor
 from .estimators.elm.plain import ELMRegressor as ELMRegressor
 from .estimators.elm.pruned import OPELMRegressor as OPELMRegressor

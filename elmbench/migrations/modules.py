@@ -29,6 +29,7 @@ MOVED = {
     "models.networks": "estimators.networks",
     "models.no_intercept": "estimators.elm.no_intercept",
     "models.online": "estimators.elm.online",
+    "models.online.OSELMClassifier": "estimators.elm.online_classifier.OSELMClassifier",
     "models.penalized": "estimators.elm.penalized",
     "models.pruned": "estimators.elm.pruned",
     "models.regularized": "estimators.elm.regularized",
