@@ -11,7 +11,7 @@ import sys
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import EXTREME, ROOT, UNTOUCHED, are_new, encoded, print_rows
+from common import EXTREME, ROOT, UNTOUCHED, are_new, encoded, extract_commit, print_rows
 from joblib import Parallel, delayed
 
 from elmbench.analysis.summary import geometric_mean
@@ -60,8 +60,7 @@ def main(commit, leaderboard="leaderboard", *names):
     config = load_config(leaderboard)[0]
     entries = [entry for entry in config.datasets if (entry.name in names if names else entry.name not in EXTREME)]
     with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", commit, "elmbench"], cwd=ROOT)
-        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+        extract_commit(commit, folder)
         found = Parallel(-1, prefer="threads")(delayed(ratios)(folder, config, entry) for entry in entries)
     by_name = {entry.name: row for entry, row in zip(entries, found, strict=True)}
     groups = {"all": set(by_name), "held out": set(by_name) & UNTOUCHED, "the others": set(by_name) - UNTOUCHED}

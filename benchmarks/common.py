@@ -1,5 +1,6 @@
 """What the benchmarks share: the paper's data, a stopwatch, and tables for the terminal and the docs."""
 
+import subprocess
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -49,6 +50,12 @@ def generated(n, d=20):
     rng = np.random.RandomState(0)
     X = rng.standard_normal((n, d))
     return X, np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + 0.3 * rng.standard_normal(n)
+
+
+def extract_commit(commit, folder):
+    """Put that commit's files into the folder. It needs a clone."""
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
 
 
 def race(contenders, rounds=7, patience=1.0, least=1):

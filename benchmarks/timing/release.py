@@ -8,7 +8,7 @@ from functools import cache
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import ROOT
+from common import ROOT, extract_commit
 
 RELEASE = "04c82ce"
 _CALL = "import json, sys; from {} import {} as job; print(json.dumps(job(*json.loads(sys.argv[1]))))"
@@ -17,8 +17,7 @@ _CALL = "import json, sys; from {} import {} as job; print(json.dumps(job(*json.
 @cache
 def _released():
     folder = TemporaryDirectory()
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "x"], input=archive, cwd=folder.name, check=True)
+    extract_commit(RELEASE, folder.name)
     subprocess.run([sys.executable, "-m", "compileall", "-q", "elmbench"], cwd=folder.name, check=True)
     return folder
 

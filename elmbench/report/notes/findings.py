@@ -19,6 +19,12 @@ from elmbench.report.tables.series import competition_findings
 from elmbench.results.stored import StoredRun
 
 _NAMED_AT_MOST = 6
+#: Each verdict in words, and the word that joins it to a rival's name.
+_VERDICTS = {
+    BETTER: ("significantly better", "than"),
+    WORSE: ("significantly worse", "than"),
+    TIE: ("not significantly different", "from"),
+}
 
 
 @dataclass(frozen=True)
@@ -144,11 +150,7 @@ def _significance(
     """Across the data sets where there are enough; else within each, against the `closest` rival."""
     titles = run.titles
     if tested := [result for result in overall if result.p_value is not None]:
-        phrases = {
-            BETTER: "significantly better than",
-            WORSE: "significantly worse than",
-            TIE: "not significantly different from",
-        }
+        phrases = {verdict: " ".join(words) for verdict, words in _VERDICTS.items()}
         sentences = []
         for metric in dict.fromkeys(result.metric for result in tested):
             groups = {v: [titles[o.control] for o in tested if (o.metric, o.verdict) == (metric, v)] for v in phrases}
@@ -171,17 +173,17 @@ def _significance(
         return [f"{opening}; the splits allow no significance test."]
     if len(against) == 1:
         return [f"{opening}, and is {_outcome(against[0])}."]
-    cases = counted(len(verdicts), "case" if has_levels else "data set")
-    wins = f"significantly better on {verdicts.count(BETTER)} and worse on {verdicts.count(WORSE)} of {cases}"
     if has_levels and len(verdicts) == 1:
         [pairing] = [it for it in against if it.verdict != NO_TEST]
         return [f"{opening}. Only {run.case_title(pairing.case)} allows a test, and there it is {_outcome(pairing)}."]
+    cases = counted(len(verdicts), "case" if has_levels else "data set")
+    wins = f"significantly better on {verdicts.count(BETTER)} and worse on {verdicts.count(WORSE)} of {cases}"
     return [f"{opening}, and is {wins}; the data sets are too few for a test across them."]
 
 
 def _outcome(pairing: Pairing) -> str:
-    words = {BETTER: "significantly better", WORSE: "significantly worse", TIE: "not significantly different"}
-    return f"{words[pairing.verdict]} (p = {format_number(pairing.test.p_value or 0, 2)})"
+    words, _ = _VERDICTS[pairing.verdict]
+    return f"{words} (p = {format_number(pairing.test.p_value or 0, 2)})"
 
 
 def _named(titles: list[str]) -> str:
